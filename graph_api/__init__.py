@@ -1,0 +1,1 @@
+"""Everything that faces a caller: the command line, HTTP and GraphQL."""

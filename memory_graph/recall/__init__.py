@@ -1,0 +1,1 @@
+"""Finding the memories and messages that bear on a text."""

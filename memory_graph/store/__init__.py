@@ -1,0 +1,1 @@
+"""The only importer of the Neo4j driver."""
