@@ -59,8 +59,8 @@ class Phrase:
 
 def _phrase(language: Language, pattern: str, read: Reader, tense: str | None = None) -> Phrase:
     for name, part in _PARTS.items():
-        pattern = pattern.replace(name, part)
-    # The guards keep out of URLs, e-mail addresses and file names, but let the article in "del" begin a phrase.
+        pattern = part.join(re.split(f"(?<!P){name}", pattern))
+    # The guards keep out of URLs and e-mail addresses, but let the article in "del" begin a phrase.
     whole = rf"(?:(?<![\w/@#=-])(?<!\w\.)|(?<=\bde)(?=l ))(?:{pattern})(?![\w@/]|[.-]\w)"
     return Phrase(language, re.compile(whole), read, tense)
 
