@@ -1,0 +1,114 @@
+"""Finding a Java that can run Neo4j, or else installing one in the cache folder."""
+
+import asyncio
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from memory_graph.errors import StartupError
+from memory_graph.progress import Progress
+from memory_graph.store.embedded.downloads import sole_downloader
+
+OLDEST_VERSION = 21
+DOWNLOADED_VERSION = 25
+
+EXECUTABLE = "java.exe" if os.name == "nt" else "java"
+USUAL_HOMES = [
+    ("/usr/lib/jvm", "*"),
+    ("/usr/lib64/jvm", "*"),
+    ("/opt/java", "*"),
+    ("/opt/homebrew/opt", "openjdk*"),
+    ("/usr/local/opt", "openjdk*"),
+    ("/Library/Java/JavaVirtualMachines", "*/Contents/Home"),
+]
+
+
+@dataclass(frozen=True)
+class Java:
+    executable: Path
+    version: int
+
+
+def ensure_java(cache: Path, progress: Progress) -> Java:
+    return first_suitable(machine_javas()) or downloaded_java(cache, progress)
+
+
+def machine_javas() -> Iterator[Path]:
+    if java_home := os.environ.get("JAVA_HOME"):
+        yield Path(java_home, "bin", EXECUTABLE)
+    if on_path := shutil.which("java"):
+        yield Path(on_path)
+    for folder, homes in USUAL_HOMES:
+        yield from sorted(Path(folder).glob(f"{homes}/bin/{EXECUTABLE}"), reverse=True)
+
+
+def first_suitable(executables: Iterable[Path]) -> Java | None:
+    for executable in executables:
+        version = _version_of(executable)
+        if version >= OLDEST_VERSION:
+            return Java(executable.absolute(), version)
+    return None
+
+
+def _version_of(executable: Path) -> int:
+    """The major version, or 0 for something that does not run."""
+    try:
+        answer = subprocess.run([executable, "-version"], capture_output=True, timeout=30, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return 0
+    found = re.search(rb'version "(\d+)', answer.stderr)
+    return int(found[1]) if found else 0
+
+
+def downloaded_java(cache: Path, progress: Progress) -> Java:
+    prefix = cache / "java" / f"openjdk-{DOWNLOADED_VERSION}"
+    executables = [prefix / home / "bin" / EXECUTABLE for home in ("lib/jvm", "Library/lib/jvm")]
+    # A conda environment cannot be moved into place, so a mark says that it is whole.
+    complete = prefix / "complete"
+
+    def installed() -> Java | None:
+        return first_suitable(executables) if complete.exists() else None
+
+    if java := installed():
+        return java
+    with sole_downloader(prefix, "Java", progress):
+        if not installed():
+            shutil.rmtree(prefix, ignore_errors=True)
+            _install(prefix, progress)
+            complete.touch()
+    if java := installed():
+        return java
+    raise _no_java(f"the one installed in {prefix} does not run on this machine")
+
+
+def _install(prefix: Path, progress: Progress) -> None:
+    from rattler import Gateway, VirtualPackage, install, solve
+
+    packages = prefix.with_name("packages")
+
+    async def solve_and_install() -> None:
+        records = await solve(
+            ["conda-forge"],
+            [f"openjdk={DOWNLOADED_VERSION}"],
+            gateway=Gateway(cache_dir=packages),
+            virtual_packages=VirtualPackage.detect(),
+        )
+        await install(records, prefix, cache_dir=packages, show_progress=False)
+
+    try:
+        with progress("Downloading Java", None):
+            asyncio.run(solve_and_install())
+    except Exception as error:  # rattler's exceptions have no base of their own
+        raise _no_java(f"downloading one from conda-forge failed: {error}") from error
+    shutil.rmtree(packages, ignore_errors=True)
+
+
+def _no_java(reason: str) -> StartupError:
+    return StartupError(
+        f"The embedded Neo4j needs Java {OLDEST_VERSION} or later. None was found, and {reason}\n"
+        "Install Java and set JAVA_HOME, or set RASTRO_NEO4J_URI to use a Neo4j of your own."
+    )

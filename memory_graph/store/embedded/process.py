@@ -1,0 +1,119 @@
+"""The server's JVM: starting it, watching it and stopping it, also when an earlier Rastro left it behind."""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from memory_graph.data_folder import write_privately
+from memory_graph.errors import StartupError
+from memory_graph.progress import Progress
+from memory_graph.store.embedded.installation import Installation, home_argument
+
+RECORD = "process.json"
+POLL_SECONDS = 0.05
+STOP_SECONDS = 120
+LOG_LINES_SHOWN = 12
+# Linux derives a process's start time from the boot time, which moves when the clock is corrected.
+CLOCK_SLACK_SECONDS = 60
+
+
+class PortTaken(StartupError):
+    """Something took the port between Rastro's choosing it and Neo4j's binding it."""
+
+
+@dataclass(frozen=True)
+class Jvm:
+    process: subprocess.Popen[bytes]
+    log: Path
+
+    def wait_until_started(self) -> None:
+        """Recovery after a crash can take minutes, so this waits for as long as the process lives.
+
+        It reads the log instead of trying the port, where someone else's server might answer.
+        """
+        while " Started." not in self._output():
+            self.pause()
+
+    def pause(self) -> None:
+        """Let a moment pass, and fail if the JVM has ended."""
+        time.sleep(POLL_SECONDS)
+        if (code := self.process.poll()) is not None:
+            raise self.failure(f"Neo4j stopped while starting (exit code {code}).")
+
+    def failure(self, summary: str) -> StartupError:
+        output = self._output()
+        # Java's stack frames would crowd out the lines that say what went wrong.
+        lines = [line for line in output.splitlines() if line.strip() and not line.startswith("\t")]
+        ending = "".join(f"\n  {line}" for line in lines[-LOG_LINES_SHOWN:])
+        kind = PortTaken if "Address already in use" in output else StartupError
+        return kind(f"{summary} Its log, {self.log}, ends:{ending}\nThere is more in debug.log, beside it.")
+
+    def _output(self) -> str:
+        return self.log.read_text(encoding="utf-8", errors="replace")
+
+
+@contextmanager
+def running_jvm(installation: Installation) -> Iterator[Jvm]:
+    home = installation.home
+    log = home / "logs" / "console.log"
+    log.parent.mkdir(exist_ok=True)
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            installation.server_command(),
+            cwd=home,
+            env=installation.environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            # Ctrl-C reaches the terminal's whole process group, and Rastro needs Neo4j while it drains.
+            start_new_session=True,
+        )
+    try:
+        record = {"pid": process.pid, "created": psutil.Process(process.pid).create_time()}
+        write_privately(home / RECORD, json.dumps(record))
+        yield Jvm(process, log)
+    finally:
+        try:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(STOP_SECONDS)
+        finally:
+            # Reached alive only when Neo4j hangs or Ctrl-C comes again. Its log keeps every commit.
+            process.kill()
+            process.wait()
+            (home / RECORD).unlink(missing_ok=True)
+
+
+def stop_leftover(home: Path, progress: Progress) -> None:
+    """Stop the JVM of a Rastro that was killed. Only the holder of the data folder may call this."""
+    if leftover := _leftover(home):
+        with progress("Stopping the Neo4j that an earlier run left behind", None):
+            for stop in (leftover.terminate, leftover.kill):
+                with suppress(psutil.NoSuchProcess):
+                    stop()
+                    _wait_for_end(leftover)
+    (home / RECORD).unlink(missing_ok=True)
+
+
+def _leftover(home: Path) -> psutil.Process | None:
+    """A pid alone proves nothing: the system reuses them, and a copied folder brings its record along."""
+    try:
+        record = json.loads((home / RECORD).read_text(encoding="utf-8"))
+        process = psutil.Process(record["pid"])
+        same_start = abs(process.create_time() - record["created"]) < CLOCK_SLACK_SECONDS
+        return process if same_start and home_argument(home) in process.cmdline() else None
+    except (OSError, ValueError, KeyError, TypeError, psutil.Error):
+        return None
+
+
+def _wait_for_end(process: psutil.Process) -> None:
+    # In a container with no init nobody reaps an orphan, so `process.wait` would never return.
+    deadline = time.monotonic() + STOP_SECONDS
+    while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)

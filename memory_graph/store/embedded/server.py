@@ -1,0 +1,72 @@
+"""The embedded server's life, from nothing on disk to answering queries, and back to stopped."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+from neo4j import GraphDatabase
+from neo4j.exceptions import DriverError, Neo4jError
+
+from memory_graph.data_folder import DataFolder
+from memory_graph.errors import StartupError
+from memory_graph.progress import Progress
+from memory_graph.store.embedded.installation import Installation, install
+from memory_graph.store.embedded.password import USER, adopt_password, choose_password, protect_new_store
+from memory_graph.store.embedded.ports import LOOPBACK, choose_port, free_port
+from memory_graph.store.embedded.process import PortTaken, running_jvm, stop_leftover
+
+
+@dataclass(frozen=True)
+class Bolt:
+    uri: str
+    user: str
+    password: str = field(repr=False)
+
+
+@contextmanager
+def embedded_neo4j(
+    folder: DataFolder, *, password: str | None, bolt_port: int | None, progress: Progress
+) -> Iterator[Bolt]:
+    """Run the folder's Neo4j for the length of the block. The caller holds `folder.claim()`."""
+    password = choose_password(folder, password)
+    with ExitStack() as stack:
+        try:
+            # A leftover comes first, since it may hold the port.
+            stop_leftover(folder.neo4j_home, progress)
+            port = choose_port(bolt_port)
+            installation = install(folder.neo4j_home, progress)
+            with progress("Starting Neo4j", None):
+                try:
+                    bolt = stack.enter_context(_serving(installation, folder, password, port))
+                except PortTaken:
+                    if bolt_port is not None:
+                        raise
+                    bolt = stack.enter_context(_serving(installation, folder, password, free_port()))
+        except OSError as error:
+            raise StartupError(
+                f"Cannot start Neo4j in {folder.neo4j_home}: {error}. "
+                "Check that you can write to that folder and that its disk has room."
+            ) from error
+        yield bolt
+
+
+@contextmanager
+def _serving(installation: Installation, folder: DataFolder, password: str, port: int) -> Iterator[Bolt]:
+    bolt = Bolt(f"bolt://{LOOPBACK}:{port}", USER, password)
+    installation.configure(port)
+    protect_new_store(installation, folder, password)
+    with running_jvm(installation) as jvm:
+        jvm.wait_until_started()
+        try:
+            adopt_password(bolt.uri, folder, password)
+            _ask_something(bolt)
+        except (DriverError, Neo4jError) as error:
+            raise jvm.failure(f"Neo4j started but does not answer: {error}") from error
+        yield bolt
+
+
+def _ask_something(bolt: Bolt) -> None:
+    """Neo4j says that it has started even when its database could not be opened."""
+    driver = GraphDatabase.driver(bolt.uri, auth=(bolt.user, bolt.password), telemetry_disabled=True)
+    with driver, driver.session(database="neo4j") as session:
+        session.run("RETURN 1").consume()
