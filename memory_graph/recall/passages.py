@@ -1,0 +1,59 @@
+"""Cuts a message into passages: the unit that is embedded, ranked and quoted as an excerpt."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from memory_graph.text.sentences import split_sentences
+
+Span = tuple[int, int]
+
+# In UTF-8 bytes, which follow a model's tokens across scripts far better than characters do. This is about
+# the 128 tokens that the multilingual model reads.
+LONGEST_PASSAGE = 480
+_UP_TO_LAST_SPACE = re.compile(r".*\S(?=\s)", re.DOTALL)
+
+
+def split_passages(text: str) -> list[Span]:
+    """Spans in order, which hold all of the text but the white space between them. Blank text has none."""
+    whole = _trim(text, 0, len(text))
+    size = _size(text, *whole)
+    if size <= LONGEST_PASSAGE:
+        return [whole] if size else []
+
+    # Passages of like size, so that the last is not a stray few words.
+    even_share = size / math.ceil(size / LONGEST_PASSAGE)
+    passages: list[Span] = []
+    for start, end in _pieces(text):
+        opened, closed = passages[-1] if passages else (start, start)
+        if 0 < _size(text, opened, closed) < even_share and _size(text, opened, end) <= LONGEST_PASSAGE:
+            passages[-1] = (opened, end)
+        else:
+            passages.append((start, end))
+    return passages
+
+
+def _pieces(text: str) -> Iterator[Span]:
+    """Sentences, with any that is too long cut between words, or failing that anywhere."""
+    ends = [end for _, end in split_sentences(text)][:-1]
+    for left, right in zip([0, *ends], [*ends, len(text)], strict=True):
+        start, end = _trim(text, left, right)
+        while start < end:
+            stop = min(end, start + LONGEST_PASSAGE)
+            while (excess := _size(text, start, stop) - LONGEST_PASSAGE) > 0:
+                stop -= math.ceil(excess / 4)
+            if stop < end and (whole_words := _UP_TO_LAST_SPACE.match(text, start, stop + 1)):
+                stop = whole_words.end()
+            yield start, stop
+            start = stop
+            while start < end and text[start].isspace():
+                start += 1
+
+
+def _trim(text: str, start: int, end: int) -> Span:
+    start = end - len(text[start:end].lstrip())
+    return start, start + len(text[start:end].rstrip())
+
+
+def _size(text: str, start: int, end: int) -> int:
+    return len(text[start:end].encode(errors="surrogatepass"))

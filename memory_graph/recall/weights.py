@@ -1,0 +1,1 @@
+WEIGHTS = {"similarity": 8.0, "keywords": 2.5}
