@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -11,7 +11,7 @@ from memory_graph.data_folder import cache_dir
 from memory_graph.errors import StartupError
 from memory_graph.progress import Progress
 from memory_graph.store.embedded.jars import ensure_jars, pinned_jars
-from memory_graph.store.embedded.java import Java, ensure_java
+from memory_graph.store.embedded.java import LOCALE, Java, ensure_java
 
 OPENED_PACKAGES = ["java.nio", "java.io", "sun.nio.ch", "java.util.concurrent"]
 JVM_OPTIONS = [
@@ -36,10 +36,11 @@ class Installation:
         (self.home / "conf").mkdir(exist_ok=True)
         (self.home / "conf" / "neo4j.conf").write_text(template.format(bolt_port=bolt_port), encoding="utf-8")
 
-    def server_command(self) -> list[str]:
+    def server_command(self, jvm_options: Sequence[str]) -> list[str]:
         return [
             *self._jvm(),
             *SERVER_OPTIONS,
+            *jvm_options,
             "org.neo4j.server.Neo4jCommunity",
             home_argument(self.home),
             f"--config-dir={self.home / 'conf'}",
@@ -66,9 +67,7 @@ class Installation:
         inherited = {
             name: value for name, value in os.environ.items() if not name.startswith(("RASTRO_", "NEO4J_"))
         }
-        # Java decodes paths by the locale, and under "C" cannot open a folder with an accent in its name.
-        locale = {"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {}
-        return inherited | locale | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")}
+        return inherited | LOCALE | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")}
 
     def _jvm(self) -> list[str]:
         # Later Javas warn about sun.misc.Unsafe unless it is allowed; earlier ones refuse the option.

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,10 @@ from memory_graph.store.embedded.downloads import sole_downloader
 
 OLDEST_VERSION = 21
 DOWNLOADED_VERSION = 25
+
+# Java decodes paths by the locale, and under "C" cannot open a folder with an accent in its name.
+LOCALE = {"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {}
+OPTION_VARIABLES = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 
 EXECUTABLE = "java.exe" if os.name == "nt" else "java"
 USUAL_HOMES = [
@@ -56,8 +61,12 @@ def first_suitable(executables: Iterable[Path]) -> Java | None:
 
 def _version_of(executable: Path) -> int:
     """The major version, or 0 for something that does not run."""
+    # A mistake in these would make every Java look broken. Neo4j's own start reports it instead.
+    environment = {name: value for name, value in os.environ.items() if name not in OPTION_VARIABLES}
     try:
-        answer = subprocess.run([executable, "-version"], capture_output=True, timeout=30, check=True)
+        answer = subprocess.run(
+            [executable, "-version"], env=environment | LOCALE, capture_output=True, timeout=30, check=True
+        )
     except (OSError, subprocess.SubprocessError):
         return 0
     found = re.search(rb'version "(\d+)', answer.stderr)

@@ -25,10 +25,8 @@ def choose_password(folder: DataFolder, given: str | None) -> str:
     return given
 
 
-def protect_new_store(installation: Installation, folder: DataFolder, password: str) -> None:
-    """Set the password before the first start, so that Neo4j's default one never works."""
-    if (installation.home / "data" / "databases" / "system").exists():
-        return
+def set_initial_password(installation: Installation, folder: DataFolder, password: str) -> None:
+    """Done before the first start, so that Neo4j's default one never works."""
     folder.keep_secret(SECRET, password)
     # Arguments read from a file stay out of the process list.
     arguments = installation.home / "initial-password"

@@ -1,9 +1,10 @@
 """The server's JVM: starting it, watching it and stopping it, also when an earlier Rastro left it behind."""
 
 import json
+import signal
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from memory_graph.store.embedded.installation import Installation, home_argument
 RECORD = "process.json"
 POLL_SECONDS = 0.05
 STOP_SECONDS = 120
+ORDERLY_EXIT_CODES = (0, 128 + signal.SIGTERM)
 LOG_LINES_SHOWN = 12
 # Linux derives a process's start time from the boot time, which moves when the clock is corrected.
 CLOCK_SLACK_SECONDS = 60
@@ -37,14 +39,27 @@ class Jvm:
 
         It reads the log instead of trying the port, where someone else's server might answer.
         """
-        while " Started." not in self._output():
-            self.pause()
+        try:
+            while " Started." not in self._output():
+                if (code := self.process.poll()) is not None:
+                    raise self.failure(f"Neo4j stopped while starting (exit code {code}).")
+                time.sleep(POLL_SECONDS)
+        except BaseException:
+            # A starting Neo4j has no orderly stop to wait for.
+            self.process.kill()
+            raise
 
-    def pause(self) -> None:
-        """Let a moment pass, and fail if the JVM has ended."""
-        time.sleep(POLL_SECONDS)
-        if (code := self.process.poll()) is not None:
-            raise self.failure(f"Neo4j stopped while starting (exit code {code}).")
+    def stop(self) -> bool:
+        """End the JVM, and say whether it exited in good order."""
+        try:
+            self.process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(STOP_SECONDS)
+        finally:
+            # It is still alive only if it hangs or Ctrl-C came again. The next start recovers every commit.
+            self.process.kill()
+            self.process.wait()
+        return self.process.returncode in ORDERLY_EXIT_CODES
 
     def failure(self, summary: str) -> StartupError:
         output = self._output()
@@ -59,13 +74,13 @@ class Jvm:
 
 
 @contextmanager
-def running_jvm(installation: Installation) -> Iterator[Jvm]:
+def running_jvm(installation: Installation, options: Sequence[str]) -> Iterator[Jvm]:
     home = installation.home
     log = home / "logs" / "console.log"
     log.parent.mkdir(exist_ok=True)
     with log.open("wb") as output:
         process = subprocess.Popen(
-            installation.server_command(),
+            installation.server_command(options),
             cwd=home,
             env=installation.environment(),
             stdin=subprocess.DEVNULL,
@@ -74,20 +89,14 @@ def running_jvm(installation: Installation) -> Iterator[Jvm]:
             # Ctrl-C reaches the terminal's whole process group, and Rastro needs Neo4j while it drains.
             start_new_session=True,
         )
+    jvm = Jvm(process, log)
     try:
         record = {"pid": process.pid, "created": psutil.Process(process.pid).create_time()}
         write_privately(home / RECORD, json.dumps(record))
-        yield Jvm(process, log)
+        yield jvm
     finally:
-        try:
-            process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(STOP_SECONDS)
-        finally:
-            # Reached alive only when Neo4j hangs or Ctrl-C comes again. Its log keeps every commit.
-            process.kill()
-            process.wait()
-            (home / RECORD).unlink(missing_ok=True)
+        jvm.stop()
+        (home / RECORD).unlink(missing_ok=True)
 
 
 def stop_leftover(home: Path, progress: Progress) -> None:

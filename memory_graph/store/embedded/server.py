@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from neo4j import GraphDatabase
 from neo4j.exceptions import DriverError, Neo4jError
@@ -10,10 +11,12 @@ from neo4j.exceptions import DriverError, Neo4jError
 from memory_graph.data_folder import DataFolder
 from memory_graph.errors import StartupError
 from memory_graph.progress import Progress
+from memory_graph.store.embedded.class_archive import ClassArchive, class_archive
 from memory_graph.store.embedded.installation import Installation, install
-from memory_graph.store.embedded.password import USER, adopt_password, choose_password, protect_new_store
+from memory_graph.store.embedded.new_store import creating_store_if_new
+from memory_graph.store.embedded.password import USER, adopt_password, choose_password
 from memory_graph.store.embedded.ports import LOOPBACK, choose_port, free_port
-from memory_graph.store.embedded.process import PortTaken, running_jvm, stop_leftover
+from memory_graph.store.embedded.process import Jvm, PortTaken, running_jvm, stop_leftover
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,14 @@ def embedded_neo4j(
             stop_leftover(folder.neo4j_home, progress)
             port = choose_port(bolt_port)
             installation = install(folder.neo4j_home, progress)
+            serving_on = partial(_serving, installation, folder, password, progress)
             with progress("Starting Neo4j", None):
                 try:
-                    bolt = stack.enter_context(_serving(installation, folder, password, port))
+                    bolt = stack.enter_context(serving_on(port))
                 except PortTaken:
                     if bolt_port is not None:
                         raise
-                    bolt = stack.enter_context(_serving(installation, folder, password, free_port()))
+                    bolt = stack.enter_context(serving_on(free_port()))
         except OSError as error:
             raise StartupError(
                 f"Cannot start Neo4j in {folder.neo4j_home}: {error}. "
@@ -51,18 +55,31 @@ def embedded_neo4j(
 
 
 @contextmanager
-def _serving(installation: Installation, folder: DataFolder, password: str, port: int) -> Iterator[Bolt]:
+def _serving(
+    installation: Installation, folder: DataFolder, password: str, progress: Progress, port: int
+) -> Iterator[Bolt]:
     bolt = Bolt(f"bolt://{LOOPBACK}:{port}", USER, password)
     installation.configure(port)
-    protect_new_store(installation, folder, password)
-    with running_jvm(installation) as jvm:
-        jvm.wait_until_started()
-        try:
-            adopt_password(bolt.uri, folder, password)
-            _ask_something(bolt)
-        except (DriverError, Neo4jError) as error:
-            raise jvm.failure(f"Neo4j started but does not answer: {error}") from error
+    archive = class_archive(installation)
+    with ExitStack() as stack:
+        stack.callback(archive.discard_draft)
+        with creating_store_if_new(installation, folder, password):
+            jvm = stack.enter_context(running_jvm(installation, archive.jvm_options()))
+            jvm.wait_until_started()
+            try:
+                adopt_password(bolt.uri, folder, password)
+                _ask_something(bolt)
+            except (DriverError, Neo4jError) as error:
+                raise jvm.failure(f"Neo4j started but does not answer: {error}") from error
+        if archive.to_be_written:
+            stack.callback(_stop_and_keep, jvm, archive, progress)
         yield bolt
+
+
+def _stop_and_keep(jvm: Jvm, archive: ClassArchive, progress: Progress) -> None:
+    with progress("Stopping Neo4j, and preparing quicker starts (once)", None):
+        if jvm.stop():
+            archive.keep_draft()
 
 
 def _ask_something(bolt: Bolt) -> None:
