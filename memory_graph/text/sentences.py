@@ -7,6 +7,7 @@ from memory_graph.text.plain import plain
 _STOP = re.compile(r"[.!?…]+[\"')\]»”’]*|[。！？]+[」』）”’]*|[\n\r\u2028\u2029]")
 _WORD_BEFORE = re.compile(r"(?<![\w.'@/])[a-z0-9.]+$")
 _WORD_AFTER = re.compile(r" *([^\s.,;:!?]*)")
+_LIST_NUMBER = re.compile(r" {0,8}\d\d?")
 _REACH = 16
 
 # These introduce something, so they never end a sentence.
@@ -62,5 +63,4 @@ def _ends_sentence(text: str, words: str, start: int, stop: re.Match[str]) -> bo
     if _AMBIGUOUS.fullmatch(before[0]):
         opens = _OPENER.fullmatch(plain(next_word))
         return bool(opens) and (not next_word[0].islower() or len(before[0]) == 1 or next_word == "i")
-    is_list_number = before[0].isdigit() and len(before[0]) < 3 and before.start() - start < 2
-    return not is_list_number
+    return not _LIST_NUMBER.fullmatch(text, start, stop.start())
