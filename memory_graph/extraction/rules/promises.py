@@ -1,0 +1,41 @@
+"""Decide whether a clause makes a promise, and word it."""
+
+import re
+
+from memory_graph.extraction.candidates import Candidate, Span, Utterance
+from memory_graph.extraction.rules.english import promises as english
+from memory_graph.extraction.rules.patterns import pattern, unaccented
+from memory_graph.extraction.rules.references import dangles, names_a_stranger, with_object
+from memory_graph.extraction.rules.spanish import promises as spanish
+from memory_graph.text.dates import due_date, resolve_dates
+from memory_graph.vocabulary import MemoryKind
+
+_NOT_BINDING = pattern(
+    r"\b(?:maybe|probably|perhaps|someday|one day|sometime|at some point|below|following|right now"
+    r"|quizas?|tal vez|probablemente|algun dia|a continuacion)\b"
+)
+
+
+def promise_in(clause: str, evidence: Span, utterance: Utterance, *, thing: str | None) -> Candidate | None:
+    """`thing` is what an "it" in the clause would stand for."""
+    if _NOT_BINDING.search(unaccented(clause)) or not re.search(r"\w \w", clause):
+        return None
+    due_at = due_date(clause, utterance.at)
+    for read_promise in (english.read_promise, spanish.read_promise):
+        text = read_promise(clause, utterance.role, has_deadline=due_at is not None)
+        if text is None:
+            continue
+        text = resolve_dates(text, utterance.at)
+        if names_a_stranger(clause) or dangles(_main_part(text)):
+            text = with_object(text, thing)
+            if not thing or thing not in text or dangles(_main_part(text)):
+                return None
+        return Candidate(
+            MemoryKind.COMMITMENT, text, evidence, tags=("promise",), promised_by=utterance.role, due_at=due_at
+        )
+    return None
+
+
+def _main_part(promise: str) -> str:
+    """In "send the order as soon as it is ready", the "it" has its noun in the same sentence."""
+    return re.split(r" (?:as soon as|when|once|and|cuando|en cuanto|y) ", promise)[0]

@@ -1,0 +1,1 @@
+"""What the rule-based extractor knows about Spanish."""
