@@ -1,7 +1,7 @@
 """What the wording of a text, in English or Spanish, tells the ranking."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from memory_graph.text.terms import STOP_WORDS, fold, terms_of_words, words
 
@@ -22,22 +22,50 @@ _PLEASANTRIES = _word_set("""
     ok okay k thanks thank thx ty cheers yes yeah yep yup nope nah sure fine great good nice cool perfect
     awesome amazing wonderful excellent alright right got gotcha sounds understood noted please hi hello hey
     bye goodbye see later soon morning afternoon evening night day lot lots many welcome sorry oh ah hmm wow
-    haha lol well really appreciate appreciated worries problem makes sense maybe
+    haha lol well really appreciate appreciated worries problem makes sense maybe help need question
     vale gracias muchisimas mil bien bueno buena buenos buenas dias tardes noches hola adios chao luego pronto
     manana claro genial perfecto estupendo excelente entendido acuerdo listo dale venga favor nada tal jaja
-    jajaja saludos vemos amable quizas
+    jajaja saludos vemos amable quizas ayuda ayudar ayudarme necesito pregunta
 """)
 _POINTING_WORDS = _word_set("""
     it its that those them they their he him his she her one ones other another else there then same both
     eso esa ese esas esos esto ella ellos ellas otro otra otros otras alli ahi entonces mismo misma su sus
 """)
+_EMPTY_WORDS = _PLEASANTRIES | STOP_WORDS
+_QUESTION_WORDS = _word_set("what which when where who why cual cuales cuando donde quien")
+_NUMBER_WORDS = _word_set("""
+    two three four five six seven eight nine ten twice dos tres cuatro cinco seis siete ocho nueve diez
+""")
+_FIRST_PERSON = _word_set("i my mine yo mi mis")
+_SECOND_PERSON = _word_set("you your tu tus usted dijiste recomendaste prometiste")
+_LONGEST_FOLLOW_UP = 8
+
 _CONTINUES = re.compile(r"(and|but|also|what about|how about|y|pero|tambien|que hay de)\b")
 _ASKS_WHEN = re.compile(
-    r"\b(when|how long|(what|which) (day|date|week|month|year|time)"
-    r"|cuando|cuanto (tiempo|hace)|hace cuanto|que (dia|fecha|semana|mes|ano|hora))\b"
+    r"\b(when|how long|(what|which) (day|date|week|month|year)"
+    r"|cuando|cuanto (tiempo|hace)|hace cuanto|que (dia|fecha|semana|mes|ano))\b"
 )
-_LONGEST_FOLLOW_UP = 8
+_ASKS_NAME = re.compile(
+    r"\b(where|which|who|names?|called|city|cities|country|countries|books?|movies?|films?|games?"
+    r"|donde|quien|nombres?|llama|ciudad|pais|libros?|peliculas?|juegos?)\b"
+)
+_ASKS_NUMBER = re.compile(r"\b(how (many|much|long|old|often)|number|cuant[oa]s?|numero)\b")
+_ASKS_FOR_EVERYTHING = re.compile(
+    r"\b((know|remember|learned|learnt) about me|(sabes?|recuerdas?) (de|sobre) mi|who am i|quien soy)"
+    r"( so far| hasta ahora)?$"
+)
+_IDIOMS = {"for a living": "job", "what time": "when", "que hora": "cuando"}
+_IDIOM = re.compile(rf"\b({'|'.join(_IDIOMS)})\b")
+_GREETING = "(?:hi|hey|hello|dear|thanks|thank you|hola|gracias)"
+_NAME = re.compile(
+    r" (?<=[a-záéíóú] )(?<!Hey )(?<!Hi )(?<!hanks )(?<!Hola )(?<!racias )[\"“]?[A-ZÁÉÍÓÚ][a-zá-ú]"
+)
 _WRITTEN_WORD = re.compile(r"[^\W_]+")
+
+
+def plain_words(text: str) -> list[str]:
+    """The words of a query, with those idioms replaced whose own words would mislead a keyword search."""
+    return _IDIOM.sub(lambda idiom: _IDIOMS[idiom[0]], " ".join(words(text))).split()
 
 
 def is_question(text: str) -> bool:
@@ -48,37 +76,75 @@ def tells_time(said: Iterable[str]) -> bool:
     return not _TIME_WORDS.isdisjoint(said)
 
 
+def has_name(text: str) -> bool:
+    """Whether a word in mid-sentence has a capital, other than the name of someone being greeted."""
+    return _NAME.search(text) is not None
+
+
+def has_number(said: Sequence[str]) -> bool:
+    return not _NUMBER_WORDS.isdisjoint(said) or any(map(str.isdigit, said))
+
+
 def asks_when(said: Sequence[str]) -> bool:
     return _ASKS_WHEN.search(" ".join(said)) is not None
 
 
+def asks_for_name(said: Sequence[str]) -> bool:
+    return _ASKS_NAME.search(" ".join(said)) is not None
+
+
+def asks_for_number(said: Sequence[str]) -> bool:
+    return _ASKS_NUMBER.search(" ".join(said)) is not None
+
+
+def asks_for_everything(said: Sequence[str]) -> bool:
+    """As "what do you know about me?" does."""
+    return _ASKS_FOR_EVERYTHING.search(" ".join(said)) is not None
+
+
+def is_about_oneself(said: Sequence[str]) -> bool:
+    return not _FIRST_PERSON.isdisjoint(said) and _SECOND_PERSON.isdisjoint(said)
+
+
 def is_small_talk(said: Sequence[str]) -> bool:
-    """Whether the words are a greeting, thanks or assent, and no more."""
-    content = [word for word in said if word not in STOP_WORDS]
-    if not content:
-        return len(said) <= 1 or said[0] == "how"
-    return _PLEASANTRIES.issuperset(content) and said[0] not in _QUESTION_WORDS
+    """Whether the words are a greeting, thanks, assent or a bare request for help, and no more."""
+    if not _EMPTY_WORDS.issuperset(said) or not _QUESTION_WORDS.isdisjoint(said):
+        return False
+    return (
+        len(said) <= 1
+        or not _PLEASANTRIES.isdisjoint(said)
+        or " ".join(said) in ("how are you", "como estas")
+    )
 
 
-_QUESTION_WORDS = _word_set("what which when where who why cual cuales cuando donde quien")
+def own_terms(said: Sequence[str]) -> list[str]:
+    """The terms that do not merely point at something said before."""
+    return terms_of_words(word for word in said if word not in _POINTING_WORDS)
 
 
 def is_follow_up(said: Sequence[str]) -> bool:
     """Whether the words lean on what was said before them, as "and the other one?" does."""
     if len(said) > _LONGEST_FOLLOW_UP:
         return False
-    own_terms = terms_of_words(word for word in said if word not in _POINTING_WORDS)
+    own = own_terms(said)
     points_back = not _POINTING_WORDS.isdisjoint(said) or _CONTINUES.match(" ".join(said)) is not None
-    return not own_terms or (points_back and len(own_terms) <= 2)
+    return not own or (points_back and len(own) <= 2)
 
 
-def named_speakers(text: str, speakers: Mapping[str, int]) -> dict[int, list[str]]:
-    """The speakers whom the text names, in full or by first name, each with the words of their name."""
-    if not speakers:
-        return {}
-    written = _WRITTEN_WORD.findall(text)
-    # Capitals tell Rosa from "rosa" only when the writer uses them.
+def names_in(text: str, names: Iterable[str]) -> list[str]:
+    """Those of the names that the text uses, in full or by first name, in the order it uses them."""
+    by_first_word = [(said[0], name) for name in names if (said := words(name))]
+    if not by_first_word:
+        return []
+    # Capitals tell Rosa from "rosa", but only when the writer uses them.
     uses_capitals = not text[1:].islower()
-    candidates = {fold(word) for word in written if not (uses_capitals and word.islower())} - STOP_WORDS
-    names = ((number, words(name)) for name, number in speakers.items())
-    return {number: name for number, name in names if name and name[0] in candidates}
+    written = [fold(word) for word in _WRITTEN_WORD.findall(text) if not (uses_capitals and word.islower())]
+    used = [(word, name) for word, name in by_first_word if word in written and word not in STOP_WORDS]
+    return [name for _, name in sorted(used, key=lambda pair: written.index(pair[0]))]
+
+
+def is_addressed(text: str, name: str) -> bool:
+    """Whether the text speaks to this person ("Thanks, Max"), rather than about them."""
+    first = re.escape(words(name)[0])
+    pattern = rf"\b{_GREETING},? {first}\b|^{first}[,!:]|, {first}[.!?]*$"
+    return re.search(pattern, fold(text).strip()) is not None

@@ -1,19 +1,18 @@
 """The days that a query names, in English or Spanish.
 
-General date parsers take hundreds of milliseconds to import and several to search a sentence, and they give
-an instant where recall needs a period.
+A query looks back, so "on Monday" is the last one, and it means a stretch of days rather than an instant.
 """
 
-import calendar
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
+from memory_graph.text.periods import Period, Unit, shifted
 from memory_graph.text.terms import fold
 
-Period = tuple[date, date]
-"""Its first and last day."""
+Days = tuple[date, date]
+"""The first and the last."""
 
 
 def _numbered(names: str, first: int) -> dict[str, int]:
@@ -36,26 +35,31 @@ _COUNTS = _numbered(
     "ten/diez eleven/once twelve/doce",
     first=1,
 )
-_UNIT_DAYS = {"day": 1, "dia": 1, "week": 7, "semana": 7, "month": 30, "mes": 30, "year": 365, "ano": 365}
+_UNITS: dict[str, Unit] = {
+    **{"day": "day", "week": "week", "month": "month", "year": "year"},
+    **{"dia": "day", "semana": "week", "mes": "month", "ano": "year"},
+}
+_DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 _YEARS_SEARCHED = 10  # For a date that names no year.
 
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b\.?"
 _DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th|o)?\b"
 _YEAR = r"(?P<year>(?:19|20)[0-9]{2})\b"
 _OF_YEAR = rf"(?:, ?| |, ?of | of | del? ){_YEAR}"
-_UNIT = rf"(?P<unit>{'|'.join(_UNIT_DAYS)})(?:e?s)?\b"
+_UNIT = rf"(?P<unit>{'|'.join(_UNITS)})(?:e?s)?\b"
 _COUNT = rf"(?P<count>[0-9]{{1,3}}|{'|'.join(_COUNTS)})"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(_WEEKDAYS)})\b"
+_WITHIN = "in|during|of|early|late|mid|en|durante"
 
-_Reader = Callable[[dict[str, str], date], Iterator[Period]]
+_Reader = Callable[[dict[str, str], date], Iterator[Days]]
 
 
-def named_periods(text: str, today: date) -> list[Period]:
+def named_periods(text: str, today: date) -> list[Days]:
     """Each period named. "In June" gives every recent June, and 3/4/2024 both of its readings."""
     rest = " ".join(fold(text).split())
     if not _MIGHT_NAME_A_DATE.search(rest):
         return []
-    periods: list[Period] = []
+    periods: list[Days] = []
     for pattern, read in _FORMS:
         for match in pattern.finditer(rest):
             with suppress(ValueError, OverflowError):  # No such day.
@@ -64,17 +68,18 @@ def named_periods(text: str, today: date) -> list[Period]:
     return list(dict.fromkeys(periods))
 
 
-def _month(year: int, month: int) -> Period:
-    return date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])
+def _whole(unit: Unit, day: date) -> Days:
+    """The day, week, month or year that holds this day."""
+    return Period(unit, shifted(day, unit, -1)).last_day + timedelta(1), Period(unit, day).last_day
 
 
-def _year(year: int) -> Period:
-    return date(year, 1, 1), date(year, 12, 31)
+def _month(year: int, month: int) -> Days:
+    return _whole("month", date(year, month, 1))
 
 
-def _calendar_date(parts: dict[str, str], today: date) -> Iterator[Period]:
+def _calendar_date(parts: dict[str, str], today: date) -> Iterator[Days]:
     if "month" not in parts:
-        yield _year(int(parts["year"]))
+        yield _whole("year", date(int(parts["year"]), 1, 1))
         return
     month = _MONTHS.get(parts["month"]) or int(parts["month"])
     years = [int(parts["year"])] if "year" in parts else range(today.year, today.year - _YEARS_SEARCHED, -1)
@@ -87,51 +92,44 @@ def _calendar_date(parts: dict[str, str], today: date) -> Iterator[Period]:
             yield day, day
 
 
-def _either_order(parts: dict[str, str], today: date) -> Iterator[Period]:
+def _either_order(parts: dict[str, str], today: date) -> Iterator[Days]:
     for day, month in (parts["first"], parts["second"]), (parts["second"], parts["first"]):
         if 1 <= int(month) <= 12:
             yield from _calendar_date({"day": day, "month": month, "year": parts["year"]}, today)
 
 
-def _ago(parts: dict[str, str], today: date) -> Iterator[Period]:
-    unit = _UNIT_DAYS[parts["unit"]]
+def _ago(parts: dict[str, str], today: date) -> Iterator[Days]:
+    unit = _DAYS_IN[_UNITS[parts["unit"]]]
     middle = today - timedelta(unit * (_COUNTS.get(parts["count"]) or int(parts["count"])))
     yield middle - timedelta(unit // 2), middle + timedelta(unit // 2)
 
 
-def _units_back(count: int, unit: str | None = None) -> _Reader:
+def _units_back(count: int, fixed_unit: Unit | None = None) -> _Reader:
     """Reads the calendar day, week, month or year so many before the present one."""
 
-    def read(parts: dict[str, str], today: date) -> Iterator[Period]:
-        days = _UNIT_DAYS[unit or parts["unit"]]
-        if days == _UNIT_DAYS["year"]:
-            yield _year(today.year - count)
-        elif days == _UNIT_DAYS["month"]:
-            year, month = divmod(today.year * 12 + today.month - 1 - count, 12)
-            yield _month(year, month + 1)
-        else:
-            first = today - timedelta(today.weekday() % days + days * count)
-            yield first, first + timedelta(days - 1)
+    def read(parts: dict[str, str], today: date) -> Iterator[Days]:
+        unit = fixed_unit or _UNITS[parts["unit"]]
+        yield _whole(unit, shifted(today, unit, -count))
 
     return read
 
 
-def _last_weekend(parts: dict[str, str], today: date) -> Iterator[Period]:
+def _last_weekend(parts: dict[str, str], today: date) -> Iterator[Days]:
     sunday = today - timedelta(today.weekday() + 1)
     yield sunday - timedelta(1), sunday
 
 
-def _last_weekday(parts: dict[str, str], today: date) -> Iterator[Period]:
+def _last_weekday(parts: dict[str, str], today: date) -> Iterator[Days]:
     day = today - timedelta((today.weekday() - _WEEKDAYS[parts["weekday"]]) % 7 or 7)
     yield day, day
 
 
-def _last_month_named(parts: dict[str, str], today: date) -> Iterator[Period]:
+def _last_month_named(parts: dict[str, str], today: date) -> Iterator[Days]:
     month = _MONTHS[parts["month"]]
     yield _month(today.year - (month >= today.month), month)
 
 
-def _month_of_last_year(parts: dict[str, str], today: date) -> Iterator[Period]:
+def _month_of_last_year(parts: dict[str, str], today: date) -> Iterator[Days]:
     yield _month(today.year - 1, _MONTHS[parts["month"]])
 
 
@@ -148,8 +146,8 @@ _FORMS: list[tuple[re.Pattern[str], _Reader]] = [
         (rf"{_MONTH} (?:(?:of )?last year|del ano pasado)\b", _month_of_last_year),
         (rf"last {_MONTH}", _last_month_named),
         (rf"{_MONTH} pasado\b", _last_month_named),
-        (rf"(?:in|during|of|early|late|mid|en|durante|(?:mes|principios|mediados|finales) de)[ -]{_MONTH}", _calendar_date),
-        (rf"(?:in|during|of|early|late|year|summer|winter|spring|fall|autumn|en|durante|ano|del) {_YEAR}", _calendar_date),
+        (rf"(?:{_WITHIN}|(?:mes|principios|mediados|finales) de)[ -]{_MONTH}", _calendar_date),
+        (rf"(?:{_WITHIN}|year|summer|winter|spring|fall|autumn|ano|del) {_YEAR}", _calendar_date),
         (rf"{_COUNT} {_UNIT} ago\b", _ago),
         (rf"hace {_COUNT} {_UNIT}", _ago),
         (r"(?:day before yesterday|anteayer|antier|antes de ayer)\b", _units_back(2, "day")),
@@ -160,7 +158,7 @@ _FORMS: list[tuple[re.Pattern[str], _Reader]] = [
         (rf"{_UNIT} pasad[oa]\b", _units_back(1)),
         (rf"(?:last|on|el|pasado) {_WEEKDAY}(?! que viene| proximo)", _last_weekday),
     ]
-]  # fmt: skip
+]
 _MIGHT_NAME_A_DATE = re.compile(
     rf"[0-9]|ayer|\b(?:{'|'.join([*_MONTHS, *_WEEKDAYS])}"
     r"|ago|hace|last|pasad[oa]|yesterday|antier|anoche|today|morning|manana)\b"

@@ -4,6 +4,7 @@ An *item* is a message or a memory. A *row* is what gets a score: a passage of a
 No text is kept.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,10 +12,11 @@ from datetime import datetime
 
 import numpy as np
 
-from memory_graph.recall.cues import is_question, tells_time
+from memory_graph.recall.cues import has_name, has_number, is_question, is_small_talk, tells_time
 from memory_graph.recall.embedding import Vectors
 from memory_graph.recall.passages import Span
 from memory_graph.recall.tables import Postings, Table
+from memory_graph.recall.topics import is_restriction, topics_of
 from memory_graph.text.terms import terms_of_words, words
 from memory_graph.vocabulary import Role
 
@@ -62,17 +64,23 @@ _ITEM = np.dtype(
         ("by_user", np.bool_),
         ("by_builder", np.bool_),
         ("confirmed", np.bool_),
-    ]
+    ],
+    align=True,
 )
 _ROW = np.dtype(
     [
         ("item", np.intp),
         ("terms", np.float32),
-        ("characters", np.float32),
+        ("length", np.float32),
+        ("topics", np.int32),
+        ("restricts", np.bool_),
         ("live", np.bool_),
         ("is_memory", np.bool_),
-        ("asks", np.bool_),
+        ("is_question", np.bool_),
+        ("is_small_talk", np.bool_),
         ("tells_time", np.bool_),
+        ("has_name", np.bool_),
+        ("has_number", np.bool_),
     ],
     align=True,
 )
@@ -120,7 +128,7 @@ class RecallIndex:
             speaker = self.speakers.setdefault(message.speaker, len(self.speakers) + 1)
         before, after = self._join_transcript(session, (message.position, message.id, item))
         seen, day = message.at.timestamp(), message.at.toordinal()
-        asks, by_user = is_question(message.text), message.role == Role.USER
+        asks, by_user = "?" in message.text or "？" in message.text, message.role == Role.USER
         self.items.rows[item] = (before, after, session, speaker, seen, day, asks, by_user, False, False)
 
         first = len(self.rows)
@@ -176,7 +184,10 @@ class RecallIndex:
         said = words(text)
         terms = terms_of_words(said)
         self.postings.add(len(self.rows), terms)
-        self.rows.append((item, len(terms), len(text), True, not span, is_question(text), tells_time(said)))
+        is_memory = span is None
+        about = (topics_of(terms), is_restriction(terms)) if is_memory else (0, False)
+        cues = (is_question(text), is_small_talk(said), tells_time(said), has_name(text), has_number(said))
+        self.rows.append((item, len(terms), math.log1p(len(text) / 4), *about, True, is_memory, *cues))
         self.vectors.append(vector)
         self.labels.append((item_id, span))
 

@@ -8,13 +8,15 @@ import numpy as np
 from memory_graph.recall.index import RecallIndex
 from memory_graph.recall.passages import Span
 from memory_graph.recall.query import Query
-from memory_graph.recall.signals import Scores, measure
-from memory_graph.recall.tables import Numbers
+from memory_graph.recall.signals import measure
+from memory_graph.recall.tables import Mask, Numbers, Scores
 from memory_graph.recall.weights import WEIGHTS
 
 __all__ = ["Hit", "Query", "Ranking", "rank"]
 
 _FIRST_PAGE = 64
+# Scores are log odds, so a hit this far behind the best is some 3,000 times less likely to be what is wanted.
+_REACH = 8.0
 
 
 @dataclass(frozen=True)
@@ -56,20 +58,29 @@ class Ranking:
         scores, contributions = self._scores[rows].tolist(), self._contributions[:, rows].T.tolist()
         for row, score, values in zip(rows.tolist(), scores, contributions, strict=True):
             signals = {name: value for name, value in zip(self._names, values, strict=True) if value}
-            yield Hit(*self._labels[row], score, signals)
+            item_id, span = self._labels[row]
+            yield Hit(item_id, span, score, signals)
 
 
-def rank(index: RecallIndex, query: Query, without_session: str | None = None) -> Ranking:
+def rank(
+    index: RecallIndex,
+    query: Query,
+    without_session: str | None = None,
+    weights: Mapping[str, float] = WEIGHTS,
+) -> Ranking:
     """The messages of `without_session` are neither ranked nor allowed to steer other scores."""
     measured = measure(index, query, without_session)
     names = list(measured.signals)
     contributions = np.empty((len(names), len(index.rows)))
     for name, line in zip(names, contributions, strict=True):
-        np.multiply(measured.signals[name], WEIGHTS[name], out=line)
+        np.multiply(measured.signals[name], weights[name], out=line)
     scores = contributions.sum(axis=0)
-    cut_off = (
-        float(scores[measured.relevant].min())
-        if measured.relevant.any()
-        else float(scores.max(initial=0)) + 1
-    )
+    cut_off = _cut_off(scores, measured.candidates, index.rows.rows["is_memory"])
     return Ranking(cut_off, index.labels, np.flatnonzero(measured.candidates), scores, names, contributions)
+
+
+def _cut_off(scores: Scores, candidates: Mask, is_memory: Mask) -> float:
+    """Whatever is unrelated scores below zero. Of the rest, every memory is worth sending."""
+    related = candidates & (scores > 0)
+    within_reach = scores[related].max(initial=0) - _REACH
+    return max(0.0, float(scores[related & is_memory].min(initial=within_reach)))

@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 Numbers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Scores = NDArray[np.floating[Any]]
 
 _BYTES_PER_TERM = 190  # Its string, its array and its place in the dictionary.
 
@@ -72,6 +73,10 @@ class Postings:
                 entries = self._by_term[term] = array("i")
             entries.append(row)
             entries.append(count)
+
+    def rows_with(self, term: str) -> int:
+        """Counts removed rows too, until they are dropped."""
+        return len(self._by_term.get(term, b"")) // 2
 
     def find(self, terms: Sequence[str], among: Mask) -> Matches:
         found = [self._by_term.get(term, b"") for term in terms]
