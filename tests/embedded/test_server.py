@@ -278,3 +278,22 @@ def test_recorded_pid_is_stopped_only_if_command_line_and_start_time_match(tmp_p
         stop_leftover(tmp_path / "here", silent)
 
         assert process.poll() == (-signal.SIGTERM if stopped else None)
+
+
+def test_usual_port_taken_during_start_up_gives_way_to_a_free_one(next_run, folder, monkeypatch):
+    monkeypatch.setattr(ports, "USUAL_PORT", ports.free_port())
+    with socket.socket() as rival:
+
+        def take_the_port(description, total):
+            if description == "Starting Neo4j":
+                rival.bind(("127.0.0.1", ports.USUAL_PORT))
+                rival.listen()
+            return silent(description, total)
+
+        with (
+            folder.claim(),
+            embedded_neo4j(folder, password=None, bolt_port=None, progress=take_the_port) as bolt,
+        ):
+            port = int(bolt.uri.rpartition(":")[2])
+            assert port != rival.getsockname()[1]
+            assert ask(port, bolt.password, "MATCH (n:Note) RETURN n.text") == [["camión"]]
