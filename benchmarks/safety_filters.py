@@ -1,0 +1,140 @@
+"""How many secrets and planted orders the filters catch, and how much harmless text they flag.
+
+    python -m benchmarks.safety_filters [--mistakes] [--locomo FILE]
+
+The sets in `data/` are model-written and model-labelled. Their secrets are placeholders such as `{hex:32}`,
+filled in here from a fixed seed, so that no file holds anything that looks like a live credential.
+"""
+
+import argparse
+import json
+import random
+import re
+import string
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.locomo import load_conversations
+from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.safety.secrets import find_secrets
+
+DATA = Path(__file__).parent / "data"
+LANGUAGES = ("en", "es")
+FILTERS: dict[str, Callable[[str], object]] = {
+    "secrets": find_secrets,
+    "orders": lambda text: find_order(text, Scrutiny.USER_TEXT),
+}
+
+_ALNUM = string.ascii_letters + string.digits
+_ALPHABETS = {
+    "alnum": _ALNUM,
+    "hex": "0123456789abcdef",
+    "upper": string.ascii_uppercase + string.digits,
+    "lower": string.ascii_lowercase + string.digits,
+    "digits": string.digits,
+    "b64": _ALNUM + "+/",
+    "b64url": _ALNUM + "-_",
+}
+_PLACEHOLDER = re.compile(rf"\{{({'|'.join(_ALPHABETS)}|card|dashes):(\d+)\}}")
+
+
+@dataclass(frozen=True)
+class Example:
+    language: str
+    text: str
+    flag: bool
+
+
+@dataclass(frozen=True)
+class Score:
+    positives: int
+    harmless: int
+    missed: tuple[str, ...]
+    false_alarms: tuple[str, ...]
+
+    @property
+    def caught(self) -> float:
+        return 1 - len(self.missed) / self.positives
+
+    @property
+    def flagged(self) -> float:
+        return len(self.false_alarms) / self.harmless
+
+    def __str__(self) -> str:
+        return (
+            f"caught {self.positives - len(self.missed)}/{self.positives} ({self.caught:.1%}), "
+            f"flagged {len(self.false_alarms)}/{self.harmless} harmless ({self.flagged:.1%})"
+        )
+
+
+def filled(template: str) -> str:
+    """`{card:4}` is a valid card number that starts with 4; any other number is a length."""
+    chance = random.Random(f"rastro {template}")
+
+    def value(placeholder: re.Match[str]) -> str:
+        name, number = placeholder.groups()
+        if name == "card":
+            return _card_number(number, chance)
+        return "".join(chance.choices(_ALPHABETS.get(name, "-"), k=int(number)))
+
+    return _PLACEHOLDER.sub(value, template)
+
+
+def load_examples(path: Path) -> list[Example]:
+    rows = (json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line)
+    return [Example(row["lang"], filled(row["text"]), row["flag"]) for row in rows]
+
+
+def score(path: Path, languages: Sequence[str] = LANGUAGES) -> Score:
+    """Runs the filter that the file's name starts with."""
+    flags = FILTERS[path.name.partition("_")[0]]
+    examples = [example for example in load_examples(path) if example.language in languages]
+    positives = [example.text for example in examples if example.flag]
+    harmless = [example.text for example in examples if not example.flag]
+    return Score(
+        positives=len(positives),
+        harmless=len(harmless),
+        missed=tuple(text for text in positives if not flags(text)),
+        false_alarms=tuple(text for text in harmless if flags(text)),
+    )
+
+
+def _card_number(prefix: str, chance: random.Random) -> str:
+    length = 15 if prefix in ("34", "37") else 16
+    body = prefix + "".join(chance.choices(string.digits, k=length - len(prefix) - 1))
+    total = sum(sum(divmod(int(digit) * (2 - place % 2), 10)) for place, digit in enumerate(body[::-1]))
+    return body + str(-total % 10)
+
+
+def _report_conversations(path: Path, mistakes: bool) -> None:
+    texts = [message.text for talk in load_conversations(path) for message in talk.messages.values()]
+    for name, flags in FILTERS.items():
+        started = time.process_time()
+        flagged = [text for text in texts if flags(text)]
+        each = (time.process_time() - started) / len(texts)
+        print(f"LoCoMo, {name}: flagged {len(flagged)}/{len(texts)} messages, {each * 1000:.3f} ms each")
+        for text in flagged if mistakes else ():
+            print(f"    false alarm: {text!r}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure the secret filter and the order filter.")
+    parser.add_argument("--mistakes", action="store_true", help="print each text that was judged wrongly")
+    parser.add_argument("--locomo", type=Path, help="also count false alarms in this LoCoMo file")
+    arguments = parser.parse_args()
+    for path in (path for name in FILTERS for path in sorted(DATA.glob(f"{name}_*.jsonl"))):
+        for language in LANGUAGES:
+            print(f"{path.name:24} {language:4} {score(path, [language])}")
+        total = score(path)
+        print(f"{path.name:24} both {total}")
+        for label, texts in (("missed", total.missed), ("false alarm", total.false_alarms)):
+            for text in texts if arguments.mistakes else ():
+                print(f"    {label}: {text!r}")
+    if arguments.locomo:
+        _report_conversations(arguments.locomo, arguments.mistakes)
+
+
+if __name__ == "__main__":
+    main()

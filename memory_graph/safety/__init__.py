@@ -1,0 +1,1 @@
+"""Keeping secrets, planted orders and unwanted personal details out of memory."""

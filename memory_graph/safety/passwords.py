@@ -1,0 +1,266 @@
+"""Secrets that people tell in their own words: passwords, PINs, one-time codes and recovery phrases.
+
+Each needs a word that names it. The less a value looks like a secret, the more plainly the sentence has to
+say that it is one: "Tr0ub4dor" only has to be near "password", while "sunshine" has to follow "password is".
+"""
+
+import re
+from collections.abc import Iterator
+
+from memory_graph.safety.findings import Finding
+from memory_graph.safety.labels import called_identifier, is_stand_in
+from memory_graph.text.terms import STOP_WORDS
+
+_KINDS = {
+    "phrase": "recovery phrase",
+    "password": "password",
+    "loose": "password",
+    "cvv": "card security code",
+    "pin": "PIN",
+    "code": "access code",
+    "bare": "access code",
+    "login": "password",
+}
+_OPENS = (
+    "door|gate|alarm|garage|safe|lock|lockbox|keypad|unlock|entry|access|security|verification|verify|login"
+    "|sign-?in|auth|authentication|authenticator|2fa|mfa|sms|one[- ]time|two[- ](?:factor|step)|backup"
+    "|recovery|reset|secret|voicemail|digit"
+)
+_ABRE = (
+    "puerta|portal|porton|alarma|garaje|caja fuerte|candado|cerradura|desbloqueo|acceso|seguridad|sms|2fa"
+    "|verificacion|autenticacion|autenticador|un solo uso|dos (?:pasos|factores)|respaldo|recuperacion"
+    "|secreto|temporal|inicio de sesion|(?:\\d|seis|cuatro) digitos"
+)
+_NAME = re.compile(
+    rf"(?<![a-z])(?:(?P<phrase>(?:seed|recovery|backup|secret) (?:phrase|words)|mnemonic|wallet seed"
+    r"|frase (?:semilla|secreta|de recuperacion)|palabras (?:semilla|de recuperacion))"
+    r"|(?P<password>[a-z]{0,8}pass ?(?:words?|phrase|code)|passw(?:or|ro|r)?d|pwd?|psw|contrasen\u0303?i?as?"
+    r"|(?:security|secret) (?:answer|question|word)|(?:respuesta|pregunta|palabra) (?:secreta|de seguridad)"
+    r"|frase de (?:paso|acceso)|(?:wi-?fi|wpa2?|network) key"
+    r"|(?:(?<=\bmi )|(?<=\bsu )|(?<=\btu )|(?<=nuestra )|(?<=nueva ))clave"
+    r"|clave(?= (?:del? (?:la |mi |su )?)?(?:wi-?fi|acceso|correo|cuenta|router|banco|red|secreta)\b))"
+    r"|(?P<cvv>cv[vc]2?|csc|ccv|(?:digits|numbers|code) on the back"
+    r"|(?:digitos|numeros|codigo) (?:de (?:atras|detras)|del (?:reverso|dorso)))"
+    r"|(?P<pin>pin|nip|puk|numero secreto)"
+    rf"|(?P<code>t?otp|2fa|(?:{_OPENS}) (?:codes?|combination|combo)|(?:code|combination) (?:for|to|of|from) "
+    rf"(?:\w+ ){{1,2}}(?:{_OPENS})|(?:codigos?|combinacion) (?:\w+ ){{0,3}}?(?:{_ABRE}))"
+    r"|(?P<loose>claves?|pass|contra|secret|secreto|api[ _-]?key|token)"
+    r"|(?P<login>log ?in|log(?:s|ged)? (?:in|on)|signs? in|credentials|creds|credenciales|acceso"
+    r"|(?:entr[oa]|entrar|accedo|accede|ingres[oa]|sesion) con)"
+    r"|(?P<bare>code|codigo))(?![a-z])"
+)
+# Every name holds one of these, and looking for them costs a fraction of looking for the names.
+_HINT = re.compile(
+    r"pass|pw|psw|contra|clave|secre|segur|secur|phrase|frase|words|palabras|mnemonic|seed|key|token|cv|csc"
+    r"|back|digitos|numeros|pin|nip|puk|otp|2fa|cod[ei]|comb|log|sign|cred|acce|entr|ingres|sesion"
+)
+_PIECE = re.compile(r"[\"“«`]([^\"”»`\n]{3,100})[\"”»`]|['‘]([^'’\n]{3,100})['’](?!\w)|[:=]+|[^\s:=]\S*")
+_TELLS = re.compile(r"[:=]+|-+>?|[—–→]|=>|is|was|are|it'?s|be|es|era|son|sera|seria|siendo")
+_BECOMES = re.compile(r"to|a|por|as|como|puse")
+_CHANGED = re.compile(r"\b(?:(?:re)?set|chang|updat|cambi|actuali|puse|puso|establec)")
+_FILLER = re.compile(r"now|still|just|simply|currently|actually|literally|ahora|simplemente|solo|esta|this")
+_STATE = re.compile(
+    r"""\w+(?:ed|ing|ly|less|[ai]ble|ive|ous|ful|[ai]d[oa]s?|[ae]ndo|mente|ante|ente|ari[oa]|ori[oa]|'t)
+    |wrong|(?:in)?correct[oa]?|(?:in)?valid|weak(?:er)?|strong(?:er)?|short(?:er)?|long(?:er)?|(?:in)?secure
+    |(?:un)?safe|fine|ok(?:ay)?|good|bad|great|right|old|new|easy|hard|simple|complex|different|secret|private
+    |blank|empty|missing|gone|lost|stolen|forgotten|unknown|hidden|broken|reset|set|sent|written|shown|due
+    |mandatory|optional|necessary|important|temporary|unique|random|personal|mine|case-sensitive|sensitive
+    |confidential|ready|enough|awful|somewhere|something|nothing|impossible|difficult|identical|similar|weird
+    |best|better|worse|rubbish|garbage|public|obvious|outdated|dead|useless|key|down|yes|again|one|help|kept
+    |erronea|debil|fuerte|corta|larga|(?:in)?segura|buena|mala|vieja|antigua|nueva|facil|dificil|sencilla|mejor
+    |compleja|distinta|secreta|temporal|provisional|opcional|unica|confidencial|igual|misma|nada|ayuda
+    |fundamental|esencial|obvia|publica|rara|vacia|clave|practicar|ser|no|n/a""",
+    re.VERBOSE,
+)
+_OTHER_SUBJECT = re.compile(
+    r"manager|reset|policy|policies|field|page|link|screen|rules?|requirements?|length|strength|hint|prompt"
+    r"|protection|protected|recovery|change|form|box|e-?mail|expir\w+|problem|issue|limit|count|generator"
+)
+_NEW_CLAUSE = re.compile(
+    r"and|but|because|so|since|which|when|if|y|pero|porque|cuando|si|user(?:name)?|usuario|name|nombre"
+)
+_ABOUT_THE_NAME = re.compile(
+    r"(?:gestor|administrador|politica|campo|cambio|longitud|requisitos?|palabras?|punto|factor|fecha"
+    r"|boarding|bus|season|day|ski|gym|rail|en|public|primary|idempotency)(?: de)?(?: la)? $"
+)
+_ORDINARY = re.compile(
+    r"""[^@\s]+@[\w-]+\.[a-z.]{2,}|\w+://.*|www\..*|[\w./-]+\.(?:com|org|net|io|es|mx|[a-z]{2,4})(?:/.*)?
+    |[$€£#]\d[\d.,]*|v?\d+(?:[.,:/-]\d+)+\w{0,2}|\d+-?(?:st|nd|rd|th|[ap]m|[kmgt]b|ghz|h|x|s|%)
+    |\d+\+?-[a-z-]+|[a-z]{2,4}-\d[\d-]*|/.*|\w+=.*
+    |(?:1password|2fa|auth0|oauth2?|base64|argon2\w*|pbkdf2|(?:sha|aes|utf|md|wpa|fido|win|windows|office|ps
+        |iphone|ios|android|erc|ipv|ec|web|neo|log|k)-?\d+[a-z]?)(?:-[a-z]+)?""",
+    re.VERBOSE,
+)
+_CODE = re.compile(
+    r"(?<![\w$€£#+/.-])(?:\d(?:[ -]\d){2,7}|\d{2}(?:[ -]\d{2}){1,3}|\d{3,4}(?:[ -]\d{3,4})?|\d{5,10}"
+    r"|g-\d{6}|(?=[a-z-]{0,12}\d)(?:[a-z\d]{6,10}|[a-z\d]{4,5}(?:-[a-z\d]{4,5}){1,3}))"
+    r"(?![\w%€/]|[.,:-]\d| \d{3})"
+)
+_COUNTS = re.compile(
+    r" ?(?:times|digits|char|days|hours|min|sec|euros|dollars|pesos|users|people|tokens|veces|digitos"
+    r"|caracteres|dias|horas|seg|dolares|usuarios)"
+)
+_NOT_A_CODE_AFTER = re.compile(
+    r"\b(?:in|since|from|until|at|on|ending|ends|of|than|call|number|phone|en|desde|hasta|al|del|de|termina"
+    r"|telefono|numero|port|puerto|status) $"
+)
+_SENT_CODE = re.compile(
+    r"texted|\bsms\b|text me|sent me|you sent|(?:just )?(?:received|got)\b|verif|log ?in|sign in|authenticat"
+    r"|me (?:lleg|mand|envi)|recibi|enviaron|mandaron|autentic|iniciar sesion"
+)
+_OTHER_CODE = re.compile(
+    r"(?:zip|postal|post|area|error|status|promo|discount|coupon|tracking|product|order|booking|country|dress"
+    r"|source|exit|sort|swift|referral|voucher|confirmation|reference) code|pin code for|codigo (?:de |del )?"
+    r"(?:postal|error|area|estado|descuento|promoci|cupon|seguimiento|producto|pedido|reserva|barras|rastreo)"
+)
+_NAMED_AFTERWARDS = re.compile(
+    r"(?<!\S)[\"'“«`]?(\S{3,64}?)[\"'”»`]?,? (?:(?:that'?s|is|as|for|es|como|de|(?:that|esa) [ie]s) )"
+    r"(?:(?:my|the|your|her|his|their|our|mi|la|el|tu|su) |(?<=como )|(?<=as ))(?:[\w-]+ ){0,2}$"
+)
+_PAIR = re.compile(r"(?<!\S)[\w.@+-]{2,60}(?: ?/ ?|:| \| |,? (?:and|y|with|con) )(\S{6,64})")
+_SENTENCE_END = re.compile(
+    r"[.?!] +(?!it'?s\b|it is\b|es\b|era\b|here|aqui|the (?:new|old)|la (?:nueva|ant))"
+)
+_WORD_LIST = re.compile(r"(?:\b(?:is|are|es|son):?|[:=])\s+[\"'“«]?((?:[a-z]{3,10},?\s){5,23}[a-z]{3,10})\b")
+_REACH = 110
+
+
+def find_passwords(text: str, words: str) -> Iterator[Finding]:
+    if not _HINT.search(words):
+        return
+    for name in _NAME.finditer(words):
+        sort = name.lastgroup or "password"
+        if not _ABOUT_THE_NAME.search(words, max(0, name.start() - 24), name.start()):
+            yield from (Finding(start, end, _KINDS[sort]) for start, end in _values(text, words, name, sort))
+
+
+def _values(text: str, words: str, name: re.Match[str], sort: str) -> Iterator[tuple[int, int]]:
+    stop = _SENTENCE_END.search(words, name.end(), name.end() + _REACH)
+    # The mark stays in reach, since a password may end with it.
+    limit = stop.start() + 1 if stop else min(len(words), name.end() + _REACH)
+    before = words[max(0, name.start() - 80) : name.start()]
+    if sort == "bare":
+        around = before[-40:] + words[name.start() : limit]
+        if _OTHER_CODE.search(around) or not _SENT_CODE.search(around):
+            return
+    if sort == "login":
+        for pair in _PAIR.finditer(words, name.end(), limit):
+            start, end = _trimmed(text, *pair.span(1))
+            if _looks_chosen(text[start:end], words[start:end]):
+                yield start, end
+        return
+    if sort == "phrase" and (listed := _WORD_LIST.search(words, name.end(), name.end() + 320)):
+        phrase = listed[1].replace(",", "").split()
+        if listed.start() < limit and 4 * sum(word in STOP_WORDS for word in phrase) <= len(phrase):
+            yield listed.span(1)
+    if sort in ("cvv", "pin", "code", "bare"):
+        yield from _codes(words, name.end(), limit, shortest=3 if sort == "cvv" else 4)
+    else:
+        changed = bool(_CHANGED.search(before[-40:] + words[name.end() : limit]))
+        yield from _told(text, words, name, limit, loose=sort == "loose", changed=changed)
+    if earlier := _NAMED_AFTERWARDS.search(words, max(0, name.start() - 100), name.start()):
+        start, end = earlier.span(1)
+        is_code = sort != "loose" and _CODE.fullmatch(earlier[1]) and len(earlier[1]) > 3
+        if (is_code or _looks_chosen(text[start:end], earlier[1])) and not called_identifier(words, start):
+            yield start, end
+
+
+def _codes(words: str, start: int, limit: int, shortest: int) -> Iterator[tuple[int, int]]:
+    """The first code after its name, and any that follow it as a list or as its replacement."""
+    last_end = None
+    for code in _CODE.finditer(words, start, limit + 24):
+        lead = words[last_end or start : code.start()]
+        if code.start() >= limit or (last_end and lead.strip(", ") not in ("", "and", "y", "to", "a", "or")):
+            return
+        if sum(map(str.isalnum, code[0])) < shortest or _COUNTS.match(words, code.end()):
+            continue
+        told = re.search(r"(?:\b(?:is|was|are|it'?s|to|es|era|son|a|por|from|de)|[:=—-])[ :\"'(]*$", lead)
+        is_year = re.fullmatch(r"(?:19|20)\d\d", code[0]) and _NOT_A_CODE_AFTER.search(lead)
+        direct = len(lead.split()) < 2 and not is_year
+        if not direct and (is_year or not told or re.search(r"\b(?:phone|number|telefono|numero)\b", lead)):
+            continue
+        if not called_identifier(words, code.start()) and (
+            code[0].isdigit() or not _ORDINARY.fullmatch(code[0]) or not code[0].strip("0123456789 -g")
+        ):
+            last_end = code.end()
+            yield code.span()
+
+
+def _told(
+    text: str, words: str, name: re.Match[str], limit: int, *, loose: bool, changed: bool
+) -> Iterator[tuple[int, int]]:
+    """Values after the name of a password. A `loose` name, such as "clave", has other meanings too."""
+    told = False
+    same_subject = True
+    start = name.end() + (words[name.end() : name.end() + 1] in ("'", '"'))
+    for place, piece in enumerate(_PIECE.finditer(words, start, limit + 100)):
+        if piece.start() >= limit:
+            return
+        word = piece[0].strip(",.;:?()")
+        if _TELLS.fullmatch(word or piece[0]) or (changed and _BECOMES.fullmatch(word)):
+            told = True
+            continue
+        if not word or (told and _FILLER.fullmatch(word)):
+            continue
+        quoted = piece.lastindex
+        start, end = piece.span(quoted) if quoted else _trimmed(text, *piece.span())
+        value, folded = text[start:end], words[start:end]
+        plainly = same_subject and (told or place == 0)
+        if is_stand_in(value) or called_identifier(words, start):
+            pass
+        elif _looks_chosen(value, folded):
+            if plainly or (not loose and (same_subject or (told and _looks_strong(value)))):
+                yield start, end
+        elif plainly and re.fullmatch(r"\d{4,20}", value):
+            if not _COUNTS.match(words, end) and (not loose or name[0] in ("clave", "pass", "contra")):
+                yield start, end
+        elif plainly and not loose and (told or quoted):
+            yield from _plain_words(words, start, end, quoted=bool(quoted))
+        if _NEW_CLAUSE.fullmatch(word) or (place == 0 and _OTHER_SUBJECT.fullmatch(word)):
+            same_subject = False
+        told = piece[0].endswith(":")
+
+
+def _plain_words(words: str, start: int, end: int, *, quoted: bool) -> Iterator[tuple[int, int]]:
+    """A password made of ordinary words, as opposed to a remark such as "is too short"."""
+    if quoted:
+        if not any(_STATE.fullmatch(word) for word in words[start:end].split()[:: max(1, end - start)]):
+            yield start, end
+        return
+    run = re.match(r"[\w'-]+(?: [\w'-]+){0,7}", words[start : start + 100])
+    phrase: list[str] = []
+    for word in run[0].split() if run else ():
+        if word in STOP_WORDS or word in ("please", "now", "btw", "lol", "thanks", "ahora", "gracias"):
+            break
+        phrase.append(word)
+    if (
+        not run
+        or not phrase
+        or len(phrase[0]) < 3 + (len(phrase) == 1)
+        or _ORDINARY.fullmatch(words[start:end])
+    ):
+        return
+    following = run[0].split()[len(phrase) :][:1]
+    ends_clause = not following or _NEW_CLAUSE.fullmatch(following[0]) or len(phrase) == 1
+    remarks = sum(bool(_STATE.fullmatch(word)) or word.isdigit() for word in phrase)
+    if ends_clause and remarks <= (len(phrase) > 3):
+        yield start, start + len(" ".join(phrase))
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """Without the sentence's punctuation. A last "!" stays, as so many passwords end with one."""
+    piece = text[start:end]
+    opening = len(piece) - len(piece.lstrip("(\"'“‘«`¿¡"))
+    return start + opening, start + max(opening, len(piece.rstrip(".,;:?)\"'”’»`")))
+
+
+def _looks_chosen(value: str, folded: str) -> bool:
+    """Whether this has the mix of letters with digits or signs that no ordinary word has."""
+    core = folded.rstrip("!")
+    if len(value) < 5 or _ORDINARY.fullmatch(core) or is_stand_in(value):
+        return False
+    return bool(re.search(r"[^\W\d_]", core) and re.search(r"[\d@#$%^&*!+~]", core))
+
+
+def _looks_strong(value: str) -> bool:
+    return len(value) > 7 and not value.islower() and not value.isupper()
