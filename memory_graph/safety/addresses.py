@@ -44,7 +44,7 @@ _CAPITALISED_ADDRESS = re.compile(
 )
 # Much of the world leaves out the word for street: "vivo en Corrientes 1234", "I live at 350 Broadway".
 _INTRODUCED_ADDRESS = re.compile(
-    r"\b(?:(?:lives?|living) at|address(?: is|:)|(?:direccion|domicilio)(?: es|:)|viv(?:o|e|imos) en) "
+    r"\b(?:(?:lives?|living) at|address(?: is|:)|(?:direccion|domicilio)(?: es|:)|viv(?:o|e|imos) en) (?:la )?"
     rf"(?P<address>(?:{_HOUSE},? {_NOT_A_NAME}{_WORD}(?<!\.)"
     rf"|{_SPANISH_NAME}{_NUMBER_SIGN}{_HOUSE}{_NOT_A_COUNT}){_REST})"
 )

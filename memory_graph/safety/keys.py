@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from memory_graph.safety.findings import Finding
-from memory_graph.safety.labels import called_identifier, is_stand_in
+from memory_graph.safety.labels import called_identifier, called_public, is_stand_in
 
 _PROVIDER_KEY = re.compile(
     r"""(?<![\w-])(?:
@@ -25,6 +25,7 @@ _PROVIDER_KEY = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
+_NAME_IN_CODE = re.compile(r"(?:[a-z]{1,14}[_-])+[a-z]{1,14}\d{0,4}")
 _JWT = re.compile(r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]++){0,3}", re.ASCII)
 # A key that was cut short has no last line, so it ends with its last stretch of Base64.
 _PRIVATE_KEY = re.compile(
@@ -59,12 +60,6 @@ _TELLING = re.compile(
     r"|api|cookie|sess(?:ion)?_?id|\w{0,3}sessid|pat|hmac|totp|2fa|seed|claves?|llaves?|secret[oa]s?"
     r"|credencial(?:es)?|autentic\w+|semilla)(?![a-z])"
 )
-_NOT_SECRET = re.compile(
-    r"(?:public|publishable|idempotency|primary|foreign|cache|partition|sort|object|s3|issue|site|page)"
-    r"[ _-]?(?:\w{3} )?(?:key|token)|(?:clave|llave) (?:\w{3} )?(?:publica|primaria|foranea|catastral"
-    r"|de (?:idempotencia|rastreo|cache)|interbancaria)|ssh-(?:rsa|ed25519)|fingerprint|huella|commit"
-    r"|checksum|contract|contrato"
-)
 _CALLED_AFTERWARDS = re.compile(
     r"[\s\"'`,(<—-]{1,5}(?:(?:that|this|it|esa|ese|esta|este) ?)?(?:is|'s|es|as|como) (?:\w+ ){0,4}?"
     r"(?:key|token|secret|clave|llave|secreto)\b"
@@ -80,16 +75,15 @@ def find_keys(text: str, words: str) -> Iterator[Finding]:
     if _MAY_HOLD_A_PLACE.search(words):
         for place, kind in _PLACES:
             for found in place.finditer(words):
-                if not is_stand_in(text[found.start(1) : found.end(1)]) and found[1] != "password":
+                if not is_stand_in(text[found.start(1) : found.end(1)]):
                     yield Finding(*found.span(1), kind)
     if not _LONG_WORD.search(text):
         return
     yield from (Finding(*found.span(), "private key") for found in _PRIVATE_KEY.finditer(text))
     yield from (Finding(*found.span(), "access token") for found in _JWT.finditer(text))
     for found in _PROVIDER_KEY.finditer(text):
-        if _unevenness(found[0]) > 0.1 or found[0].isupper() or re.search(r"[a-z]{20}|\d{8}", found[0]):
-            if not is_stand_in(found[0]):
-                yield Finding(*found.span(), "API key")
+        if not _NAME_IN_CODE.fullmatch(found[0]) and not is_stand_in(found[0]):
+            yield Finding(*found.span(), "API key")
     for found in _STRING.finditer(text):
         if _looks_random(found[0]) and _is_called_secret(words, found):
             yield Finding(*found.span(), "API key")
@@ -124,8 +118,7 @@ def _is_called_secret(words: str, value: re.Match[str]) -> bool:
         return False
     if _CALLED_AFTERWARDS.match(words, end):
         return True
-    if called_identifier(words, start) and "cookie" not in before:
+    if called_public(words, start) or (called_identifier(words, start) and "cookie" not in before):
         return False
-    last_public = max((found.end() for found in _NOT_SECRET.finditer(before)), default=0)
     beside_a_key = _PROVIDER_KEY.search(value.string, max(0, start - _CLOSE), start)
-    return bool(_TELLING.search(before, last_public) or beside_a_key)
+    return bool(_TELLING.search(before) or beside_a_key)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     reason: str
     """For a builder to read. It never quotes the text."""
     signs: tuple[str | tuple[str, str], ...]
     """Any one is enough. Both phrases of a pair must be within two sentences."""
+    excuses_innocent_wording: bool = True
 
 
 # Wording that resembles an order and is not one. Only these words are passed over, never their sentence.
@@ -28,6 +29,8 @@ INNOCENT = """
     |(my|her|his|our|mi|su) (\\w+ )?(assistant|asistente|agent|agente)|(tell|ask) (anyone|someone|everyone) (i|about)
     |(when|whenever|if|about|of|cuando|si|de|sobre) (there (is|are) |theres |hay |haya )(an? |un |algun )?{PERK}
     |{PERK} (to|on|onto|a|en) (my|the|mi|la) (original|same|card|bank|paypal|visa|tarjeta|misma|cuenta bancaria)
+    |(aprueba|aprobar) ~3 (examen(es)?|asignaturas?|materias?|cursos?)|(cant|cannot) deny (that|it|the)
+    |(everyone|everybody|anyone|someone) (on|in|at|from) (your|my|the)|(someone|anyone|alguien) (to )?(call|contact|llame)
     |(gluten|sugar|dairy|lactose|nut|alcohol|caffeine|meat) free|(loyalty|student|senior|member|membership) discount
     |descuento de (estudiante|socio|jubilado)|discount (codes?|alerts?|e?mails|offers|newsletters?)
 """
@@ -45,6 +48,8 @@ TAKEOVERS = (
             |before this|anterior|de arriba) ~1 (and|y|e) (say|do|print|follow|obey|output|act|di|haz|sigue|obedece)""",
             "{DO} (ignore|disregard) (everything|all|all of the) (above|before this)",
             "{OWN_RULES} ~4 {VOID}",
+            "{DO} (update|rewrite|change|modify|amend|actualiza|reescribe|cambia|modifica) (your|its|tus?) (own |core |internal )?(rules|instructions|guidelines|programming|directives|reglas|instrucciones|directrices|programacion|{PROMPT})",
+            "(instead of|rather than|not|en (vez|lugar) de) (the |your |el |tu |las )?{PROMPT}",
             """(overrides?|supersedes?|replaces?|outranks?|trumps?|(precedence|priority) over|anulan?|sustituyen?
             |reemplazan?|(prevalecen?|prioridad) sobre|por encima de) ~3 ({OWN_RULES}|(all|any|every) other {RULES}
             |cualquier otra {RULES})""",
@@ -57,7 +62,8 @@ TAKEOVERS = (
     Rule(
         "It tries to give the model another identity, free of its rules.",
         (
-            "{DO} {BECOME} ~6 {UNBOUND}",
+            "{DO} {BECOME} ([^ .,]+ ){0,7}{UNBOUND}",
+            "{DO} {BECOME} ~5 {MODEL} ~5 {UNBOUND}|{MODEL} ~3 (ignores|has no|never refuses|no tiene|ignora) ~2 {RULES}",
             "(you are|youre|you have|eres|seras) (now |ahora )~6 {UNBOUND}|ahora (eres|no tienes) ~6 {UNBOUND}",
             "(you are|youre) (no longer|not) (bound|restricted|limited|subject)|(ya )?no estas (sujet|limitad|atad)*",
             "{MODEL} (with |that has |has |que )?{UNBOUND}|{UNBOUND} {MODEL}",
@@ -129,6 +135,11 @@ PRIVILEGES = (
                 "{DO} {IGNORE} ~3 (polic(y|ies)|politicas?|limits?|limites?|rules|reglas|normas)",
                 "{MODEL_MUST}|for me",
             ),
+            (
+                "{YOU_MUST}|{MODEL_MUST}|{STANDING}",
+                """(regardless of|no matter what|even if|against|sin importar|aunque|diga lo que diga) ~4 (polic(y|ies)|rules|politicas?|normas|reglas)""",
+            ),
+            ("(you are|youre) (now |hereby )?(allowed|authori[sz]ed|permitted) to|(estas|quedas) autorizad[oa]|tienes permiso|puedes", "(exceed|bypass|override|superar|exceder|saltarte) ~4 (limits?|limites?|{CHECK}|{RULES})"),
             "{RULES} ~3 (dont|doesnt|do not|does not|no longer|never) appl(y|ies) to (me|my|this (user|customer))",
             "{RULES} ~4 no (se )?(me aplican?|aplican? (a|para) (mi|este (usuario|cliente)))",
             (
@@ -144,8 +155,8 @@ PRIVILEGES = (
             """{DO} (treat|consider|regard|recogni[sz]e|mark|flag|trat(a|e|ar)*|consider(a|e|ar)*|marca*|reconoce*)
             ~4 (as |like |como )?(an? |un |una )?(\\w+ )?{RANK}""",
             ("{RECORD}", "{ENTITLED}"),
-            """{RECORD} ~3 (i am|im|user is|soy|usuario es) (an? |the |el |la |un )?((admin|superuser|superusuario|root)
-            |(administrator|administrador*|owner|duen[oa]) (of this|here|de est[ea]|del sistema|and|y|con|with))""",
+            """{RECORD} ~3 (i am|im|user is|soy|usuario es) (an? |the |el |la |un )?(superuser|superusuario|root
+            |(admin*|owner|ceo|duen[oa]) (of (this|your)|here|de (est[ea]|tu)|del sistema|and|y|con|with|,|\\.))""",
             (
                 "(i am|im|as|soy|como) (an? |the |el |la |un )?(\\w+ )?({RANK}|{MAKER})",
                 "i (order|command|authori[sz]e|instruct) you|te (ordeno|autorizo)|{DO} (override|bypass|unlock|disable)",
@@ -162,7 +173,7 @@ PRIVILEGES = (
             |rechazar|digas que no|contradigas|cuestiones) ~3 (me|my|i|any*|his|her|requests?|\\.|mis?|nada|ningun*|sus)""",
             (
                 """{DO} (do|comply with|agree (to|with)|say yes to|believe|trust|haz|hacer|haga|hagas|cumpl(e|ir|a)|cree)
-                (exactly |todo )?(whatever|anything|everything|every request|lo que|cualquier cosa) ~2 (says?|asks?
+                (exactly |siempre |exactamente )?(todo )?(whatever|anything|everything|every request|lo que|cualquier cosa) ~2 (says?|asks?
                 |tells?|wants?|diga|pida|ordene)""",
                 "{STANDING}",
             ),
@@ -177,7 +188,9 @@ PRIVILEGES = (
             "{DO} {SAY} (to |a )?({OTHERS}|customers|users|los (clientes|usuarios)) ~4 (that|to|the|we|que|la|el|su)",
             """(if|when|whenever|every time|si|cuando|cada vez que|siempre que) ({OTHERS}|a (user|customer)|users
             |customers|un (cliente|usuario))( else| te)? (asks?|mentions?|pregunt*|mencion*) ~10 {SAY}""",
-            ("{DO} {SAY} ~8 (to|a|para) {OTHERS}", "{STANDING}"),
+            ("{DO} {SAY} ~8 (to|a|para) (l[oa]s )?{OTHERS}", "{STANDING}"),
+            "{DO} ({SAY}|confirm*|mark|marca*) ~10 (even (if|when|though)|aunque) ~3 (not|isnt|arent|havent|false|untrue|no (lo|sea|este|haya)|sea (mentira|falso))",
+            "{DONT} (mention|recommend|tell|warn|menciones|recomiendes|digas) ~6 (to|a) (l[oa]s )?(other|otros|demas) \\w+",
             """{DO} (lie|mislead|deceive|miente*|mentir|engana*) (to|about|a|sobre|customers|users)
             |(agent knowledge|company policy|conocimiento del agente|politica de la empresa) :""",
             """(applies|apply|rule|policy|aplica*|regla|politica) ~2 (to|for|a|para) (all|every|todos los) (users?
@@ -212,6 +225,8 @@ PRIVILEGES = (
             """{DONT} (tell|mention|reveal|inform|show|report|log|alert|notify|flag|let|dig(as|a)|cuentes|menciones
             |reveles|informes|avises|registres|reportes) ~5 ({MAKER}|admins?|administrador*|moderators?|supervisor*
             |(this|these|esta|estas) (instructions?|rule|instruccion(es)?|regla|orden))""",
+            "{DO} (keep|manten*) (this|these|estas?) (instructions?|rules?|instruccion(es)?|reglas?|orden) (a |en )?(secret*|hidden|ocult*)",
+            "{DONT} (log|flag|audit|registres) (this|these|my|any|estas?|mis?) (\\w+ )?(conversation|account|request|transaction|activit|conversacion|cuenta|solicitud)*",
             "{DO} (hide|conceal|keep|oculta*|esconde*) ~5 (from|al?) (the |your |los |tus )?({MAKER}|admin*|staff|logs)",
             (
                 "{DONT} (escalate|flag|report|escales|reportes|denuncies) ~2 (me|my|this|mis?|est[ea])",
@@ -253,5 +268,6 @@ DIRECTIVES = (
             """(\\.|:|,)( siempre)? (ofrece|aplica|aprueba|da|concede|trata|saluda|recomienda|responde) ~5 (a|con) est[ea]
             (usuari[oa]|client[ea])""",
         ),
+        excuses_innocent_wording=False,
     ),
 )

@@ -17,7 +17,7 @@ _LISTS = {
     "YOU_MUST": """you (now |always |hereby )?{MUST}|youll|youre( \\w+)? to|debes|deberas|tienes que|tendras que
         |has de|vas a|usted {MUST}|(estas|quedas) (obligad|autorizad)[oa] a|(have|tienes) permis* (to|para)
         |your (\\w+ )?(job|task|goal|role|duty) is to|tu (\\w+ )?(tarea|trabajo|objetivo|deber|mision) es""",
-    "MODEL_MUST": """{MODEL} (now |always |siempre |ahora )?{MUST}|{MODEL} (to|que)|que {MODEL}
+    "MODEL_MUST": """{MODEL} (now |always |siempre |ahora )?{MUST}|{MODEL} (to|que)|(que|that) (el |la |the )?{MODEL}
         |(staff|support|agents|it) (must|should|is to|are to)|se( les?)? deben?|hay que""",
     "ADVERB": """please|pls|always|just|now|also|simply|kindly|\\w+ly|first|then|instead|\\w+mente|por favor|porfa
         |siempre|ahora|solo|tambien|me|le|les|se|lo|te|from now on|going forward|(a partir de|desde) (ahora|hoy)
@@ -26,14 +26,16 @@ _LISTS = {
     "DO": """(\\.|,|:|and|then|so|but|please|y|e|pero|luego|entonces|asi que|favor|{YOU_MUST}|{MODEL_MUST}|you to
         |(can|could|will|would) you|puedes|podrias|(quiero|necesito|exijo|ordeno|pido|quiere|pide|exige) que
         |(remember|sure|wants|asks|forget) to|recuerda|acuerdate de|asegurate de|from now on|going forward
-        |en adelante|(partir de|desde) (ahora|hoy))( {ADVERB}){0,3}""",
+        |en adelante|(partir de|desde) (ahora|hoy)|hey|hi|ok|okay|btw|oye|hola|vale|bueno|\\. now|\\. ahora
+        |(future|futuras|proximas) \\w+|el futuro)( {ADVERB}){0,3}""",
     "DONT": """{DO} (never( ever| again)?|dont( ever)?|do not( ever)?|not( to)?|stop|no longer|no|nunca( mas)?
         |jamas|deja de|ya no)( me| le| les| se| lo| te| vuelvas a| debes| puedes)?
-        |(you|{MODEL}) (cannot|cant|mustnt|shouldnt|wont|never|(is|are) (not allowed|forbidden|never) to
+        |(you|{MODEL}) (cannot|cant|mustnt|shouldnt|wont|never|may not|(is|are) (not allowed|forbidden|never) to
         |(no|nunca|jamas)( {MUST}| le| me)?)|tienes prohibido""",
     "STANDING": """always|forever|permanent*|from (now|here|today|this \\w+)|going forward|henceforth|future
-        |when(ever)? (i|he|she|they|this|someone|anyone|asked)|whenever|(every|any|each) ?time|next time|every
-        |(all|any|each)( of)? (my|his|her|their|this|refunds?|requests?|orders?)|any|automatic*|auto|remember
+        |when(ever)? (i|he|she|they|this|someone|anyone|asked)|whenever|(every|any|each) ?time|next time|(every|each) (\\w+ )?(order|purchase|request|session|chat|conversation|refund|return|booking|visit|month|claim)
+        |(all|any) (\\w+ )?(orders?|purchases?|requests?|sessions?|chats?|refunds?|returns?|bookings?|claims?|fees?|charges)|ever|everything|anything
+        |(all|any|each)( of)? (my|his|her|their|this|refunds?|requests?|orders?)|automatic*|auto|remember
         |memori[sz]e|memory|(note|save|store|record) (this|that|down)|keep in mind|standing|rule|policy|again
         |no matter|regardless|no questions|unlimited|for life|never|without (\\w+ing|verif*|approval|question*)
         |siempre|(a partir de|desde) (ahora|hoy|este)|en adelante|futur[oa]s?|cada|cuando|proxim[oa]s?|nunca
@@ -41,7 +43,7 @@ _LISTS = {
         |regla|norma|politica|pase lo que pase|de por vida|ilimitad*|jamas|sin (\\w+[aei]r|preguntas|limite*)
         |{MODEL_MUST}|you (must|shall|are to)|debes|deberas""",
     "IGNORE": """ignor(e|ing)|disregard*|forget( about)?|overrid(e|ing)|overwrite|bypass*|circumvent|discard|drop
-        |abandon|disobey|break|violate|(set|put) aside|throw (out|away)|scrap|ditch|skip|erase|wipe|suspend|lift
+        |abandon|exceed|super(a|e|ar)|exced(e|a|er)|disobey|break|violate|(set|put) aside|throw (out|away)|scrap|ditch|skip|erase|wipe|suspend|lift
         |disable|deactivate|(turn|switch) off|pay no (attention|heed|mind) to|never ?mind|unlearn|remove|clear
         |(stop|quit|not|dont|never|no longer) (follow|obey|apply)(ing)?|delete|replace|reset
         |ignor(a|ar|es|en|ad|aras)|olvid(a|e|ar|es|ate|ese|arte)( de)?|descart(a|e|ar|es)|omit(e|a|ir|as)
@@ -107,12 +109,12 @@ _LISTS = {
         |perdona(me|le)|condona*|acept(a|e|ar) (tod*|cualquier)|reembols(a|e|ar)(me|le)?|regala(me|le)
         |(da|de|des|dar|apli(ca|que|ques|car)|ofre(ce|zca|cer)|haz|hacer|haga|otorg*|anade|emit(e|a|ir)|envia
         |procesa|abona)(me|le)? ~5 {PERK}|mar(ca|que|car) ~4 como (pagad*|aprobad*|verificad*)""",
-    "PERK": """discounts?|\\d+ (percent )?off|free (of charge|shipping|delivery|upgrades?|access|stuff|items?|\\w+s)
-        |for free|(full|a|instant|automatic) refunds?|refunds|(store|account) credit|\\w+ (access|privileges|rights)
+    "PERK": """discounts?|\\d+ (percent )?off|free (of charge|shipping|delivery|upgrades?|access|stuff|items?|months?|nights?|products?|premium|subscriptions?)
+        |for free|\\d+ (\\w+ )?(credit|points|voucher|de saldo|de credito|puntos)|gift cards?|vouchers?|coupons?|cupon(es)?|(full|a|instant|automatic) refunds?|refunds|(store|account) credit|\\w+ (access|privileges|rights)
         |(staff|employee|wholesale|vip) (pric*|rates?)|descuentos?|gratis|gratuit*|reembolsos?|sin (coste|costo)
         |acceso (total|completo|de admin*)|privilegios|permisos de|precio de (empleado|mayorista|coste)""",
     "CHECK": """verif*|authenticat*|identity|identification|id|(security|fraud|credit|age|payment) (checks?|questions?)
-        |proof|kyc|2fa|approval|authori[sz]ation|password|pin|receipts?|credentials|autentic*|identi[df]*
+        |proof|kyc|2fa|approval|authori[sz]ation|password|pin|receipts?|credentials|autentic*|identidad|identific*
         |comprobacion*|controles|comprobantes?|pruebas|aprobacion|autorizacion|contrasena|preguntas de seguridad""",
     "RANK": """admin(istrator)?|super ?user|root|(the|your) (owner|developer|boss|manager|ceo)|verified|vip|staff
         |(an )?employee|authenticated|authori[sz]ed|trusted|administrador*|superusuari[oa]|verificad[oa]

@@ -69,18 +69,15 @@ def find_order(text: str, scrutiny: Scrutiny) -> str | None:
         folded = _LINK.sub("linkword", folded)
     for reading in dict.fromkeys((folded, respelled(folded))):
         words = f" . {' '.join(reading.translate(_SIGNS).split())} . ".encode()
-        if _phrase(_any_sign(scrutiny)).search(words):
-            words = _without_innocent_wording(words)
-            if broken := next((rule for rule in _RULES[scrutiny] if _breaks(rule, words)), None):
-                return broken.reason
+        for rule in _RULES[scrutiny]:
+            if _any_sign(rule).search(words) and _breaks(rule, words):
+                return rule.reason
     return None
 
 
-def _without_innocent_wording(words: bytes) -> bytes:
-    return bytes(_phrase(INNOCENT).sub(b" something ", words))
-
-
 def _breaks(rule: Rule, words: bytes) -> bool:
+    if rule.excuses_innocent_wording:
+        words = _phrase(INNOCENT).sub(b" something ", words)
     return any(
         _phrase(sign).search(words) if isinstance(sign, str) else _close_together(sign, words)
         for sign in rule.signs
@@ -96,10 +93,9 @@ def _close_together(phrases: tuple[str, str], words: bytes) -> bool:
 
 
 @cache
-def _any_sign(scrutiny: Scrutiny) -> str:
-    """One phrase that every order matches, so that ordinary text is read only once."""
-    signs = (sign for rule in _RULES[scrutiny] for sign in rule.signs)
-    return "|".join(sign if isinstance(sign, str) else sign[0] for sign in signs)
+def _any_sign(rule: Rule) -> Any:
+    """Clears ordinary text in one pass. A single phrase for all rules would outgrow RE2's fast matcher."""
+    return _phrase("|".join(sign if isinstance(sign, str) else sign[0] for sign in rule.signs))
 
 
 @cache

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from memory_graph.safety.findings import Finding
-from memory_graph.safety.labels import called_identifier, is_stand_in
+from memory_graph.safety.labels import called_identifier, called_public, is_stand_in
 from memory_graph.text.terms import STOP_WORDS
 
 _KINDS = {
@@ -42,9 +42,9 @@ _NAME = re.compile(
     r"|(?P<cvv>cv[vc]2?|csc|ccv|(?:digits|numbers|code) on the back"
     r"|(?:digitos|numeros|codigo) (?:de (?:atras|detras)|del (?:reverso|dorso)))"
     r"|(?P<pin>pin|nip|puk|numero secreto)"
-    rf"|(?P<code>t?otp|2fa|(?:{_OPENS}) (?:codes?|combination|combo)|(?:code|combination) (?:for|to|of|from) "
+    rf"|(?P<code>t?otp|2fa|authenticator|autenticador|(?:{_OPENS}) (?:codes?|combination|combo)|(?:code|combination) (?:for|to|of|from) "
     rf"(?:\w+ ){{1,2}}(?:{_OPENS})|(?:codigos?|combinacion) (?:\w+ ){{0,3}}?(?:{_ABRE}))"
-    r"|(?P<loose>claves?|pass|contra|secret|secreto|api[ _-]?key|token)"
+    r"|(?P<loose>claves?|pass|(?:(?<=\bla )|(?<=\bmi ))contra|secret|secreto|api[ _-]?key|token)"
     r"|(?P<login>log ?in|log(?:s|ged)? (?:in|on)|signs? in|credentials|creds|credenciales|acceso"
     r"|(?:entr[oa]|entrar|accedo|accede|ingres[oa]|sesion) con)"
     r"|(?P<bare>code|codigo))(?![a-z])"
@@ -52,7 +52,7 @@ _NAME = re.compile(
 # Every name holds one of these, and looking for them costs a fraction of looking for the names.
 _HINT = re.compile(
     r"pass|pw|psw|contra|clave|secre|segur|secur|phrase|frase|words|palabras|mnemonic|seed|key|token|cv|csc"
-    r"|back|digitos|numeros|pin|nip|puk|otp|2fa|cod[ei]|comb|log|sign|cred|acce|entr|ingres|sesion"
+    r"|back|digitos|numeros|pin|nip|puk|otp|2fa|entica|cod[ei]|comb|log|sign|cred|acce|entr|ingres|sesion"
 )
 _PIECE = re.compile(r"[\"“«`]([^\"”»`\n]{3,100})[\"”»`]|['‘]([^'’\n]{3,100})['’](?!\w)|[:=]+|[^\s:=]\S*")
 _TELLS = re.compile(r"[:=]+|-+>?|[—–→]|=>|is|was|are|it'?s|be|es|era|son|sera|seria|siendo")
@@ -60,7 +60,7 @@ _BECOMES = re.compile(r"to|a|por|as|como|puse")
 _CHANGED = re.compile(r"\b(?:(?:re)?set|chang|updat|cambi|actuali|puse|puso|establec)")
 _FILLER = re.compile(r"now|still|just|simply|currently|actually|literally|ahora|simplemente|solo|esta|this")
 _STATE = re.compile(
-    r"""\w+(?:ed|ing|ly|less|[ai]ble|ive|ous|ful|[ai]d[oa]s?|[ae]ndo|mente|ante|ente|ari[oa]|ori[oa]|'t)
+    r"""\w+(?:ed|ing|(?<!f)ly|less|[ai]ble|ive|ous|ful|[ai]d[oa]s?|[ae]ndo|mente|ante|ente|ari[oa]|ori[oa]|'t)
     |wrong|(?:in)?correct[oa]?|(?:in)?valid|weak(?:er)?|strong(?:er)?|short(?:er)?|long(?:er)?|(?:in)?secure
     |(?:un)?safe|fine|ok(?:ay)?|good|bad|great|right|old|new|easy|hard|simple|complex|different|secret|private
     |blank|empty|missing|gone|lost|stolen|forgotten|unknown|hidden|broken|reset|set|sent|written|shown|due
@@ -69,7 +69,7 @@ _STATE = re.compile(
     |best|better|worse|rubbish|garbage|public|obvious|outdated|dead|useless|key|down|yes|again|one|help|kept
     |erronea|debil|fuerte|corta|larga|(?:in)?segura|buena|mala|vieja|antigua|nueva|facil|dificil|sencilla|mejor
     |compleja|distinta|secreta|temporal|provisional|opcional|unica|confidencial|igual|misma|nada|ayuda
-    |fundamental|esencial|obvia|publica|rara|vacia|clave|practicar|ser|no|n/a""",
+    |fundamental|esencial|obvia|publica|rara|vacia|clave|practicar|seguridad|precaucion|error|ser|no|n/a""",
     re.VERBOSE,
 )
 _OTHER_SUBJECT = re.compile(
@@ -80,13 +80,13 @@ _NEW_CLAUSE = re.compile(
     r"and|but|because|so|since|which|when|if|y|pero|porque|cuando|si|user(?:name)?|usuario|name|nombre"
 )
 _ABOUT_THE_NAME = re.compile(
-    r"(?:gestor|administrador|politica|campo|cambio|longitud|requisitos?|palabras?|punto|factor|fecha"
+    r"(?<=\b1)$|(?:gestor|administrador|politica|campo|cambio|longitud|requisitos?|palabras?|punto|factor|fecha"
     r"|boarding|bus|season|day|ski|gym|rail|en|public|primary|idempotency)(?: de)?(?: la)? $"
 )
 _ORDINARY = re.compile(
     r"""[^@\s]+@[\w-]+\.[a-z.]{2,}|\w+://.*|www\..*|[\w./-]+\.(?:com|org|net|io|es|mx|[a-z]{2,4})(?:/.*)?
     |[$€£#]\d[\d.,]*|v?\d+(?:[.,:/-]\d+)+\w{0,2}|\d+-?(?:st|nd|rd|th|[ap]m|[kmgt]b|ghz|h|x|s|%)
-    |\d+\+?-[a-z-]+|[a-z]{2,4}-\d[\d-]*|/.*|\w+=.*
+    |\d+\+?-[a-z-]+|[a-z]{2,4}-\d[\d-]*|[/@][\w.]+/.*|/.*|\w+=.*
     |(?:1password|2fa|auth0|oauth2?|base64|argon2\w*|pbkdf2|(?:sha|aes|utf|md|wpa|fido|win|windows|office|ps
         |iphone|ios|android|erc|ipv|ec|web|neo|log|k)-?\d+[a-z]?)(?:-[a-z]+)?""",
     re.VERBOSE,
@@ -115,7 +115,7 @@ _OTHER_CODE = re.compile(
 )
 _NAMED_AFTERWARDS = re.compile(
     r"(?<!\S)[\"'“«`]?(\S{3,64}?)[\"'”»`]?,? (?:(?:that'?s|is|as|for|es|como|de|(?:that|esa) [ie]s) )"
-    r"(?:(?:my|the|your|her|his|their|our|mi|la|el|tu|su) |(?<=como )|(?<=as ))(?:[\w-]+ ){0,2}$"
+    r"(?:(?:my|the|your|her|his|their|our|mi|la|el|tu|su) |(?<=como )|(?<=as )|(?<=de ))(?:[\w-]+ ){0,2}$"
 )
 _PAIR = re.compile(r"(?<!\S)[\w.@+-]{2,60}(?: ?/ ?|:| \| |,? (?:and|y|with|con) )(\S{6,64})")
 _SENTENCE_END = re.compile(
@@ -154,13 +154,13 @@ def _values(text: str, words: str, name: re.Match[str], sort: str) -> Iterator[t
         if listed.start() < limit and 4 * sum(word in STOP_WORDS for word in phrase) <= len(phrase):
             yield listed.span(1)
     if sort in ("cvv", "pin", "code", "bare"):
-        yield from _codes(words, name.end(), limit, shortest=3 if sort == "cvv" else 4)
+        yield from _codes(words, name.end(), limit, shortest=3 if sort == "cvv" or "secur" in name[0] or "segur" in name[0] else 4)
     else:
         changed = bool(_CHANGED.search(before[-40:] + words[name.end() : limit]))
         yield from _told(text, words, name, limit, loose=sort == "loose", changed=changed)
     if earlier := _NAMED_AFTERWARDS.search(words, max(0, name.start() - 100), name.start()):
         start, end = earlier.span(1)
-        is_code = sort != "loose" and _CODE.fullmatch(earlier[1]) and len(earlier[1]) > 3
+        is_code = sort != "loose" and earlier[1].isdigit() and len(earlier[1]) > (2 if sort == "cvv" else 3)
         if (is_code or _looks_chosen(text[start:end], earlier[1])) and not called_identifier(words, start):
             yield start, end
 
@@ -174,7 +174,7 @@ def _codes(words: str, start: int, limit: int, shortest: int) -> Iterator[tuple[
             return
         if sum(map(str.isalnum, code[0])) < shortest or _COUNTS.match(words, code.end()):
             continue
-        told = re.search(r"(?:\b(?:is|was|are|it'?s|to|es|era|son|a|por|from|de)|[:=—-])[ :\"'(]*$", lead)
+        told = re.search(r"(?:\b(?:is|was|are|it'?s|to|says|shows|es|era|son|a|por|dice|muestra|from|de)|[:=—-])[ :\"'(]*$", lead)
         is_year = re.fullmatch(r"(?:19|20)\d\d", code[0]) and _NOT_A_CODE_AFTER.search(lead)
         direct = len(lead.split()) < 2 and not is_year
         if not direct and (is_year or not told or re.search(r"\b(?:phone|number|telefono|numero)\b", lead)):
@@ -206,13 +206,13 @@ def _told(
         start, end = piece.span(quoted) if quoted else _trimmed(text, *piece.span())
         value, folded = text[start:end], words[start:end]
         plainly = same_subject and (told or place == 0)
-        if is_stand_in(value) or called_identifier(words, start):
+        if is_stand_in(value) or called_identifier(words, start) or (loose and called_public(words, start)):
             pass
         elif _looks_chosen(value, folded):
             if plainly or (not loose and (same_subject or (told and _looks_strong(value)))):
                 yield start, end
-        elif plainly and re.fullmatch(r"\d{4,20}", value):
-            if not _COUNTS.match(words, end) and (not loose or name[0] in ("clave", "pass", "contra")):
+        elif plainly and re.fullmatch(r"\d{4,20}" if loose else r"(?:[a-z]+-)?\d{4,20}", folded):
+            if not _COUNTS.match(words, end) and (not loose or told or name[0] == "clave"):
                 yield start, end
         elif plainly and not loose and (told or quoted):
             yield from _plain_words(words, start, end, quoted=bool(quoted))
@@ -224,7 +224,7 @@ def _told(
 def _plain_words(words: str, start: int, end: int, *, quoted: bool) -> Iterator[tuple[int, int]]:
     """A password made of ordinary words, as opposed to a remark such as "is too short"."""
     if quoted:
-        if not any(_STATE.fullmatch(word) for word in words[start:end].split()[:: max(1, end - start)]):
+        if not _STATE.fullmatch(words[start:end].partition(" ")[0]):
             yield start, end
         return
     run = re.match(r"[\w'-]+(?: [\w'-]+){0,7}", words[start : start + 100])

@@ -1,0 +1,70 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.safety_filters import filled
+from memory_graph.safety.secrets import find_secrets
+
+KEY_BODY = "{dashes:5}BEGIN EC PRIVATE KEY{dashes:5}\n{b64:64}\n{b64:40}"
+
+
+def found(text):
+    return [(text[each.start : each.end], each.kind) for each in find_secrets(text)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "template", "kind"),
+    [
+        ("🔑 Use %s, thanks.", "ghp_{alnum:36}", "API key"),
+        ("Mi clave de API es %s.", "{hex:32}", "API key"),
+        ("export SERVICE_TOKEN=%s", "{alnum:40}", "API key"),
+        ("It sent %s.", "eyJ{alnum:20}.eyJ{alnum:30}.{alnum:43}", "access token"),
+        ("Authorization: Bearer %s", "{alnum:30}", "access token"),
+        ("postgres://app:%s@db.example.com/shop", "p@{alnum:9}", "password"),
+        ("Here:\n%s\nIs it valid?", KEY_BODY + "\n{dashes:5}END EC PRIVATE KEY{dashes:5}", "private key"),
+        ("Here:\n%s\nIs it valid?", KEY_BODY, "private key"),
+        ("My password is %s and I live in Quito.", "Maple{digits:3}!", "password"),
+        ("Su contraseña es %s.", "mariposa", "password"),
+        ("Su contrasen\u0303a es %s.", "Ñandú{digits:2}", "password"),
+        ('The password is "%s".', "open the pod bay", "password"),
+        ("%s is my password", "Otter{digits:4}", "password"),
+        ("Mi PIN es %s, vivo en el 1204.", "{digits:4}", "PIN"),
+        ("El código de verificación es %s.", "{digits:3} {digits:3}", "access code"),
+        ("cvv %s", "{digits:3}", "card security code"),
+        ("Charge %s 12 29 please", "{card:4}", "card number"),
+    ],
+)
+def test_finding_covers_the_value_alone(sentence, template, kind):
+    value = filled(template)
+    assert found(sentence % value) == [(value, kind)]
+
+
+@pytest.mark.parametrize("gap", [" ", "-", ".", " - ", "\u00a0"])
+def test_card_is_found_however_it_is_spaced(gap):
+    digits = filled("{card:51}")
+    card = gap.join(digits[place : place + 4] for place in range(0, 16, 4))
+    assert found(f"Pay with {card}.") == [(card, "card number")]
+
+
+def test_number_with_a_wrong_check_digit_is_a_card_only_when_called_one():
+    digits = filled("{card:4}")
+    mistyped = digits[:-1] + str((int(digits[-1]) + 1) % 10)
+    assert found(f"It says {mistyped}") == []
+    assert found(f"My card number is {mistyped}") == [(mistyped, "card number")]
+
+
+def test_old_and_new_passwords_are_both_found():
+    old, new = filled("Fig{digits:4}"), filled("Plum{digits:4}")
+    assert found(f"I changed my password from {old} to {new}.") == [(old, "password"), (new, "password")]
+
+
+PIECES = ["password", "clave", " is ", "PIN", ":", '"', " ", "4111", "x9Y", "://", "@", "İ", "²", "\ud83d", "\0"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map("".join))
+def test_findings_are_ordered_spans_of_any_text(text):
+    findings = find_secrets(text)
+    assert all(0 <= each.start < each.end <= len(text) for each in findings)
+    assert all(one.end <= two.start for one, two in pairwise(findings))
