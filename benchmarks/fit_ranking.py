@@ -3,8 +3,8 @@
     python -m benchmarks.fit_ranking PATH/locomo.json          the shipped weights
     python -m benchmarks.fit_ranking PATH/locomo.json --fit    new ones, tested on conversations left out
 
-Each conversation is ranked twice: as bare messages, and with the data set's own model-written observations as
-facts. Only hits that clear the cut-off count.
+Each conversation is ranked three ways: as bare messages, with the facts that the rule engine extracts, and
+with the data set's own model-written observations as facts. Only hits that clear the cut-off count.
 """
 
 import argparse
@@ -22,6 +22,8 @@ import numpy as np
 import platformdirs
 
 from benchmarks import locomo
+from memory_graph.extraction.candidates import Utterance
+from memory_graph.extraction.rules import extract_by_rules
 from memory_graph.progress import silent
 from memory_graph.recall.embedding import (
     LOCAL_MODELS,
@@ -78,18 +80,28 @@ def as_fact(observation: locomo.Observation, conversation: locomo.Conversation) 
     return locomo.Observation(text[:1].upper() + text[1:], observation.sources)
 
 
+def extracted_facts(conversation: locomo.Conversation) -> Iterator[locomo.Observation]:
+    for said in conversation.messages.values():
+        for candidate in extract_by_rules([Utterance(said.id, said.role, said.text, said.at)], []).candidates:
+            yield locomo.Observation(candidate.text, (said.id,))
+
+
 def trials_of(conversation: locomo.Conversation, embedder: Embedder, cache: Path) -> Iterator[Trial]:
     spans = {message.id: split_passages(message.text) for message in conversation.messages.values()}
     passages = {id_: [conversation.messages[id_].text[a:b] for a, b in found] for id_, found in spans.items()}
     texts = [text for found in passages.values() for text in found]
     texts += [question.text for question in conversation.questions]
-    facts = [as_fact(observation, conversation) for observation in conversation.observations]
-    texts += [fact.text for fact in facts]
+    settings = {
+        "messages": [],
+        "messages and the rule engine's facts": list(extracted_facts(conversation)),
+        "messages and observations": [as_fact(seen, conversation) for seen in conversation.observations],
+    }
+    texts += [fact.text for facts in settings.values() for fact in facts]
     vector = embed_all(embedder, texts, cache)
     now = conversation.sessions[-1].at + timedelta(days=1)
     queries = [Query(question.text, vector[question.text][None], now) for question in conversation.questions]
 
-    for setting, observations in ("messages", ()), ("messages and facts", facts):
+    for setting, facts in settings.items():
         index = RecallIndex()
         sources: dict[str, Sequence[str]] = {id_: [id_] for id_ in conversation.messages}
         for session in conversation.sessions:
@@ -101,7 +113,7 @@ def trials_of(conversation: locomo.Conversation, embedder: Embedder, cache: Path
                         *place, said.role, said.speaker, said.text, said.at, spans[said.id], vectors
                     )
                 )
-        for number, fact in enumerate(observations):
+        for number, fact in enumerate(facts):
             id_, at = f"fact {number}", conversation.messages[fact.sources[0]].at
             index.put_memory(
                 IndexedMemory(id_, fact.text, vector[fact.text], at, at, False, True, fact.sources)

@@ -22,9 +22,9 @@ _PLEASANTRIES = _word_set("""
     ok okay k thanks thank thx ty cheers yes yeah yep yup nope nah sure fine great good nice cool perfect
     awesome amazing wonderful excellent alright right got gotcha sounds understood noted please hi hello hey
     bye goodbye see later soon morning afternoon evening night day lot lots many welcome sorry oh ah hmm wow
-    haha lol well really appreciate appreciated worries problem makes sense maybe help need question
+    haha lol well really appreciate appreciated worries makes sense maybe help need question
     vale gracias muchisimas mil bien bueno buena buenos buenas dias tardes noches hola adios chao luego pronto
-    manana claro genial perfecto estupendo excelente entendido acuerdo listo dale venga favor nada tal jaja
+    claro genial perfecto estupendo excelente entendido acuerdo listo dale venga favor nada tal jaja
     jajaja saludos vemos amable quizas ayuda ayudar ayudarme necesito pregunta
 """)
 _POINTING_WORDS = _word_set("""
@@ -54,7 +54,13 @@ _ASKS_FOR_EVERYTHING = re.compile(
     r"\b((know|remember|learned|learnt) about me|(sabes?|recuerdas?) (de|sobre) mi|who am i|quien soy)"
     r"( so far| hasta ahora)?$"
 )
-_IDIOMS = {"for a living": "job", "what time": "when", "que hora": "cuando"}
+_IDIOMS = {
+    "for a living": "job",
+    "what time": "when",
+    "que hora": "cuando",
+    "no problem": "ok",
+    "hasta manana": "adios",
+}
 _IDIOM = re.compile(rf"\b({'|'.join(_IDIOMS)})\b")
 _GREETING = "(?:hi|hey|hello|dear|thanks|thank you|hola|gracias)"
 _NAME = re.compile(

@@ -1,6 +1,6 @@
 """The days that a query names, in English or Spanish.
 
-A query looks back, so "on Monday" is the last one, and it means a stretch of days rather than an instant.
+A query is about the past, and its date is a stretch of days rather than an instant.
 """
 
 import re
@@ -40,6 +40,7 @@ _UNITS: dict[str, Unit] = {
     **{"dia": "day", "semana": "week", "mes": "month", "ano": "year"},
 }
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
+_WORDS_IN_A_SEARCH = 3
 _YEARS_SEARCHED = 10  # For a date that names no year.
 
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b\.?"
@@ -59,8 +60,12 @@ def named_periods(text: str, today: date) -> list[Days]:
     rest = " ".join(fold(text).split())
     if not _MIGHT_NAME_A_DATE.search(rest):
         return []
+    looks_back = _LOOKS_BACK.search(rest) is not None
+    # "Yesterday I signed the lease" gives news; it does not ask what was said yesterday.
+    if not (looks_back or _ASKS.search(rest) or rest.count(" ") < _WORDS_IN_A_SEARCH):
+        return []
     periods: list[Days] = []
-    for pattern, read in _FORMS:
+    for pattern, read in [*_FORMS, _BARE_WEEKDAY] if looks_back else _FORMS:
         for match in pattern.finditer(rest):
             with suppress(ValueError, OverflowError):  # No such day.
                 periods.extend(read({k: v for k, v in match.groupdict().items() if v}, today))
@@ -156,9 +161,17 @@ _FORMS: list[tuple[re.Pattern[str], _Reader]] = [
         (r"(?:last weekend|(?:fin de semana|finde) pasado|pasado fin de semana)\b", _last_weekend),
         (rf"(?<!the )(?<!my )(?:last|pasad[oa]) {_UNIT}(?! of)", _units_back(1)),
         (rf"{_UNIT} pasad[oa]\b", _units_back(1)),
-        (rf"(?:last|on|el|pasado) {_WEEKDAY}(?! que viene| proximo)", _last_weekday),
+        (rf"(?:last|pasado) {_WEEKDAY}", _last_weekday),
+        (rf"{_WEEKDAY} pasado\b", _last_weekday),
     ]
 ]
+# Only for a query that looks back: "can you deliver on Monday?" means the next one.
+_BARE_WEEKDAY = (re.compile(rf"\b(?:on|el) {_WEEKDAY}(?! que viene| proximo)"), _last_weekday)
+_LOOKS_BACK = re.compile(
+    r"\b(?:did|said|told|talked|discussed|mentioned|happened|remember|remind|recall|summari[sz]e"
+    r"|dije|dijiste|conte|comente|hablamos|paso|pedi|hice|recuerd\w+|acuerdas|resume)\b"
+)
+_ASKS = re.compile(rf"[?¿]|^(?:what|which|who|where|when|how|show|find|que|cual|busca)\b|\b{_YEAR}")
 _MIGHT_NAME_A_DATE = re.compile(
     rf"[0-9]|ayer|\b(?:{'|'.join([*_MONTHS, *_WEEKDAYS])}"
     r"|ago|hace|last|pasad[oa]|yesterday|antier|anoche|today|morning|manana)\b"

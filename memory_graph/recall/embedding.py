@@ -21,7 +21,7 @@ Vectors = NDArray[np.float32]
 
 _STORED = np.dtype("<f2")
 _SMALL_BATCH = 8
-_MOST_THREADS = 8
+_THREADS = min(os.cpu_count() or 1, 8)
 _LONGEST_TEXT = 8_000  # Far more than a model reads; it only spares the tokenizer.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -80,17 +80,22 @@ class _LocalEmbedder:
         self._tokenizer.enable_truncation(self._model.max_tokens)
         self._inputs = [declared.name for declared in self._session.get_inputs()]
         # Two queues, so that a turn never waits behind an import.
-        threads = min(os.cpu_count() or 1, _MOST_THREADS)
-        self._live = ThreadPoolExecutor(threads, "embed-live")
-        self._bulk = ThreadPoolExecutor(max(1, threads - 1), "embed-bulk")
+        self._live = ThreadPoolExecutor(_THREADS, "embed-live")
+        self._bulk = ThreadPoolExecutor(_THREADS, "embed-bulk")
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
         loop = asyncio.get_running_loop()
         if len(texts) <= _SMALL_BATCH:
             return await loop.run_in_executor(self._live, self._embed_each, texts)
-        # One piece is queued at a time, so that big batches take turns and a cancelled one stops.
+        # A few pieces are queued at a time, so that big batches take turns and a cancelled one stops.
         pieces = [texts[start : start + _SMALL_BATCH] for start in range(0, len(texts), _SMALL_BATCH)]
-        return np.concatenate([await loop.run_in_executor(self._bulk, self._embed_each, p) for p in pieces])
+        places = asyncio.Semaphore(_THREADS)
+
+        async def embed_piece(piece: Sequence[str]) -> Vectors:
+            async with places:
+                return await loop.run_in_executor(self._bulk, self._embed_each, piece)
+
+        return np.concatenate(await asyncio.gather(*map(embed_piece, pieces)))
 
     def _embed_each(self, texts: Sequence[str]) -> Vectors:
         vectors = np.empty((len(texts), self._model.dimensions), np.float32)

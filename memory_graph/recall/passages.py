@@ -26,7 +26,9 @@ def split_passages(text: str) -> list[Span]:
     passages: list[Span] = []
     for start, end in _pieces(text):
         opened, closed = passages[-1] if passages else (start, start)
-        if 0 < _size(text, opened, closed) < even_share and _size(text, opened, end) <= LONGEST_PASSAGE:
+        without, with_it = _size(text, opened, closed), _size(text, opened, end)
+        evens_out = (without + with_it) / 2 < even_share or end == whole[1]
+        if passages and evens_out and with_it <= LONGEST_PASSAGE:
             passages[-1] = (opened, end)
         else:
             passages.append((start, end))

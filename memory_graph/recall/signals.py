@@ -53,6 +53,11 @@ class _View:
     source_message: Numbers
     """These two pair each memory with each of its messages."""
 
+    def speakers(self) -> list[str]:
+        spoken = np.zeros(len(self.index.speakers) + 1, np.bool_)
+        spoken[self.index.items.rows["speaker"][self.item[self.passages]]] = True
+        return [name for name, number in self.index.speakers.items() if spoken[number]]
+
     def best_of_item(self, values: Scores) -> Scores:
         return _best_by(self.item, values * self.passages, len(self.before))
 
@@ -67,7 +72,7 @@ def measure(index: RecallIndex, query: Query, without_session: str | None) -> Me
     view = _view(index, without_session)
     if not view.live.any() or not len(query.vectors):
         return Measured(np.zeros_like(view.live), {})
-    reading = read_query(query, index.speakers)
+    reading = read_query(query, view.speakers())
     cosine = _cosine(index.vectors.rows, reading.vectors)
     if reading.is_small_talk:
         return Measured(view.live, {"similarity": cosine, "unrelated": view.live})

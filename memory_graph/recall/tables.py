@@ -74,10 +74,6 @@ class Postings:
             entries.append(row)
             entries.append(count)
 
-    def rows_with(self, term: str) -> int:
-        """Counts removed rows too, until they are dropped."""
-        return len(self._by_term.get(term, b"")) // 2
-
     def find(self, terms: Sequence[str], among: Mask) -> Matches:
         found = [self._by_term.get(term, b"") for term in terms]
         row, count = np.frombuffer(b"".join(found), np.intc).astype(np.intp).reshape(-1, 2).T

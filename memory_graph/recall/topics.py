@@ -53,9 +53,9 @@ _WORDS = {
         talla zapato zapatilla botas camisa camiseta chaqueta abrigo vestido pantalon jersey lana
     """,
     "family": """
-        family girl boy wife husband spouse girlfriend boyfriend married child kid daughter baby mother mum mom
-        father dad parents sister brother sibling grandma grandmother grandpa grandfather aunt uncle cousin
-        familia niña esposa marido novia hijo hija madre mama padre papa hermano abuelo tia tio
+        family girl boy wife husband spouse girlfriend boyfriend married child kid daughter baby mother mum
+        mom father dad parents sister brother sibling grandma grandmother grandpa grandfather aunt uncle
+        cousin familia niña esposa marido novia hijo hija madre mama padre papa hermano abuelo tia tio
     """,
     "pets": """
         pet animal dog puppy pup cat kitten rabbit hamster parrot turtle vet mascota perro cachorro gato

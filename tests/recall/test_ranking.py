@@ -1,0 +1,242 @@
+import numpy as np
+import pytest
+
+from memory_graph.recall.ranking import rank
+from memory_graph.vocabulary import Role
+
+FACTS = {
+    "en": {
+        "allergy": "Is allergic to peanuts.",
+        "home": "Lives in Lisbon.",
+        "dog": "Has a dog called Bruno.",
+        "job": "Works as a nurse.",
+        "language": "Is learning Japanese.",
+    },
+    "es": {
+        "allergy": "Es alérgica a los cacahuetes.",
+        "home": "Vive en Sevilla.",
+        "dog": "Tiene un perro que se llama Bruno.",
+        "job": "Trabaja de enfermera.",
+        "language": "Está aprendiendo japonés.",
+    },
+}
+QUESTIONS = {
+    "en": {
+        "allergy": "what should I order for dinner?",
+        "home": "Where do I live?",
+        "dog": "What's my pet's name?",
+        "job": "What do I do for a living?",
+        "language": "Which language am I studying?",
+    },
+    "es": {
+        "allergy": "¿Qué pido para cenar?",
+        "home": "¿Dónde vivo?",
+        "dog": "¿Cómo se llama mi mascota?",
+        "job": "¿A qué me dedico?",
+        "language": "¿Cómo va mi japonés?",
+    },
+}
+CHAT = {
+    "laptop": "My laptop's battery drains in an hour.",
+    "garden": "The tomatoes in the garden are finally ripe.",
+    "refund": "The refund for the kettle still hasn't arrived.",
+    "pleasantry": "Ok, thanks!",
+}
+MODELS = ["english", "multilingual"]
+
+
+def fill(history, language="en"):
+    for id, text in FACTS[language].items():
+        history.fact(id, text)
+    for id, text in CHAT.items():
+        history.message(id, text)
+    return history
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_relevant_fact_beats_newer_irrelevant_ones(new_history, model, language):
+    for wanted, question in QUESTIONS[language].items():
+        history = new_history(model)
+        for id, text in FACTS[language].items():
+            history.fact(id, text, days_ago=700 if id == wanted else 0)
+        assert history.recalled(question)[0] == wanted
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_user_with_three_facts_recalls_those_that_match(new_history, model):
+    history = new_history(model)
+    history.fact("dog", "Has a dog called Bruno.")
+    history.fact("walk", "Walks the dog at seven.")
+    history.fact("job", "Works as a nurse.")
+    assert sorted(history.recalled("Tell me about my dog")) == ["dog", "walk"]
+
+
+def test_allergy_is_recalled_ahead_of_chatter_about_food(history):
+    history.fact("allergy", "Is allergic to peanuts.", days_ago=400)
+    for number, dish in enumerate(["pizza", "soup", "a salad", "sushi", "tacos", "curry"]):
+        history.message(f"m{number}", f"We had {dish} at the office.")
+    assert history.recalled("what should I order for dinner?")[0] == "allergy"
+
+
+@pytest.mark.parametrize("question", ["Where do I live?", "Where does Ana live?"])
+def test_builders_fact_beats_an_equally_relevant_extracted_one(history, question):
+    history.message("said", "I moved to Lisbon.", speaker="Ana")
+    history.fact("builder", "Lives in Lisbon.", days_ago=900, by_builder=True, confirmed=False)
+    history.fact("extracted", "Lives in Lisbon.", days_ago=0, sources=("said",))
+    assert [id for id in history.recalled(question) if id != "said"] == ["builder", "extracted"]
+
+
+def test_confirmed_and_recent_facts_win_among_equals(history):
+    history.fact("recent", "Lives in Lisbon.", days_ago=1)
+    history.fact("old", "Lives in Lisbon.", days_ago=400)
+    history.fact("inferred", "Lives in Lisbon.", days_ago=400, confirmed=False)
+    assert history.recalled("Where do I live?") == ["recent", "old", "inferred"]
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    "text",
+    ["ok thanks", "Vale, muchas gracias", "👍", "Can you help me?", "How do I reverse a list in Python?", ""],
+)
+def test_small_talk_and_unrelated_questions_recall_nothing(new_history, model, text):
+    assert fill(new_history(model)).recalled(text) == []
+
+
+@pytest.mark.parametrize("text", ["What do you know about me?", "¿Qué sabes de mí?"])
+def test_asking_what_is_known_recalls_every_fact(history, text):
+    assert set(fill(history).recalled(text)) >= set(FACTS["en"])
+
+
+@pytest.mark.parametrize("kind", ["message", "fact"])
+@pytest.mark.parametrize(
+    ("text", "query"), [("我每周二打羽毛球", "羽毛球"), ("Conduzco un camión", "camion")]
+)
+def test_keyword_alone_clears_the_cut_off(history, kind, text, query):
+    # Every stored vector is at right angles to the query's, so meaning is no help.
+    history.embed = lambda texts: np.float32([[t == query, t != query] for t in texts])
+    getattr(fill(history), kind)("wanted", text)
+    assert history.recalled(query) == ["wanted"]
+
+
+def test_stray_shared_word_does_not_bury_a_spanish_paraphrase(new_history):
+    history = new_history("multilingual")
+    history.fact("paraphrase", "Le dan pánico los aviones.")
+    history.fact("stray", "Su película favorita es de miedo.")
+    assert history.recalled("¿Tengo miedo a volar en vacaciones?")[0] == "paraphrase"
+
+
+def test_answer_is_found_through_the_question_before_it(history):
+    fill(history)
+    history.message("asked", "Which instrument do you play?", "s", role=Role.ASSISTANT)
+    history.message("answer", "Mostly the oboe, since school.", "s")
+    history.message("same words", "Mostly the oboe, since school.")
+    assert set(history.recalled("What instrument do I play?")[:2]) == {"asked", "answer"}
+
+
+def test_fact_is_a_key_to_its_source_message(history):
+    history.message("source", "Can't touch them, my throat closes up.")
+    history.message("same words", "Can't touch them, my throat closes up.")
+    history.fact("allergy", "Is allergic to peanuts.", sources=("source",))
+    hits = history.hits("peanut allergy")
+    assert [(hit.item_id, "source_of_memory" in hit.signals) for hit in hits] == [
+        ("allergy", False),
+        ("source", True),
+        ("same words", False),
+    ]
+
+
+def test_named_speaker_is_preferred_unless_merely_addressed(history):
+    history.message("ana", "I love hiking.", speaker="Ana Ruiz")
+    history.message("max", "I love hiking.", speaker="Max", role=Role.ASSISTANT)
+    assert history.recalled("Does Ana like hiking?") == ["ana", "max"]
+    assert history.recalled("Does Max like hiking?") == ["max", "ana"]
+    assert history.recalled("Hi Max, do I like hiking?") == ["ana", "max"]
+    assert history.recalled("Thanks, Max!") == []
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("What did I order on 9 May 2025?", "may"),
+        ("¿Qué pedí el 9 de mayo?", "may"),
+        ("What did we talk about yesterday?", "yesterday"),
+        ("¿De qué hablamos el año pasado?", "last year"),
+    ],
+)
+def test_named_date_picks_what_was_said_then(history, question, wanted):
+    for id, days_ago in {"may": 40, "yesterday": 1, "last year": 300}.items():
+        history.message(id, "I ordered a lamp.", days_ago=days_ago)
+    assert history.recalled(question)[0] == wanted
+
+
+@pytest.mark.parametrize(
+    ("model", "language", "before", "follow_up"),
+    [
+        ("english", "en", "One of my dogs needs a new collar.", "and the other one?"),
+        ("multilingual", "es", "Uno de mis perros necesita collar.", "¿y el otro?"),
+    ],
+)
+def test_short_follow_up_leans_on_the_turns_before(new_history, model, language, before, follow_up):
+    history = fill(new_history(model), language)
+    assert "dog" not in history.recalled(follow_up)
+    assert history.recalled(follow_up, after=before)[0] == "dog"
+
+
+@pytest.mark.parametrize("text", ["Where do I live?", "ok thanks"])
+def test_other_messages_ignore_the_turns_before(history, text):
+    assert fill(history).hits(text, after="My dog needs a collar.") == history.hits(text)
+
+
+def test_long_message_is_recalled_by_its_matching_passage(history):
+    text = "The weather has been grey all week. " * 30 + "My passport expires in October."
+    history.message("long", text)
+    start, end = history.hits("When does my passport expire?")[0].span
+    assert text[start:end].endswith("My passport expires in October.")
+    assert end - start <= 480
+
+
+def test_running_session_is_neither_ranked_nor_felt(history):
+    fill(history).fact("battery", "Has a laptop with a bad battery.", sources=("laptop", "now"))
+    question = "What did Ana say about the laptop battery yesterday?"
+    before = history.hits(question)
+    history.message("now", "The laptop battery, the laptop battery!", "running", days_ago=1, speaker="Ana")
+    assert history.hits(question, without_session="running") == before
+    assert history.hits(question)[0].item_id in ("now", "battery")
+
+
+def test_signals_are_the_parts_of_the_score(history):
+    hits = fill(history).hits("When will my dog's refund arrive?")
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+    assert {hit.item_id for hit in hits if hit.span is None} == set(FACTS["en"])
+    for hit in hits:
+        assert sum(hit.signals.values()) == pytest.approx(hit.score)
+        assert 0 not in hit.signals.values()
+
+
+@pytest.mark.parametrize(
+    "noise",
+    ['C++ AND (and/or "', "\0 <|endoftext|> \ud83d", "on 31 February 2024? 99/99/2024", "word{} " * 2000],
+    ids=["operators", "broken characters", "no such day", "2,000 words"],
+)
+def test_odd_query_still_finds_its_keywords(history, noise):
+    text = noise.format(*range(2000)) + ". The refund for the kettle."
+    assert fill(history).recalled(text)[0] == "refund"
+
+
+def test_model_of_another_size_whose_cosines_run_high_ranks_alike(history):
+    embed = history.embed
+
+    def other_model(texts):
+        vectors = embed(texts)
+        return np.hstack([vectors * 0.5, np.full((len(vectors), 3), 0.5, np.float32)])
+
+    history.embed = other_model
+    fill(history)
+    assert {id: history.recalled(text)[0] for id, text in QUESTIONS["en"].items()} == {
+        id: id for id in QUESTIONS["en"]
+    }
+
+
+def test_empty_index_recalls_nothing(history):
+    assert list(rank(history.index, history.query("Where do I live?"))) == []
