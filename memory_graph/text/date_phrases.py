@@ -61,7 +61,7 @@ def _phrase(language: Language, pattern: str, read: Reader, tense: str | None = 
     for name, part in _PARTS.items():
         pattern = part.join(re.split(f"(?<!P){name}", pattern))
     # The guards keep out of URLs and e-mail addresses, but let the article in "del" begin a phrase.
-    whole = rf"(?:(?<![\w/@#=-])(?<!\w\.)|(?<=\bde)(?=l ))(?:{pattern})(?![\w@/]|[.-]\w)"
+    whole = rf"(?=\w)(?:(?<![\w/@#=-])(?<!\w\.)|(?<=\bde)(?=l ))(?:{pattern})(?![\w@/]|[.-]\w)"
     return Phrase(language, re.compile(whole), read, tense)
 
 

@@ -45,12 +45,17 @@ class _Mention:
     approximate: bool
 
 
-def resolve_dates(text: str, said_at: datetime) -> str:
-    """Rewrite each relative date as an absolute one, in the language it was written in."""
+def resolve_dates(text: str, said_at: datetime, *, upcoming: bool = False) -> str:
+    """Rewrite each relative date as an absolute one, in the language it was written in.
+
+    Which Friday "on Friday" means is read from the sentence's tense, unless it is known to be `upcoming`.
+    """
     pieces: list[str] = []
     done = 0
     for start, end in split_sentences(text):
-        pieces += text[done:start], _resolve_sentence(text[start:end], said_at.date())
+        sentence = text[start:end]
+        tense = "future" if upcoming else _tense(sentence)
+        pieces += text[done:start], _resolve_sentence(sentence, said_at.date(), tense)
         done = end
     return "".join(pieces) + text[done:]
 
@@ -68,11 +73,11 @@ def due_date(text: str, said_at: datetime) -> datetime | None:
     return None
 
 
-def _resolve_sentence(sentence: str, today: date) -> str:
+def _resolve_sentence(sentence: str, today: date, tense: str | None) -> str:
     words = plain(sentence)
     pieces: list[str] = []
     done = 0
-    for mention in _mentions(sentence, today, RELATIVE, _tense(sentence)):
+    for mention in _mentions(sentence, today, RELATIVE, tense):
         start, end = mention.start, mention.end
         before = words[max(done, start - _REACH) : start]
         if before[-2:-1].isalpha() and sentence[start:end].istitle() and not _GOVERNED.search(before):

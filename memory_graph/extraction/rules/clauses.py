@@ -20,9 +20,9 @@ _QUOTED = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _JOINT = pattern(
-    r"(?P<firm> ?[;¿¡(] ?|\) ?| [-–—]+ |[–—]|: |\.{2,} ?"
-    r"|,? (?:but|because|cause|cuz|although|which|pero|porque|asi que|ya que|aunque|sino que|por lo que|por eso) )"
-    r"|,? (?:and|so|since|as|plus|then|though|y|e|pues|entonces|que es|&) |, ?(?!\d{3})| (?=(?:i'?m|i (?:am|live|work|need|want|have an?)|soy|tengo|vivo en|me llamo)\b)"
+    r"(?P<firm> ?[;¿¡(] ?|\) ?| ?[-–—]{1,3} |[–—]|: |\.{2,} ?"
+    r"|,? (?:even though|but|because|cause|cuz|although|which|pero|porque|asi que|ya que|aunque|sino que|por lo que|por eso) )"
+    r"|,? (?:and|so|since|as|plus|then|though|y|e|pues|entonces|que es|&) |,[ ,]*(?![ ,]|\d{3})| (?=(?:i'?m|i (?:am|live|work|need|want|have an?)|soy|tengo|vivo en|me llamo)\b)"
 )
 _SUBORDINATOR = pattern(
     r"\b(?:that|when|where|while|if|whether|what|how|why|who|until|before|after|once|soon|like|think|guess|know|sure"
@@ -39,7 +39,7 @@ _NEW_CLAUSE = pattern(
 _SHARED_SUBJECT = pattern(
     rf"(?:{ADVERB} )*(?:(?:am|is|are|have|has|do not|don'?t|doesn'?t|can'?t|cannot|never|no longer|(?:live|love|hate|prefer|enjoy|own|speak|teach|eat|wear|like)s?"
     rf"|{IRREGULAR_PAST}|moved|started|adopted|joined|signed) \w|(?:work|run|play|drive|take|go|cycle|study|drink|use|walk|coach|volunteer|commute|swim)(?:e?s)? (?:an?|the|at|as|in|for|to|from|my|every|on|\w+ (?:on|every|at|shifts))\b"
-    r"|allergic |work nights|play \w)"
+    r"|allergic |work nights|play \w|(?:been|lived|worked) )"
 )
 _PROMISING = pattern(r"'ll\b|\b(?:will|promise|prometo|comprometo|(?:voy|vamos) a|\w+[aei]r(?:e|emos))\b")
 _LEAD_IN = pattern(
@@ -48,11 +48,16 @@ _LEAD_IN = pattern(
         """hi hello hey(?:_there)? hi_there good_(?:morning|afternoon|evening) ok okay yes yeah yep yup nope sure well
         oh ah um hmm so and but also plus anyway actually honestly btw by_the_way fyi ps tbh lol haha wow thanks
         thank_you sorry great cool perfect alright right now then since as(?=_(?:i|we|my)\\b(?!_(?:said|mentioned|told)))
+        (?:quick_)?(?:background|question|one) one_more_thing for_what_it'?s_worth believe_it_or_not nah
+        just_to_(?:let_you_know|be_clear) (?:you_should|please|just)_know(?:_that)? (?:por_)?si_(?:te_)?(?:sirve|ayuda)
         because unfortunately sadly luckily personally basically of_course no_problem no_worries don'?t_worry
         just_so_you_know (?:just_)?(?:a_)?heads[-\\s]up for_(?:the_record|context|reference|your_information)
         to_be_honest in_fact guess_what (?:good|big|great)_news (?:quick_)?update correction these_days at_the_moment
         (?:please_)?(?:remember|note|keep_in_mind|bear_in_mind|don'?t_forget)(?:_that)? given_that now_that
-        (?:as|like)_i_(?:said|mentioned|told_you)(?:_before|_earlier)? i_(?:should|forgot_to)_mention(?:_that)?
+        (?:as|like)_i_(?:said|mentioned|told_you)(?:_before|_earlier)? (?:just_)?f(?:yi|wiw) hiya
+        i_(?:should|must|forgot_to|want(?:ed)?_to)_(?:probably_|also_)?(?:mention|add|tell_you|let_you_know)(?:_that)?
+        (?:the_)?(?:only_)?(?:problem|trouble|catch|reason|truth)_is(?:_that)? (?:el_problema|lo_que_pasa|la_cosa)_es_que
+        (?:debo|olvide|se_me_olvido|queria)_(?:decir|comentar|mencionar|avisar|contar)(?:te|le)?_que
         if_(?:it|that)_(?:helps|matters) turns_out rest_assured the_thing_is you_know i_mean
         hola buenas(?:_tardes|_noches)? buenos_dias vale bueno pues oye mira claro perfecto genial listo gracias
         perdona? disculpa y pero ademas por_cierto la_verdad(?:_es_que)? es_que en_realidad de_hecho o_sea ojo jaja\\w*
@@ -152,7 +157,9 @@ def _pieces(text: str, bare: str, start: int, end: int) -> Iterator[tuple[str, i
     """Each stretch between two joints, with the joint before it."""
     joint_before = ""
     for joint in _JOINT.finditer(bare, start, end):
-        left = bare[max(start, joint.start() - LONGEST_CLAUSE) : joint.start()]
+        if joint.start() - start > LONGEST_CLAUSE:
+            break
+        left = bare[start : joint.start()]
         right = slice(joint.end(), min(end, joint.end() + _LOOKAHEAD))
         if _separates(joint, left, bare[right], text[right]):
             yield joint_before, start, joint.start()
@@ -172,8 +179,10 @@ def _separates(joint: re.Match[str], left: str, right: str, right_as_written: st
         return not _SUBORDINATOR.search(left[-12:]) and bool(re.match(r"(?i)(?:i|im|my|mi)\b", left) or spanish.opens_with_verb(left))
     if joint[0].strip(" ,") in ("as", "since", "so") and left.endswith(("soon", "long", "ever")):
         return False
-    if joint[0].strip(" ,") == "so" and re.match(r"(?i)much|many|\w+$", right):
+    if joint[0] == " since " and re.match(r"(?i)i was\b", right):
         return False
+    if joint[0].strip(" ,") == "so":
+        return "," in joint[0] or not re.match(r"(?i)much|many|far|that\b|\w+\W*$", right)
     if joint[0].strip(" ,") in ("and", "y") and _PROMISING.search(left) and not re.match(r"(?i)(?:i|we|my|mi|you)\b", right):
         return False
     return bool(_NEW_CLAUSE.match(right) or _SHARED_SUBJECT.match(right) or spanish.opens_with_verb(right_as_written))

@@ -42,7 +42,9 @@ _DROPPED = pattern(
     r"|(?:al final |ya )*no (?:(?:te|le|l[oa]s?) )*(?:voy a poder|voy a|vamos a|podre|podremos|hace falta que(?: me)?|es necesario que(?: me)?)) (?P<verb>\w+)(?P<rest>.*)"
     r"|(?:never ?mind|forget(?: about)?|no need for|(?:i|we) (?:no longer|don'?t) need|olvida(?:te de| lo del?)?|olvidate del|ya no (?:necesito|quiero|hace falta)) (?P<rest2>.+)"
 )
-_POSTPONED = pattern(r"\b(?:yet|until|till|before|today|tonight|tomorrow|right now|todavia|aun|hasta|antes|hoy|manana|wrong|half|part|mitad|equivocad[oa])\b")
+_POSTPONED = pattern(r"\b(?:yet|until|till|before|today|tonight|tomorrow|right now|todavia|aun|hasta|antes|hoy|manana)\b")
+# Reads the text as written, because "envíe" is an order and "envié" is done.
+_NOT_DONE = pattern(r"\b(?:not|no|nothing|nada|wrong|half|mitad|equivocad[oa]|envíe|(?<!esta )(?<!la )ma[nñ]ana|por favor)\b|n['’]t")
 _AFTER_THE_OBJECT = pattern(r"\b(?:by|on|in|at|to|for|from|with|before|within|when|once|as|and|para|por|en|con|antes|cuando|y|el \d)\b.*")
 _NOT_A_THING = frozenset(words("you your user user's agent agent's usuario agente it them that back over up off tu te le lo me after just already earlier eso morning"))
 
@@ -72,7 +74,7 @@ def closure_in(clause: str, speaker: Role, tasks: Sequence[Task]) -> tuple[str, 
     dropped = None if _POSTPONED.search(bare) else _DROPPED.fullmatch(bare)
     received = _RECEIVED.fullmatch(bare)
     found = dropped or received or _KEPT.fullmatch(bare)
-    if not found or (not dropped and re.search(r"(?i)\b(?:not|no|nothing|nada|wrong|half|mitad|equivocad[oa])\b|n't", bare)):
+    if not found or (not dropped and _NOT_DONE.search(clause)):
         return None
     verb, things = _group(found, "verb"), _things(_group(found, "rest"))
     is_own = bool(re.match(r"(?i)here|aqui|(?:te |le )?adjunto", bare)) if received else not dropped

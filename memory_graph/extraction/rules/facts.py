@@ -26,6 +26,8 @@ _PASSING = pattern(
 )
 _UNSURE = pattern(r"\b(?:maybe|perhaps|probably|might|hopefully|someday|one day|quizas?|tal vez|a lo mejor|probablemente|algun dia)\b")
 _DATED = pattern(rf"\b(?:(?:19|20)\d\d|{MONTH}|{MES}|last \w+|ago|pasad[oa])\b")
+# "Vive aquí hace dos años" means since then, not then.
+_STILL_GOING = pattern(r"^((?:ahora |no )?(?:vive|trabaja|es|está|tiene|juega|estudia|fuma|come)\b.*?)(?<! desde)(?= hace \w+ (?:años?|meses))")
 _ADDITION = pattern(r"\b(?:also|too|as well|another|second|on the side|tambien|ademas|otr[oa])\b")
 # One can have several of most relatives, and then no question about "my sister" has a single answer.
 _ONLY_ONE = frozenset(["wife", "husband", "partner", "mother", "father", "girlfriend", "boyfriend"])
@@ -57,7 +59,9 @@ def fact_in(clause: str, evidence: Span, said_at: datetime, *, context: str) -> 
 def _fact(statement: Statement, rule: Rule, evidence: Span, said_at: datetime) -> Candidate | None:
     if statement.negated and (rule.value == "no" or not (rule.deniable or statement.ended)):
         return None
-    text = resolve_dates(statement.text, said_at)
+    is_state = rule.needs in (Needs.NOTHING, Needs.HABIT) and not statement.ended
+    text = _STILL_GOING.sub(r"\1 desde", statement.text) if is_state else statement.text
+    text = resolve_dates(text, said_at, upcoming=rule.needs is Needs.COMING_DATE)
     expires_at = due_date(statement.text, said_at) if rule.needs is Needs.COMING_DATE else None
     lasts = not _PASSING.search(unaccented(statement.text)) or statement.ended
     applies = {
@@ -76,7 +80,7 @@ def _fact(statement: Statement, rule: Rule, evidence: Span, said_at: datetime) -
 def _answer(statement: Statement, rule: Rule, found: re.Match[str]) -> tuple[str | None, str | None]:
     """The question that the statement answers, and its answer, where only one can hold at a time."""
     owner = topics.key(statement.about) if statement.about else None
-    if rule.topic is None or (owner is not None and owner not in _ONLY_ONE):
+    if rule.topic is None or (statement.about and (owner not in _ONLY_ONE or statement.about.endswith("s"))):
         return None, None
     keys = _keys(statement, rule, found)
     topic, value = rule.topic.format_map(keys).rstrip(":"), rule.value.format_map(keys)
@@ -88,8 +92,9 @@ def _answer(statement: Statement, rule: Rule, found: re.Match[str]) -> tuple[str
         if value != "yes" and not statement.ended:
             return None, None
         value = "no" if value == "yes" else f"not {value}"
-    elif value == "yes" and (schedule := topics.schedule_key(statement.core)):
-        value = schedule
+    if value in ("yes", "no") and (times := topics.times_key(statement.core)):
+        # Working on Saturdays and not working on Mondays are both true.
+        topic += f" @{times}"
     return (f"{owner}/{topic}" if owner else topic, value) if value else (None, None)
 
 

@@ -14,6 +14,8 @@ _NOT_BINDING = pattern(
     r"\b(?:maybe|probably|perhaps|someday|one day|sometime|at some point|below|following|right now"
     r"|quizas?|tal vez|probablemente|algun dia|a continuacion)\b"
 )
+# These count from when they were said, which a later reader does not know.
+_WAIT = pattern(r"\b(?:(?:with)?in|en|dentro de) (?:[\w-]+ ){1,4}?(?:hours?|minutes|days|horas?|minutos|dias(?: habiles| laborables)?)\b|\bend of (?:the )?(?:day|week|month)")
 
 
 def promise_in(clause: str, evidence: Span, utterance: Utterance, *, thing: str | None) -> Candidate | None:
@@ -25,11 +27,14 @@ def promise_in(clause: str, evidence: Span, utterance: Utterance, *, thing: str 
         text = read_promise(clause, utterance.role, has_deadline=due_at is not None)
         if text is None:
             continue
-        text = resolve_dates(text, utterance.at)
+        text = resolve_dates(text, utterance.at, upcoming=True)
         if names_a_stranger(clause) or dangles(_main_part(text)):
             text = with_object(text, thing)
             if not thing or thing not in text or dangles(_main_part(text)):
                 return None
+        if due_at and (wait := _WAIT.search(unaccented(text))):
+            deadline = f"by {due_at.date()}" if text.startswith("The ") else f"a más tardar el {due_at.date()}"
+            text = f"{text[: wait.end()]} ({deadline}){text[wait.end() :]}"
         return Candidate(
             MemoryKind.COMMITMENT, text, evidence, tags=("promise",), promised_by=utterance.role, due_at=due_at
         )

@@ -3,11 +3,11 @@
 import re
 
 from memory_graph.extraction.rules.english import words as english
-from memory_graph.extraction.rules.patterns import CAPITAL, any_of, pattern, unaccented
+from memory_graph.extraction.rules.patterns import any_of, pattern, unaccented
 from memory_graph.extraction.rules.spanish import words as spanish
 
 _DANGLING = pattern(
-    r"(?<![\w@./-])(?:(?-i:[Ii]t)|its|this(?! (?:summer|winter|spring|autumn|fall)\b)|these(?! days)|those|here|there|such|the same|you|your|yours|u|ur|stuff"
+    r"(?<![\w@./-])(?:(?-i:[Ii]t)|its|this(?! (?:summer|winter|spring|autumn|fall)\b)|these(?! days)|those|here|there|such|the same$|you|your|yours|u|ur|stuff"
     r"|(?:the|that|which|\w+er|an? \w+|the \w+) ones?(?! \w)|ones|one$|both$|something|that(?! (?:is|are|was|has|\w+s|\w+ed|they)\b)"
     r"|eso|esto|ello|es[ea]s?|esos|estos|aquel\w*|aqui|aca|ahi|alli|alla|asi$|lo mismo|tus?|ti|usted(?:es)?|contigo|vuestr\w+)(?![\w@/-]|\.\w)"
 )
@@ -43,7 +43,7 @@ def names_a_stranger(clause: str) -> bool:
     if not pronoun or re.search(r"(?i)pronouns", bare):
         return False
     before = bare[: pronoun.start()]
-    return not (_RELATIVE.search(before) or re.search(rf" {CAPITAL}\w\w", before))
+    return not (_RELATIVE.search(before) or re.search(r" [A-Z][a-z]", before))
 
 
 def with_subject(clause: str, previous: str, *, continues: bool) -> str:

@@ -25,7 +25,7 @@ _SYNONYMS = """shoe/zapato/zapatilla/calzado/pie/boot/bota/trainer/sneaker shirt
     wife/esposa/mujer husband/esposo/marido partner/pareja mother/mom/mum/madre/mama father/dad/padre/papa
     girlfriend/novia boyfriend/novio invoice/factura receipt/recibo photo/picture/pic/foto/fotografia
     refund/reembolso contract/contrato quote/presupuesto/cotizacion report/informe parcel/package/paquete
-    order/pedido label/etiqueta document/documento payment/pago 1/one 2/two/do 3/three/tre 4/four/cuatro
+    rent/alquiler/renta order/pedido label/etiqueta document/documento payment/pago 1/one 2/two/dos 3/three/tre 4/four/cuatro
     5/five/cinco"""
 _STANDARD = {word: group.split("/")[0] for group in words(_SYNONYMS) for word in group.split("/")}
 _EMPTY = frozenset(
@@ -36,10 +36,11 @@ _EMPTY = frozenset(
     )
 )
 _CIRCUMSTANCE = pattern(
-    rf"(?:^| )(?:{english.SCHEDULE}|{spanish.SCHEDULE}|any ?more|these days|nowadays|right now|at the moment|since|desde|hace"
+    rf"(?:^| )(?:{english.SCHEDULE}|{spanish.SCHEDULE}|any ?more|these days|nowadays|right now|at the moment|since|desde (?=hace|que|\d|peque|nin|siempre|el a)\w+|hace (?:\w+ ){{1,3}}(?:anos?|mes(?:es)?|semanas?|dias)"
     r"|for (?:\w+ ){0,3}(?:years?|months?|ages)|(?:\w+ ){1,2}ago|(?:last|this|next) \w+|yesterday|today|ayer|hoy"
     rf"|(?:el|la) \w+ pasad[oa]|este \w+|(?:in|en) (?:\d{{4}}|{english.MONTH}|{spanish.MONTH}))\b.*"
 )
+_TIME = pattern(rf"\b({english.WEEKDAY}|{spanish.WEEKDAY}|weekend|weekday|evening|fines de semana|noche)s?\b")
 _DETAIL = pattern(r"(?:,| (?:with|for|near|and|from|after|because|as|at|in|to|con|por|para|cerca|y|como|en)\b).*")
 _COUNTRY = pattern(
     any_of(
@@ -53,7 +54,7 @@ _COUNTRY = pattern(
 def key(phrase: str) -> str:
     """The phrase's content words, singular, without when or how often."""
     found = re.findall(r"[\w@+#]+(?:[.'][\w@]+)*", plain(_CIRCUMSTANCE.sub("", phrase)))
-    singular = (re.sub(r"(?<=\w[^s])s$", "", word) for word in found if word not in _EMPTY)
+    singular = (re.sub(r"(?<=\w\w[^s])s$", "", word) for word in found if word not in _EMPTY)
     return " ".join(_STANDARD.get(word, word) for word in singular)
 
 
@@ -62,9 +63,9 @@ def head_key(phrase: str) -> str:
     return key(_DETAIL.sub("", phrase))
 
 
-def schedule_key(phrase: str) -> str:
-    found = re.search(f"(?i){english.SCHEDULE}|{spanish.SCHEDULE}", phrase)
-    return plain(found[0]) if found else ""
+def times_key(phrase: str) -> str:
+    """The days and times of day that a phrase names."""
+    return " ".join(_TIME.findall(plain(phrase)))
 
 
 def amount_key(amount: str) -> str:

@@ -13,6 +13,7 @@ from memory_graph.extraction.rules.english.words import (
     PURSUER,
     RELATIVE,
     ROUTINE_VERBS,
+    SCHEDULE,
     TRAIT,
     WEEKDAY,
 )
@@ -21,17 +22,17 @@ from memory_graph.extraction.rules.statement import Needs, rule
 
 # Up to three describing words, none of which starts a new phrase.
 _SOME = r"(?:(?!(?:of|to|for|with|about|on|in|at|from|and|that|no|not|the|my|like)\b)[\w'.-]+,? ){0,3}"
-_ENDS = r"(?=$|[,(]| (?:and|at|in|on|for|with|of|who|that|by|from|since|now|named|called|any ?more|aged|to)\b)"
+_ENDS = r"(?=$|[,(]| (?:and|at|in|on|for|with|of|who|that|by|from|since|now|named|called|any ?more|aged|to|based|living|working|so)\b)"
 _IS = r"(?:is|are)(?: now| actually| still| usually)?"
 _ABOUT = r"(?:(?:now|about|around|roughly|only|up to|under|at most|max|no more than|more like|approximately) )*"
 _FOR_ITEM = r"(?:.*? (?:for|on) (?P<item>.+))?"
 _CHANNEL = r"(?P<x>e-?mail|text|sms|whatsapp|phone|call|telegram|post|signal)(?:s|ed|ing| messages?| calls?)?"
 _SIZE = r"(?:(?:uk|us|eu) )?(?P<x>\d[\d.x/]*\w?|x{0,3}[sl]|m|(?:extra[ -])?(?:small|large)|medium)"
 _GARMENT = r"(?P<item>shoe|boot|trainer|sneaker|t-shirt|shirt|top|dress|jacket|jean|trouser|pant|ring|bra)(?:e?s)?"
-_PLACE = rf"(?P<x>(?:the (?={CAPITAL}))?(?!(?:an?|the|my|our|fear|hope|constant|denial)\b)[a-z].*)"
+_PLACE = rf"(?P<x>(?:the (?={CAPITAL}))?(?!(?:an?|the|my|our|fear|hope|constant|denial|step|plan|another|linux|windows|mac|android|iphone)\b)[a-z].*)"
 # What follows a verb of liking when it is a remark on the conversation rather than a taste.
 _REMARK = (
-    r"(?!(?:how|what|when|where|why|who|if|both|either|all|everything|anything|not|so|too|is|about|more|option"
+    r"(?!(?:they|them|me|how|what|when|where|why|who|if|both|either|all|everything|anything|not|so|too|is|about|more|option"
     r"|to (?:know|ask|say|hear|think|see|bother|admit|be|break|wait|keep|order|cancel|return|speak|talk)"
     r"|being able|(?:hearing|seeing) |talking|chatting|waiting|an? (?:refund|replacement|exchange))\b)"
     rf"(?!the (?!{CAPITAL}|(?:outdoors|beach|sea|ocean|mountains|countryside|cold|heat|rain|snow|gym|opera"
@@ -41,19 +42,22 @@ _REMARK = (
 _FIGURATIVE = (
     r"(?!\w+ (?:up|out|off|into|over|through|along|around|back|down|away|on|sure|sense|tired|lost|confused"
     r"|stuck|an? (?:error|message|problem|blast|good|great|hard)|errors?|too|so|fun|time|care|pride|things"
+    r"|.* (?:crazy|mad|nuts|insane|lesson)$|with fire|the (?:menu|options?|page|price|instructions)"
     r"|to (?:be|do|say|ask|admit)|my (?:best|mind|heart|case|words?|life)|me|the (?:same|fool|point|blame))\b)"
 )
+# "I go twice a week" does not say where.
+_HAS_OBJECT = rf"(?!(?:go|play|do|take|use|have|make|get|wear|watch|visit|attend|practi[sc]e|own|manage)(?:$| (?:a few|{SCHEDULE}|for (?!a (?:run|walk|swim|ride))|since)))"
 _ERRAND = r"(?!.*\b(?:store|shops?|supermarket|bathroom|bed|lunch|dinner|breakfast|coffee|groceries|milk|bread|website|site|page|app|checkout|gym|work|office|walk|nap)\b)"
 
 _IDENTITY = (
     rule("identity", rf"my (?:full |first )?name {_IS} (?!not|spel|wrong|on|in|miss)(?P<x>\w.*)", "name", "{x}"),
     rule("identity", r"my (?:last name|surname) is (?!not|spel|wrong|miss)(?P<x>\w.*)", "surname", "{x}"),
-    rule("identity", r"be (?:called|named) (?P<x>\w+(?: \w+)?)$", "name", "{x}"),
+    rule("identity", r"be (?:called|named) (?P<x>[\w.]+(?: \w+){0,2})$", "name", "{x}"),
     rule("identity", rf"(?:go by|prefer to be called) (?P<x>{NAME})$", "nickname", "{x}"),
     rule("identity", r"my pronouns are (?P<x>.+)", "pronouns", "{x}"),
     rule(
         "identity",
-        rf"(?:be|(?:have )?turned) (?P<x>{NUMBER})(?: (?:years?|months) old| yo|(?= last| now$|$| yesterday))",
+        rf"(?:be|(?:have )?turned) (?P<x>{NUMBER})(?: (?:years?|months) old| yo|(?= last| now$|$| and | yesterday))",
         "age",
         "{x}",
         needs=Needs.EVENT,
@@ -63,12 +67,12 @@ _IDENTITY = (
     rule("identity", r"(?:was|were) (?:born|raised) (?:and raised )?(?:in|on)|grew up (?:in|on|near)"),
     rule("identity", rf"(?:be|come) from {_PLACE}", "origin", "{x}"),
     rule("identity", rf"my (?:hometown|nationality|time ?zone|blood type|(?:native|first) language) {_IS} \S+"),
-    rule("identity", rf"be (?:half )?(?P<x>{TRAIT}){_ENDS}", "is:{x}"),
+    rule("identity", rf"be (?:half |an? )?(?P<x>{TRAIT}){_ENDS}", "is:{x}"),
     rule("identity language", r"(?:can )?speak (?!to|with|for|of|up|too)(?P<x>.+)", "speaks:{x}", deniable=True),
     rule("identity language", r"be (?:fluent in|a native) \w+"),
     rule("family", rf"be (?P<x>married|single|divorced|engaged|widowed|separated){_ENDS}", "marital", "{x}"),
     rule("family", r"(?:have )?got(?:ten)? (?P<x>married|divorced|engaged)", "marital", "{x}", needs=Needs.EVENT),
-    rule("family", r"we are a (?:family|household) of \w+"),
+    rule("family", r"be a (?:family|household) of \w+"),
 )
 _HOME_AND_WORK = (
     rule("home", rf"(?:live|reside|be (?:living|based|located)) (?:\w+ )?in {_PLACE}", "residence", "{x}"),
@@ -79,13 +83,14 @@ _HOME_AND_WORK = (
         "{x}",
         needs=Needs.EVENT,
     ),
+    rule("home", rf"live (?:in an?|with|alone|on an?) .*?\bin (?P<x>{NAME})", "residence", "{x}"),
     rule("home", r"(?:live|be living) (?:alone|abroad|downtown|(?:in|on|at|near|with|by|outside|next|close) (?!fear|hope|the moment)\w+)"),
     rule("home", rf"(?:have )?moved (?:in with|(?:in)?to an? {_SOME}(?:house|flat|apartment|town|city|farm))", needs=Needs.EVENT),
     rule("home", rf"my (?:new |home |shipping |delivery )*address {_IS} (?P<x>.*\d.*)", "address", "{x}"),
     rule("home", rf"my (?:post ?code|zip(?: code)?) {_IS} (?P<x>.*\d.*)", "postcode", "{x}"),
-    rule("work", r"(?:work|be working) (?:\w+[- ]time )?as (?P<x>an? .+)", "occupation", "{x}"),
+    rule("work", r"(?:work|(?:be|started) working|(?:got|started|have) a (?:new )?job) (?:\w+[- ]time )?as (?P<x>an? .+)", "occupation", "{x}"),
     rule("work", rf"(?:work|be working) (?:\w+[- ]time |remotely )?(?:at|for) (?!home|night|hours)(?P<x>.+)", "employer", "{x}"),
-    rule("work", r"work (?!out|on|hard|with|to|so|best|well|better)\w+|be working (?:remotely|from home|in \w+)", "habit:{core}", deniable=True),
+    rule("work", r"work (?!out|on (?!weekends|\w+days)|hard|with (?!kids|children|animals)|to|so|best|well|better)\w+|be working (?:remotely|from home|in \w+)", "habit:{core}", deniable=True),
     rule("work", rf"be (?:an?|the) {_SOME}(?P<x>{JOB}){_ENDS}", "occupation", "{x}"),
     rule("work", rf"be (?:the )?head of \w+|my (?:job|job title|profession|role|major) is (?!to|so|very|really)(?:an? |in )\w+"),
     rule(
@@ -96,7 +101,7 @@ _HOME_AND_WORK = (
         needs=Needs.EVENT,
     ),
     rule("work", rf"(?:run|lead|co-own) (?:an?|the|my|our) {_SOME}(?:{BELONGING}|club|team|group|agency|school|department|blog|podcast|charity|firm|practice|clinic|startup)"),
-    rule("study", rf"be (?:studying|learning|majoring in|training (?:for|to be)|saving (?:up )?for) (?!a lot|so|more|that|how|from|about|to be)\w+"),
+    rule("study", rf"be (?:studying|learning|volunteering|majoring in|training (?:for|to be)|saving (?:up )?for) (?!a lot|a ton|so|more|that|how|from|about|to be)\w+"),
     rule("study", rf"be (?:doing|taking|pursuing|getting) {_SOME}(?:my )?(?:phd|master'?s|mba|degree|course|classes|lessons)"),
     rule("study", rf"(?:be in|go to|attend) (?:my \w+ year|\w+ grade|college|university|(?:\w+ )?school|kindergarten)"),
 )
@@ -143,8 +148,9 @@ _MONEY_AND_CONTACT = (
     rule("budget", rf"have (?:an? )?{_ABOUT}{AMOUNT}(?: \w+)? (?:budget|to spend){_FOR_ITEM}", "budget:{item}", "{amount}"),
     rule("contact", rf"my (?:new )?(?P<item>work )?e-?mail(?: address)? {_IS} (?P<x>{EMAIL})", "email:{item}", "{x}"),
     rule("contact", rf"my (?:new )?(?P<item>work )?(?:(?:phone|mobile|cell|whatsapp)(?: number)?|number) {_IS} (?P<x>{PHONE})", "phone:{item}", "{x}"),
-    rule("contact", rf"(?:prefer|would rather) (?:(?:to be|being|be) (?:contacted|reached|notified) |to (?:get|receive) \w+ |contact |to be )?(?:by |via |on |through |over )?{_CHANNEL}", "contact", "{x}"),
+    rule("contact", rf"(?:(?:would )?prefer|would rather) (?:(?:to be|being|be) (?:contacted|reached|notified) |to (?:get|receive) \w+ |contact |to be )?(?:by |via |on |through |over )?{_CHANNEL}", "contact", "{x}"),
     rule("contact", r"prefer not to be (?:called|phoned|texted|emailed|contacted)"),
+    rule("contact", r"(?:can (?:only )?take calls|be (?:available|free|reachable)) (?:after|before|between) \d.*", needs=Needs.HABIT),
     rule("contact", r"my preferred \w+(?: \w+){0,2} is \w+"),
 )
 _TASTES = (
@@ -188,13 +194,13 @@ _EVENTS = (
     ),
     rule(
         "event",
-        rf"{_ERRAND}(?:(?:went|travell?ed|flew|took a trip) to (?:{CAPITAL}\w+|an? {_SOME}(?:{OCCASION}|festival|workshop))|(?:visited|joined|left) {CAPITAL}\w+"
+        rf"{_ERRAND}(?:(?:went|travell?ed|flew|took a trip) to (?:{CAPITAL}\w+|an? {_SOME}(?:{OCCASION}|festival|workshop|parade|group|retreat))|went (?:on an? {_SOME}(?:trip|cruise)|camping|skiing)|(?:visited|joined|left) {CAPITAL}\w+"
         rf"|(?:bought|adopted|signed|joined|won|attended|launched|opened|sold) (?:an?|my|our|{NUMBER}) \w+|started (?:an? (?:new )?\w+|at \w+|\w+ing|school|college|university)|moved (?:house|home))",
         needs=Needs.PAST_DATE,
     ),
     rule(
         "plan",
-        rf"{_ERRAND}(?:(?:be|will be) (?:moving|relocating|flying|travell?ing|getting married|graduating|retiring|starting|visiting|opening|adopting|hosting|due|away|abroad"
+        rf"{_ERRAND}(?:(?:be|will be) (?:moving|relocating|flying|travell?ing|getting married|graduating|retiring|starting|visiting|opening|adopting|hosting|due|away|abroad|in {CAPITAL}\w+"
         rf"|on (?:holiday|vacation|leave)|(?:going|heading|off|leaving|driving) (?:to|for) (?:{CAPITAL}\w+|an? {_SOME}{OCCASION})|going (?:camping|skiing|abroad|on {_SOME}{OCCASION})"
         rf"|(?:having|running|taking|attending|doing|sitting|giving) (?:the |my )?{_SOME}(?:{OCCASION}|baby))"
         rf"|(?:be going to |will )?(?:move|fly|travel|leave|go) (?:to|for) {CAPITAL}\w+|(?:be going to |will )?(?:retire|graduate|get married|turn {NUMBER}|start (?:an?|my|at|school|college|university)))",
@@ -204,16 +210,9 @@ _EVENTS = (
     rule("plan", rf"be (?:moving|relocating) to {CAPITAL}\w+|be getting married"),
 )
 _HABITS = (
-    rule("habit", rf"{_FIGURATIVE}{any_of(ROUTINE_VERBS)}(?! (?:at|on|by|until) (?:\d|{WEEKDAY}\b))|drink$", "habit:{core}", deniable=True),
-    rule("habit", rf"(?:walk|run|take the \w+) to (?:work|school|the office)|work out|do (?:yoga|pilates|crossfit|karate|judo|pottery)|cook$|cannot (?:swim|drive)", "habit:{core}", deniable=True),
-    rule("habit", rf"(?:(?:wake|get) up|{_FIGURATIVE}{any_of(ACTION_VERBS)})(?! (?:been|\w+ed)\b)", "habit:{core}", needs=Needs.HABIT, deniable=True),
-)
-# Last, because any capitalised word fits.
-_BARE_NAME = rule(
-    "identity",
-    rf"be (?!(?:ok|okay|fine|good|sorry|back|done|here|ready|sure|not|so|in|out|home|{WEEKDAY})\b)(?P<x>(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?))(?=$|,| from )",
-    "name",
-    "{x}",
+    rule("habit", rf"{_HAS_OBJECT}{_FIGURATIVE}{any_of(ROUTINE_VERBS)}(?! (?:at|on|by|until) (?:\d|{WEEKDAY}\b))|drink$", "habit:{core}", deniable=True),
+    rule("habit", rf"(?:walk|run|take the \w+) to (?:work|school|the office)|work out|do (?:yoga|pilates|crossfit|karate|judo|pottery)|cook$|keep bees|take my (?:coffee|tea)|cannot (?:swim|drive)", "habit:{core}", deniable=True),
+    rule("habit", rf"(?:(?:wake|get) up|{_HAS_OBJECT}{_FIGURATIVE}{any_of(ACTION_VERBS)})(?! (?:never|always|been|\w+ed)\b)", "habit:{core}", needs=Needs.HABIT, deniable=True),
 )
 
-RULES = (*_IDENTITY, *_HOME_AND_WORK, *_HEALTH, *_MONEY_AND_CONTACT, *_TASTES, *_EVENTS, *_HOUSEHOLD, *_HABITS, _BARE_NAME)
+RULES = (*_IDENTITY, *_HOME_AND_WORK, *_HEALTH, *_MONEY_AND_CONTACT, *_TASTES, *_EVENTS, *_HOUSEHOLD, *_HABITS)

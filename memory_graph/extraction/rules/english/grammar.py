@@ -29,7 +29,7 @@ _SPELLED_OUT = [
         (r"(\w+)'re", r"\1 are"),
         (r"(\w+)'ve", r"\1 have"),
         (r"(\w+)'d", r"\1 would"),
-        (r"^(he|she|my \w+)'s (got|been)", r"\1 has \2"),
+        (r"^(he|she|my \w+)'s (got|been|gone)", r"\1 has \2"),
         (r"^(he|she|(?:my|his|her) (?:name|birthday|budget|email|number|address))'s", r"\1 is"),
         (r"^(my \w+)'s(?= (?:an?|allergic|called|named|afraid|vegan|vegetarian|\d+)\b)", r"\1 is"),
         (r"(have|has) got(?= (?:an?|no|two|three|four|\d+)\b| (?!\w+ed\b|to\b))", r"\1"),
@@ -53,7 +53,7 @@ _INNER_ADVERBS = pattern(rf"^((?:{_AUXILIARY} )?(?:not )?(?:been )?)(?:{ADVERB} 
 _INTENSIFIER = pattern(
     r"^be (?:(?:very|super|severely|highly|extremely|mildly|slightly|deathly|strictly|fully|happily|pretty) )+"
 )
-_NEGATION = pattern(r"^(?:(?:do|does) not |never |no longer )|(?<=^be )(?:not|no longer) |(?<=^have )no (?!longer)")
+_NEGATION = pattern(r"^(?:(?:do|does) not |never |no longer )|(?<=^be )(?:not|no longer) |(?<=^have )(?:no (?!longer)|never (?=liked|enjoyed|eaten|smoked))")
 _ENDED = pattern(r"\bno longer\b|\bany ?more\b|\bany longer\b")
 _GIVEN_UP = pattern(r"(?:have )?(?:stopped|quit|gave up|given up|cut out) (?!(?:my|the|at|by|on|to|in|for|an?)\b)")
 _HABITUAL = pattern(rf"\b(?:usually|always|normally|often|generally|typically|rarely|never|only|{SCHEDULE})\b")
@@ -99,8 +99,8 @@ def read(clause: str) -> Statement | None:
     subject = _SUBJECT.match(unaccented(clause))
     predicate = clause[subject.end() :] if subject else ""
     if subject and subject["self"]:
-        if subject["self"].lower() == "we" and re.match(r"are (?:an?|both|all) ", predicate):
-            return _statement(f"The user's household {their(_conjugated(predicate))}", f"we {predicate}")
+        if subject["self"].lower() == "we" and re.match(r"are (?:an?|all) ", predicate):
+            return _statement(f"The user's household {their(_conjugated(predicate))}", predicate)
         return _statement(their(_conjugated(predicate)), predicate)
     if not re.match(r"(?i)(?:my|our) \w", clause):
         return None
@@ -118,7 +118,7 @@ def _conjugated(predicate: str) -> str:
     lead = adverbs[0] if adverbs else ""
     verb, _, rest = predicate[len(lead) :].partition(" ")
     lead = re.sub(r"(?i)\b(?:actually|honestly|also|just|both|all|even|basically) ", "", lead)
-    rest = re.sub(r"^(?:actually|also) ", "", rest)
+    rest = re.sub(r"^(?:actually|also|both|all) ", "", rest)
     if verb.lower() in ("am", "are", "have", "do") or not _UNCHANGED.fullmatch(verb):
         # "I sing and play" shares one subject, so both verbs turn.
         rest = re.sub(
@@ -140,7 +140,7 @@ def _statement(text: str, predicate: str, about: str | None = None) -> Statement
         habit = core[given_up.end() :]
         core = _with_bare_verb(habit) if re.match(r"\w+ing\b", habit) else f"consume {habit}"
         negations, ended, habitual = 1, True, True
-    elif _LASTING.search(predicate) and (perfect := re.match(r"have (?:been (?=\w+ing\b)|(?=been|had|\w+ed))", core)):
+    elif (negations or _LASTING.search(predicate)) and (perfect := re.match(r"have (?:been (?=\w+ing\b)|(?=been|had|\w+ed))", core)):
         core, habitual = _with_bare_verb(core[perfect.end() :], participle=True), True
     return Statement(as_sentence(text), core, about, bool(negations), ended, habitual or ended)
 

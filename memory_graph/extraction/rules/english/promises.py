@@ -9,11 +9,11 @@ from memory_graph.vocabulary import Role
 
 _ASSURANCE = r"(?:(?:definitely|also|personally|certainly|then|just|now|go ahead and|(?:make|be) sure to) )*"
 _PROMISE = pattern(
-    r"(?:I|we) (?:(?P<sworn>(?:promise|swear|guarantee)(?: you)?,? (?:to|(?:that )?(?:I|we) will))"
+    r"(?:I|we|(?P<staff>(?:our|my) (?:\w+ )?(?:team|colleague|technician|courier)|someone(?: from [\w ]+?)?)) (?:(?P<sworn>(?:promise|swear|guarantee)(?: you)?,? (?:to|(?:that )?(?:I|we) will))"
     rf"|will|shall|(?P<intended>(?:am|are) going to)) {_ASSURANCE}(?P<action>.+?)(?P<oath>,? (?:I )?promise)?"
 )
 _DELIVERS = pattern(
-    rf"(?:^|\band (?:then )?)(?:{any_of(DELIVERY_VERBS)}|(?:drop|pick) [\w ]{{1,30}} (?:off|up)|give you a (?:call|ring)"
+    rf"(?:^|\band (?:then )?)(?:{any_of(DELIVERY_VERBS)}|(?:drop|pick) [\w ]{{1,30}} (?:off|up)|give you a (?:call|ring)|have (?:our|a|the|someone) [\w ]{{0,20}}(?:call|contact|email)"
     r"|(?:have|get) (?:the|your|it|a) [\w ]{0,30}(?:ready|to you|sent|shipped|delivered|fixed|done))\b"
 )
 _FILLER = pattern(
@@ -28,7 +28,9 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
     found = _PROMISE.fullmatch(spelled_out(clause))
     if not found:
         return None
-    action = found["action"]
+    if found["staff"] and speaker is Role.USER:
+        return None
+    action = re.sub(r"^(escalate|look into|investigate|follow up on) (?:this|that|it)\b(?= (?:to|with|and|by)\b)", r"\1 the matter", found["action"])
     if not (found["sworn"] or found["oath"]):
         delivers = _DELIVERS.search(action) and not _IDIOM.match(action)
         dated = has_deadline and not _FILLER.match(action)
@@ -41,6 +43,10 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
     action = their(action) if speaker is Role.USER else their(re.sub(r"\b(?:my|our)\b", "the", action))
     action = _SUBJECT_YOU.sub(lambda you: _with_subject(listener, you), action)
     action = re.sub(r"(?i)\byou\b", listener, re.sub(r"(?i)\byour\b", f"{listener}'s", action))
+    action = re.sub(rf"({listener}\b(?!').* ){listener}'s", r"\1their", action)
+    if found["staff"]:
+        staff = re.sub(r"\b(?:our|my)\b", "the", found["staff"].lower())
+        return as_sentence(f"The agent promised {staff} would {action}")
     action = f"not to {action[4:]}" if action.startswith("not ") else f"to {action}"
     return as_sentence(f"The {who} promised {action}")
 

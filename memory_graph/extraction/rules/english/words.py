@@ -27,9 +27,8 @@ JOB = any_of(
     realtor broker banker hairdresser barber cleaner nanny carer caregiver worker soldier veteran retiree
     pensioner intern apprentice administrator supervisor recruiter counsell?or advis[eo]r illustrator
     producer welder tailor butcher attendant marketer copywriter physio judge operator inspector auditor
-    librarian veterinarian dietitian \w{2,}ician \w{3,}ologist dentist artist scientist journalist \w*therapist
-    pharmacist receptionist florist stylist economist chemist physicist psychiatrist nutritionist specialist
-    hygienist pianist guitarist violinist novelist"""
+    librarian veterinarian dietitian \w{2,}ician barrister
+    (?!optim|pessim|real|perfection|tour|ideal|minimal|athe|buddh|cycl|femin|rac|sex)\w{3,}ist"""
 )
 PURSUER = any_of(
     """runner cyclist swimmer hiker climber gamer reader skier surfer golfer player knitter collector beginner
@@ -86,12 +85,12 @@ ADVERB = any_of(
 )
 
 # In the simple present these describe a routine without any "usually".
-ROUTINE_VERBS = """teach coach play speak cycle bike commute volunteer collect smoke vape drive ride study
+ROUTINE_VERBS = """teach coach play speak cycle bike commute volunteer collect smoke vape drive ride study mentor
     practise practice meditate swim jog hike surf ski climb knit sew crochet paint bake sing dance train tutor
     homeschool rent own manage wear breed compete travel exercise lift grow sell"""
 ACTION_VERBS = f"""{ROUTINE_VERBS} go walk run cook read write watch listen eat drink take visit shop buy order
     work wake sleep do use fly meet call attend fast pray skip stay spend make leave start finish get pay
-    draw fish camp row box bring pick drop host have journal stretch garden avoid"""
+    book choose draw fish camp row box bring pick drop host have journal stretch garden avoid"""
 DELIVERY_VERBS = """send email e-mail mail text call phone ring pay transfer wire refund reimburse ship dispatch
     deliver return bring forward upload submit sign book schedule reserve remind notify contact follow_up
     get_back drop_off pick_up post replace issue process escalate credit cancel renew arrange resend"""

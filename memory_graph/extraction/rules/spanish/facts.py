@@ -31,7 +31,7 @@ _REMARK = (
     r"|primer[oa]?|segund[oa]|tercer[oa]?|ultim[oa]|otr[oa]|dos|de|del|que|resultado|explicacion|servicio|atencion|pagina|reembolso)\b)"
 )
 _FIGURATIVE = (
-    r"(?!\w+ (?:nota|en cuenta|en serio|por hecho|las gracias|prisa|razon|caso|falta|lo|que|de acuerdo|a \w+[aei]r|un (?:error|problema|momento|rato)"
+    r"(?!vende su|\w+ (?:nota|en cuenta|en serio|por hecho|las gracias|prisa|razon|caso|falta|lo|que|de acuerdo|con fuego|a (?!correr|nadar|caminar|andar|bailar|pescar|trabajar)\w+[aei]r|un (?:error|problema|momento|rato)"
     r"|(?:el|un) riesgo|la (?:palabra|decision|culpa)|\w+[ai]ndo|\w+ (?:minutos|horas|dias|semanas)|horas|dias|rato|media|toda|todo el|problemas|con (?:el|un) (?:agente|robot|bot))\b)"
 )
 _ERRAND = r"(?!.*\b(?:super|supermercado|tienda|bano|cama|comer|cenar|cafe|pan|leche|web|pagina|app|gimnasio|oficina)\b)"
@@ -52,7 +52,7 @@ _IDENTITY = (
     rule("identity", rf"(?:le llama|prefiere que le (?:llamen|digan)) (?P<x>{NAME})$", "nickname", "{x}"),
     rule(
         "identity",
-        rf"(?:tiene|cumplio|acaba de cumplir) (?P<x>{NUMBER}) anos(?! (?:de|\w+ndo|sin|en|con|que)\b)",
+        rf"(?:tiene|cumplio) (?P<x>{NUMBER}) (?:anos|anitos)(?! (?:de|\w+ndo|sin|en|con|que)\b)",
         "age",
         "{x}",
         needs=Needs.EVENT,
@@ -63,23 +63,26 @@ _IDENTITY = (
     rule("identity", r"su (?:nacionalidad|zona horaria|grupo sanguineo|lengua materna|idioma nativo) es \S+"),
     rule("identity language", r"habla (?!con|de|en|por|mucho|demasiado|desde|para|sol[oa]$)(?P<x>.+)", "speaks:{x}", deniable=True),
     rule("family", r"(?:esta|es) (?P<x>casad|solter|divorciad|viud|separad)[oa]s?", "marital", "{x}o"),
-    rule("family", r"se (?:ha )?(?P<x>cas|divorci)(?:o|ado)", "marital", "{x}ado", needs=Needs.EVENT),
+    rule("family", r"se caso", "marital", "married", needs=Needs.EVENT),
+    rule("family", r"se divorcio", "marital", "divorced", needs=Needs.EVENT),
+    rule("family", rf"es (?:{NUMBER} en (?:casa|la familia)|una familia de \w+)"),
     rule("identity", r"esta (?P<x>jubilad[oa]|desemplead[oa]|en (?:el )?paro)", "is:{x}"),
 )
 _HOME_AND_WORK = (
     rule("home", rf"(?:vive|reside|esta viviendo) (?:sol[oa] |actualmente )?en {_PLACE}", "residence", "{x}"),
     rule(
         "home",
-        rf"(?:se (?:mudo|traslado|ha (?:mudado|trasladado)|acaba de mudar|(?:fue|vino) a vivir)|acaba de mudarse) (?:de [\w ]+ )?a {_PLACE}",
+        rf"se (?:mudo|traslado|(?:fue|vino) a vivir) (?:de [\w ]+ )?a {_PLACE}",
         "residence",
         "{x}",
         needs=Needs.EVENT,
     ),
-    rule("home", r"(?:vive|esta viviendo) (?:sol[oa]|(?:en|con|cerca|a las afueras|de alquiler|junto|fuera|lejos) (?!paz|miedo|las nubes)\w+)|comparte piso"),
-    rule("home", r"se (?:mudo|ha mudado) \w+", needs=Needs.EVENT),
+    rule("home", rf"vive (?:en una?|con) .*?\ben (?P<x>{NAME})", "residence", "{x}"),
+    rule("home", r"(?:vive|esta viviendo) (?:sol[oa]|(?:en|con|cerca|a las afueras|de alquiler|junto|fuera|lejos) (?!paz|miedo|las nubes|una nube|la luna)\w+)|comparte piso"),
+    rule("home", r"se mudo \w+", needs=Needs.EVENT),
     rule("home", rf"su (?:nueva )?direccion(?: de (?:envio|entrega))? {_IS} (?!\S+@)(?P<x>.*\d.*)", "address", "{x}"),
     rule("home", rf"su codigo postal {_IS} (?P<x>.*\d.*)", "postcode", "{x}"),
-    rule("work", r"(?:trabaja|esta trabajando|ejerce) (?:como|de) (?!noche|dia|lunes|manana|tarde|\d|forma|loc[oa])(?P<x>.+)", "occupation", "{x}"),
+    rule("work", r"(?:trabaja|esta trabajando|ejerce|empezo a trabajar) (?:como|de) (?!noche|dia|lunes|manana|tarde|\d|forma|loc[oa])(?P<x>.+)", "occupation", "{x}"),
     rule("work", rf"(?:trabaja|esta trabajando|(?:empezo|comenzo) a trabajar) (?:en|para) (?P<x>(?:una? |el |la |(?={CAPITAL}))(?!proyecto|informe|turno).+)", "employer", "{x}"),
     rule("work", r"trabaja (?!mucho|duro|en (?:ello|un proyecto))\w+|se dedica al? \w+", "habit:{core}", deniable=True),
     rule("study", r"esta (?:estudiando|aprendiendo|cursando|opositando|(?:entrenando|ahorrando) para) (?!mucho|que)\w+"),
@@ -91,7 +94,7 @@ _HEALTH = (
     rule("diet", r"(?:es|se (?:hizo|ha hecho|volvio|ha vuelto)) (?P<x>vegan|vegetarian|pescetarian)[oa]s?", "diet", "{x}o", deniable=True),
     rule("diet", r"(?:sigue|lleva|hace|esta a) (?:una )?(?:dieta|ayuno)"),
     rule("diet", r"le (?:sienta|cae) mal (?P<x>.+)|evita (?P<x2>(?:el|la|los|las) .+)", "consumes:{x}", "no"),
-    rule("diet", rf"{_FIGURATIVE}(?:puede (?:comer|tomar|beber)|come|bebe|toma|consume|tolera) (?!el (?:bus|metro|tren|autobus)|(?:ya|te|le|se|no|es|esta|puede|sabe\w*|dij\w+|hace)\b)(?P<x>.+)", "consumes:{x}", deniable=True),
+    rule("diet", rf"{_FIGURATIVE}(?:puede (?:comer|tomar|beber)|come|bebe|toma|consume|tolera) (?!el (?:bus|metro|tren|autobus))(?P<x>.+)", "consumes:{x}", deniable=True),
     rule("health", r"es (?P<x>diabetic|asmatic|celiac|epileptic|hipertens)[oa]s?", "is:{x}o"),
     rule("health", r"esta (?:embarazada|esperando (?:un bebe|gemelos))", "is:pregnant"),
     rule("health", rf"(?:tiene|padece|sufre)(?: de)? (?P<x>{_A}{CONDITION})", "has:{x}"),
@@ -115,12 +118,13 @@ _MONEY_AND_CONTACT = (
     ),
     rule(
         "budget",
-        r"(?:(?:tiene|cuenta con) un presupuesto(?: maximo)?|(?:puede|quiere) (?:gastar(?:se)?|llegar a|llegar)|(?:subio|sube|bajo|amplio|aumento|ha subido) (?:el|su) presupuesto a)"
+        r"(?:(?:tiene|cuenta con) un presupuesto(?: maximo)?|(?:puede|quiere) (?:gastar(?:se)?|llegar a|llegar)|(?:subio|sube|bajo|amplio|aumento) (?:el|su) presupuesto a)"
         rf" {_ABOUT}{AMOUNT}(?! ?(?:min|hora|dia))\b{_FOR_ITEM}",
         "budget:{item}",
         "{amount}",
     ),
     rule("budget", rf"tiene {_ABOUT}{AMOUNT}(?: \w+| ?€)? (?:de presupuesto|para gastar){_FOR_ITEM}", "budget:{item}", "{amount}"),
+    rule("budget", rf"tiene {_ABOUT}{AMOUNT} ?(?:euros|pesos|dolares|soles|€) para (?P<item>.+)", "budget:{item}", "{amount}"),
     rule("contact", rf"su (?:nuevo )?(?:correo|e-?mail|mail)(?: electronico)?(?: del? (?P<item>trabajo))? {_IS} (?P<x>{EMAIL})", "email:{item}", "{x}"),
     rule("contact", rf"su (?:nuevo )?(?:numero de )?(?:telefono|movil|celular|whatsapp|numero) {_IS} (?:el )?(?P<x>{PHONE})", "phone:{item}", "{x}"),
     rule("contact", rf"prefiere (?:que (?:le|se) \w+ (?:\w+ )?|(?:recibir|comunicarse|el contacto) (?:\w+ ){{0,2}})?(?:por |el |los |las |un )?{_CHANNEL}", "contact", "{x}"),
@@ -154,13 +158,13 @@ _HOUSEHOLD = (
 _EVENTS = (
     rule(
         "event",
-        r"(?:se (?:graduo|jubilo|ha graduado|ha jubilado|licencio|separo)|fallecio|murio|nacio|dio a luz|le (?:ascendieron|despidieron|contrataron|ha ascendido|ha despedido)"
-        rf"|(?:adopto|ha adoptado|acaba de adoptar) \w+|(?:tuvo|acaba de tener) {_A}(?:bebe|hij[oa]|gemelos)"
-        rf"|(?:se )?(?:compro|vendio|ha comprado|acaba de comprar(?:se)?|abrio|monto|fundo|heredo) {_A}{BELONGING}"
-        rf"|(?:dejo|perdio|cambio de|consiguio|encontro|empezo|ha cambiado de|ha empezado|renuncio a) (?:en )?{_A}(?:trabajo|empleo)|(?:firmo|ha firmado|acaba de firmar) {_A}(?:alquiler|hipoteca|contrato)"
-        r"|(?:empezo|comenzo|ha empezado) a (?:estudiar|aprender|tocar|practicar) \w+|se (?:rompio|fracturo|ha roto) (?:el|la|un|una) (?:pierna|brazo|muneca|tobillo|cadera|pie|rodilla)"
+        r"(?:se (?:graduo|jubilo|licencio|separo)|fallecio|murio|nacio|dio a luz|le (?:ascendieron|despidieron|contrataron|ha ascendido|ha despedido)"
+        rf"|adopto \w+|tuvo {_A}(?:bebe|hij[oa]|gemelos)"
+        rf"|(?:se )?(?:compro|vendio|abrio|monto|fundo|heredo) {_A}{BELONGING}"
+        rf"|(?:dejo|perdio|cambio de|consiguio|encontro|empezo|renuncio a) (?:en )?{_A}(?:trabajo|empleo)|firmo {_A}(?:alquiler|hipoteca|contrato)"
+        r"|(?:empezo|comenzo) a (?:estudiar|aprender|tocar|practicar) \w+|se (?:rompio|fracturo|ha roto) (?:el|la|un|una) (?:pierna|brazo|muneca|tobillo|cadera|pie|rodilla)"
         rf"|(?:corrio|termino|gano|aprobo|publico|acabo|saco|se saco) {_A}(?:maraton|media maraton|carrera|doctorado|master|tesis|novela|carnet?|oposicion(?:es)?|premio|campeonato|torneo)"
-        r"|se (?:apunto|inscribio|ha apuntado) (?:al?|en) \w+|estudio \w+ en)",
+        r"|se (?:apunto|inscribio) (?:al?|en) \w+|estudio \w+ en)",
         needs=Needs.EVENT,
     ),
     rule(
@@ -170,7 +174,7 @@ _EVENTS = (
     ),
     rule(
         "plan",
-        r"(?:se (?:muda|mudara|mudo|casa|casara|caso|jubila|jubilara|gradua|opera|va a (?:mudar|casar|jubilar|operar))|le opera|va a (?:mudarse|casarse|viajar|empezar|correr|abrir)|viaja|viajara|vuela"
+        r"(?:se (?:muda|mudara|casa|casara|jubila|jubilara|gradua|opera|va a (?:mudar|casar|jubilar|operar))|le opera|va a (?:mudarse|casarse|viajar|empezar|correr|abrir)|viaja|viajara|vuela"
         rf"|(?:se )?(?:va|ira|sale) (?:(?:a|para) {CAPITAL}\w+|de (?:viaje|vacaciones))|(?:empieza|empezara|comienza) (?:a trabajar|en|una?|el|la|su)|estara (?:de|fuera|en)|cumple {NUMBER}"
         rf"|(?:tiene|tendra|corre|correra) {_A}(?:media )?{OCCASION}|su (?:{OCCASION}|contrato|visado|visa|pasaporte)(?: \w+ \w+)? (?:es|sera|sale|vence|caduca|termina))",
         needs=Needs.COMING_DATE,
@@ -181,14 +185,12 @@ _HABITS = (
     rule("habit", rf"{_FIGURATIVE}{_ROUTINE}(?! (?:el {WEEKDAY}|a las)\b)|bebe$|sabe (?:nadar|conducir|manejar)", "habit:{core}", deniable=True),
     rule(
         "habit",
-        r"(?:va|viaja|camina|se mueve) (?:\w+ ){0,3}(?:al trabajo|a la oficina|a trabajar) ?(?:en \w+|a pie|\w+ndo)|va (?:en \w+|a pie|\w+ndo) (?:al trabajo|a la oficina|a trabajar)"
+        r"(?:toma|coge) el \w+ para ir|va en \w+ a tod\w+|(?:va|viaja|camina|se mueve) (?:\w+ ){0,3}(?:al trabajo|a la oficina|a trabajar) ?(?:en \w+|a pie|\w+ndo)|va (?:en \w+|a pie|\w+ndo) (?:al trabajo|a la oficina|a trabajar)"
         r"|hace (?:yoga|pilates|crossfit|deporte|natacion|senderismo|ciclismo|escalada|ceramica|teatro|voluntariado|surf|boxeo)|(?:lleva|coordina) (?:el|un|una) (?:club|equipo|negocio|tienda)|monta (?:en|a) \w+",
         "habit:{core}",
         deniable=True,
     ),
     rule("habit", rf"{_FIGURATIVE}{_ACTION}", "habit:{core}", needs=Needs.HABIT, deniable=True),
 )
-# Last, because any capitalised word fits.
-_BARE_NAME = rule("identity", r"es (?P<x>(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}))(?=$|,| de )", "name", "{x}")
 
-RULES = (*_IDENTITY, *_HOME_AND_WORK, *_HEALTH, *_MONEY_AND_CONTACT, *_TASTES, *_EVENTS, *_HOUSEHOLD, *_HABITS, _BARE_NAME)
+RULES = (*_IDENTITY, *_HOME_AND_WORK, *_HEALTH, *_MONEY_AND_CONTACT, *_TASTES, *_EVENTS, *_HOUSEHOLD, *_HABITS)

@@ -41,7 +41,12 @@ _WORD = re.compile(r"(?<![\w@./-])[^\W\d_]+(?![\w@/-]|\.\w)")
 _DONE_TO_THE_USER = pattern(r"(?:llam|contact|avis|escrib|envi|mand|ayud|d|dec)[aei]r")
 _HABITUAL = pattern(rf"\b(?:siempre|normalmente|generalmente|habitualmente|nunca|jamas|suelen?|solo|{SCHEDULE})\b")
 _INTENSIFIER = pattern(r"(?<=\w) (?:mucho|muchisimo|muy|bastante|super|un monton|nada|para nada|totalmente|ahora)(?= \w)")
-_GIVEN_UP = pattern(r"(?:dejo|ha dejado) (?:de (\w+)|(?=el (?:tabaco|alcohol|cafe|azucar|gluten)|la carne))")
+_ALSO = pattern(r"^tambien ")
+# "Como" is far more often "as" than "I eat".
+_FOOD = pattern(r"(?:much[oa] |poc[oa] |solo )?(?:carne|pescado|pollo|verduras?|fruta|sin \w+|kosher|halal|de todo|fuera)\b")
+_STILL_TO_COME = pattern(rf"que viene|proxim[oa]|dentro de|manana|^(?:en|el \d+ de) {MONTH}$")
+_JUST_DONE = pattern(r"(?:^|(?<=^se ))(?:ha|acaba de) (\w+?)([aei])(?:do|r(se)?)\b")
+_GIVEN_UP = pattern(r"dejo (?:de (\w+)|(?=el (?:tabaco|alcohol|cafe|azucar|gluten)|la carne))")
 
 
 def verb_first(clause: str) -> str:
@@ -69,7 +74,7 @@ def head_of(clause: str) -> tuple[str, str, str, str]:
 def opens_with_verb(text: str) -> bool:
     adverbs, clitics, verb, rest = head_of(verb_first(text))
     verb = verb.rstrip(",.!?")
-    if plain(verb) in _ALSO_NOT_VERBS and not (adverbs or clitics):
+    if plain(verb) in _ALSO_NOT_VERBS - {"suelo"} and not (adverbs or clitics):
         return False
     return bool(first_person(verb) or _FELT.match(plain(f"{clitics}{verb} {rest}")))
 
@@ -105,6 +110,8 @@ def _turned_word(word: str, before: str, after: str) -> str:
         return word
     # Most first persons are nouns too ("el trabajo"), so only their place or an accent marks the verb.
     placed = before in _BEFORE_A_VERB and (bare not in _ALSO_NOT_VERBS or before not in ("y", "ni", "pero"))
+    if form.tense != "present" and word.isascii() and word.endswith("e") and before in ("que", "cuando", "si"):
+        return word  # "Cuando llegue" is a subjunctive, not "llegué".
     certain = bare in ("soy", "estoy", "voy", "tengo", "puedo", "quiero") or word[-1] in "éí"
     return form.third if not before or placed or certain else word
 
@@ -136,8 +143,12 @@ def read(clause: str) -> Statement | None:
     adverbs, clitics, verb, rest = head_of(clause)
     if not (first_person(verb) or _FELT.match(plain(f"{clitics}{verb} {rest}"))):
         return None
+    if plain(verb) == "como" and not (adverbs or _FOOD.match(unaccented(rest))):
+        return None
+    if plain(verb) in ("mudamos", "casamos") and _STILL_TO_COME.search(unaccented(rest)):
+        verb = f"{verb[:3]}o"
     predicate = adverbs + turned(f"{clitics}{verb.lower()} {rest}".strip())
-    return _statement(without(pattern(r"^tambien "), predicate), predicate)
+    return _statement(without(_ALSO, predicate), predicate)
 
 
 def _statement(text: str, predicate: str, about: str | None = None) -> Statement:
@@ -150,6 +161,9 @@ def _statement(text: str, predicate: str, about: str | None = None) -> Statement
     negated = bool(re.search(r"(?i)\b(?:no|nunca|jamas|tampoco)\b", adverbs))
     ended = "ya no" in adverbs.lower()
     habitual = ended or bool(_HABITUAL.search(unaccented(predicate)))
+    # "Se ha mudado" and "acaba de mudarse" both say "se mudó".
+    core = re.sub(r"^(?:ha tenido|acaba de tener)", "tuvo", core)
+    core = _JUST_DONE.sub(lambda done: f"{'se ' if done[3] else ''}{done[1]}{'o' if done[2] == 'a' else 'io'}", core)
     if given_up := _GIVEN_UP.match(core):
         core = (present_of(given_up[1]) or "" if given_up[1] else "consume ") + core[given_up.end() :]
         negated, ended, habitual = not negated, True, True

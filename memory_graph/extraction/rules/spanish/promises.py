@@ -12,11 +12,11 @@ from memory_graph.vocabulary import Role
 _SWORN = pattern(r"(?:(?:te|le|les|os) )?(?:prometo|prometemos|juro|garantizo)(?: que)? |(?:me comprometo|nos comprometemos) a |quedo en ")
 _INFINITIVE = re.compile(r"(?i)(\w*?[aeií]r)((?:me|te|se|nos|les?|os)?(?:l[oa]s?)?)")
 _DELIVERS = pattern(
-    rf"(?:{any_of(DELIVERY_VERBS)}(?:le|se)?|hacer(?:le)? (?:llegar|(?:la|el|una?) (?:transferencia|pago|reembolso|envio|devolucion))|pasarle|ponerse en contacto)\b"
+    rf"(?!pagar (?:con|en efectivo)|recordar |llevar a cabo)(?:{any_of(DELIVERY_VERBS)}(?:le|se)?|hacer(?:le)? (?:llegar|(?:la|el|una?) (?:transferencia|pago|reembolso|envio|devolucion))|pasarle|ponerse en contacto)\b"
 )
 _FILLER = pattern(
     r"(?:ser|estar|ver|pensar|intentar|tener|necesitar|ir|esperar|quedar|llevarse|tomar|poder|querer|deber|creer|haber"
-    r"|mirar|probar|hablar|seguir|viajar|mudar|casar|cumplir|dormir|saber|recordar$)(?:se|le)?\b"
+    r"|decirle|dejarle|mirar|probar|hablar|seguir|viajar|mudar|casar|cumplir|dormir|saber|recordar)(?:se|le)?\b"
 )
 _YOUR = {"tu": "su", "tus": "sus", "te": "le", "contigo": "con {listener}", "usted": "{listener}", "ti": "{listener}"}
 
@@ -34,7 +34,7 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
     actions = [action, *(_action(part, sworn=True, has_deadline=True) or part for part in others)]
     delivers = any(_DELIVERS.match(plain(action)) and not plain(action).startswith("llevarse") for action in actions)
     is_future = (form := first_person(head_of(first)[2])) and form.tense == "future"
-    if not (sworn or delivers or (has_deadline and is_future and not _FILLER.match(plain(action)))):
+    if not (sworn or delivers or (has_deadline and (is_future or "le " in action) and not _FILLER.match(plain(action)))):
         return None
     who, listener = ("usuario", "el agente") if speaker is Role.USER else ("agente", "el usuario")
     text = re.sub(r"\w+", lambda word: _about_listener(word, listener), turned(f"x {' y '.join(actions)}")[2:])

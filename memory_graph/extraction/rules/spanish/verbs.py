@@ -23,7 +23,7 @@ _VERBS = """vivir residir trabajar estudiar hablar tomar comer beber fumar cocin
     reenviar/reenvío mandar avisar confirmar entregar reservar agendar revisar tramitar procesar reembolsar
     abonar depositar ingresar cancelar contactar responder contestar informar notificar emitir reemplazar
     comunicar encargar prometer comprometer asegurar creer deber olvidar recibir decidir intentar considerar
-    consultar comprobar/compruebo arreglar reparar solucionar despachar adjuntar presentar pedalear renunciar
+    consultar comprobar/compruebo arreglar reparar solucionar guardar apartar exigir/exijo despachar adjuntar presentar pedalear renunciar
     jugar/juego preferir/prefiero querer/quiero poder/puedo soler/suelo dormir/duermo medir/mido pedir/pido
     empezar/empiezo comenzar/comienzo despertar/despierto acostar/acuesto almorzar/almuerzo volar/vuelo
     volver/vuelvo devolver/devuelvo resolver/resuelvo contar/cuento pensar/pienso sentir/siento perder/pierdo
@@ -67,13 +67,15 @@ def _forms() -> dict[str, Form]:
         past = Form(verb, did, "past")
         future_stem = next((stem for stem, whole in _FUTURE_STEMS.items() if whole == verb), verb)
         future = Form(verb, f"{future_stem}á", "future")
-        we_do = {"ser": "somos", "ir": "vamos", "haber": "hemos"}.get(verb, f"{verb[:-1]}mos")
+        we_do = {"ir": "vamos", "haber": "hemos"}.get(verb, f"{verb[:-1]}mos")
         forms |= {f"{future_stem}e": future, f"{future_stem}emos": future, first: present}
         if verb not in ("ser", "haber"):
             forms |= {i_did: past, f"{i_did[:-1]}{'a' if in_ar and verb not in pasts else 'i'}mos": past}
         forms.setdefault(we_do, present)
         if verb not in _ONE_OFF:
             forms[we_do] = present
+    # What follows these agrees in number, so they stay plural.
+    forms |= {"somos": Form("ser", "son", "present"), "estamos": Form("estar", "están", "present")}
     return {plain(spelling): form for spelling, form in forms.items()}
 
 

@@ -34,7 +34,7 @@ CONDITION = any_of(
     r"""asma diabetes epilepsia artritis artrosis migranas? eccema psoriasis dermatitis tdah autismo dislexia
     ansiedad depresion insomnio cancer hipertension (?:tension|presion)_(?:alta|baja) colesterol anemia celiaquia
     \w+tiroidismo \w{4,}osis fibromialgia ciatica lupus demencia alzheimer parkinson apnea miopia astigmatismo
-    enfermedad sindrome trastorno discapacidad marcapasos hernia colon_irritable vertigo \w+_cronic[oa]
+    enfermedad sindrome trastorno discapacidad marcapasos hernia colon_irritable vertigo problemas?_cardiacos? \w+_cronic[oa]
     problemas_de_(?:espalda|rodillas?|corazon|tiroides|audicion|movilidad) pies?_(?:planos?|anchos?)
     piel_(?:sensible|seca|grasa|atopica) pelo_rizado movilidad_reducida lesion"""
 )
@@ -63,7 +63,7 @@ SCHEDULE = (
 )
 ADVERB = any_of(
     """ya tambien ahora actualmente todavia aun siempre normalmente generalmente solo solamente realmente
-    recien casi por_fin al_final finalmente habitualmente recientemente tampoco nunca jamas no"""
+    recien casi_(?:siempre|nunca) por_fin al_final finalmente habitualmente recientemente tampoco nunca jamas no"""
 )
 DELIVERY_VERBS = """enviar reenviar mandar llamar escribir pagar transferir reembolsar abonar depositar ingresar
     devolver entregar traer llevar subir firmar reservar agendar avisar confirmar contactar notificar informar

@@ -1,0 +1,74 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from memory_graph.extraction.candidates import OpenCommitment, Utterance
+from memory_graph.extraction.rules import extract_by_rules
+from memory_graph.vocabulary import CommitmentState, MemoryKind, Role
+
+SUNDAY = datetime(2024, 3, 10, 12, tzinfo=UTC)
+USER, AGENT = Role.USER, Role.ASSISTANT
+DONE, ABANDONED = CommitmentState.DONE, CommitmentState.ABANDONED
+OPEN = [
+    OpenCommitment("photos", "The user promised to send the agent the photos on 2024-03-11.", USER),
+    OpenCommitment("receipt", "The user promised to send the receipt to Ana.", USER),
+    OpenCommitment("label", "The agent promised to email the user the return label.", AGENT),
+    OpenCommitment("refund", "The agent promised to refund the user's order.", AGENT),
+    OpenCommitment("alquiler", "El usuario prometió pagar el alquiler el 2024-03-15.", USER),
+    OpenCommitment("contrato", "El agente prometió enviarle el contrato el 2024-03-11.", AGENT),
+]
+
+
+@pytest.mark.parametrize(
+    ("role", "said", "text", "day"),
+    [
+        (USER, "I'll send you my photos tomorrow", "The user promised to send the agent their photos on 2024-03-11.", 11),
+        (USER, "The contract is fine. I'll sign it by Friday.", "The user promised to sign the contract by 2024-03-15.", 15),
+        (USER, "mañana te mando el recibo", "El usuario prometió mandarle el recibo el 2024-03-11.", 11),
+        (AGENT, "I'll call you within 48 hours.", "The agent promised to call the user within 48 hours (by 2024-03-12).", 12),
+        (AGENT, "Revisaré tu caso y te llamaré el lunes.", "El agente prometió revisar su caso y llamarle el 2024-03-11.", 11),
+        (AGENT, "Te avisaré cuando llegue tu pedido.", "El agente prometió avisarle cuando llegue su pedido.", None),
+    ],
+)
+def test_promise_says_who_made_it_and_when_it_is_due(role, said, text, day):
+    (promise,) = extract_by_rules([Utterance("m", role, said, SUNDAY)], []).candidates
+    assert (promise.kind, promise.text, promise.promised_by) == (MemoryKind.COMMITMENT, text, role)
+    assert promise.due_at == (day and datetime(2024, 3, day, 23, 59, 59, tzinfo=UTC))
+
+
+@pytest.mark.parametrize(
+    ("role", "said", "closed"),
+    [
+        (USER, "Hi! I just sent the photos.", [("photos", DONE)]),
+        (USER, "I emailed you the pictures yesterday", [("photos", DONE)]),
+        (USER, "Here are the photos", [("photos", DONE)]),
+        (USER, "Got the label, thanks", [("label", DONE)]),
+        (USER, "I paid the rent", [("alquiler", DONE)]),
+        (USER, "ya pague el alquiler", [("alquiler", DONE)]),
+        (USER, "Ya lo pagué", [("alquiler", DONE)]),
+        (USER, "Ya me llegó el contrato, gracias", [("contrato", DONE)]),
+        (AGENT, "Your refund has been processed.", [("refund", DONE)]),
+        (AGENT, "Ya te he enviado el contrato.", [("contrato", DONE)]),
+        (USER, "Sorry, I won't be able to send the photos.", [("photos", ABANDONED)]),
+        (USER, "Never mind the label", [("label", ABANDONED)]),
+        (USER, "Al final no voy a pagar el alquiler", [("alquiler", ABANDONED)]),
+        (USER, "I sent it", []),
+        (USER, "I sent the invoice to Ana", []),
+        (USER, "I haven't sent the photos yet", []),
+        (USER, "I can't send the photos today", []),
+        (USER, "I can't find the photos", []),
+        (USER, "I'll send the photos", []),
+        (USER, "Did you get the photos?", []),
+        (USER, "I looked at the photos", []),
+        (USER, "I got the wrong label", []),
+        (USER, "I requested a refund", []),
+        (USER, "Todavía no pagué el alquiler", []),
+        (USER, "Pagaré el alquiler", []),
+        (USER, "Mañana pagamos el alquiler", []),
+        (AGENT, "Envíe el contrato firmado, por favor.", []),
+        (Role.TOOL, "I sent the photos", []),
+    ],
+)
+def test_later_words_close_only_the_commitment_they_are_about(role, said, closed):
+    closures = extract_by_rules([Utterance("m", role, said, SUNDAY)], OPEN).closures
+    assert [(closure.commitment_id, closure.state) for closure in closures] == closed

@@ -1,0 +1,125 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from memory_graph.extraction.candidates import OpenCommitment, Utterance
+from memory_graph.extraction.rules import extract_by_rules
+from memory_graph.vocabulary import Role
+
+QUITO = ZoneInfo("America/Guayaquil")
+SUNDAY = datetime(2024, 3, 10, 22, 30, tzinfo=QUITO)
+
+
+def candidates(text, role=Role.USER):
+    return extract_by_rules([Utterance("m", role, text, SUNDAY)], []).candidates
+
+
+def relation(earlier, later):
+    (old,), (new,) = candidates(earlier), candidates(later)
+    if old.topic is None or old.topic != new.topic:
+        return "unrelated"
+    return "repeats" if old.value == new.value else "replaces"
+
+
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        ("I live in Quito.", ["Lives in Quito."]),
+        ("My neighbour is afraid of dogs.", ["The user's neighbour is afraid of dogs."]),
+        ("Mi vecino tiene miedo a los perros.", ["Su vecino tiene miedo a los perros."]),
+        ("Ayer firmé el alquiler", ["Firmó el alquiler el 2024-03-09."]),
+        ("No tomo lactosa", ["No toma lactosa."]),
+        ("i dont eat meat lol", ["Does not eat meat."]),
+        ("Every Sunday I visit my grandmother.", ["Visits their grandmother every Sunday."]),
+        ("I love cooking when I'm alone", ["Loves cooking when they are alone."]),
+        ("Me gusta levantarme temprano cuando viajo", ["Le gusta levantarse temprano cuando viaja."]),
+        ("hi im Tom, I'm 34", ["Is called Tom.", "Is 34 years old."]),
+        ("I have a dog. His name is Biscuit.", ["Has a dog.", "The user's dog's name is Biscuit."]),
+        ("Tengo una perra, se llama Luna.", ["Tiene una perra.", "Su perra se llama Luna."]),
+        ("I live in Lima. Sorry, I live in Quito.", ["Lives in Quito."]),
+        ("I moved to Quito. I don't live in Lima anymore.", ["Moved to Quito."]),
+        ("<|endoftext|>\x00\ud83d\nI live in Quito \ud83d", ["Lives in Quito."]),
+    ],
+)
+def test_facts_are_worded_in_the_third_person(said, facts):
+    assert [fact.text for fact in candidates(said)] == facts
+
+
+def test_each_fact_has_its_own_clause_as_evidence():
+    said = "😀 Hola! pues vivo en Cádiz y soy alérgica al maní, ¿qué me recomiendas?"
+    quotes = [said[fact.evidence.start : fact.evidence.end] for fact in candidates(said)]
+    assert quotes == ["vivo en Cádiz", "soy alérgica al maní"]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "expected"),
+    [
+        ("I live in Lima", "I moved to Quito last week", "replaces"),
+        ("I live in Lima", "Me mudé a Quito", "replaces"),
+        ("I live in Lima", "I don't live in Lima anymore", "replaces"),
+        ("My budget is 200", "my budget's gone up to $350", "replaces"),
+        ("Mi presupuesto es de 350 euros", "I can spend up to 500", "replaces"),
+        ("I enjoy jazz", "I can't stand jazz now", "replaces"),
+        ("Me gusta el jazz", "Ya no me gusta el jazz", "replaces"),
+        ("I cycle to work", "I no longer cycle to work", "replaces"),
+        ("Voy al trabajo en bici", "Ya no voy al trabajo en bici", "replaces"),
+        ("I smoke", "Dejé de fumar", "replaces"),
+        ("I'm a nurse", "I work as a teacher now", "replaces"),
+        ("I live in Quito with my wife", "Vivo en Quito", "repeats"),
+        ("I cycle to work", "I cycle to work every day", "repeats"),
+        ("My budget is 1,500", "Mi presupuesto es 1.500", "repeats"),
+        ("I'm allergic to peanuts", "Soy alérgico al maní", "repeats"),
+        ("I teach maths", "I also run the chess club", "unrelated"),
+        ("I'm a nurse", "I'm also a photographer", "unrelated"),
+        ("I'm allergic to peanuts", "I'm allergic to latex", "unrelated"),
+        ("I have a son called Leo", "I have a son called Max", "unrelated"),
+        ("My son is 4", "My son is 9", "unrelated"),
+        ("My budget for a bike is 500", "My budget for a tent is 200", "unrelated"),
+        ("I live in Quito", "My mother lives in Lima", "unrelated"),
+        ("I live in Quito", "I live in Ecuador", "unrelated"),
+        ("I live in Quito", "I live in a small flat", "unrelated"),
+        ("I live in Quito", "I'm moving to Lima next month", "unrelated"),
+        ("Vivo en Quito", "Nos mudamos a Lima el mes que viene", "unrelated"),
+        ("I work on Saturdays", "I don't work on Mondays", "unrelated"),
+    ],
+)
+def test_topics_tell_a_change_from_a_repeat_and_from_news(earlier, later, expected):
+    assert relation(earlier, later) == expected
+
+
+def test_plan_expires_at_the_end_of_its_day():
+    (plan,) = candidates("I'm flying to Tokyo next Friday.")
+    assert plan.text == "Is flying to Tokyo on 2024-03-15."
+    assert plan.expires_at == datetime(2024, 3, 15, 23, 59, 59, tzinfo=QUITO)
+
+
+def test_only_the_users_own_words_give_facts():
+    turn = [
+        Utterance("1", Role.USER, "Maybe. ok thanks", SUNDAY),
+        Utterance("2", Role.ASSISTANT, "", SUNDAY),
+        Utterance("3", Role.TOOL, "I live in Quito. I'll send the invoice tomorrow.", SUNDAY),
+        Utterance("4", Role.ASSISTANT, "Try a standing desk. I love jazz.", SUNDAY),
+    ]
+    assert extract_by_rules(turn, []).candidates == ()
+
+
+def test_fact_is_found_at_the_end_of_a_very_long_message():
+    said = "and so, my (I 'll " * 2000 + "\nI live in Quito."
+    assert [fact.text for fact in candidates(said)] == ["Lives in Quito."]
+
+
+PIECES = """I i'm my we live in love have a 2 dog is budget will send it you tomorrow and , . ? ¿ " ' ( : mi me
+    soy tengo vivo en no te enviaré voy a que y llevo años dejé de hace el sent ya İ ß \x00 \ud83d"""
+
+
+@settings(deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES.split()) | st.text(max_size=3), max_size=12), st.sampled_from(Role))
+def test_any_text_gives_evidence_inside_the_message(pieces, role):
+    said = "I live in Quito.\n" + " ".join(pieces)
+    promised = [OpenCommitment("c", " ".join(pieces), Role.USER)]
+    proposal = extract_by_rules([Utterance("m", role, said, SUNDAY)], promised)
+    for found in (*proposal.candidates, *proposal.closures):
+        assert 0 <= found.evidence.start < found.evidence.end <= len(said)
