@@ -22,12 +22,37 @@ OPEN = [
 @pytest.mark.parametrize(
     ("role", "said", "text", "day"),
     [
-        (USER, "I'll send you my photos tomorrow", "The user promised to send the agent their photos on 2024-03-11.", 11),
-        (USER, "The contract is fine. I'll sign it by Friday.", "The user promised to sign the contract by 2024-03-15.", 15),
+        (
+            USER,
+            "I'll send you my photos tomorrow",
+            "The user promised to send the agent their photos on 2024-03-11.",
+            11,
+        ),
+        (
+            USER,
+            "The contract is fine. I'll sign it by Friday.",
+            "The user promised to sign the contract by 2024-03-15.",
+            15,
+        ),
         (USER, "mañana te mando el recibo", "El usuario prometió mandarle el recibo el 2024-03-11.", 11),
-        (AGENT, "I'll call you within 48 hours.", "The agent promised to call the user within 48 hours (by 2024-03-12).", 12),
-        (AGENT, "Revisaré tu caso y te llamaré el lunes.", "El agente prometió revisar su caso y llamarle el 2024-03-11.", 11),
-        (AGENT, "Te avisaré cuando llegue tu pedido.", "El agente prometió avisarle cuando llegue su pedido.", None),
+        (
+            AGENT,
+            "I'll call you within 48 hours.",
+            "The agent promised to call the user within 48 hours (by 2024-03-12).",
+            12,
+        ),
+        (
+            AGENT,
+            "Revisaré tu caso y te llamaré el lunes.",
+            "El agente prometió revisar su caso y llamarle el 2024-03-11.",
+            11,
+        ),
+        (
+            AGENT,
+            "Te avisaré cuando llegue tu pedido.",
+            "El agente prometió avisarle cuando llegue su pedido.",
+            None,
+        ),
     ],
 )
 def test_promise_says_who_made_it_and_when_it_is_due(role, said, text, day):

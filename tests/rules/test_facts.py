@@ -111,8 +111,8 @@ def test_fact_is_found_at_the_end_of_a_very_long_message():
     assert [fact.text for fact in candidates(said)] == ["Lives in Quito."]
 
 
-PIECES = """I i'm my we live in love have a 2 dog is budget will send it you tomorrow and , . ? ¿ " ' ( : mi me
-    soy tengo vivo en no te enviaré voy a que y llevo años dejé de hace el sent ya İ ß \x00 \ud83d"""
+PIECES = """I i'm my we live in love have a 2 dog is budget will send it you tomorrow and , . ? ¿ " ' ( : mi
+    me soy tengo vivo en no te enviaré voy a que y llevo años dejé de hace el sent ya İ ß \x00 \ud83d"""
 
 
 @settings(deadline=None, max_examples=300)

@@ -12,7 +12,8 @@ from memory_graph.vocabulary import CommitmentState, Role
 
 # Verbs that keep one another's promises: what was to be sent may have been e-mailed.
 _KINDS_OF_ACT = {
-    "send": r"send|sent|resen[dt]|e-?mail|mail|forward|upload|submit|ship|dispatch|deliver|post|attach|text|shar|envi|reenvi|mand|adjunt|entreg|despach|sub|escrib|escrit",
+    "send": r"send|sent|resen[dt]|e-?mail|mail|forward|upload|submit|ship|dispatch|deliver|post|attach"
+    r"|text|shar|envi|reenvi|mand|adjunt|entreg|despach|sub|escrib|escrit",
     "pay": r"pay|paid|transfer|transfir|wir|pag|abon|deposit|ingres",
     "call": r"call|phon|r[iau]ng|llam|contact",
     "refund": r"refund|reimburs|issu|process|credit|reembols|emit|tramit|proces",
@@ -24,29 +25,54 @@ _KINDS_OF_ACT = {
 }
 _ENDING = r"(?:e|ed|ing|[aei]r(?:le|se|te|lo|la)?|i|o|io|[ai]d[oa]s?|[ai]mos)?"
 _ACTS = {kind: pattern(f"(?:{stems}){_ENDING}") for kind, stems in _KINDS_OF_ACT.items()}
-_PROMISED = pattern(r"\b(?:promised(?: \w+){0,2}? to|will|agreed to|committed to|prometio|comprometio a|quedo en|va a) (\w+)(.*)")
+_PROMISED = pattern(
+    r"\b(?:promised(?: \w+){0,2}? to|will|agreed to|committed to|prometio|comprometio a|quedo en|va a)"
+    r" (\w+)(.*)"
+)
 _KEPT = pattern(
-    r"(?:(?:i|we)(?:'ve| have|ve)? (?:(?:just|already|finally|now) )*|(?:just|already) |(?=sent|paid))(?P<verb>\w+ed|sent|paid|rang|brought|did|done|made)\b(?P<rest>.*)"
-    r"|(?P<rest2>(?:the|your|my) .+?) (?:has|have|was|were|is|are)(?: now| just| already)?(?: been)? (?P<verb2>\w+ed|sent|paid|done|made)\b.*"
-    r"|(?:(?:ya|ayer|hoy|por fin|recien|esta manana) )*(?:(?:te|le|se|les|l[oa]s?) )*(?:(?:he|hemos|acabo de|acabamos de) (?P<verb3>\w+)|(?P<verb4>\w+(?:[ei]|[ai]mos)))\b(?P<rest3>.*)"
-    r"|(?P<rest4>(?:el|la|los|las|tu|su) .+?) (?:ya )?(?:esta|estan|fue|ha sido|quedo|se ha) (?P<verb5>\w+(?:[ai]d|ch)[oa]s?)\b.*"
+    r"(?:(?:i|we)(?:'ve| have|ve)? (?:(?:just|already|finally|now) )*|(?:just|already) "
+    r"|(?=sent|paid))(?P<verb>\w+ed|sent|paid|rang|brought|did|done|made)\b(?P<rest>.*)"
+    r"|(?P<rest2>(?:the|your|my) .+?) (?:has|have|was|were|is|are)(?: now| just| already)?(?: been)?"
+    r" (?P<verb2>\w+ed|sent|paid|done|made)\b.*"
+    r"|(?:(?:ya|ayer|hoy|por fin|recien|esta manana) )*(?:(?:te|le|se|les|l[oa]s?) )*(?:(?:he|hemos|acabo de"
+    r"|acabamos de) (?P<verb3>\w+)|(?P<verb4>\w+(?:[ei]|[ai]mos)))\b(?P<rest3>.*)"
+    r"|(?P<rest4>(?:el|la|los|las|tu|su) .+?) (?:ya )?(?:esta|estan|fue|ha sido|quedo|se ha)"
+    r" (?P<verb5>\w+(?:[ai]d|ch)[oa]s?)\b.*"
 )
 _RECEIVED = pattern(
-    r"(?:(?:i|we)(?:'ve| have)? )?(?:(?:just|already|finally) )*(?:got|received) (?P<rest>.+)|(?P<rest2>(?:the|your|my) .+?) (?:has |have |just |finally )*(?:arrived|came through)\b.*"
-    r"|(?:ya )?(?:me |nos )?(?:recibi|recibimos|he recibido|llego|llegaron|ha llegado) (?P<rest3>.+)|(?P<rest4>(?:el|la|los|las) .+?) (?:ya )?(?:me )?(?:llego|llegaron)\b.*"
+    r"(?:(?:i|we)(?:'ve| have)? )?(?:(?:just|already|finally) )*(?:got|received) (?P<rest>.+)"
+    r"|(?P<rest2>(?:the|your|my) .+?) (?:has |have |just |finally )*(?:arrived|came through)\b.*"
+    r"|(?:ya )?(?:me |nos )?(?:recibi|recibimos|he recibido|llego|llegaron|ha llegado) (?P<rest3>.+)"
+    r"|(?P<rest4>(?:el|la|los|las) .+?) (?:ya )?(?:me )?(?:llego|llegaron)\b.*"
     r"|(?:here (?:is|are)|here'?s|aqui (?:tienes?|estan?|van?)|(?:te |le )?adjunto) (?P<rest5>.+)"
 )
 _DROPPED = pattern(
-    r"(?:(?:i|we)(?:'m| am|'re| are)? (?:won'?t|will not|can'?t|cannot|can no longer|not going to|no longer|not|(?:have )?decided not to)(?: be able to| going to| be)?"
+    r"(?:(?:i|we)(?:'m| am|'re| are)? (?:won'?t|will not|can'?t|cannot|can no longer|not going to|no longer"
+    r"|not|(?:have )?decided not to)(?: be able to| going to| be)?"
     r"|(?:you )?(?:don'?t|do not|no longer) (?:need|have) to|(?:there'?s )?no need to|don'?t bother"
-    r"|(?:al final |ya )*no (?:(?:te|le|l[oa]s?) )*(?:voy a poder|voy a|vamos a|podre|podremos|hace falta que(?: me)?|es necesario que(?: me)?)) (?P<verb>\w+)(?P<rest>.*)"
-    r"|(?:never ?mind|forget(?: about)?|no need for|(?:i|we) (?:no longer|don'?t) need|olvida(?:te de| lo del?)?|olvidate del|ya no (?:necesito|quiero|hace falta)) (?P<rest2>.+)"
+    r"|(?:al final |ya )*no (?:(?:te|le|l[oa]s?) )*(?:voy a poder|voy a|vamos a|podre|podremos"
+    r"|hace falta que(?: me)?|es necesario que(?: me)?)) (?P<verb>\w+)(?P<rest>.*)"
+    r"|(?:never ?mind|forget(?: about)?|no need for|(?:i|we) (?:no longer|don'?t) need"
+    r"|olvida(?:te de| lo del?)?|olvidate del|ya no (?:necesito|quiero|hace falta)) (?P<rest2>.+)"
 )
-_POSTPONED = pattern(r"\b(?:yet|until|till|before|today|tonight|tomorrow|right now|todavia|aun|hasta|antes|hoy|manana)\b")
+_POSTPONED = pattern(
+    r"\b(?:yet|until|till|before|today|tonight|tomorrow|right now|todavia|aun|hasta|antes|hoy|manana)\b"
+)
 # Reads the text as written, because "envíe" is an order and "envié" is done.
-_NOT_DONE = pattern(r"\b(?:not|no|nothing|nada|wrong|half|mitad|equivocad[oa]|envíe|(?<!esta )(?<!la )ma[nñ]ana|por favor)\b|n['’]t")
-_AFTER_THE_OBJECT = pattern(r"\b(?:by|on|in|at|to|for|from|with|before|within|when|once|as|and|para|por|en|con|antes|cuando|y|el \d)\b.*")
-_NOT_A_THING = frozenset(words("you your user user's agent agent's usuario agente it them that back over up off tu te le lo me after just already earlier eso morning"))
+_NOT_DONE = pattern(
+    r"\b(?:not|no|nothing|nada|wrong|half|mitad|equivocad[oa]|envíe|(?<!esta )(?<!la )ma[nñ]ana|por favor)\b"
+    r"|n['’]t"
+)
+_AFTER_THE_OBJECT = pattern(
+    r"\b(?:by|on|in|at|to|for|from|with|before|within|when|once|as|and|para|por|en|con|antes|cuando|y"
+    r"|el \d)\b.*"
+)
+_NOT_A_THING = frozenset(
+    words(
+        "you your user user's agent agent's usuario agente it them that back over up off tu te le lo me"
+        " after just already earlier eso morning"
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +89,9 @@ def task_of(commitment: OpenCommitment) -> Task:
     found = _PROMISED.search(text)
     # A model may have worded it in its own way, with no "promised to".
     verb, rest = (found[1], found[2]) if found else ("", text)
-    if not found and (act := next((word for word in re.finditer(r"\w+", text) if _act(word[0]) in _ACTS), None)):
+    if not found and (
+        act := next((word for word in re.finditer(r"\w+", text) if _act(word[0]) in _ACTS), None)
+    ):
         verb, rest = act[0], text[act.end() :]
     return Task(commitment, _act(verb), _things(rest))
 

@@ -55,7 +55,7 @@ def _closures(utterance: Utterance, clauses: list[Clause], tasks: list[Task]) ->
 
 
 def _settled(candidates: list[Candidate]) -> tuple[Candidate, ...]:
-    """One candidate for each text and each topic: the last, except that "not Lima" never displaces "Quito"."""
+    """The last candidate for each text or topic, except that "not Lima" never displaces "Quito"."""
     kept: dict[str, Candidate] = {}
     for candidate in candidates:
         name = candidate.topic or candidate.text

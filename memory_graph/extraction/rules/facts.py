@@ -24,10 +24,16 @@ _PASSING = pattern(
     r"\b(?:today|tonight|tomorrow|this (?:morning|afternoon|evening|week|time)|for now|for once"
     r"|hoy(?! en dia)|(?<!la )(?<!de )(?<!cada )manana|esta (?:manana|tarde|noche|semana|vez))\b"
 )
-_UNSURE = pattern(r"\b(?:maybe|perhaps|probably|might|hopefully|someday|one day|quizas?|tal vez|a lo mejor|probablemente|algun dia)\b")
+_UNSURE = pattern(
+    r"\b(?:maybe|perhaps|probably|might|hopefully|someday|one day|quizas?|tal vez|a lo mejor|probablemente"
+    r"|algun dia)\b"
+)
 _DATED = pattern(rf"\b(?:(?:19|20)\d\d|{MONTH}|{MES}|last \w+|ago|pasad[oa])\b")
 # "Vive aquí hace dos años" means since then, not then.
-_STILL_GOING = pattern(r"^((?:ahora |no )?(?:vive|trabaja|es|está|tiene|juega|estudia|fuma|come)\b.*?)(?<! desde)(?= hace \w+ (?:años?|meses))")
+_STILL_GOING = pattern(
+    r"^((?:ahora |no )?(?:vive|trabaja|es|está|tiene|juega|estudia|fuma|come)\b.*?)(?<! desde)(?= hace \w+"
+    r" (?:años?|meses))"
+)
 _ADDITION = pattern(r"\b(?:also|too|as well|another|second|on the side|tambien|ademas|otr[oa])\b")
 # One can have several of most relatives, and then no question about "my sister" has a single answer.
 _ONLY_ONE = frozenset(["wife", "husband", "partner", "mother", "father", "girlfriend", "boyfriend"])

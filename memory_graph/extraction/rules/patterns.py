@@ -28,7 +28,9 @@ def unaccented(text: str) -> str:
     """Like `plain`, but keeping capitals, which are often all that marks a name."""
     if text.isascii():
         return text
-    return "".join(new.upper()[0] if old.isupper() else new for old, new in zip(text, plain(text), strict=True))
+    return "".join(
+        new.upper()[0] if old.isupper() else new for old, new in zip(text, plain(text), strict=True)
+    )
 
 
 def without(unwanted: re.Pattern[str], text: str) -> str:

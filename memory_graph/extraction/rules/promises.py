@@ -15,7 +15,10 @@ _NOT_BINDING = pattern(
     r"|quizas?|tal vez|probablemente|algun dia|a continuacion)\b"
 )
 # These count from when they were said, which a later reader does not know.
-_WAIT = pattern(r"\b(?:(?:with)?in|en|dentro de) (?:[\w-]+ ){1,4}?(?:hours?|minutes|days|horas?|minutos|dias(?: habiles| laborables)?)\b|\bend of (?:the )?(?:day|week|month)")
+_WAIT = pattern(
+    r"\b(?:(?:with)?in|en|dentro de) (?:[\w-]+ ){1,4}?(?:hours?|minutes|days|horas?|minutos"
+    r"|dias(?: habiles| laborables)?)\b|\bend of (?:the )?(?:day|week|month)"
+)
 
 
 def promise_in(clause: str, evidence: Span, utterance: Utterance, *, thing: str | None) -> Candidate | None:
@@ -33,10 +36,17 @@ def promise_in(clause: str, evidence: Span, utterance: Utterance, *, thing: str 
             if not thing or thing not in text or dangles(_main_part(text)):
                 return None
         if due_at and (wait := _WAIT.search(unaccented(text))):
-            deadline = f"by {due_at.date()}" if text.startswith("The ") else f"a más tardar el {due_at.date()}"
+            deadline = (
+                f"by {due_at.date()}" if text.startswith("The ") else f"a más tardar el {due_at.date()}"
+            )
             text = f"{text[: wait.end()]} ({deadline}){text[wait.end() :]}"
         return Candidate(
-            MemoryKind.COMMITMENT, text, evidence, tags=("promise",), promised_by=utterance.role, due_at=due_at
+            MemoryKind.COMMITMENT,
+            text,
+            evidence,
+            tags=("promise",),
+            promised_by=utterance.role,
+            due_at=due_at,
         )
     return None
 

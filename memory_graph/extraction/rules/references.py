@@ -7,12 +7,17 @@ from memory_graph.extraction.rules.patterns import any_of, pattern, unaccented
 from memory_graph.extraction.rules.spanish import words as spanish
 
 _DANGLING = pattern(
-    r"(?<![\w@./-])(?:(?-i:[Ii]t)|its|this(?! (?:summer|winter|spring|autumn|fall)\b)|these(?! days)|those|here|there|such|the same$|you|your|yours|u|ur|stuff"
-    r"|(?:the|that|which|\w+er|an? \w+|the \w+) ones?(?! \w)|ones|one$|both$|something|that(?! (?:is|are|was|has|\w+s|\w+ed|they)\b)"
-    r"|eso|esto|ello|es[ea]s?|esos|estos|aquel\w*|aqui|aca|ahi|alli|alla|asi$|lo mismo|tus?|ti|usted(?:es)?|contigo|vuestr\w+)(?![\w@/-]|\.\w)"
+    r"(?<![\w@./-])(?:(?-i:[Ii]t)|its|this(?! (?:summer|winter|spring|autumn|fall)\b)|these(?! days)|those"
+    r"|here|there|such|the same$|you|your|yours|u|ur|stuff"
+    r"|(?:the|that|which|\w+er|an? \w+|the \w+) ones?(?! \w)|ones|one$|both$|something"
+    r"|that(?! (?:is|are|was|has|\w+s|\w+ed|they)\b)"
+    r"|eso|esto|ello|es[ea]s?|esos|estos|aquel\w*|aqui|aca|ahi|alli|alla|asi$|lo mismo|tus?|ti|usted(?:es)?"
+    r"|contigo|vuestr\w+)(?![\w@/-]|\.\w)"
 )
 # "Este" and "esta" are told from "esté" and "está" by their accents, or by coming after the verb.
-_DEMONSTRATIVE = re.compile(r"(?i)(?<=\w )(?<!\bno )(?<!\bque )(?:este|estas?)\b(?! (?:en|a|de|verano|invierno|\w+(?:ndo|ad[oa]))\b)")
+_DEMONSTRATIVE = re.compile(
+    r"(?i)(?<=\w )(?<!\bno )(?<!\bque )(?:este|estas?)\b(?! (?:en|a|de|verano|invierno|\w+(?:ndo|ad[oa]))\b)"
+)
 _THIRD_PARTY = pattern(r"\b(?:he(?! \w+[ai]do\b)|she|him|her|his|they|them|their|ella|ellos|ellas)\b")
 _RELATIVE = pattern(rf"\b(?:{english.RELATIVE}|{spanish.RELATIVE})\b")
 _ENGLISH_RELATIVE = pattern(rf"\b(?:my|our|an?) (?:[\w-]+ ){{0,2}}?({english.RELATIVE})\b(?!')")
@@ -21,10 +26,11 @@ _PRONOUN_SUBJECT = pattern(r"(?:s?he(?=[ '])(?! \w+[ai]do\b)|(his|her)(?= (?:nam
 _THING = pattern(
     r"\b(?:the|your|my|an?|el|la|los|las|tus?|sus?|mis?|una?) ((?:\w+ )?"
     + any_of(
-        """invoice receipt refund contract quote report parcel package order label photos? pictures? documents?
-        form link payment deposit replacement files? draft proposal tickets? keys? book details bill rent
-        factura recibo reembolso contrato presupuesto informe paquete pedido etiqueta fotos? documentos?
-        formulario enlace pago comprobante archivos? borrador propuesta llaves libro datos catalogo alquiler"""
+        """invoice receipt refund contract quote report parcel package order label photos? pictures?
+        documents? form link payment deposit replacement files? draft proposal tickets? keys? book details
+        bill rent factura recibo reembolso contrato presupuesto informe paquete pedido etiqueta fotos?
+        documentos? formulario enlace pago comprobante archivos? borrador propuesta llaves libro datos
+        catalogo alquiler"""
     )
     + r")\b"
 )
@@ -56,8 +62,11 @@ def with_subject(clause: str, previous: str, *, continues: bool) -> str:
     spanish_relative = _SPANISH_RELATIVE.search(before) if is_one_relative else None
     if spanish_relative and (continues or clause.lower().startswith("se llama")):
         is_subject = re.match(r"(?i)(?:a )?mi ", before)
-        if re.match(r"(?i)se llama|tiene \w+ a[nñ]os|es al[eé]rgic", clause) or (is_subject and _SPANISH_VERB.match(clause)):
-            return f"{'a ' if clause.startswith('le ') else ''}mi {previous[slice(*spanish_relative.span(1))]} {clause}"
+        if re.match(r"(?i)se llama|tiene \w+ a[nñ]os|es al[eé]rgic", clause) or (
+            is_subject and _SPANISH_VERB.match(clause)
+        ):
+            relative = previous[slice(*spanish_relative.span(1))]
+            return f"{'a ' if clause.startswith('le ') else ''}mi {relative} {clause}"
     subject = re.match(rf"(?i)(?:i|we)(?=m?\b|ve\b)|my {english.RELATIVE}(?= )", previous)
     if continues and subject and _ENGLISH_VERB.match(clause):
         return f"{subject[0]} {clause}"
@@ -66,7 +75,8 @@ def with_subject(clause: str, previous: str, *, continues: bool) -> str:
 
 _SPANISH_VERB = pattern(r"(?:no )?(?:es|tiene|vive|trabaja|estudia|odia|come|le (?:gusta|encanta)n?) ")
 _ENGLISH_VERB = pattern(
-    rf"(?:(?:{english.ADVERB}|never|no longer) )*(?:am|is|are|has|don'?t|doesn'?t|can'?t|cannot|{english.IRREGULAR_PAST}|\w+ed"
+    rf"(?:(?:{english.ADVERB}|never|no longer) )*(?:am|is|are|has|don'?t|doesn'?t|can'?t|cannot"
+    rf"|{english.IRREGULAR_PAST}|\w+ed"
     rf"|(?:live|love|hate|prefer|enjoy|like|{any_of(english.ACTION_VERBS)})(?:e?s)?) "
 )
 

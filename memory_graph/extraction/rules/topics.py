@@ -18,35 +18,40 @@ _SYNONYMS = """shoe/zapato/zapatilla/calzado/pie/boot/bota/trainer/sneaker shirt
     peanut/mani/cacahuete/cacahuate shellfish/marisco penicillin/penicilina pollen/polen coffee/cafe tea/te
     wine/vino beer/cerveza sugar/azucar pork/cerdo cheese/queso asthma/asma music/musica colour/color
     food/comida book/libro film/movie/pelicula blue/azul green/verde red/rojo black/negro tennis/tenis
-    chess/ajedrez football/futbol guitar/guitarra smoke/fuma play/juega/toca drive/conduce/maneja work/trabajo/trabaja
-    english/ingle spanish/espanol french/france german/aleman nurse/enfermero/enfermera doctor/medico/medica
-    teacher/profesor/profesora/maestro/maestra engineer/ingeniero/ingeniera lawyer/abogado/abogada
-    student/estudiante london/londre new/nueva seville/sevilla lisbon/lisboa spain/espana rome/roma
-    wife/esposa/mujer husband/esposo/marido partner/pareja mother/mom/mum/madre/mama father/dad/padre/papa
-    girlfriend/novia boyfriend/novio invoice/factura receipt/recibo photo/picture/pic/foto/fotografia
-    refund/reembolso contract/contrato quote/presupuesto/cotizacion report/informe parcel/package/paquete
-    rent/alquiler/renta order/pedido label/etiqueta document/documento payment/pago 1/one 2/two/dos 3/three/tre 4/four/cuatro
-    5/five/cinco"""
+    chess/ajedrez football/futbol guitar/guitarra smoke/fuma play/juega/toca drive/conduce/maneja
+    work/trabajo/trabaja english/ingle spanish/espanol french/france german/aleman nurse/enfermero/enfermera
+    doctor/medico/medica teacher/profesor/profesora/maestro/maestra engineer/ingeniero/ingeniera
+    lawyer/abogado/abogada student/estudiante london/londre new/nueva seville/sevilla lisbon/lisboa
+    spain/espana rome/roma wife/esposa/mujer husband/esposo/marido partner/pareja mother/mom/mum/madre/mama
+    father/dad/padre/papa girlfriend/novia boyfriend/novio invoice/factura receipt/recibo
+    photo/picture/pic/foto/fotografia refund/reembolso contract/contrato quote/presupuesto/cotizacion
+    report/informe parcel/package/paquete rent/alquiler/renta order/pedido label/etiqueta document/documento
+    payment/pago 1/one 2/two/dos 3/three/tre 4/four/cuatro 5/five/cinco"""
 _STANDARD = {word: group.split("/")[0] for group in words(_SYNONYMS) for word in group.split("/")}
 _EMPTY = frozenset(
     words(
-        """a an the my our their some any to of on really very much lot so all at now still anymore longer also too
-        el la los las un una unos unas su sus de del al mucho nada ya ahora tambien mas ningun ninguna listening
-        escuchar"""
+        """a an the my our their some any to of on really very much lot so all at now still anymore longer
+        also too el la los las un una unos unas su sus de del al mucho nada ya ahora tambien mas ningun
+        ninguna listening escuchar"""
     )
 )
 _CIRCUMSTANCE = pattern(
-    rf"(?:^| )(?:{english.SCHEDULE}|{spanish.SCHEDULE}|any ?more|these days|nowadays|right now|at the moment|since|desde (?=hace|que|\d|peque|nin|siempre|el a)\w+|hace (?:\w+ ){{1,3}}(?:anos?|mes(?:es)?|semanas?|dias)"
-    r"|for (?:\w+ ){0,3}(?:years?|months?|ages)|(?:\w+ ){1,2}ago|(?:last|this|next) \w+|yesterday|today|ayer|hoy"
+    rf"(?:^| )(?:{english.SCHEDULE}|{spanish.SCHEDULE}|any ?more|these days|nowadays|right now|at the moment"
+    rf"|since|desde (?=hace|que|\d|peque|nin|siempre|el a)\w+|hace (?:\w+ ){{1,3}}(?:anos?|mes(?:es)?"
+    rf"|semanas?|dias)"
+    r"|for (?:\w+ ){0,3}(?:years?|months?|ages)|(?:\w+ ){1,2}ago|(?:last|this|next) \w+|yesterday|today|ayer"
+    r"|hoy"
     rf"|(?:el|la) \w+ pasad[oa]|este \w+|(?:in|en) (?:\d{{4}}|{english.MONTH}|{spanish.MONTH}))\b.*"
 )
 _TIME = pattern(rf"\b({english.WEEKDAY}|{spanish.WEEKDAY}|weekend|weekday|evening|fines de semana|noche)s?\b")
-_DETAIL = pattern(r"(?:,| (?:with|for|near|and|from|after|because|as|at|in|to|con|por|para|cerca|y|como|en)\b).*")
+_DETAIL = pattern(
+    r"(?:,| (?:with|for|near|and|from|after|because|as|at|in|to|con|por|para|cerca|y|como|en)\b).*"
+)
 _COUNTRY = pattern(
     any_of(
-        """spain mexico argentina colombia peru chile ecuador venezuela bolivia uruguay paraguay cuba brazil brasil
-        canada usa? uk england inglaterra scotland ireland irlanda france germany alemania italy italia portugal
-        india china japan japon australia united_\\w+ estado_unido netherland francia"""
+        """spain mexico argentina colombia peru chile ecuador venezuela bolivia uruguay paraguay cuba brazil
+        brasil canada usa? uk england inglaterra scotland ireland irlanda france germany alemania italy
+        italia portugal india china japan japon australia united_\\w+ estado_unido netherland francia"""
     )
 )
 

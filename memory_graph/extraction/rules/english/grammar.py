@@ -43,23 +43,39 @@ FRONTED = (
     rf"|on {MONTH} \d+\w*|{SCHEDULE}|these days|nowadays|at (?:home|work))(?: morning| night| evening)?"
 )
 _FRONTED = pattern(rf"({FRONTED}),? (?=(?:I|we|my|our)\b)")
-_DESCRIBED = r"(?:(?:\w+[- ]years?[- ]old|\w+est|older|younger|little|big|baby|best|new|old|twin|teenage|elderly|two|three|next-door|late) )"
-RELATION = rf"(?:my|our) (?P<about>{_DESCRIBED}{{0,2}}(?:{RELATIVE}|eldest|oldest|youngest)(?: and (?:my )?{PEOPLE})?(?:,? (?!I\b){NAME},?)?)"
+_DESCRIBED = (
+    r"(?:(?:\w+[- ]years?[- ]old|\w+est|older|younger|little|big|baby|best|new|old|twin|teenage|elderly|two"
+    r"|three|next-door|late) )"
+)
+RELATION = (
+    rf"(?:my|our) (?P<about>{_DESCRIBED}{{0,2}}(?:{RELATIVE}|eldest|oldest"
+    rf"|youngest)(?: and (?:my )?{PEOPLE})?(?:,? (?!I\b){NAME},?)?)"
+)
 _TOGETHER = pattern(rf"(?:{RELATION} and I|me and my (?P<other>{RELATIVE})) ")
 _SUBJECT = pattern(rf"(?:(?P<self>I|we)|{RELATION}(?P<owns>'s)?) ")
 _ADVERBS = pattern(rf"(?:(?:{ADVERB}|never|no longer) )*")
 _AUXILIARY = r"(?:am|is|are|do|does|have|has|can)"
 _INNER_ADVERBS = pattern(rf"^((?:{_AUXILIARY} )?(?:not )?(?:been )?)(?:{ADVERB} )+")
 _INTENSIFIER = pattern(
-    r"^be (?:(?:very|super|severely|highly|extremely|mildly|slightly|deathly|strictly|fully|happily|pretty) )+"
+    r"^be (?:(?:very|super|severely|highly|extremely|mildly|slightly|deathly|strictly|fully|happily|pretty)"
+    r" )+"
 )
-_NEGATION = pattern(r"^(?:(?:do|does) not |never |no longer )|(?<=^be )(?:not|no longer) |(?<=^have )(?:no (?!longer)|never (?=liked|enjoyed|eaten|smoked))")
+_NEGATION = pattern(
+    r"^(?:(?:do|does) not |never |no longer )|(?<=^be )(?:not|no longer) |(?<=^have )(?:no (?!longer)"
+    r"|never (?=liked|enjoyed|eaten|smoked))"
+)
 _ENDED = pattern(r"\bno longer\b|\bany ?more\b|\bany longer\b")
-_GIVEN_UP = pattern(r"(?:have )?(?:stopped|quit|gave up|given up|cut out) (?!(?:my|the|at|by|on|to|in|for|an?)\b)")
-_HABITUAL = pattern(rf"\b(?:usually|always|normally|often|generally|typically|rarely|never|only|{SCHEDULE})\b")
+_GIVEN_UP = pattern(
+    r"(?:have )?(?:stopped|quit|gave up|given up|cut out) (?!(?:my|the|at|by|on|to|in|for|an?)\b)"
+)
+_HABITUAL = pattern(
+    rf"\b(?:usually|always|normally|often|generally|typically|rarely|never|only|{SCHEDULE})\b"
+)
 _LASTING = pattern(r"\b(?:for (?:\w+ ){0,4}(?:years?|months|ages|decades?)|since|all my life|always)\b")
 _THIRD_PERSON = {"am": "is", "are": "is", "have": "has", "were": "was", "do": "does", "go": "goes"}
-_UNCHANGED = pattern(rf"{IRREGULAR_PAST}|\w+[^e]ed|can|cannot|will|would|could|should|must|may|might|is|has|cut")
+_UNCHANGED = pattern(
+    rf"{IRREGULAR_PAST}|\w+[^e]ed|can|cannot|will|would|could|should|must|may|might|is|has|cut"
+)
 _PRONOUNS = {
     **{"i am": "they are", "i was": "they were", "i": "they", "me": "them", "my": "their", "mine": "theirs"},
     **{"myself": "themselves", "we": "they", "us": "them", "our": "their", "ourselves": "themselves"},
@@ -99,7 +115,7 @@ def read(clause: str) -> Statement | None:
     subject = _SUBJECT.match(unaccented(clause))
     predicate = clause[subject.end() :] if subject else ""
     if subject and subject["self"]:
-        if subject["self"].lower() == "we" and re.match(r"are (?:an?|all) ", predicate):
+        if subject["self"].lower() == "we" and re.match(r"are an? ", predicate):
             return _statement(f"The user's household {their(_conjugated(predicate))}", predicate)
         return _statement(their(_conjugated(predicate)), predicate)
     if not re.match(r"(?i)(?:my|our) \w", clause):
@@ -140,7 +156,9 @@ def _statement(text: str, predicate: str, about: str | None = None) -> Statement
         habit = core[given_up.end() :]
         core = _with_bare_verb(habit) if re.match(r"\w+ing\b", habit) else f"consume {habit}"
         negations, ended, habitual = 1, True, True
-    elif (negations or _LASTING.search(predicate)) and (perfect := re.match(r"have (?:been (?=\w+ing\b)|(?=been|had|\w+ed))", core)):
+    elif (negations or _LASTING.search(predicate)) and (
+        perfect := re.match(r"have (?:been (?=\w+ing\b)|(?=been|had|\w+ed))", core)
+    ):
         core, habitual = _with_bare_verb(core[perfect.end() :], participle=True), True
     return Statement(as_sentence(text), core, about, bool(negations), ended, habitual or ended)
 

@@ -9,18 +9,24 @@ from memory_graph.vocabulary import Role
 
 _ASSURANCE = r"(?:(?:definitely|also|personally|certainly|then|just|now|go ahead and|(?:make|be) sure to) )*"
 _PROMISE = pattern(
-    r"(?:I|we|(?P<staff>(?:our|my) (?:\w+ )?(?:team|colleague|technician|courier)|someone(?: from [\w ]+?)?)) (?:(?P<sworn>(?:promise|swear|guarantee)(?: you)?,? (?:to|(?:that )?(?:I|we) will))"
+    r"(?:I|we|(?P<staff>(?:our|my) (?:\w+ )?(?:team|colleague|technician|courier)"
+    r"|someone(?: from [\w ]+?)?)) (?:(?P<sworn>(?:promise|swear|guarantee)(?: you)?,? (?:to"
+    r"|(?:that )?(?:I|we) will))"
     rf"|will|shall|(?P<intended>(?:am|are) going to)) {_ASSURANCE}(?P<action>.+?)(?P<oath>,? (?:I )?promise)?"
 )
 _DELIVERS = pattern(
-    rf"(?:^|\band (?:then )?)(?:{any_of(DELIVERY_VERBS)}|(?:drop|pick) [\w ]{{1,30}} (?:off|up)|give you a (?:call|ring)|have (?:our|a|the|someone) [\w ]{{0,20}}(?:call|contact|email)"
+    rf"(?:^|\band (?:then )?)(?:{any_of(DELIVERY_VERBS)}|(?:drop|pick) [\w ]{{1,30}} (?:off|up)"
+    rf"|give you a (?:call|ring)|have (?:our|a|the|someone) [\w ]{{0,20}}(?:call|contact|email)"
     r"|(?:have|get) (?:the|your|it|a) [\w ]{0,30}(?:ready|to you|sent|shipped|delivered|fixed|done))\b"
 )
 _FILLER = pattern(
-    r"(?:not|never|be|see|think|try|need|have|take|go|wait|keep|leave|pass|stick|probably|maybe|perhaps|likely"
+    r"(?:not|never|be|see|think|try|need|have|take|go|wait|keep|leave|pass|stick|probably|maybe|perhaps"
+    r"|likely"
     r"|miss|feel|know|do my|talk|speak|catch|chat|love|enjoy|turn|sleep|use|remember|bear|move|fly|retire)\b"
 )
-_IDIOM = pattern(r"call it|pay (?:attention|by|with|in cash|cash)\b(?!.*\bday)|bring (?:it|that) up|sign off|return to\b")
+_IDIOM = pattern(
+    r"call it|pay (?:attention|by|with|in cash|cash)\b(?!.*\bday)|bring (?:it|that) up|sign off|return to\b"
+)
 _SUBJECT_YOU = pattern(r"\byou (\w+)")
 
 
@@ -30,7 +36,11 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
         return None
     if found["staff"] and speaker is Role.USER:
         return None
-    action = re.sub(r"^(escalate|look into|investigate|follow up on) (?:this|that|it)\b(?= (?:to|with|and|by)\b)", r"\1 the matter", found["action"])
+    action = re.sub(
+        r"^(escalate|look into|investigate|follow up on) (?:this|that|it)\b(?= (?:to|with|and|by)\b)",
+        r"\1 the matter",
+        found["action"],
+    )
     if not (found["sworn"] or found["oath"]):
         delivers = _DELIVERS.search(action) and not _IDIOM.match(action)
         dated = has_deadline and not _FILLER.match(action)
@@ -53,5 +63,7 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
 
 def _with_subject(listener: str, you: re.Match[str]) -> str:
     verb = you[1]
-    is_subject = verb in ("are", "were") or (verb in VERBS and not re.search(r"\b(?:let|help) $", you.string[: you.start()]))
+    is_subject = verb in ("are", "were") or (
+        verb in VERBS and not re.search(r"\b(?:let|help) $", you.string[: you.start()])
+    )
     return f"{listener} {third_person(verb)}" if is_subject else you[0]

@@ -11,10 +11,10 @@ PEOPLE = any_of(
     roommates? flatmates? housemates? landlord landlady doctor dentist"""
 )
 PETS = any_of(
-    """dogs? cats? pupp(?:y|ies) pups? kittens? pets? rabbits? bunny hamsters? parrots? birds? horses? turtles?
-    tortoises? snakes? goldfish guinea_pigs? ferrets? lizards? chickens hens labradors? labs? retrievers?
-    beagles? poodles? terriers? bulldogs? shepherds? collies? husk(?:y|ies) greyhounds? pugs? dachshunds?
-    spaniels? corgis? chihuahuas?"""
+    """dogs? cats? pupp(?:y|ies) pups? kittens? pets? rabbits? bunny hamsters? parrots? birds? horses?
+    turtles? tortoises? snakes? goldfish guinea_pigs? ferrets? lizards? chickens hens labradors? labs?
+    retrievers? beagles? poodles? terriers? bulldogs? shepherds? collies? husk(?:y|ies) greyhounds? pugs?
+    dachshunds? spaniels? corgis? chihuahuas?"""
 )
 RELATIVE = f"(?:{PEOPLE}|{PETS})"
 JOB = any_of(
@@ -44,12 +44,13 @@ TRAIT = any_of(
     venezuelan cuban indian chinese japanese korean australian dutch polish swedish greek turkish nigerian"""
 )
 CONDITION = any_of(
-    r"""asthma diabetes epilepsy arthritis migraines eczema psoriasis adhd autism dyslexia anxiety depression
-    insomnia ibs ptsd ocd cancer hypertension (?:high|low)_(?:blood_pressure|cholesterol) an(?:a)?emia
-    \w+_disease \w+_syndrome \w+_disorder \w+_condition chronic_\w+ hay_?fever sleep_apno?ea hearing_loss
-    \w+thyroidism \w{4,}osis fibromyalgia sciatica tinnitus gout lupus dementia alzheimer's parkinson's crohn's
-    (?:bad|weak)_(?:back|knees?|hip|shoulder|ankle) (?:back|knee|heart)_(?:problems|issues) pacemaker
-    (?:flat|wide|narrow)_feet (?:sensitive|dry|oily)_skin (?:curly|dry)_hair disability plantar_fasciitis"""
+    r"""asthma diabetes epilepsy arthritis migraines eczema psoriasis adhd autism dyslexia anxiety
+    depression insomnia ibs ptsd ocd cancer hypertension (?:high|low)_(?:blood_pressure|cholesterol)
+    an(?:a)?emia \w+_disease \w+_syndrome \w+_disorder \w+_condition chronic_\w+ hay_?fever sleep_apno?ea
+    hearing_loss \w+thyroidism \w{4,}osis fibromyalgia sciatica tinnitus gout lupus dementia alzheimer's
+    parkinson's crohn's (?:bad|weak)_(?:back|knees?|hip|shoulder|ankle)
+    (?:back|knee|heart)_(?:problems|issues) pacemaker (?:flat|wide|narrow)_feet (?:sensitive|dry|oily)_skin
+    (?:curly|dry)_hair disability plantar_fasciitis"""
 )
 BELONGING = any_of(
     r"""car van truck suv bike bicycle e-?bike motorbike motorcycle scooter boat kayak house flat apartment
@@ -64,10 +65,14 @@ OCCASION = any_of(
     vacation conference presentation deadline recital concert graduation audition competition tournament
     driving_test check-?up honeymoon party visit move"""
 )
-NUMBER = r"(?:\d+|" + any_of(
-    """one two three four five six seven eight nine ten eleven twelve \\w+teen
+NUMBER = (
+    r"(?:\d+|"
+    + any_of(
+        """one two three four five six seven eight nine ten eleven twelve \\w+teen
     (?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[-\\s](?:one|two|three|four|five|six|seven|eight|nine))?"""
-) + ")"
+    )
+    + ")"
+)
 WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 MONTH = any_of("january february march april may june july august september october november december")
 SCHEDULE = (
@@ -85,15 +90,16 @@ ADVERB = any_of(
 )
 
 # In the simple present these describe a routine without any "usually".
-ROUTINE_VERBS = """teach coach play speak cycle bike commute volunteer collect smoke vape drive ride study mentor
-    practise practice meditate swim jog hike surf ski climb knit sew crochet paint bake sing dance train tutor
-    homeschool rent own manage wear breed compete travel exercise lift grow sell"""
-ACTION_VERBS = f"""{ROUTINE_VERBS} go walk run cook read write watch listen eat drink take visit shop buy order
-    work wake sleep do use fly meet call attend fast pray skip stay spend make leave start finish get pay
-    book choose draw fish camp row box bring pick drop host have journal stretch garden avoid"""
-DELIVERY_VERBS = """send email e-mail mail text call phone ring pay transfer wire refund reimburse ship dispatch
-    deliver return bring forward upload submit sign book schedule reserve remind notify contact follow_up
-    get_back drop_off pick_up post replace issue process escalate credit cancel renew arrange resend"""
+ROUTINE_VERBS = """teach coach play speak cycle bike commute volunteer collect smoke vape drive ride study
+    mentor practise practice meditate swim jog hike surf ski climb knit sew crochet paint bake sing dance
+    train tutor homeschool rent own manage wear breed compete travel exercise lift grow sell"""
+ACTION_VERBS = f"""{ROUTINE_VERBS} go walk run cook read write watch listen eat drink take visit shop buy
+    order work wake sleep do use fly meet call attend fast pray skip stay spend make leave start finish get
+    pay book choose draw fish camp row box bring pick drop host have journal stretch garden avoid"""
+DELIVERY_VERBS = """send email e-mail mail text call phone ring pay transfer wire refund reimburse ship
+    dispatch deliver return bring forward upload submit sign book schedule reserve remind notify contact
+    follow_up get_back drop_off pick_up post replace issue process escalate credit cancel renew arrange
+    resend"""
 VERBS = frozenset(
     words(
         f"""{ACTION_VERBS} {DELIVERY_VERBS} live love like enjoy hate prefer dislike adore need want know keep

@@ -2,22 +2,26 @@
 
 import re
 
-from memory_graph.extraction.rules.patterns import NAME, as_sentence, pattern, unaccented, without
+from memory_graph.extraction.rules.patterns import NAME, as_sentence, pattern, unaccented, without, words
 from memory_graph.extraction.rules.spanish.verbs import THIRD_PERSONS, first_person, present_of
 from memory_graph.extraction.rules.spanish.words import ADVERB, MONTH, RELATIVE, SCHEDULE, WEEKDAY
 from memory_graph.extraction.rules.statement import Statement
 from memory_graph.text.plain import plain
 
 FRONTED = (
-    rf"(?:(?:ante)?ayer|anoche|hoy|(?:pasado )?manana|est[ae] (?:semana|mes|ano|manana|tarde|noche|verano|finde|fin de semana|{WEEKDAY})"
-    rf"|(?:el|la) (?:proxim[oa] |pasad[oa] )?(?:{WEEKDAY}|semana|mes|ano|verano|fin de semana)(?: pasad[oa]| que viene| proxim[oa])?"
-    rf"|(?:desde )?hace (?:un par de|\w+) (?:dias?|semanas?|mes(?:es)?|anos?)|hace poco|(?:dentro de|en) \w+ (?:dias|semanas?|mes(?:es)?|horas?)"
+    rf"(?:(?:ante)?ayer|anoche|hoy|(?:pasado )?manana|est[ae] (?:semana|mes|ano|manana|tarde|noche|verano"
+    rf"|finde|fin de semana|{WEEKDAY})"
+    rf"|(?:el|la) (?:proxim[oa] |pasad[oa] )?(?:{WEEKDAY}|semana|mes|ano|verano|fin de semana)(?: pasad[oa]"
+    rf"| que viene| proxim[oa])?"
+    rf"|(?:desde )?hace (?:un par de|\w+) (?:dias?|semanas?|mes(?:es)?|anos?)|hace poco"
+    rf"|(?:dentro de|en) \w+ (?:dias|semanas?|mes(?:es)?|horas?)"
     rf"|(?:en|desde) (?:\d{{4}}|{MONTH}(?: de \d{{4}})?)|el \d\d? de {MONTH}|{SCHEDULE}|en casa)"
     r"(?: mismo| sin falta)?(?: por la (?:manana|tarde|noche))?"
 )
 _FRONTED = pattern(rf"({FRONTED}),? (?:que )?")
 RELATION = (
-    rf"(?:mis?|nuestr[oa]s?) (?P<about>(?:mejor |dos |tres )?{RELATIVE}(?: (?:mayor|menor|pequen[oa]|median[oa]))?"
+    rf"(?:mis?|nuestr[oa]s?) (?P<about>(?:mejor |dos |tres )?{RELATIVE}(?: (?:mayor|menor|pequen[oa]"
+    rf"|median[oa]))?"
     rf"(?: de \w+ (?:anos|meses))?(?:,? {NAME},?)?)"
 )
 _RELATION = pattern(rf"(?:a )?{RELATION} (?P<with_me>y yo )?")
@@ -26,12 +30,22 @@ _ADVERBS = pattern(rf"(?:{ADVERB} )*")
 _CLITICS = pattern(r"(?:(?:me|nos|te|se|les?|l[oa]s?) ){0,2}")
 # Verbs whose subject is the thing felt: in "me gusta el té" the user is the object.
 _FELT = pattern(
-    r"(?:me|nos) (?:(?:gusta|encanta|apasiona|fascina|interesa|chifla|molesta|disgusta|da|sienta|cae|opera)n?|llaman"
-    r"|han (?:diagnosticado|ascendido|despedido)|diagnosticaron|operaron|ascendieron|despidieron|contrataron)\b"
+    r"(?:me|nos) (?:(?:gusta|encanta|apasiona|fascina|interesa|chifla|molesta|disgusta|da|sienta|cae"
+    r"|opera)n?|llaman"
+    r"|han (?:diagnosticado|ascendido|despedido)|diagnosticaron|operaron|ascendieron|despidieron"
+    r"|contrataron)\b"
 )
 _BEFORE_A_VERB = frozenset(
-    [*("que", "cuando", "donde", "porque", "y", "ni", "pero", "mientras", "si", "no", "yo", "ya", "siempre")]
-    + [*("me", "nos", "te", "le", "les", "lo", "nunca", "tambien", "solo", "ahora", "aunque", "casi")]
+    words(
+        """que cuando donde porque y ni pero mientras si no yo ya siempre me nos te le les lo nunca tambien
+        solo ahora aunque casi"""
+    )
+)
+_END_LIKE_A_CLITIC = frozenset(
+    words(
+        """firme duerme alarme inerme modernos cuadernos internos externos inviernos tiernos eternos
+        gobiernos yernos cuernos alternos maternos paternos"""
+    )
 )
 _ALSO_NOT_VERBS = frozenset(["como", "vino", "traje", "firme", "suelo", "cuento", "camino", "paso", "regalo"])
 _POSSESSIVES = {"mi": "su", "mis": "sus", "conmigo": "con el usuario", "yo": "el usuario"}
@@ -39,11 +53,18 @@ _POSSESSIVES |= {f"nuestr{end}": "sus" if "s" in end else "su" for end in ("o", 
 _POSSESSIVES |= {f"mi{end}": f"suy{end}" for end in ("o", "a", "os", "as")}
 _WORD = re.compile(r"(?<![\w@./-])[^\W\d_]+(?![\w@/-]|\.\w)")
 _DONE_TO_THE_USER = pattern(r"(?:llam|contact|avis|escrib|envi|mand|ayud|d|dec)[aei]r")
-_HABITUAL = pattern(rf"\b(?:siempre|normalmente|generalmente|habitualmente|nunca|jamas|suelen?|solo|{SCHEDULE})\b")
-_INTENSIFIER = pattern(r"(?<=\w) (?:mucho|muchisimo|muy|bastante|super|un monton|nada|para nada|totalmente|ahora)(?= \w)")
+_HABITUAL = pattern(
+    rf"\b(?:siempre|normalmente|generalmente|habitualmente|nunca|jamas|suelen?|solo|{SCHEDULE})\b"
+)
+_INTENSIFIER = pattern(
+    r"(?<=\w) (?:mucho|muchisimo|muy|bastante|super|un monton|nada|para nada|totalmente|ahora)(?= \w)"
+)
 _ALSO = pattern(r"^tambien ")
 # "Como" is far more often "as" than "I eat".
-_FOOD = pattern(r"(?:much[oa] |poc[oa] |solo )?(?:carne|pescado|pollo|verduras?|fruta|sin \w+|kosher|halal|de todo|fuera)\b")
+_FOOD = pattern(
+    r"(?:much[oa] |poc[oa] |solo )?(?:carne|pescado|pollo|verduras?|fruta|sin \w+|kosher|halal|de todo"
+    r"|fuera)\b"
+)
 _STILL_TO_COME = pattern(rf"que viene|proxim[oa]|dentro de|manana|^(?:en|el \d+ de) {MONTH}$")
 _JUST_DONE = pattern(r"(?:^|(?<=^se ))(?:ha|acaba de) (\w+?)([aei])(?:do|r(se)?)\b")
 _GIVEN_UP = pattern(r"dejo (?:de (\w+)|(?=el (?:tabaco|alcohol|cafe|azucar|gluten)|la carne))")
@@ -103,23 +124,24 @@ def _turned_word(word: str, before: str, after: str) -> str:
         return "sí"
     if bare in _POSSESSIVES:
         return _POSSESSIVES[bare]
-    if (attached := re.fullmatch(r"(\w*(?:[aei]r|[áé]ndo))(?:me|nos)", word)) and bare not in _END_LIKE_A_CLITIC:
+    if (
+        attached := re.fullmatch(r"(\w*(?:[aei]r|[áé]ndo))(?:me|nos)", word)
+    ) and bare not in _END_LIKE_A_CLITIC:
         return attached[1] + ("le" if _DONE_TO_THE_USER.fullmatch(attached[1]) else "se")
     form = first_person(word)
     if not form:
         return word
     # Most first persons are nouns too ("el trabajo"), so only their place or an accent marks the verb.
     placed = before in _BEFORE_A_VERB and (bare not in _ALSO_NOT_VERBS or before not in ("y", "ni", "pero"))
-    if form.tense != "present" and word.isascii() and word.endswith("e") and before in ("que", "cuando", "si"):
+    if (
+        form.tense != "present"
+        and word.isascii()
+        and word.endswith("e")
+        and before in ("que", "cuando", "si")
+    ):
         return word  # "Cuando llegue" is a subjunctive, not "llegué".
     certain = bare in ("soy", "estoy", "voy", "tengo", "puedo", "quiero") or word[-1] in "éí"
     return form.third if not before or placed or certain else word
-
-
-_END_LIKE_A_CLITIC = frozenset(
-    [*("firme", "duerme", "alarme", "inerme", "modernos", "cuadernos", "internos", "externos", "inviernos")]
-    + [*("tiernos", "eternos", "gobiernos", "yernos", "cuernos", "alternos", "maternos", "paternos")]
-)
 
 
 def read(clause: str) -> Statement | None:
@@ -163,13 +185,18 @@ def _statement(text: str, predicate: str, about: str | None = None) -> Statement
     habitual = ended or bool(_HABITUAL.search(unaccented(predicate)))
     # "Se ha mudado" and "acaba de mudarse" both say "se mudó".
     core = re.sub(r"^(?:ha tenido|acaba de tener)", "tuvo", core)
-    core = _JUST_DONE.sub(lambda done: f"{'se ' if done[3] else ''}{done[1]}{'o' if done[2] == 'a' else 'io'}", core)
+    core = _JUST_DONE.sub(
+        lambda done: f"{'se ' if done[3] else ''}{done[1]}{'o' if done[2] == 'a' else 'io'}", core
+    )
     if given_up := _GIVEN_UP.match(core):
         core = (present_of(given_up[1]) or "" if given_up[1] else "consume ") + core[given_up.end() :]
         negated, ended, habitual = not negated, True, True
     elif usual := re.match(r"suele (\w+?)(se)?\b", core):
         core = f"{'se ' if usual[2] else ''}{present_of(usual[1]) or 'hace'}{core[usual.end() :]}"
-    elif lasting := re.match(r"lleva (?:\w+ ){1,4}?(?:anos?|mes(?:es)?) (?:(\w+?)(ando|iendo)\b|(sin) (\w+)|(?=en|de|\w+ad[oa]))", core):
+    elif lasting := re.match(
+        r"lleva (?:\w+ ){1,4}?(?:anos?|mes(?:es)?) (?:(\w+?)(ando|iendo)\b|(sin) (\w+)|(?=en|de|\w+ad[oa]))",
+        core,
+    ):
         core, habitual = _lasting_core(lasting), True
         negated = bool(lasting[3])
     return Statement(as_sentence(text), unaccented(core), about, negated, ended, habitual)

@@ -9,16 +9,30 @@ from memory_graph.extraction.rules.spanish.words import DELIVERY_VERBS
 from memory_graph.text.plain import plain
 from memory_graph.vocabulary import Role
 
-_SWORN = pattern(r"(?:(?:te|le|les|os) )?(?:prometo|prometemos|juro|garantizo)(?: que)? |(?:me comprometo|nos comprometemos) a |quedo en ")
+_SWORN = pattern(
+    r"(?:(?:te|le|les|os) )?(?:prometo|prometemos|juro|garantizo)(?: que)? "
+    r"|(?:me comprometo|nos comprometemos) a |quedo en "
+)
 _INFINITIVE = re.compile(r"(?i)(\w*?[aeií]r)((?:me|te|se|nos|les?|os)?(?:l[oa]s?)?)")
 _DELIVERS = pattern(
-    rf"(?!pagar (?:con|en efectivo)|recordar |llevar a cabo)(?:{any_of(DELIVERY_VERBS)}(?:le|se)?|hacer(?:le)? (?:llegar|(?:la|el|una?) (?:transferencia|pago|reembolso|envio|devolucion))|pasarle|ponerse en contacto)\b"
+    rf"(?!pagar (?:con|en efectivo)|recordar |llevar a cabo)(?:{any_of(DELIVERY_VERBS)}(?:le|se)?"
+    rf"|hacer(?:le)? (?:llegar|(?:la|el|una?) (?:transferencia|pago|reembolso|envio|devolucion))|pasarle"
+    rf"|ponerse en contacto)\b"
 )
 _FILLER = pattern(
-    r"(?:ser|estar|ver|pensar|intentar|tener|necesitar|ir|esperar|quedar|llevarse|tomar|poder|querer|deber|creer|haber"
-    r"|decirle|dejarle|mirar|probar|hablar|seguir|viajar|mudar|casar|cumplir|dormir|saber|recordar)(?:se|le)?\b"
+    r"(?:ser|estar|ver|pensar|intentar|tener|necesitar|ir|esperar|quedar|llevarse|tomar|poder|querer|deber"
+    r"|creer|haber"
+    r"|decirle|dejarle|mirar|probar|hablar|seguir|viajar|mudar|casar|cumplir|dormir|saber|recordar)(?:se"
+    r"|le)?\b"
 )
-_YOUR = {"tu": "su", "tus": "sus", "te": "le", "contigo": "con {listener}", "usted": "{listener}", "ti": "{listener}"}
+_YOUR = {
+    "tu": "su",
+    "tus": "sus",
+    "te": "le",
+    "contigo": "con {listener}",
+    "usted": "{listener}",
+    "ti": "{listener}",
+}
 
 
 def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | None:
@@ -32,12 +46,20 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
     if action is None:
         return None
     actions = [action, *(_action(part, sworn=True, has_deadline=True) or part for part in others)]
-    delivers = any(_DELIVERS.match(plain(action)) and not plain(action).startswith("llevarse") for action in actions)
+    delivers = any(
+        _DELIVERS.match(plain(action)) and not plain(action).startswith("llevarse") for action in actions
+    )
     is_future = (form := first_person(head_of(first)[2])) and form.tense == "future"
-    if not (sworn or delivers or (has_deadline and (is_future or "le " in action) and not _FILLER.match(plain(action)))):
+    if not (
+        sworn
+        or delivers
+        or (has_deadline and (is_future or "le " in action) and not _FILLER.match(plain(action)))
+    ):
         return None
     who, listener = ("usuario", "el agente") if speaker is Role.USER else ("agente", "el usuario")
-    text = re.sub(r"\w+", lambda word: _about_listener(word, listener), turned(f"x {' y '.join(actions)}")[2:])
+    text = re.sub(
+        r"\w+", lambda word: _about_listener(word, listener), turned(f"x {' y '.join(actions)}")[2:]
+    )
     return as_sentence(f"El {who} prometió {text}".replace(" a el ", " al ").replace(" de el ", " del "))
 
 
@@ -56,7 +78,11 @@ def _action(clause: str, *, sworn: bool, has_deadline: bool) -> str | None:
             return None
         verb, clitics = verb[: infinitive.end(1)].replace("á", "a"), clitics + infinitive[2]
     # The present is a promise only with a day: "te envío la guía" is happening now.
-    elif form and not periphrasis and (form.tense == "future" or ((has_deadline or sworn) and _is_present(verb))):
+    elif (
+        form
+        and not periphrasis
+        and (form.tense == "future" or ((has_deadline or sworn) and _is_present(verb)))
+    ):
         verb = form.infinitive
     else:
         return None
@@ -82,7 +108,11 @@ def _about_listener(word: re.Match[str], listener: str) -> str:
     if not re.search(r"\b(?:que|cuando|cuanto|como|me|le|nos) $", word.string[: word.start()]):
         return word[0]
     if you_did := re.fullmatch(r"(\w+)([ai])ste", bare):
-        form = first_person(you_did[1] + ("e" if you_did[2] == "a" else "i")) or first_person(f"{you_did[1]}e")
+        form = first_person(you_did[1] + ("e" if you_did[2] == "a" else "i")) or first_person(
+            f"{you_did[1]}e"
+        )
         return form.third if form else f"{you_did[1]}{'ó' if you_did[2] == 'a' else 'ió'}"
-    is_you = bare.endswith(("as", "es")) and (bare[:-1] in THIRD_PERSONS or first_person(bare[:-1]) or first_person(f"{bare[:-2]}o"))
+    is_you = bare.endswith(("as", "es")) and (
+        bare[:-1] in THIRD_PERSONS or first_person(bare[:-1]) or first_person(f"{bare[:-2]}o")
+    )
     return word[0][:-1] if is_you else word[0]

@@ -10,30 +10,31 @@ from memory_graph.text.plain import plain
 Tense = Literal["present", "past", "future"]
 
 # An infinitive, followed by its first person where the stem changes.
-_VERBS = """vivir residir trabajar estudiar hablar tomar comer beber fumar cocinar correr nadar caminar andar
-    bailar cantar tocar pintar dibujar escribir leer viajar manejar montar usar utilizar llevar calzar pesar
-    practicar entrenar enseñar coleccionar cultivar cuidar comprar vender pagar gastar ahorrar alquilar rentar
-    odiar amar adorar detestar soportar aguantar disfrutar tolerar evitar consumir necesitar buscar esperar
-    llamar dedicar mudar casar divorciar separar jubilar graduar/gradúo levantar desayunar cenar meditar
-    escalar surfear bucear patinar pescar tejer coser hornear rezar ayunar escuchar mirar visitar asistir
-    colaborar participar ayudar aprender cursar preparar firmar adoptar terminar acabar dejar abrir cumplir
-    ganar aprobar/apruebo operar romper cambiar trasladar apuntar inscribir fundar lanzar publicar heredar
-    sufrir quedar pasar sacar subir bajar aumentar ampliar/amplío llegar entrar salir/salgo regresar madrugar
-    gestionar administrar programar diseñar teletrabajar compartir criar/crío esquiar/esquío enviar/envío
-    reenviar/reenvío mandar avisar confirmar entregar reservar agendar revisar tramitar procesar reembolsar
-    abonar depositar ingresar cancelar contactar responder contestar informar notificar emitir reemplazar
-    comunicar encargar prometer comprometer asegurar creer deber olvidar recibir decidir intentar considerar
-    consultar comprobar/compruebo arreglar reparar solucionar guardar apartar exigir/exijo despachar adjuntar presentar pedalear renunciar
-    jugar/juego preferir/prefiero querer/quiero poder/puedo soler/suelo dormir/duermo medir/mido pedir/pido
-    empezar/empiezo comenzar/comienzo despertar/despierto acostar/acuesto almorzar/almuerzo volar/vuelo
-    volver/vuelvo devolver/devuelvo resolver/resuelvo contar/cuento pensar/pienso sentir/siento perder/pierdo
-    entender/entiendo recordar/recuerdo renovar/renuevo transferir/transfiero vestir/visto mover/muevo
-    competir/compito atender/atiendo encontrar/encuentro nacer/nazco crecer/crezco padecer/padezco
-    conocer/conozco conducir/conduzco traducir/traduzco dirigir/dirijo recoger/recojo coger/cojo elegir/elijo
-    seguir/sigo conseguir/consigo ejercer/ejerzo tener/tengo hacer/hago poner/pongo venir/vengo traer/traigo
-    decir/digo ser/soy estar/estoy ir/voy dar/doy ver/veo haber/he"""
-_THIRD_PRESENT = """tener/tiene hacer/hace poner/pone venir/viene traer/trae decir/dice ser/es estar/está ir/va
-    dar/da ver/ve haber/ha salir/sale seguir/sigue conseguir/consigue elegir/elige"""
+_VERBS = """vivir residir trabajar estudiar hablar tomar comer beber fumar cocinar correr nadar caminar
+    andar bailar cantar tocar pintar dibujar escribir leer viajar manejar montar usar utilizar llevar calzar
+    pesar practicar entrenar enseñar coleccionar cultivar cuidar comprar vender pagar gastar ahorrar
+    alquilar rentar odiar amar adorar detestar soportar aguantar disfrutar tolerar evitar consumir necesitar
+    buscar esperar llamar dedicar mudar casar divorciar separar jubilar graduar/gradúo levantar desayunar
+    cenar meditar escalar surfear bucear patinar pescar tejer coser hornear rezar ayunar escuchar mirar
+    visitar asistir colaborar participar ayudar aprender cursar preparar firmar adoptar terminar acabar
+    dejar abrir cumplir ganar aprobar/apruebo operar romper cambiar trasladar apuntar inscribir fundar
+    lanzar publicar heredar sufrir quedar pasar sacar subir bajar aumentar ampliar/amplío llegar entrar
+    salir/salgo regresar madrugar gestionar administrar programar diseñar teletrabajar compartir criar/crío
+    esquiar/esquío enviar/envío reenviar/reenvío mandar avisar confirmar entregar reservar agendar revisar
+    tramitar procesar reembolsar abonar depositar ingresar cancelar contactar responder contestar informar
+    notificar emitir reemplazar comunicar encargar prometer comprometer asegurar creer deber olvidar recibir
+    decidir intentar considerar consultar comprobar/compruebo arreglar reparar solucionar guardar apartar
+    exigir/exijo despachar adjuntar presentar pedalear renunciar jugar/juego preferir/prefiero querer/quiero
+    poder/puedo soler/suelo dormir/duermo medir/mido pedir/pido empezar/empiezo comenzar/comienzo
+    despertar/despierto acostar/acuesto almorzar/almuerzo volar/vuelo volver/vuelvo devolver/devuelvo
+    resolver/resuelvo contar/cuento pensar/pienso sentir/siento perder/pierdo entender/entiendo
+    recordar/recuerdo renovar/renuevo transferir/transfiero vestir/visto mover/muevo competir/compito
+    atender/atiendo encontrar/encuentro nacer/nazco crecer/crezco padecer/padezco conocer/conozco
+    conducir/conduzco traducir/traduzco dirigir/dirijo recoger/recojo coger/cojo elegir/elijo seguir/sigo
+    conseguir/consigo ejercer/ejerzo tener/tengo hacer/hago poner/pongo venir/vengo traer/traigo decir/digo
+    ser/soy estar/estoy ir/voy dar/doy ver/veo haber/he"""
+_THIRD_PRESENT = """tener/tiene hacer/hace poner/pone venir/viene traer/trae decir/dice ser/es estar/está
+    ir/va dar/da ver/ve haber/ha salir/sale seguir/sigue conseguir/consigue elegir/elige"""
 _IRREGULAR_PAST = """tener/tuve/tuvo hacer/hice/hizo poner/puse/puso venir/vine/vino traer/traje/trajo
     decir/dije/dijo ir/fui/fue estar/estuve/estuvo dar/di/dio ver/vi/vio poder/pude/pudo querer/quise/quiso
     leer/leí/leyó pedir/pedí/pidió dormir/dormí/durmió conseguir/conseguí/consiguió elegir/elegí/eligió
