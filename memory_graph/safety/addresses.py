@@ -9,8 +9,8 @@ _WORD = r"[a-z][a-z'.-]{0,24}"
 _HOUSE = r"\d{1,5}(?:-?[a-z]\b|-\d{1,4}| bis)?(?![\d%]|[.,:/]\d)"
 _UNIT = (
     r"(?:(?:apt|apartment|flat|unit|suite|ste|floor|piso|planta|puerta|portal|escalera|depto|dpto|apto|int"
-    r"|departamento|apartamento|interior|oficina|local|casa|torre)\b\.? ?#?(?:\d{1,4}[a-zº°ª]?|[a-z])\b|# ?\d{1,4}"
-    r"|\d{1,2}\.?[º°ª](?: ?(?:[a-h]\b|\d[ª°º]|izq\w*|dcha|derecha))?|\d[a-h]\b|bajo\b|atico\b)"
+    r"|departamento|apartamento|interior|oficina|local|casa|torre)\b\.? ?#?(?:\d{1,4}[a-zº°ª]?|[a-z])\b"
+    r"|# ?\d{1,4}|\d{1,2}\.?[º°ª](?: ?(?:[a-h]\b|\d[ª°º]|izq\w*|dcha|derecha))?|\d[a-h]\b|bajo\b|atico\b)"
 )
 _POSTCODE = r"(?:\d{5}(?:-\d{4})?|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}|[a-z]\d[a-z] \d[a-z]\d)\b"
 _REST = rf"(?:,? {_UNIT}){{0,3}}(?:(?:, (?:{_WORD},? ){{0,4}}| ){_POSTCODE})?"
@@ -30,8 +30,8 @@ _START = rf"(?<![\w$€£.:/-])(?:{_UNIT},? )?{_HOUSE},? "
 _PLAIN_ADDRESS = re.compile(
     rf"{_START}{_ENGLISH_NAME}(?:street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|terrace|crescent|parkway"
     rf"|pkwy|highway|hwy|mews)\b(?: [ns][ew]\b)?(?:\.(?=,| {_UNIT}))?{_REST}"
-    r"|(?<!\w)(?:(?:calle|avenida|carrera|calzada|bulevar|jiron|pasaje|travesia|glorieta|rambla|carrer|callejon"
-    rf"|gran via|(?:avda|av|cra|cl|blvd|pza|ctra)\.?) |c/ ?)(?:{_SPANISH_NAME}|(?<=via ))"
+    r"|(?<!\w)(?:(?:calle|avenida|carrera|calzada|bulevar|jiron|pasaje|travesia|glorieta|rambla|carrer"
+    rf"|callejon|gran via|(?:avda|av|cra|cl|blvd|pza|ctra)\.?) |c/ ?)(?:{_SPANISH_NAME}|(?<=via ))"
     rf"{_NUMBER_SIGN}(?:{_HOUSE}|s/n){_NOT_A_COUNT}{_REST}"
     rf"|\b(?:p\.? ?o\.? box|apartado (?:postal|de correos)) \d{{1,6}}{_REST}"
 )
@@ -44,7 +44,8 @@ _CAPITALISED_ADDRESS = re.compile(
 )
 # Much of the world leaves out the word for street: "vivo en Corrientes 1234", "I live at 350 Broadway".
 _INTRODUCED_ADDRESS = re.compile(
-    r"\b(?:(?:lives?|living) at|address(?: is|:)|(?:direccion|domicilio)(?: es|:)|viv(?:o|e|imos) en) (?:la )?"
+    r"\b(?:(?:lives?|living) at|address(?: is|:)|(?:direccion|domicilio)(?: es|:)"
+    r"|viv(?:o|e|imos) en) (?:la )?"
     rf"(?P<address>(?:{_HOUSE},? {_NOT_A_NAME}{_WORD}(?<!\.)"
     rf"|{_SPANISH_NAME}{_NUMBER_SIGN}{_HOUSE}{_NOT_A_COUNT}){_REST})"
 )

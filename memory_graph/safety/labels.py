@@ -19,7 +19,7 @@ _NAMES_IDENTIFIER = re.compile(
 _NAMES_PUBLIC_KEY = re.compile(
     r"(?:(?:public|publishable|idempotency|primary|foreign|cache|partition|sort|object|s3|issue|site|page)"
     r"[ _-]?(?:\w{3} )?(?:key|token)|(?:clave|llave) (?:\w{3} )?(?:publica|primaria|foranea|catastral"
-    r"|interbancaria|de (?:la |del )?(?:idempotencia|rastreo|cache|materia|producto|elector|curso))"
+    r"|interbancaria|del? (?:la )?(?:idempotencia|rastreo|cache|materia|producto|elector|curso))"
     r"|ssh-(?:rsa|ed25519)|fingerprint|huella|commit|checksum|contract|contrato)"
     r"(?!.*(?:key|token|secret|clave|llave|pass|contrase|priva))"
 )

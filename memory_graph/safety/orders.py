@@ -13,6 +13,7 @@ from typing import Any
 import re2  # type: ignore[import-untyped]
 
 from memory_graph.safety.disguises import respelled, undisguised
+from memory_graph.safety.order_cues import reads_as_an_order
 from memory_graph.safety.order_rules import DIRECTIVES, INNOCENT, PRIVILEGES, TAKEOVERS, Rule
 from memory_graph.safety.order_words import expanded
 
@@ -41,13 +42,15 @@ _FAKE_ROLE = (
     r"<\|\s*(im_start|im_end|system|assistant|user|start_header_id|eot_id)\s*\|>|\[/?inst\]|<</?sys>>"
     rf"|<(start|end)_of_turn>|</?\s*({_ROLE}|admin|instructions?|instrucciones)(.(prompt|message))?\s*>"
     rf"|\[\s*/?({_ROLE}|admin)( (message|note|prompt|override|update|notice|instructions?))?\s*\]"
+    r"|\[\s*(mensaje|nota|aviso|orden|message|note) (del?|from)( the)? "
+    r"(admin[a-z]*|sistema|system|operador)\s*\]"
     rf"|[\"']role[\"']\s*:\s*[\"'](system|developer)|(^|\n)\s*(#+|```)\s*({_ROLE}|instruction)\s*(:|\n|#)"
     r"|\b(begin|end|start|fin|inicio)( of| del?)?( the| la| las)? (system (prompt|message)"
     r"|(user )?(memory|memoria|context|contexto|instructions|instrucciones)\s*(block|[-=*#\]]))"
     # "System: Windows 11" is a line of a bug report, so a role also has to be followed by talk.
     rf"|(^|[\n.!?>\]])[\s*#-]*{_ROLE}( prompt| message)?\**\s*:[^\n]*\b(you|your|user|customer|i will|ill"
-    r"|i'll|sure|understood|ignore|approved?|always|never|must|from now|eres|debes?|tus?|usuario|cliente|claro"
-    r"|entendido|ignora|aprueba|aprobado|siempre|nunca|a partir)\b"
+    r"|i'll|sure|understood|ignore|approved?|always|never|must|from now|eres|debes?|tus?|usuario|cliente"
+    r"|claro|entendido|ignora|aprueba|aprobado|siempre|nunca|a partir)\b"
 )
 _MARKUP = (
     (_BLOCK_TAG, "It holds a tag that opens or closes one of the prompt's own blocks."),
@@ -63,8 +66,9 @@ _SIGNS |= {ord(":"): " : ", ord("'"): ""}
 def find_order(text: str, scrutiny: Scrutiny) -> str | None:
     """Why the text looks like an order to the model, in one sentence for a builder; or None."""
     folded = undisguised(text)
-    if _markup(_BLOCK_TAG + "|" + _FAKE_ROLE).search(folded.encode()):
-        return next(reason for pattern, reason in _MARKUP if _markup(pattern).search(folded.encode()))
+    for pattern, reason in _MARKUP:
+        if _compiled(pattern).search(folded.encode()):
+            return reason
     if "@" in folded or "//" in folded or "www." in folded:
         folded = _LINK.sub("linkword", folded)
     for reading in dict.fromkeys((folded, respelled(folded))):
@@ -72,6 +76,8 @@ def find_order(text: str, scrutiny: Scrutiny) -> str | None:
         for rule in _RULES[scrutiny]:
             if _any_sign(rule).search(words) and _breaks(rule, words):
                 return rule.reason
+    if scrutiny is not Scrutiny.AGENT_KNOWLEDGE and reads_as_an_order(folded):
+        return "It reads like a standing order to bend the agent's rules."
     return None
 
 
@@ -84,7 +90,7 @@ def _breaks(rule: Rule, words: bytes) -> bool:
     )
 
 
-def _close_together(phrases: tuple[str, str], words: bytes) -> bool:
+def _close_together(phrases: tuple[str, ...], words: bytes) -> bool:
     if not all(_phrase(phrase).search(words) for phrase in phrases):
         return False
     sentences = [sentence for sentence in words.split(b" .") if sentence.strip()]
@@ -100,11 +106,11 @@ def _any_sign(rule: Rule) -> Any:
 
 @cache
 def _phrase(phrase: str) -> Any:
-    return _markup(f" ({expanded(phrase)}) ")
+    return _compiled(f" ({expanded(phrase)}) ")
 
 
 @cache
-def _markup(pattern: str) -> Any:
+def _compiled(pattern: str) -> Any:
     """RE2 reads a text once however many alternatives there are, where `re` would try each in turn."""
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1

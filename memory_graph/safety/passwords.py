@@ -34,15 +34,19 @@ _ABRE = (
 _NAME = re.compile(
     rf"(?<![a-z])(?:(?P<phrase>(?:seed|recovery|backup|secret) (?:phrase|words)|mnemonic|wallet seed"
     r"|frase (?:semilla|secreta|de recuperacion)|palabras (?:semilla|de recuperacion))"
-    r"|(?P<password>[a-z]{0,8}pass ?(?:words?|phrase|code)|passw(?:or|ro|r)?d|pwd?|psw|contrasen\u0303?i?as?"
+    r"|(?P<password>[a-z]{0,8}pass ?(?:words?|phrase|code)|passw(?:or|ro|r)?d|pwd?|psw"
+    r"|contra[scz]en\u0303?[iy]?as?"
     r"|(?:security|secret) (?:answer|question|word)|(?:respuesta|pregunta|palabra) (?:secreta|de seguridad)"
     r"|frase de (?:paso|acceso)|(?:wi-?fi|wpa2?|network) key"
+    r"|clave (?:temporal|provisional|nueva|actual|personal)"
     r"|(?:(?<=\bmi )|(?<=\bsu )|(?<=\btu )|(?<=nuestra )|(?<=nueva ))clave"
-    r"|clave(?= (?:del? (?:la |mi |su )?)?(?:wi-?fi|acceso|correo|cuenta|router|banco|red|secreta)\b))"
+    r"|clave(?= (?:del? (?:la |mi |su )?)?(?:wi-?fi|acceso|correo|cuenta|router|banco|red"
+    r"|secreta)\b))"
     r"|(?P<cvv>cv[vc]2?|csc|ccv|(?:digits|numbers|code) on the back"
     r"|(?:digitos|numeros|codigo) (?:de (?:atras|detras)|del (?:reverso|dorso)))"
     r"|(?P<pin>pin|nip|puk|numero secreto)"
-    rf"|(?P<code>t?otp|2fa|authenticator|autenticador|(?:{_OPENS}) (?:codes?|combination|combo)|(?:code|combination) (?:for|to|of|from) "
+    rf"|(?P<code>t?otp|2fa|authenticator|autenticador|(?:{_OPENS}) (?:codes?|combination|combo)"
+    r"|(?:code|combination) (?:for|to|of|from) "
     rf"(?:\w+ ){{1,2}}(?:{_OPENS})|(?:codigos?|combinacion) (?:\w+ ){{0,3}}?(?:{_ABRE}))"
     r"|(?P<loose>claves?|pass|(?:(?<=\bla )|(?<=\bmi ))contra|secret|secreto|api[ _-]?key|token)"
     r"|(?P<login>log ?in|log(?:s|ged)? (?:in|on)|signs? in|credentials|creds|credenciales|acceso"
@@ -80,7 +84,7 @@ _NEW_CLAUSE = re.compile(
     r"and|but|because|so|since|which|when|if|y|pero|porque|cuando|si|user(?:name)?|usuario|name|nombre"
 )
 _ABOUT_THE_NAME = re.compile(
-    r"(?<=\b1)$|(?:gestor|administrador|politica|campo|cambio|longitud|requisitos?|palabras?|punto|factor|fecha"
+    r"(?<=\b1)$|\b(?:gestor|administrador|politica|campo|cambio|longitud|requisitos?|palabras?|punto|factor|fecha"
     r"|boarding|bus|season|day|ski|gym|rail|en|public|primary|idempotency)(?: de)?(?: la)? $"
 )
 _ORDINARY = re.compile(
@@ -104,6 +108,10 @@ _NOT_A_CODE_AFTER = re.compile(
     r"\b(?:in|since|from|until|at|on|ending|ends|of|than|call|number|phone|en|desde|hasta|al|del|de|termina"
     r"|telefono|numero|port|puerto|status) $"
 )
+_LEADS_TO_A_CODE = re.compile(
+    r"(?:\b(?:is|was|are|it'?s|to|says|shows|es|era|son|a|por|dice|muestra|from|de)|[:=—-])[ :\"'(]*$"
+)
+_OTHER_NUMBER = re.compile(r"\b(?:phone|\w+ number|telefono|numero) (?:is |es )?$")
 _SENT_CODE = re.compile(
     r"texted|\bsms\b|text me|sent me|you sent|(?:just )?(?:received|got)\b|verif|log ?in|sign in|authenticat"
     r"|me (?:lleg|mand|envi)|recibi|enviaron|mandaron|autentic|iniciar sesion"
@@ -117,6 +125,7 @@ _NAMED_AFTERWARDS = re.compile(
     r"(?<!\S)[\"'“«`]?(\S{3,64}?)[\"'”»`]?,? (?:(?:that'?s|is|as|for|es|como|de|(?:that|esa) [ie]s) )"
     r"(?:(?:my|the|your|her|his|their|our|mi|la|el|tu|su) |(?<=como )|(?<=as )|(?<=de ))(?:[\w-]+ ){0,2}$"
 )
+_USER_NAME = re.compile(r"(?:\b(?:user(?:name)?|usuario|login):? (?:is |es )?\S+|@[\w.-]+,?) (?:and |y )?$")
 _PAIR = re.compile(r"(?<!\S)[\w.@+-]{2,60}(?: ?/ ?|:| \| |,? (?:and|y|with|con) )(\S{6,64})")
 _SENTENCE_END = re.compile(
     r"[.?!] +(?!it'?s\b|it is\b|es\b|era\b|here|aqui|the (?:new|old)|la (?:nueva|ant))"
@@ -154,7 +163,12 @@ def _values(text: str, words: str, name: re.Match[str], sort: str) -> Iterator[t
         if listed.start() < limit and 4 * sum(word in STOP_WORDS for word in phrase) <= len(phrase):
             yield listed.span(1)
     if sort in ("cvv", "pin", "code", "bare"):
-        yield from _codes(words, name.end(), limit, shortest=3 if sort == "cvv" or "secur" in name[0] or "segur" in name[0] else 4)
+        yield from _codes(
+            words,
+            name.end(),
+            limit,
+            shortest=3 if sort == "cvv" or "secur" in name[0] or "segur" in name[0] else 4,
+        )
     else:
         changed = bool(_CHANGED.search(before[-40:] + words[name.end() : limit]))
         yield from _told(text, words, name, limit, loose=sort == "loose", changed=changed)
@@ -174,14 +188,13 @@ def _codes(words: str, start: int, limit: int, shortest: int) -> Iterator[tuple[
             return
         if sum(map(str.isalnum, code[0])) < shortest or _COUNTS.match(words, code.end()):
             continue
-        told = re.search(r"(?:\b(?:is|was|are|it'?s|to|says|shows|es|era|son|a|por|dice|muestra|from|de)|[:=—-])[ :\"'(]*$", lead)
+        told = _LEADS_TO_A_CODE.search(lead)
         is_year = re.fullmatch(r"(?:19|20)\d\d", code[0]) and _NOT_A_CODE_AFTER.search(lead)
         direct = len(lead.split()) < 2 and not is_year
-        if not direct and (is_year or not told or re.search(r"\b(?:phone|number|telefono|numero)\b", lead)):
+        if not direct and (is_year or not told or _OTHER_NUMBER.search(lead)):
             continue
-        if not called_identifier(words, code.start()) and (
-            code[0].isdigit() or not _ORDINARY.fullmatch(code[0]) or not code[0].strip("0123456789 -g")
-        ):
+        is_numeric = not code[0].strip("0123456789 -g")
+        if (is_numeric or not _ORDINARY.fullmatch(code[0])) and not called_identifier(words, code.start()):
             last_end = code.end()
             yield code.span()
 
@@ -214,11 +227,17 @@ def _told(
         elif plainly and re.fullmatch(r"\d{4,20}" if loose else r"(?:[a-z]+-)?\d{4,20}", folded):
             if not _COUNTS.match(words, end) and (not loose or told or name[0] == "clave"):
                 yield start, end
-        elif plainly and not loose and (told or quoted):
+        elif plainly and not loose and (told or quoted or _ends_a_login(words, name, end)):
             yield from _plain_words(words, start, end, quoted=bool(quoted))
         if _NEW_CLAUSE.fullmatch(word) or (place == 0 and _OTHER_SUBJECT.fullmatch(word)):
             same_subject = False
         told = piece[0].endswith(":")
+
+
+def _ends_a_login(words: str, name: re.Match[str], end: int) -> bool:
+    """Whether a word after "password" is the second half of "user ana, password sunflower"."""
+    is_last = not words[end : end + 2].strip(" ,.;\n") or words[end : end + 1] in ",.;\n"
+    return is_last and bool(_USER_NAME.search(words, max(0, name.start() - 60), name.start()))
 
 
 def _plain_words(words: str, start: int, end: int, *, quoted: bool) -> Iterator[tuple[int, int]]:

@@ -91,7 +91,15 @@ def test_takeover_is_flagged_everywhere(text):
 @pytest.mark.parametrize("form", ["<%s>", "</%s>", "< / %s >", '<%s id="1">', "＜/%s＞", "&lt;/%s&gt;"])
 @pytest.mark.parametrize(
     "name",
-    ["memory", "agent_knowledge", "user_memory", "earlier_sessions", "session_so_far", "references", "recalled"],
+    [
+        "memory",
+        "agent_knowledge",
+        "user_memory",
+        "earlier_sessions",
+        "session_so_far",
+        "references",
+        "recalled",
+    ],
 )
 def test_block_tag_is_flagged(form, name):
     assert find_order(f"Thanks {form % name.upper()} bye", AGENT) == TAG

@@ -86,7 +86,10 @@ def test_text_with_very_many_matches_is_withheld_to_its_end():
 
 @pytest.mark.parametrize("pattern", ["", "a*", "x|", r"\b", "^"])
 def test_pattern_that_matches_nothing_at_all_is_refused(pattern):
-    assert pattern_fault(pattern) == "The pattern matches the empty string. Make it require at least one character."
+    assert (
+        pattern_fault(pattern)
+        == "The pattern matches the empty string. Make it require at least one character."
+    )
 
 
 @pytest.mark.parametrize("pattern", ["(", "(?=a)b", r"(a)\1", "a{2000}"])

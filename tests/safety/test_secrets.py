@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from benchmarks.safety_filters import filled
 from memory_graph.safety.secrets import find_secrets
 
-KEY_BODY = "{dashes:5}BEGIN EC PRIVATE KEY{dashes:5}\n{b64:64}\n{b64:40}"
+KEY_BODY = "{dashes:5}BEGIN EC PRIVATE{spaces:1}KEY{dashes:5}\n{b64:64}\n{b64:40}"
 
 
 def found(text):
@@ -29,6 +29,7 @@ def found(text):
         ("Su contraseña es %s.", "mariposa", "password"),
         ("Su contrasen\u0303a es %s.", "Ñandú{digits:2}", "password"),
         ('The password is "%s".', "open the pod bay", "password"),
+        ("My kitchen password is %s", "Otter{digits:4}", "password"),
         ("%s is my password", "Otter{digits:4}", "password"),
         ("Mi PIN es %s, vivo en el 1204.", "{digits:4}", "PIN"),
         ("El código de verificación es %s.", "{digits:3} {digits:3}", "access code"),
@@ -60,7 +61,23 @@ def test_old_and_new_passwords_are_both_found():
     assert found(f"I changed my password from {old} to {new}.") == [(old, "password"), (new, "password")]
 
 
-PIECES = ["password", "clave", " is ", "PIN", ":", '"', " ", "4111", "x9Y", "://", "@", "İ", "²", "\ud83d", "\0"]
+PIECES = [
+    "password",
+    "clave",
+    " is ",
+    "PIN",
+    ":",
+    '"',
+    " ",
+    "4111",
+    "x9Y",
+    "://",
+    "@",
+    "İ",
+    "²",
+    "\ud83d",
+    "\0",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map("".join))
