@@ -1,5 +1,6 @@
 """Failures that are told to a person, each with what to do about it."""
 
+import traceback
 from enum import StrEnum
 
 
@@ -16,6 +17,9 @@ class ErrorCode(StrEnum):
 
 class Refusal(Exception):
     """A request that cannot be carried out as it stands. `field` names the input at fault."""
+
+    kept: object = None
+    """What was stored all the same. Nearly every refusal stores nothing."""
 
     def __init__(self, code: ErrorCode, message: str, field: str | None = None) -> None:
         super().__init__(message)
@@ -34,3 +38,8 @@ class DatabaseUnavailable(Exception):
 
 def not_found(kind: str, field: str) -> Refusal:
     return Refusal(ErrorCode.NOT_FOUND, f"No {kind} has this id. Check `{field}`.", field)
+
+
+def for_the_log(error: BaseException) -> str:
+    """An unexpected error's kind and place. Its message is left out, since it may quote what a user said."""
+    return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"

@@ -55,3 +55,60 @@ class Layer(StrEnum):
     COMPACTION = "COMPACTION"
     REFERENCE = "REFERENCE"
     RECALLED = "RECALLED"
+
+
+class TurnState(StrEnum):
+    PREPARED = "PREPARED"
+    CALLING = "CALLING"
+    AWAITING_TOOLS = "AWAITING_TOOLS"
+    COMPLETED = "COMPLETED"
+    FAILED = "FAILED"
+
+
+class Caller(StrEnum):
+    """Who called the model with a prompt."""
+
+    RASTRO = "RASTRO"
+    CLIENT = "CLIENT"
+
+
+class Omission(StrEnum):
+    """Why something that was considered for a prompt was left out."""
+
+    RANKED_LOW = "RANKED_LOW"
+    OVER_BUDGET = "OVER_BUDGET"
+    WITHHELD = "WITHHELD"
+
+
+class ChangeKind(StrEnum):
+    LEARNED = "LEARNED"
+    REPEATED = "REPEATED"
+    CONTRADICTED = "CONTRADICTED"
+    CLOSED = "CLOSED"
+
+
+class JobKind(StrEnum):
+    EXTRACTION = "EXTRACTION"
+
+
+class JobState(StrEnum):
+    QUEUED = "QUEUED"
+    RUNNING = "RUNNING"
+    RETRYING = "RETRYING"
+    DONE = "DONE"
+    FAILED = "FAILED"
+
+
+class JobOutcome(StrEnum):
+    REMEMBERED = "REMEMBERED"
+    NOTHING_TO_REMEMBER = "NOTHING_TO_REMEMBER"
+
+
+class Rejection(StrEnum):
+    """Why a candidate that an extractor proposed was not stored."""
+
+    NO_EVIDENCE = "NO_EVIDENCE"
+    NOT_THE_SPEAKERS_WORDS = "NOT_THE_SPEAKERS_WORDS"
+    UNSUPPORTED = "UNSUPPORTED"
+    TRANSLATED = "TRANSLATED"
+    MALFORMED = "MALFORMED"

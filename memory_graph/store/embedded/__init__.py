@@ -1,5 +1,5 @@
 """Neo4j Community as a child process. It is GPL-3, so it is downloaded on first use and never bundled."""
 
-from memory_graph.store.embedded.server import Bolt, embedded_neo4j
+from memory_graph.store.embedded.server import embedded_neo4j
 
-__all__ = ["Bolt", "embedded_neo4j"]
+__all__ = ["embedded_neo4j"]

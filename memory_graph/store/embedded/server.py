@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 from functools import partial
 
 from neo4j import GraphDatabase
@@ -11,6 +10,7 @@ from neo4j.exceptions import DriverError, Neo4jError
 from memory_graph.data_folder import DataFolder
 from memory_graph.errors import StartupError
 from memory_graph.progress import Progress
+from memory_graph.store.database import Login
 from memory_graph.store.embedded.class_archive import ClassArchive, class_archive
 from memory_graph.store.embedded.installation import Installation, install
 from memory_graph.store.embedded.new_store import creating_store_if_new
@@ -19,17 +19,10 @@ from memory_graph.store.embedded.ports import LOOPBACK, choose_port, free_port
 from memory_graph.store.embedded.process import Jvm, PortTaken, running_jvm, stop_leftover
 
 
-@dataclass(frozen=True)
-class Bolt:
-    uri: str
-    user: str
-    password: str = field(repr=False)
-
-
 @contextmanager
 def embedded_neo4j(
     folder: DataFolder, *, password: str | None, bolt_port: int | None, progress: Progress
-) -> Iterator[Bolt]:
+) -> Iterator[Login]:
     """Run the folder's Neo4j for the length of the block. The caller holds `folder.claim()`."""
     password = choose_password(folder, password)
     with ExitStack() as stack:
@@ -57,8 +50,8 @@ def embedded_neo4j(
 @contextmanager
 def _serving(
     installation: Installation, folder: DataFolder, password: str, progress: Progress, port: int
-) -> Iterator[Bolt]:
-    bolt = Bolt(f"bolt://{LOOPBACK}:{port}", USER, password)
+) -> Iterator[Login]:
+    bolt = Login(f"bolt://{LOOPBACK}:{port}", USER, password)
     installation.configure(port)
     archive = class_archive(installation)
     with ExitStack() as stack:
@@ -82,7 +75,7 @@ def _stop_and_keep(jvm: Jvm, archive: ClassArchive, progress: Progress) -> None:
             archive.keep_draft()
 
 
-def _ask_something(bolt: Bolt) -> None:
+def _ask_something(bolt: Login) -> None:
     """Neo4j says that it has started even when its database could not be opened."""
     driver = GraphDatabase.driver(bolt.uri, auth=(bolt.user, bolt.password), telemetry_disabled=True)
     with driver, driver.session(database="neo4j") as session:

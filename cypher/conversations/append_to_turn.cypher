@@ -1,0 +1,28 @@
+// Adds messages, a manifest and its edges to a turn. No row: the session moved, or something was withdrawn.
+MATCH (counter:Counter {owner_id: $owner_id})
+SET counter.lock = true
+REMOVE counter.lock
+WITH counter
+MATCH (session:Session {id: $session_id}), (agent_counter:Counter {owner_id: $agent_id})
+WHERE session.event_count = $expected.event_count
+  AND (session.ended_at IS NOT NULL) = $expected.ended
+  AND ($expected.withdrawals IS NULL OR $expected.withdrawals = [counter.withdrawals, agent_counter.withdrawals])
+SET counter.changes = counter.changes + 1, session += $head
+MERGE (turn:Turn {id: $turn.id})
+SET turn += $turn
+FOREACH (once IN CASE WHEN $opens THEN [1] ELSE [] END | CREATE (session)-[:HAS_TURN]->(turn))
+FOREACH (properties IN $messages |
+  CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
+  SET message = properties, message.changed = counter.changes
+)
+FOREACH (properties IN $parts | CREATE (part:Part) SET part = properties, part.changed = counter.changes)
+FOREACH (properties IN $manifests | CREATE (turn)-[:HAS_MANIFEST]->(manifest:Manifest) SET manifest = properties)
+FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())
+WITH counter, turn
+CALL (turn) {
+  UNWIND $edges AS properties
+  MATCH (item:Item {id: properties.item_id})
+  CREATE (item)-[edge:INJECTED_IN]->(turn)
+  SET edge = properties
+}
+RETURN counter.changes AS changes, counter.withdrawals AS withdrawals

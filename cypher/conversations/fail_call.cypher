@@ -1,0 +1,7 @@
+// Notes that a call to the model failed, unless the turn has moved on.
+MATCH (turn:Turn {id: $id})
+MATCH (counter:Counter {owner_id: turn.owner_id})
+SET counter.lock = true
+REMOVE counter.lock
+WITH turn WHERE turn.state = 'CALLING' AND turn.call_count = $call_count
+SET turn.state = 'FAILED', turn.error = $error, turn.calling_until = null

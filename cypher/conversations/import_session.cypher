@@ -1,0 +1,18 @@
+// A finished session with its turns, messages and extraction jobs. No row: its key is already taken.
+MATCH (user:User {id: $session.user_id}), (counter:Counter {owner_id: $session.user_id})
+SET counter.lock = true
+REMOVE counter.lock
+WITH user, counter WHERE NOT EXISTS { (:Session {key: $key}) }
+SET counter.sessions = counter.sessions + 1, counter.changes = counter.changes + 1
+CREATE (user)-[:HAS_SESSION]->(session:Session:Item)
+SET session = $session, session.key = $key, session.number = counter.sessions, session.changed = counter.changes
+FOREACH (each IN $turns |
+  CREATE (session)-[:HAS_TURN]->(turn:Turn)
+  SET turn = each.turn
+  FOREACH (properties IN each.messages |
+    CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
+    SET message = properties, message.changed = counter.changes
+  )
+)
+FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())
+RETURN session.number AS number

@@ -1,0 +1,14 @@
+// Where a session stands, with the turn that a request may repeat: the one with its key, or a failed last one.
+MATCH (session:Session {id: $id})
+MATCH (agent:Agent {id: session.agent_id})
+MATCH (counter:Counter {owner_id: session.owner_id})
+MATCH (agent_counter:Counter {owner_id: session.agent_id})
+OPTIONAL MATCH (user:User {id: session.user_id})
+OPTIONAL MATCH (keyed:Turn {key: $key})
+OPTIONAL MATCH (last:Turn {session_id: $id, index: session.turn_count}) WHERE last.state = 'FAILED'
+WITH *, coalesce(keyed, last) AS turn
+RETURN
+  properties(agent) AS agent, properties(user) AS user, properties(session) AS session, properties(turn) AS turn,
+  counter.changes AS counter, agent_counter.changes AS agent_counter,
+  COLLECT { MATCH (turn)-[:HAS_MESSAGE]->(message) RETURN properties(message) } AS messages,
+  COLLECT { MATCH (turn)<-[edge:INJECTED_IN]-() RETURN [edge.item_id, edge.revision] } AS received

@@ -1,0 +1,11 @@
+// Where a turn and its session stand.
+MATCH (session:Session)-[:HAS_TURN]->(turn:Turn {id: $id})
+MATCH (agent:Agent {id: session.agent_id})
+MATCH (counter:Counter {owner_id: session.owner_id})
+MATCH (agent_counter:Counter {owner_id: session.agent_id})
+OPTIONAL MATCH (user:User {id: session.user_id})
+RETURN
+  properties(agent) AS agent, properties(user) AS user, properties(session) AS session, properties(turn) AS turn,
+  counter.changes AS counter, agent_counter.changes AS agent_counter,
+  COLLECT { MATCH (turn)-[:HAS_MESSAGE]->(message) RETURN properties(message) } AS messages,
+  COLLECT { MATCH (turn)<-[edge:INJECTED_IN]-() RETURN [edge.item_id, edge.revision] } AS received

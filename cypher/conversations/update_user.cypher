@@ -1,0 +1,6 @@
+// Changes a user's details, under the lock that everything else of theirs is written under.
+MATCH (user:User {id: $id}), (counter:Counter {owner_id: $id})
+SET counter.lock = true
+REMOVE counter.lock
+SET user += $changes
+RETURN properties(user) AS user

@@ -1,0 +1,21 @@
+// A page of each user's or agent's memories of one kind, oldest first, deleted ones aside.
+UNWIND $ids AS id
+OPTIONAL MATCH (user:User {id: id})
+OPTIONAL MATCH (agent:Agent {id: id})
+WITH id, coalesce(user, agent) AS owner
+WITH id, COLLECT {
+  MATCH (owner)-[:REMEMBERS]->(memory:Memory {kind: $kind})
+  WHERE memory.deleted_at IS NULL
+    AND ($text IS NULL OR memory.folded_text CONTAINS $text)
+    AND ($tag IS NULL OR $tag IN memory.tags)
+    AND ($status IS NULL OR memory.status IN $status)
+    AND ($provenance IS NULL OR memory.provenance IN $provenance)
+    AND ($state IS NULL OR memory.state IN $state)
+  RETURN memory
+} AS memories
+RETURN id, size(memories) AS total, COLLECT {
+  UNWIND memories AS memory
+  WITH memory WHERE memory.id > coalesce($after[0], '') AND memory.id < coalesce($before[0], '~')
+  WITH memory ORDER BY memory.id ASC LIMIT $limit
+  RETURN [[memory.id], properties(memory)]
+} AS rows

@@ -1,0 +1,36 @@
+// What changed in an owner's working set since a counter. The lock waits out a commit in progress, whose
+// counter can be seen before its index entries can.
+MATCH (counter:Counter {owner_id: $owner_id})
+SET counter.lock = true
+REMOVE counter.lock
+WITH counter
+CALL () {
+  MATCH (item:Item) WHERE item.owner_id = $owner_id AND item.changed > $since
+  RETURN collect(item) AS items
+}
+WITH counter, items, [item IN items WHERE item:Session] AS sessions
+WITH counter, items, sessions, [session IN sessions WHERE session.ended_at IS NULL | session.id] AS running
+RETURN
+  counter.changes AS changes,
+  counter.withdrawals AS withdrawals,
+  [session IN sessions | properties(session)] AS sessions,
+  COLLECT {
+    UNWIND items AS message
+    WITH message WHERE message:Message
+    WITH message ORDER BY message.session_id IN running DESC, message.at DESC LIMIT $most
+    RETURN message {
+      .id, .agent_id, .owner_id, .session_id, .turn_id, .turn_index, .position, .role, .name, .text,
+      .external_id, .tool_calls_json, .tool_call_id, .passages, .vectors, .embedding_model, .digest,
+      at: message.at.epochSeconds * 1000000 + message.at.microsecond
+    }
+  } AS messages,
+  [memory IN items WHERE memory:Memory | memory {
+    .*,
+    sources: [(memory)-[source:EXTRACTED_AT]->() | properties(source)],
+    former_texts: [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision | old.text]
+  }] AS memories,
+  COLLECT {
+    MATCH (part:Part) WHERE part.owner_id = $owner_id AND part.changed > $since
+    RETURN part {.id, .agent_id, .owner_id, .item_id, .prefix, .text, .digest}
+    ORDER BY part.owner_id DESC, part.changed DESC LIMIT $most
+  } AS parts

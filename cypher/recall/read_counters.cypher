@@ -1,0 +1,3 @@
+// The counters of a user and their agent, to tell whether cached working sets are current.
+MATCH (user:Counter {owner_id: $user_id}), (agent:Counter {owner_id: $agent_id})
+RETURN user.changes AS user, agent.changes AS agent

@@ -1,0 +1,49 @@
+"""Dramatiq's actor, and the threads that run it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from concurrent.futures import CancelledError
+from contextlib import asynccontextmanager, suppress
+
+import dramatiq
+
+from jobs.broker import ACTOR, Brokers
+from jobs.sweeper import sweep
+from memory_graph.background.records import Queue
+from memory_graph.background.run import run_job
+from memory_graph.services import Services
+
+_POLL_MS = 100
+
+
+@asynccontextmanager
+async def working(brokers: Brokers, services: Services) -> AsyncIterator[None]:
+    """Runs jobs, and the sweeper, for the length of the block."""
+    loop, stopping = asyncio.get_running_loop(), False
+
+    async def run(job_id: str) -> None:
+        if not stopping:
+            await services.detach(run_job(services, job_id))
+
+    def actor(job_id: str) -> None:
+        # The database's and the model's clients belong to this process's one event loop.
+        with suppress(CancelledError):
+            asyncio.run_coroutine_threadsafe(run(job_id), loop).result()
+
+    live = services.settings.job_threads
+    workers = []
+    for queue, threads in ((Queue.LIVE, live), (Queue.BULK, max(1, live // 2))):
+        broker = brokers.of[queue]
+        dramatiq.actor(actor_name=ACTOR, queue_name=queue, broker=broker)(actor)
+        workers.append(dramatiq.Worker(broker, worker_threads=threads, worker_timeout=_POLL_MS))
+    for worker in workers:
+        worker.start()
+    sweeper = asyncio.create_task(sweep(services))
+    try:
+        yield
+    finally:
+        stopping = True
+        sweeper.cancel()
+        # A job cut short here is taken up again once its lease has run out.
+        await services.drain(seconds=5)
+        await asyncio.gather(*(asyncio.to_thread(worker.stop) for worker in workers), asyncio.wait([sweeper]))

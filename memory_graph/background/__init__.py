@@ -1,0 +1,1 @@
+"""Jobs as nodes: what is owed, who is doing it, and how it ended."""

@@ -1,0 +1,74 @@
+"""Taking, keeping and ending the lease on a lane's next job.
+
+The attempt number fences a worker: once its lease has gone to another, nothing it writes is committed.
+"""
+
+import time
+from dataclasses import dataclass, field
+
+from memory_graph.background.records import Job
+from memory_graph.services import Services
+from memory_graph.store.database import Runner
+from memory_graph.vocabulary import JobOutcome, JobState, Rejection
+
+
+class LeaseLost(Exception):
+    """Another worker has taken the job."""
+
+
+@dataclass
+class Attempt:
+    """One run of a job, and what it has to report."""
+
+    services: Services
+    job: Job
+    tokens_used: int = 0
+    rejections: list[Rejection] = field(default_factory=list)
+    next_job: Job | None = None
+    _started: float = field(default_factory=time.monotonic)
+
+    async def renew(self) -> None:
+        seconds = self.services.settings.job_lease_seconds
+        await self.services.database.run(
+            "background/renew_lease", id=self.job.id, attempts=self.job.attempts, lease_ms=int(seconds * 1000)
+        )
+
+    async def finish(self, runner: Runner, outcome: JobOutcome) -> None:
+        """Call it in the transaction that writes the job's result, so that both happen once or not at all."""
+        await self._end(runner, None, state=JobState.DONE, outcome=outcome, error=None)
+
+    async def fail(self, error: str, retry_in: float | None) -> None:
+        state = JobState.FAILED if retry_in is None else JobState.RETRYING
+        await self._end(self.services.database, retry_in, state=state, error=error)
+
+    async def _end(self, runner: Runner, retry_in: float | None, **result: object) -> None:
+        result |= {
+            "duration_ms": round((time.monotonic() - self._started) * 1000),
+            "tokens_used": self.job.tokens_used + self.tokens_used,
+            "rejections": self.rejections,
+        }
+        if retry_in is None:
+            result |= {"finished_at": self.services.now(), "place": None}
+        rows = await runner.run(
+            "background/end_attempt",
+            id=self.job.id,
+            attempts=self.job.attempts,
+            result=result,
+            retry_ms=None if retry_in is None else int(retry_in * 1000),
+        )
+        if not rows:
+            raise LeaseLost
+        self.next_job = next(map(Job.model_validate, rows[0]["next"]), None)
+
+
+async def take_next_job(services: Services, woken_id: str) -> Attempt | None:
+    """Leases the first due job in the woken one's lane. None if the lane is busy or has nothing due."""
+    lease_ms = int(services.settings.job_lease_seconds * 1000)
+    rows = await services.database.run("background/take_next_job", id=woken_id, lease_ms=lease_ms)
+    return Attempt(services, Job.model_validate(rows[0]["job"])) if rows else None
+
+
+async def overdue_jobs(services: Services) -> list[Job]:
+    """The first due job of each lane that nobody is working on."""
+    rows = await services.database.read("background/find_overdue_jobs")
+    return [Job.model_validate(row["job"]) for row in rows]

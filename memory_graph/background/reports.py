@@ -1,0 +1,23 @@
+"""How the jobs are doing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memory_graph.background.records import Job
+from memory_graph.store.database import Database
+
+
+@dataclass(frozen=True)
+class JobCounts:
+    pending: int
+    failed: int
+
+
+async def count_jobs(database: Database, agent_ids: Sequence[str]) -> list[JobCounts]:
+    rows = await database.read("background/count_jobs", ids=agent_ids)
+    return [JobCounts(row["pending"], row["failed"]) for row in rows]
+
+
+async def latest_extractions(database: Database, turn_ids: Sequence[str]) -> list[Job | None]:
+    rows = await database.read("background/read_latest_extractions", ids=turn_ids)
+    return [next(map(Job.model_validate, row["jobs"]), None) for row in rows]

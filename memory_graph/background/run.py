@@ -1,0 +1,66 @@
+"""Runs one job, and records how it ended."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from memory_graph.background.lanes import Attempt, LeaseLost, take_next_job
+from memory_graph.errors import DatabaseUnavailable, for_the_log
+from memory_graph.extraction.job import extract_turn
+from memory_graph.llm import ModelError
+from memory_graph.services import Services
+from memory_graph.vocabulary import JobKind
+
+log = logging.getLogger(__name__)
+
+_WORK: dict[JobKind, Callable[[Attempt], Awaitable[None]]] = {
+    JobKind.EXTRACTION: extract_turn,
+}
+_LONGEST_WAIT = 3600
+
+
+async def run_job(services: Services, job_id: str) -> None:
+    """If the database is lost on the way, the lease runs out and the sweeper sends the job again."""
+    with suppress(DatabaseUnavailable, LeaseLost):
+        if attempt := await take_next_job(services, job_id):
+            heartbeat = asyncio.create_task(_keep_lease(attempt))
+            try:
+                await _run(attempt)
+            finally:
+                heartbeat.cancel()
+            if attempt.next_job:
+                services.wake(attempt.next_job)
+
+
+async def _run(attempt: Attempt) -> None:
+    job = attempt.job
+    if job.attempts > attempt.services.settings.job_attempts:
+        await attempt.fail("Its worker stopped before the last attempt ended.", retry_in=None)
+        return
+    try:
+        await _WORK[job.kind](attempt)
+    except (DatabaseUnavailable, LeaseLost):
+        raise
+    except ModelError as error:
+        log.warning("Job %s, attempt %d: %s", job.id, job.attempts, error)
+        await attempt.fail(str(error), _wait(attempt, error.retry_after) if error.retryable else None)
+    except Exception as error:
+        log.error("Job %s, attempt %d: %s", job.id, job.attempts, for_the_log(error))
+        await attempt.fail(f"Unexpected {type(error).__name__}. See the worker's log.", _wait(attempt, None))
+
+
+def _wait(attempt: Attempt, asked: float | None) -> float | None:
+    """Seconds until the next attempt, or None if this was the last."""
+    settings, attempts = attempt.services.settings, attempt.job.attempts
+    if attempts >= settings.job_attempts:
+        return None
+    return min(max(settings.job_retry_seconds * 3.0 ** (attempts - 1), asked or 0), _LONGEST_WAIT)
+
+
+async def _keep_lease(attempt: Attempt) -> None:
+    while True:
+        await asyncio.sleep(attempt.services.settings.job_lease_seconds / 4)
+        with suppress(DatabaseUnavailable):
+            # Cancelling a statement midway would cost the connection.
+            await asyncio.shield(attempt.renew())

@@ -1,0 +1,1 @@
+"""Agents, users, sessions, turns and imported transcripts."""

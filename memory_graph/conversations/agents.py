@@ -1,0 +1,47 @@
+"""Creating and updating agents."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from memory_graph.checks import checked_label, checked_text, optional_label
+from memory_graph.conversations.records import Agent
+from memory_graph.errors import not_found
+from memory_graph.ids import new_id
+from memory_graph.services import Services
+from memory_graph.store.paging import Listing
+
+AGENTS = Listing("conversations/list_agents", (str,), Agent.model_validate)
+
+
+async def create_agent(services: Services, details: Mapping[str, Any], agent_id: str | None = None) -> Agent:
+    agent_id = agent_id or new_id("agent")
+    agent = Agent(id=agent_id, agent_id=agent_id, created_at=services.now(), **_checked(services, details))
+    await services.database.run("conversations/create_agent", agent=agent.properties())
+    return agent
+
+
+async def update_agent(services: Services, agent_id: str, details: Mapping[str, Any]) -> Agent:
+    """Changes the details that are given, from the next prompt on. None clears one."""
+    changes = _checked(services, details)
+    rows = await services.database.run("conversations/update_agent", id=agent_id, changes=changes)
+    if not rows:
+        raise not_found("agent", "id")
+    return Agent.model_validate(rows[0]["agent"])
+
+
+def _checked(services: Services, details: Mapping[str, Any]) -> dict[str, Any]:
+    checked: dict[str, Any] = {}
+    for name, value in details.items():
+        match name:
+            case "name":
+                checked[name] = checked_label(value or "", "name")
+            case "instructions":
+                longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
+                checked[name] = checked_text(value or "", name, longest, setting=setting, may_be_empty=True)
+            case "type_label":
+                checked[name] = optional_label(value, "typeLabel")
+            case "model":
+                checked[name] = optional_label(value, "model")
+            case _:
+                raise TypeError(f"An agent has no detail called {name}.")
+    return checked

@@ -1,0 +1,190 @@
+"""The one path by which a live turn grows: read, decide, build, and commit if nothing moved meanwhile."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, timedelta
+
+from memory_graph.conversations.records import Agent, Message, Session, Turn, User
+from memory_graph.conversations.speech import Speech, append_message
+from memory_graph.errors import ErrorCode, Refusal, not_found
+from memory_graph.extraction.queueing import extraction_jobs
+from memory_graph.ids import new_id
+from memory_graph.prompts.building import Situation
+from memory_graph.prompts.manifest import Manifest
+from memory_graph.prompts.recording import Recording, record_prompt
+from memory_graph.prompts.rendering import frame_line
+from memory_graph.recall.working_set import Changes
+from memory_graph.services import Services
+from memory_graph.traces.chain import Chain
+from memory_graph.vocabulary import TurnState
+
+_ATTEMPTS = 10
+_CALL_GRACE = timedelta(seconds=30)
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where a session stands. `turn` is the one that the request may be about, with what it holds so far."""
+
+    agent: Agent
+    user: User | None
+    session: Session
+    counter: int
+    agent_counter: int
+    turn: Turn | None
+    messages: list[Message]
+    received: set[tuple[str, int | None]]
+
+
+@dataclass(frozen=True)
+class Addition:
+    """What to add to a turn. A state that awaits the model also gets a prompt and its manifest."""
+
+    turn: Turn | None
+    """None opens a new turn."""
+    said: Sequence[Speech]
+    state: TurnState
+    key: str | None = None
+    tools: str | None = None
+
+
+class TurnResult(Turn):
+    """A turn as a request left it, so that answering the caller takes no further read."""
+
+    messages: list[Message]
+    manifest: Manifest | None
+    """None if this request prepared no call."""
+
+    @classmethod
+    def of(cls, turn: Turn, messages: list[Message], manifest: Manifest | None = None) -> "TurnResult":
+        return cls.model_construct(**vars(turn), messages=messages, manifest=manifest)
+
+
+Decide = Callable[[Position, Sequence[Speech]], Addition | TurnResult]
+
+
+async def read_position(
+    services: Services, *, session_id: str | None = None, key: str | None = None, turn_id: str | None = None
+) -> Position:
+    if turn_id is None:
+        rows = await services.database.read("conversations/read_session_position", id=session_id, key=key)
+    else:
+        rows = await services.database.read("conversations/read_turn_position", id=turn_id)
+    if not rows:
+        raise not_found("session", "sessionId") if turn_id is None else not_found("turn", "turnId")
+    [row] = rows
+    return Position(
+        agent=Agent.model_validate(row["agent"]),
+        user=row["user"] and User.model_validate(row["user"]),
+        session=Session.model_validate(row["session"]),
+        counter=row["counter"],
+        agent_counter=row["agent_counter"],
+        turn=row["turn"] and Turn.model_validate(row["turn"]),
+        messages=sorted(map(Message.model_validate, row["messages"]), key=lambda message: message.position),
+        received={(item_id, revision) for item_id, revision in row["received"]},
+    )
+
+
+async def append(
+    services: Services,
+    read: Callable[[], Awaitable[Position]],
+    embedding: Awaitable[Sequence[Speech]],
+    decide: Decide,
+) -> TurnResult:
+    """Usually two round trips, with the embedding done during the first."""
+    embedded = asyncio.ensure_future(embedding)
+    try:
+        position = await read()
+    finally:
+        said = await embedded
+    queue = services.queue_for(position.session.id)
+    waited = queue.locked()
+    async with queue:
+        for attempt in range(_ATTEMPTS):
+            if attempt or waited:
+                position = await read()
+            decision = decide(position, said)
+            if isinstance(decision, TurnResult):
+                return decision
+            if result := await _commit(services, position, decision):
+                return result
+            await asyncio.sleep(random.uniform(0, 0.005 * attempt))
+    raise Refusal(
+        ErrorCode.CONFLICT, "The session kept changing. Nothing was stored; send the request again."
+    )
+
+
+async def _commit(services: Services, position: Position, addition: Addition) -> TurnResult | None:
+    session, now = position.session, services.now()
+    calls = addition.state in (TurnState.PREPARED, TurnState.CALLING)
+    turn = _advanced(services, position, addition, calls)
+    chain = Chain.of(session, services.trace_key)
+    added = [append_message(services, speech, turn, chain, now) for speech in addition.said]
+    messages = [*(position.messages if addition.turn else ()), *added]
+
+    zone = position.user.zone if position.user else UTC
+    knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
+    memory = await services.working_sets.at_least(session.owner_id, position.counter, zone)
+    recording: Recording | None = None
+    if calls:
+        tools = frame_line(memory.owner_id, addition.tools) if addition.tools else None
+        situation = Situation(position.agent, session, knowledge, memory, messages, tools, now)
+        model = services.chat_model(position.agent) if addition.state == TurnState.CALLING else None
+        recording = await record_prompt(services, situation, turn, chain, model)
+
+    jobs = extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else []
+    parts = recording.new_parts if recording else []
+    rows = await services.database.run(
+        "conversations/append_to_turn",
+        owner_id=session.owner_id,
+        agent_id=session.agent_id,
+        session_id=session.id,
+        expected={
+            "event_count": session.event_count,
+            "ended": session.ended_at is not None,
+            "withdrawals": recording.withdrawals if recording else None,
+        },
+        head=chain.properties() | {"last_active_at": now, "turn_count": max(session.turn_count, turn.index)},
+        turn=turn.properties(),
+        opens=addition.turn is None,
+        messages=[message.properties() for message in added],
+        parts=[part.properties() for part in parts],
+        manifests=[recording.manifest.properties()] if recording else [],
+        edges=recording.edges(position.received if addition.turn else ()) if recording else [],
+        jobs=[job.properties() for job in jobs],
+    )
+    if not rows:
+        return None
+    counter, withdrawals = rows[0]["changes"], rows[0]["withdrawals"]
+    services.working_sets.advance(
+        memory, Changes(counter - 1, counter, withdrawals, messages=added, parts=parts)
+    )
+    for job in jobs:
+        services.wake(job)
+    return TurnResult.of(turn, messages, recording.manifest if recording else None)
+
+
+def _advanced(services: Services, position: Position, addition: Addition, calls: bool) -> Turn:
+    session, now = position.session, services.now()
+    turn = addition.turn or Turn(
+        id=new_id("turn"),
+        agent_id=session.agent_id,
+        owner_id=session.owner_id,
+        session_id=session.id,
+        index=session.turn_count + 1,
+        at=now,
+        state=addition.state,
+    )
+    # If this server dies during the call, a retry may take the turn over once the time is up.
+    deadline = now + timedelta(seconds=services.settings.model_timeout_seconds) + _CALL_GRACE
+    return turn.model_copy(
+        update={
+            "state": addition.state,
+            "key": turn.key or addition.key,
+            "call_count": turn.call_count + calls,
+            "calling_until": deadline if addition.state == TurnState.CALLING else None,
+            "error": None,
+        }
+    )

@@ -1,0 +1,104 @@
+"""A turn in which Rastro calls the model itself."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any
+
+from memory_graph.conversations.appending import Addition, Position, TurnResult, append, read_position
+from memory_graph.conversations.records import Turn
+from memory_graph.conversations.speech import Speech, with_vectors
+from memory_graph.conversations.turns import TurnRequest, continue_turn, is_being_answered, prepare_turn
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.llm import ModelError
+from memory_graph.prompts.manifest import Manifest, assemble, tools_of
+from memory_graph.services import Services
+from memory_graph.vocabulary import Role, TurnState
+
+OnText = Callable[[str], None] | None
+
+_POLL_SECONDS = 0.1
+
+
+class CallFailed(Refusal):
+    """The model gave no reply. The turn keeps its message and its manifest."""
+
+    def __init__(self, turn: Turn) -> None:
+        advice = "The message is stored. To retry, send the same request again."
+        super().__init__(ErrorCode.MODEL_FAILED, f"{turn.error} {advice}")
+        self.kept = turn
+
+
+async def chat(services: Services, request: TurnRequest, on_text: OnText = None) -> TurnResult:
+    return await _answer(services, partial(prepare_turn, services, request, TurnState.CALLING), on_text)
+
+
+async def continue_chat(
+    services: Services, turn_id: str, results: Sequence[Speech], tools: Any, on_text: OnText = None
+) -> TurnResult:
+    """Gives the model the results of the tools that it called."""
+    prepare = partial(continue_turn, services, turn_id, results, tools, TurnState.CALLING)
+    return await _answer(services, prepare, on_text)
+
+
+async def _answer(
+    services: Services, prepare: Callable[[], Awaitable[TurnResult]], on_text: OnText
+) -> TurnResult:
+    async def answer() -> TurnResult:
+        while True:
+            prepared = await prepare()
+            if prepared.manifest:
+                return await _call_model(services, prepared, prepared.manifest, on_text)
+            if prepared.state != TurnState.CALLING:
+                return prepared
+            await _wait_for_first_request(services, prepared)
+
+    # A caller who hangs up must not leave the turn half done.
+    return await asyncio.shield(services.detach(answer()))
+
+
+async def _wait_for_first_request(services: Services, turn: Turn | None) -> None:
+    while turn and is_being_answered(services, turn):
+        await asyncio.sleep(_POLL_SECONDS)
+        turn = (await read_position(services, turn_id=turn.id)).turn
+
+
+async def _call_model(services: Services, turn: Turn, manifest: Manifest, on_text: OnText) -> TurnResult:
+    model, detail, contents = manifest.model, manifest.detail, manifest.contents
+    assert model
+    assert contents
+    try:
+        prompt, tools = assemble(detail, contents), tools_of(detail, contents)
+        completion = await services.models.complete(model, prompt, tools=tools, on_text=on_text)
+        if not completion.text.strip() and not completion.tool_calls:
+            raise ModelError(f"The model {model} gave an empty reply.")
+        reply = Speech(Role.ASSISTANT, completion.text, tool_calls=completion.tool_calls)
+        return await _store_reply(services, turn, reply)
+    except ModelError as error:
+        raise CallFailed(await _fail(services, turn, str(error))) from error
+    except asyncio.CancelledError:
+        await _fail(services, turn, "The server stopped during the model call.")
+        raise
+
+
+async def _store_reply(services: Services, called: Turn, reply: Speech) -> TurnResult:
+    async def embedded() -> Sequence[Speech]:
+        try:
+            return await with_vectors(services, [reply])
+        except Refusal:  # A reply that cannot be recalled later is better than one that is lost.
+            return [reply]
+
+    def decide(position: Position, said: Sequence[Speech]) -> Addition:
+        turn = position.turn
+        if not turn or (turn.state, turn.call_count) != (TurnState.CALLING, called.call_count):
+            raise Refusal(ErrorCode.CONFLICT, "Another request took this turn over. Read the turn.", "turnId")
+        return Addition(turn, said, TurnState.AWAITING_TOOLS if reply.tool_calls else TurnState.COMPLETED)
+
+    return await append(services, partial(read_position, services, turn_id=called.id), embedded(), decide)
+
+
+async def _fail(services: Services, turn: Turn, error: str) -> Turn:
+    await services.database.run(
+        "conversations/fail_call", id=turn.id, call_count=turn.call_count, error=error
+    )
+    return turn.model_copy(update={"state": TurnState.FAILED, "error": error, "calling_until": None})

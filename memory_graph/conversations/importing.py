@@ -1,0 +1,117 @@
+"""Importing a finished session with its own timestamps. Its turns have no manifest: none is made up."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, tzinfo
+
+from memory_graph.background.records import Job
+from memory_graph.checks import invalid, optional_label
+from memory_graph.conversations.records import Message, Session, Turn, User
+from memory_graph.conversations.speech import Speech, append_message, checked_speech, with_vectors
+from memory_graph.conversations.users import ensure_user
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.extraction.queueing import extraction_jobs
+from memory_graph.ids import lookup_key, new_id
+from memory_graph.services import Services
+from memory_graph.settings import Settings
+from memory_graph.traces.chain import Chain
+from memory_graph.vocabulary import Role, SessionMode, TurnState
+
+_YEARS = range(1900, 2200)
+
+
+async def import_transcript(
+    services: Services, agent_id: str, user_external_id: str, external_id: str | None, said: Sequence[Speech]
+) -> Session:
+    """All or nothing. With an `external_id`, importing the same messages again returns the first session."""
+    external_id = optional_label(external_id, "externalId")
+    said = _checked(said, services.settings)
+    user = await ensure_user(services, agent_id, user_external_id)
+    said = [replace(speech, at=_moment(speech, user.zone)) for speech in said]
+    key = lookup_key(user.id, external_id) if external_id else None
+    if key and (earlier := await _imported_before(services, key, said)):
+        return earlier
+
+    session, turns, messages = _seal(services, user, external_id, await with_vectors(services, said))
+    jobs: list[Job] = extraction_jobs(session, turns, services.now())
+    by_turn: dict[str, list[dict[str, object]]] = {turn.id: [] for turn in turns}
+    for message in messages:
+        by_turn[message.turn_id].append(message.properties())
+    rows = await services.database.run(
+        "conversations/import_session",
+        key=key,
+        session=session.properties(),
+        turns=[{"turn": turn.properties(), "messages": by_turn[turn.id]} for turn in turns],
+        jobs=[job.properties() for job in jobs],
+    )
+    if not rows:  # The same import was running twice, and the other won.
+        return await import_transcript(services, agent_id, user_external_id, external_id, said)
+    services.wake(jobs[0])
+    return session.model_copy(update={"number": rows[0]["number"]})
+
+
+def _checked(said: Sequence[Speech], settings: Settings) -> list[Speech]:
+    if not said:
+        raise invalid("messages", "`messages` is empty. Send at least one.")
+    if len(said) > settings.max_import_messages:
+        raise Refusal(
+            ErrorCode.TOO_LARGE,
+            f"`messages` has {len(said):,} messages and the limit is {settings.max_import_messages:,}. "
+            "Split it into sessions, or raise RASTRO_MAX_IMPORT_MESSAGES.",
+            "messages",
+        )
+    for i, speech in enumerate(said):
+        if speech.at is None or speech.at.year not in _YEARS:
+            raise invalid(f"messages.{i}.at", f"`at` must lie in the years {_YEARS[0]} to {_YEARS[-1]}.")
+    return [checked_speech(speech, f"messages.{i}", settings) for i, speech in enumerate(said)]
+
+
+def _moment(speech: Speech, zone: tzinfo) -> datetime:
+    """A time with no offset is read in the user's zone."""
+    assert speech.at
+    return speech.at.replace(tzinfo=speech.at.tzinfo or zone).astimezone(UTC)
+
+
+async def _imported_before(services: Services, key: str, said: Sequence[Speech]) -> Session | None:
+    rows = await services.database.read("conversations/find_import", key=key)
+    if not rows:
+        return None
+    stored = [Message.model_validate(each) for each in rows[0]["messages"]]
+    if len(stored) != len(said) or not all(map(Speech.says_the_same_as, said, stored)):
+        message = (
+            "This user already has a session with this `externalId` and other messages. Give another id."
+        )
+        raise Refusal(ErrorCode.CONFLICT, message, "externalId")
+    return Session.model_validate(rows[0]["session"])
+
+
+def _seal(
+    services: Services, user: User, external_id: str | None, said: Sequence[Speech]
+) -> tuple[Session, list[Turn], list[Message]]:
+    """Each user message opens a turn. So does a greeting that comes before the first."""
+    chain = Chain(services.trace_key, new_id("session"))
+    scope = {"agent_id": user.agent_id, "owner_id": user.id}
+    turns: list[Turn] = []
+    messages: list[Message] = []
+    for speech in said:
+        at = _moment(speech, UTC)
+        if not turns or speech.role == Role.USER:
+            place = {"session_id": chain.session_id, "index": len(turns) + 1}
+            turns.append(Turn(id=new_id("turn"), at=at, state=TurnState.COMPLETED, **place, **scope))
+        messages.append(append_message(services, speech, turns[-1], chain, at))
+    last = max(message.at for message in messages)
+    session = Session(
+        id=chain.session_id,
+        user_id=user.id,
+        number=0,
+        mode=SessionMode.LIVE,
+        external_id=external_id,
+        imported=True,
+        started_at=min(message.at for message in messages),
+        last_active_at=last,
+        ended_at=last,
+        turn_count=len(turns),
+        **scope,
+        **chain.properties(),
+    )
+    return session, turns, messages

@@ -1,0 +1,115 @@
+"""Agents, users, sessions, turns and messages, as they are stored."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from memory_graph.store.records import Moment, Record
+from memory_graph.vocabulary import Role, SessionMode, TurnState
+
+
+class Agent(Record):
+    name: str
+    instructions: str = ""
+    type_label: str | None = None
+    model: str | None = None
+    created_at: Moment
+
+
+class User(Record):
+    external_id: str
+    name: str | None = None
+    email: str | None = None
+    time_zone: str | None = None
+    revenue_amount: float | None = None
+    revenue_currency: str | None = None
+    created_at: Moment
+
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.time_zone) if self.time_zone else UTC
+
+
+class Session(Record):
+    owner_id: str
+    """Whose counter guards it: its user, or the session itself if it has none."""
+    user_id: str | None = None
+    number: int
+    mode: SessionMode
+    external_id: str | None = None
+    imported: bool = False
+    started_at: Moment
+    last_active_at: Moment
+    ended_at: Moment | None = None
+    deleted_at: Moment | None = None
+    turn_count: int = 0
+    event_count: int = 0
+    head: bytes = b""
+    head_seal: bytes = b""
+
+
+class Turn(Record):
+    owner_id: str
+    session_id: str
+    index: int
+    at: Moment
+    state: TurnState
+    key: str | None = None
+    call_count: int = 0
+    calling_until: Moment | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+
+
+class Message(Record):
+    owner_id: str
+    session_id: str
+    turn_id: str
+    turn_index: int
+    role: Role
+    text: str
+    at: Moment
+    name: str | None = None
+    external_id: str | None = None
+    tool_calls_json: str | None = None
+    tool_call_id: str | None = None
+    passages: tuple[int, ...] = ()
+    """The start and end of each passage, one after another. `vectors` has a row for each passage."""
+    vectors: bytes | None = None
+    embedding_model: str | None = None
+    position: int
+    salt: bytes | None = None
+    digest: bytes
+    seal: bytes | None = None
+
+    @property
+    def spans(self) -> tuple[tuple[int, int], ...]:
+        return tuple(zip(self.passages[::2], self.passages[1::2], strict=True))
+
+    @property
+    def tool_calls(self) -> tuple[ToolCall, ...]:
+        return tuple(ToolCall(*call) for call in json.loads(self.tool_calls_json or "[]"))
+
+    def as_sent(self) -> dict[str, Any]:
+        """The message in OpenAI's chat format. Stored manifests replay this, so it can never change."""
+        sent: dict[str, Any] = {"role": self.role.lower(), "content": self.text}
+        if self.tool_calls_json:
+            sent["tool_calls"] = [
+                {
+                    "id": call.id,
+                    "type": "function",
+                    "function": {"name": call.name, "arguments": call.arguments},
+                }
+                for call in self.tool_calls
+            ]
+        if self.tool_call_id:
+            sent["tool_call_id"] = self.tool_call_id
+        return sent

@@ -1,0 +1,99 @@
+"""Starting, ending, resetting and deleting sessions."""
+
+from collections.abc import Sequence
+
+from memory_graph.background.records import Job
+from memory_graph.checks import invalid, optional_label
+from memory_graph.conversations.records import Agent, Session, Turn
+from memory_graph.conversations.users import ensure_user
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.extraction.queueing import extraction_jobs
+from memory_graph.ids import lookup_key, new_id
+from memory_graph.nodes import require
+from memory_graph.services import Services
+from memory_graph.store.database import Database, Runner
+from memory_graph.store.paging import Listing
+from memory_graph.traces.chain import Chain
+from memory_graph.vocabulary import SessionMode
+
+SESSIONS = Listing("conversations/list_sessions", (int,), Session.model_validate)
+
+
+async def start_session(
+    services: Services,
+    agent_id: str,
+    user_external_id: str | None,
+    mode: SessionMode,
+    external_id: str | None = None,
+) -> Session:
+    """With an `external_id` that its user, or else its agent, already has, returns that session."""
+    external_id = optional_label(external_id, "externalId")
+    if user_external_id is not None:
+        user = await ensure_user(services, agent_id, user_external_id)
+        return await _start(services, agent_id, user.id, mode, external_id)
+    await require(services.database, Agent, agent_id, "agentId")
+    if mode == SessionMode.LIVE:
+        raise invalid("userExternalId", "A LIVE session needs a user. Give `userExternalId`, or use TEST.")
+    return await _start(services, agent_id, None, mode, external_id)
+
+
+async def _start(
+    services: Services, agent_id: str, user_id: str | None, mode: SessionMode, external_id: str | None = None
+) -> Session:
+    session_id, now = new_id("session"), services.now()
+    session = Session(
+        id=session_id,
+        agent_id=agent_id,
+        owner_id=user_id or session_id,
+        user_id=user_id,
+        number=0,
+        mode=mode,
+        external_id=external_id,
+        started_at=now,
+        last_active_at=now,
+        head_seal=Chain(services.trace_key, session_id).head_seal,
+    )
+    name = "conversations/start_session" if user_id else "conversations/start_session_without_user"
+    key = lookup_key(user_id or agent_id, external_id) if external_id else None
+    [row] = await services.database.run(name, key=key, session=session.properties())
+    started = Session.model_validate(row["session"])
+    if started.mode != mode:
+        message = f"A {started.mode} session already has this `externalId`. Give another."
+        raise Refusal(ErrorCode.CONFLICT, message, "externalId")
+    return started
+
+
+async def end_session(services: Services, session_id: str) -> Session:
+    """Ending it again changes nothing."""
+    await require(services.database, Session, session_id, "id")
+
+    async def end(transaction: Runner) -> list[Job]:
+        rows = await transaction.run("conversations/end_session", id=session_id, now=services.now())
+        if not rows:
+            return []
+        # A message that was never answered was still said.
+        unanswered = map(Turn.model_validate, rows[0]["unanswered"])
+        jobs = extraction_jobs(Session.model_validate(rows[0]["session"]), unanswered, services.now())
+        await transaction.run("background/add_jobs", jobs=[job.properties() for job in jobs])
+        return jobs
+
+    for job in (await services.database.transact(end))[:1]:
+        services.wake(job)
+    return await require(services.database, Session, session_id, "id")
+
+
+async def reset_session(services: Services, session_id: str) -> Session:
+    """Ends the session and starts a clean one for the same user, in the same mode."""
+    ended = await end_session(services, session_id)
+    return await _start(services, ended.agent_id, ended.user_id, ended.mode)
+
+
+async def delete_session(services: Services, session_id: str) -> Session:
+    """Hides it and stops recall from it. Facts, and the traces that lead to its turns, stay."""
+    await require(services.database, Session, session_id, "id")
+    [row] = await services.database.run("conversations/delete_session", id=session_id, now=services.now())
+    return Session.model_validate(row["session"])
+
+
+async def count_sessions(database: Database, user_ids: Sequence[str]) -> list[int]:
+    return [row["count"] for row in await database.read("conversations/count_sessions", ids=user_ids)]

@@ -1,0 +1,118 @@
+"""A message on its way in: checked, embedded, and then sealed into its session's chain."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from datetime import datetime
+from itertools import accumulate, chain
+
+from memory_graph.checks import checked_label, checked_text, invalid, optional_label
+from memory_graph.conversations.records import Message, ToolCall, Turn
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.ids import new_id
+from memory_graph.llm import ModelError
+from memory_graph.recall.embedding import Vectors, pack_vectors
+from memory_graph.recall.passages import Span, split_passages
+from memory_graph.services import Services
+from memory_graph.settings import Settings
+from memory_graph.traces.chain import Chain, message_event, new_salt, salted_digest
+from memory_graph.vocabulary import Role
+
+
+@dataclass(frozen=True)
+class Speech:
+    role: Role
+    text: str
+    name: str | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_call_id: str | None = None
+    external_id: str | None = None
+    at: datetime | None = None
+    spans: tuple[Span, ...] = ()
+    vectors: bytes | None = None
+
+    def says_the_same_as(self, message: Message) -> bool:
+        mine = self.role, self.text, self.tool_calls, self.tool_call_id
+        return mine == (message.role, message.text, message.tool_calls, message.tool_call_id)
+
+
+def checked_speech(speech: Speech, field: str, settings: Settings, text_field: str | None = None) -> Speech:
+    def limited(text: str, name: str, may_be_empty: bool) -> str:
+        longest, setting = settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
+        return checked_text(text, name, longest, setting=setting, may_be_empty=may_be_empty)
+
+    if speech.tool_calls and speech.role != Role.ASSISTANT:
+        raise invalid(f"{field}.toolCalls", "Only an ASSISTANT message can call tools.")
+    if speech.tool_call_id and speech.role != Role.TOOL:
+        raise invalid(f"{field}.toolCallId", "Only a TOOL message can answer a tool call.")
+    calls = tuple(
+        ToolCall(
+            checked_label(call.id, f"{field}.toolCalls.id"),
+            checked_label(call.name, f"{field}.toolCalls.name"),
+            limited(call.arguments, f"{field}.toolCalls.arguments", True),
+        )
+        for call in speech.tool_calls
+    )
+    return replace(
+        speech,
+        text=limited(speech.text, text_field or f"{field}.text", bool(calls) or speech.role == Role.TOOL),
+        name=optional_label(speech.name, f"{field}.name"),
+        tool_calls=calls,
+        tool_call_id=optional_label(speech.tool_call_id, f"{field}.toolCallId"),
+        external_id=optional_label(speech.external_id, f"{field}.externalId"),
+    )
+
+
+async def embed(services: Services, texts: Sequence[str]) -> Vectors:
+    try:
+        return await services.embedder.embed(texts)
+    except ModelError as error:
+        raise Refusal(ErrorCode.MODEL_FAILED, f"{error} Nothing was stored.") from error
+
+
+async def embed_passages(services: Services, texts: Sequence[str]) -> list[tuple[list[Span], Vectors]]:
+    spans = [split_passages(text) for text in texts]
+    passages = [text[start:end] for text, each in zip(texts, spans, strict=True) for start, end in each]
+    vectors = await embed(services, passages)
+    ends = accumulate(map(len, spans))
+    return [(each, vectors[end - len(each) : end]) for each, end in zip(spans, ends, strict=True)]
+
+
+async def with_vectors(services: Services, said: Sequence[Speech]) -> list[Speech]:
+    """Tool output is not embedded, so it is never recalled as something that was said."""
+    wanted = [i for i, speech in enumerate(said) if speech.role != Role.TOOL and speech.text.strip()]
+    embedded = list(said)
+    if wanted:
+        results = await embed_passages(services, [said[i].text for i in wanted])
+        for i, (spans, vectors) in zip(wanted, results, strict=True):
+            embedded[i] = replace(said[i], spans=tuple(spans), vectors=pack_vectors(vectors))
+    return embedded
+
+
+def append_message(services: Services, speech: Speech, turn: Turn, events: Chain, now: datetime) -> Message:
+    calls = (
+        json.dumps([astuple(c) for c in speech.tool_calls], ensure_ascii=False) if speech.tool_calls else None
+    )
+    salt = new_salt()
+    message = Message(
+        id=new_id("message"),
+        agent_id=turn.agent_id,
+        owner_id=turn.owner_id,
+        session_id=turn.session_id,
+        turn_id=turn.id,
+        turn_index=turn.index,
+        role=speech.role,
+        text=speech.text,
+        at=speech.at or now,
+        name=speech.name,
+        external_id=speech.external_id,
+        tool_calls_json=calls,
+        tool_call_id=speech.tool_call_id,
+        passages=tuple(chain.from_iterable(speech.spans)),
+        vectors=speech.vectors,
+        embedding_model=services.embedder.name if speech.vectors else None,
+        position=events.length + 1,
+        salt=salt,
+        digest=salted_digest(salt, speech.text, speech.name, calls),
+    )
+    return message.model_copy(update={"seal": events.append(message_event(message))})

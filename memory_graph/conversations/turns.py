@@ -1,0 +1,195 @@
+"""Preparing, continuing and completing a turn, and what a repeated request means."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from memory_graph.checks import checked_text, invalid
+from memory_graph.conversations.appending import Addition, Position, TurnResult, append, read_position
+from memory_graph.conversations.records import Message, Turn
+from memory_graph.conversations.speech import Speech, checked_speech, with_vectors
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.ids import lookup_key
+from memory_graph.services import Services
+from memory_graph.store.database import Database
+from memory_graph.store.paging import Listing
+from memory_graph.vocabulary import Role, TurnState
+
+TURNS = Listing("conversations/list_turns", (int,), Turn.model_validate)
+
+_LONGEST_KEY = 32_000
+
+
+@dataclass(frozen=True)
+class TurnRequest:
+    session_id: str
+    message: str
+    idempotency_key: str | None = None
+    tools: Any = None
+    """Tool definitions in OpenAI's format."""
+
+
+async def prepare_turn(
+    services: Services, request: TurnRequest, state: TurnState = TurnState.PREPARED
+) -> TurnResult:
+    """Stores the message, and the manifest of a prompt for it. `state` is CALLING if Rastro will send it."""
+    speech = checked_speech(Speech(Role.USER, request.message), "message", services.settings, "message")
+    tools = _checked_tools(request.tools, services)
+    key = request.idempotency_key
+    if key is not None:
+        key = lookup_key(request.session_id, checked_text(key, "idempotencyKey", _LONGEST_KEY))
+
+    def decide(position: Position, said: Sequence[Speech]) -> Addition | TurnResult:
+        turn = position.turn
+        same = turn is not None and speech.says_the_same_as(position.messages[0])
+        if turn and key and turn.key == key:
+            if not same:
+                raise _conflict("idempotencyKey", "This key was used for another message. Give a new key.")
+            if not _needs_a_call(services, turn, state):
+                return TurnResult.of(turn, position.messages)
+        _check_can_call(services, position, state)
+        # With no key to go by, a failed last turn is retried by sending its message again.
+        if turn and same and (turn.key == key or turn.state == TurnState.FAILED):
+            return Addition(turn, (), state, key, tools)
+        if position.session.ended_at:
+            raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
+        return Addition(None, said, state, key, tools)
+
+    read = partial(read_position, services, session_id=request.session_id, key=key)
+    return await append(services, read, with_vectors(services, [speech]), decide)
+
+
+async def continue_turn(
+    services: Services,
+    turn_id: str,
+    steps: Sequence[Speech],
+    tools: Any = None,
+    state: TurnState = TurnState.PREPARED,
+) -> TurnResult:
+    """Adds tool steps, and a manifest for the next call."""
+    steps = _checked_steps(steps, services)
+    checked_tools = _checked_tools(tools, services)
+    if not steps:
+        raise invalid("steps", "`steps` is empty. Send the tool calls and their results.")
+
+    def decide(position: Position, said: Sequence[Speech]) -> Addition | TurnResult:
+        turn = position.turn
+        assert turn
+        repeated = _holds(position.messages, steps)
+        if repeated and not _needs_a_call(services, turn, state):
+            return TurnResult.of(turn, position.messages)
+        _check_open(services, turn)
+        _check_can_call(services, position, state)
+        if not repeated:
+            _check_tool_order(position.messages, steps)
+        return Addition(turn, () if repeated else said, state, tools=checked_tools)
+
+    read = partial(read_position, services, turn_id=turn_id)
+    return await append(services, read, with_vectors(services, steps), decide)
+
+
+async def complete_turn(
+    services: Services, turn_id: str, reply: str, steps: Sequence[Speech] = ()
+) -> TurnResult:
+    """Stores the reply, after any tool steps not yet reported. Sending the same again changes nothing."""
+    steps = _checked_steps(steps, services)
+    ending = [*steps, checked_speech(Speech(Role.ASSISTANT, reply), "reply", services.settings, "reply")]
+
+    def decide(position: Position, said: Sequence[Speech]) -> Addition | TurnResult:
+        turn = position.turn
+        assert turn
+        if turn.state == TurnState.COMPLETED and _holds(position.messages[-len(ending) :], ending):
+            return TurnResult.of(turn, position.messages)
+        _check_open(services, turn)
+        if steps and _holds(position.messages, steps):
+            return Addition(turn, said[-1:], TurnState.COMPLETED)
+        if steps:
+            _check_tool_order(position.messages, steps)
+        return Addition(turn, said, TurnState.COMPLETED)
+
+    read = partial(read_position, services, turn_id=turn_id)
+    return await append(services, read, with_vectors(services, ending), decide)
+
+
+async def read_messages(database: Database, turn_ids: Sequence[str]) -> list[list[Message]]:
+    rows = await database.read("conversations/read_messages", ids=turn_ids)
+    return [[Message.model_validate(each) for each in row["messages"]] for row in rows]
+
+
+def reply_of(messages: Sequence[Message]) -> Message | None:
+    """The turn's last message, if the assistant said it and it calls no tool."""
+    last = messages[-1]
+    return last if last.role == Role.ASSISTANT and not last.tool_calls_json else None
+
+
+def is_being_answered(services: Services, turn: Turn) -> bool:
+    return turn.calling_until is not None and turn.calling_until > services.now()
+
+
+def _needs_a_call(services: Services, turn: Turn, wanted: TurnState) -> bool:
+    """Whether a repeated request has work to do, or just gets the first one's result."""
+    if turn.state == TurnState.CALLING:
+        return not is_being_answered(services, turn)
+    return turn.state == TurnState.FAILED or (turn.state, wanted) == (TurnState.PREPARED, TurnState.CALLING)
+
+
+def _check_can_call(services: Services, position: Position, state: TurnState) -> None:
+    if position.session.deleted_at:
+        raise _conflict("sessionId", "This session was deleted. Start another with `sessionStart`.")
+    if state == TurnState.CALLING and not services.chat_model(position.agent):
+        raise Refusal(
+            ErrorCode.MODEL_NOT_CONFIGURED,
+            "No model is configured. Set RASTRO_MODEL (for example openai/gpt-4o-mini) and its "
+            "RASTRO_MODEL_API_KEY, or call your own model between `turnPrepare` and `turnComplete`.",
+        )
+
+
+def _check_open(services: Services, turn: Turn) -> None:
+    if turn.state == TurnState.COMPLETED:
+        raise _conflict("turnId", "This turn already has another reply, which is kept. Start a new turn.")
+    if is_being_answered(services, turn):
+        raise _conflict("turnId", "Rastro is calling the model for this turn. Wait for its reply.")
+
+
+def _holds(messages: Sequence[Message], said: Sequence[Speech]) -> bool:
+    """Whether these very steps are already stored, one after another."""
+    starts = range(len(messages) - len(said) + 1)
+    return any(all(map(Speech.says_the_same_as, said, messages[start:])) for start in starts)
+
+
+def _checked_steps(steps: Sequence[Speech], services: Services) -> list[Speech]:
+    for i, step in enumerate(steps):
+        if step.role == Role.USER or (step.role == Role.ASSISTANT and not step.tool_calls):
+            raise invalid(f"steps.{i}", "A step is an ASSISTANT message with `toolCalls`, or a TOOL result.")
+    return [checked_speech(step, f"steps.{i}", services.settings) for i, step in enumerate(steps)]
+
+
+def _check_tool_order(stored: Sequence[Message], steps: Sequence[Speech]) -> None:
+    """Providers refuse a prompt unless each call is followed by exactly one result."""
+    waiting = [call.id for call in stored[-1].tool_calls]
+    for i, step in enumerate(steps):
+        if step.role == Role.ASSISTANT and not waiting:
+            waiting = [call.id for call in step.tool_calls]
+        elif step.tool_call_id in waiting:
+            waiting.remove(step.tool_call_id)
+        elif step.role == Role.TOOL:
+            raise invalid(f"steps.{i}.toolCallId", "`toolCallId` names no tool call that awaits a result.")
+        else:
+            break
+    if waiting:
+        raise invalid("steps", f"The tool call {waiting[0]!r} has no result. Add a TOOL step for it.")
+
+
+def _checked_tools(tools: Any, services: Services) -> str | None:
+    if tools is None or tools == []:
+        return None
+    if not isinstance(tools, list) or not all(isinstance(tool, dict) and "type" in tool for tool in tools):
+        raise invalid("tools", '`tools` must be a list in OpenAI\'s format: [{"type": "function", ...}].')
+    longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
+    return checked_text(json.dumps(tools, ensure_ascii=False), "tools", longest, setting=setting)
+
+
+def _conflict(field: str, message: str) -> Refusal:
+    return Refusal(ErrorCode.CONFLICT, message, field)

@@ -1,0 +1,97 @@
+"""The evidence check: a candidate is kept only if the right speaker's words bear it out."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from memory_graph.extraction.candidates import Candidate, Span, Utterance
+from memory_graph.memories.records import Memory
+from memory_graph.recall.cues import is_question
+from memory_graph.recall.withholding import content_terms
+from memory_graph.text.dates import resolve_dates
+from memory_graph.text.translation import is_translation
+from memory_graph.vocabulary import MemoryKind, Rejection, Role
+
+_ISO_DATE = re.compile(r"\b\d{4}-\d\d(?:-\d\d)?\b")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_OFTEN_SPELLED_OUT = {str(number) for number in range(13)}
+_STEM = 4
+_LEAST_SUPPORT = 1 / 3
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """What was said in a turn and just before it, and what was already known."""
+
+    utterances: Mapping[str, Utterance]
+    earlier: Sequence[Utterance]
+    known: Sequence[Memory]
+
+    def quote(self, span: Span) -> str | None:
+        said = self.utterances.get(span.message_id)
+        if said is None or not 0 <= span.start < span.end <= len(said.text):
+            return None
+        return said.text[span.start : span.end]
+
+    def speaker(self, span: Span) -> Role:
+        return self.utterances[span.message_id].role
+
+
+def fault_in_evidence(candidate: Candidate, exchange: Exchange) -> Rejection | None:
+    if not exchange.quote(candidate.evidence):
+        return Rejection.NO_EVIDENCE
+    speaker = Role.USER if candidate.kind == MemoryKind.FACT else candidate.promised_by
+    if speaker == Role.TOOL or exchange.speaker(candidate.evidence) != speaker:
+        return Rejection.NOT_THE_SPEAKERS_WORDS
+    return None
+
+
+def fault_in_wording(candidate: Candidate, exchange: Exchange) -> Rejection | None:
+    """For a model's candidates, which may cite a real sentence and then say something else."""
+    utterance, quote = (
+        exchange.utterances[candidate.evidence.message_id],
+        exchange.quote(candidate.evidence) or "",
+    )
+    if is_translation(candidate.text, quote):
+        return Rejection.TRANSLATED
+    quote = f"{quote} {resolve_dates(quote, utterance.at)}"
+    text = _ISO_DATE.sub(" ", candidate.text)
+    related = [m.text for m in exchange.known if m.id == candidate.repeats or m.id in candidate.replaces]
+    context = " ".join(
+        [*(each.text for each in (*exchange.earlier, *exchange.utterances.values())), *related]
+    )
+
+    claimed, said = _stems(text), _stems(quote)
+    invented_number = _numbers(text) - _numbers(f"{quote} {context}") - _OFTEN_SPELLED_OUT
+    if (
+        invented_number
+        or not claimed & said
+        or len(claimed & _stems(context)) < _LEAST_SUPPORT * len(claimed)
+    ):
+        return Rejection.UNSUPPORTED
+    if candidate.kind == MemoryKind.FACT and _is_echo(candidate, claimed, said, exchange):
+        return Rejection.NOT_THE_SPEAKERS_WORDS
+    return None
+
+
+def _is_echo(candidate: Candidate, claimed: set[str], said: set[str], exchange: Exchange) -> bool:
+    """Whether the substance came from the agent or from memory, and the user only touched on it."""
+    own_share = len(claimed & said) / len(claimed)
+    if candidate.repeats or any(_stems(memory.text) == claimed for memory in exchange.known):
+        return own_share <= 0.5 or is_question(exchange.quote(candidate.evidence) or "")
+    prompt = next((each.text for each in reversed(exchange.earlier) if each.role == Role.ASSISTANT), "")
+    adds_something = bool(claimed & said - _stems(prompt))
+    return not adds_something and (own_share < 0.5 if is_question(prompt) else own_share <= 0.5)
+
+
+def _stems(text: str) -> set[str]:
+    """Cut shorter than keyword search does, since a restatement conjugates its verbs anew."""
+    return {term if term[0].isdigit() else term[:_STEM] for term in content_terms(_NUMBER.sub(_digits, text))}
+
+
+def _numbers(text: str) -> set[str]:
+    return {_digits(found) for found in _NUMBER.finditer(text)}
+
+
+def _digits(found: re.Match[str]) -> str:
+    return re.sub("[.,]", "", found[0])

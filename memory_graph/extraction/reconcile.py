@@ -1,0 +1,144 @@
+"""Fits a newly extracted memory in with what is known: a repeat, a change, or something new.
+
+Which statement is the newer is decided by when each was said, never by when it was processed.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory_graph.memories.draft import Draft
+from memory_graph.memories.records import Memory, Source
+from memory_graph.recall.embedding import unpack_vectors
+from memory_graph.recall.withholding import content_terms
+from memory_graph.text.terms import words
+from memory_graph.vocabulary import ChangeKind, CommitmentState, Confidence, MemoryKind, MemoryStatus
+
+_RELATED = 0.3
+_REWORDED = 0.8
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A checked candidate as the memory that it would be, with one source, and what a model said of it."""
+
+    memory: Memory
+    repeats: str | None = None
+    replaces: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> Source:
+        return self.memory.sources[0]
+
+
+def reconcile(draft: Draft, statement: Statement) -> None:
+    new, source = statement.memory, statement.source
+    peers = [memory for memory in draft if memory.kind == new.kind and memory.deleted_at is None]
+    if any(_already_extracted(statement, memory, draft) for memory in peers):
+        return
+    rivals = [memory for memory in peers if _conflicts(statement, memory)]
+    overtaken = [rival for rival in rivals if rival.standing and _last_said(rival) < source.order]
+    later = [rival for rival in rivals if _last_said(rival) > source.order]
+
+    twins = (memory for memory in peers if _says_the_same(statement, memory) and memory not in rivals)
+    if twin := next((twin for twin in twins if _absorbs(twin, source, draft)), None):
+        memory = _repeat(draft, twin, new)
+    else:
+        memory = draft.add(new, ChangeKind.LEARNED, source.said_at)
+        if any(rival.standing for rival in later):
+            memory = _contradict(draft, memory, by=min(later, key=_last_said))
+    if memory.standing:
+        for rival in overtaken:
+            _contradict(draft, rival, by=memory)
+
+
+def close_commitment(draft: Draft, commitment_id: str, state: CommitmentState, evidence: Source) -> None:
+    commitment = draft.memories.get(commitment_id)
+    if not commitment or not commitment.standing or commitment.state != CommitmentState.OPEN:
+        return
+    if _last_said(commitment) < evidence.order:
+        draft.close(
+            commitment, evidence, state=state, status=MemoryStatus.RESOLVED, last_seen_at=evidence.said_at
+        )
+
+
+def _already_extracted(statement: Statement, memory: Memory, draft: Draft) -> bool:
+    """Whether these very words gave this memory on an earlier run."""
+    new = statement.source
+    if not any(old.overlaps(new.message_id, new.start, new.end) for old in memory.sources):
+        return False
+    earlier_run = memory.id in draft.working_set.memories
+    return _says_the_same(statement, memory) or (
+        earlier_run and _cosine(statement.memory, memory) >= _REWORDED
+    )
+
+
+def _says_the_same(statement: Statement, memory: Memory) -> bool:
+    new = statement.memory
+    if new.promised_by != memory.promised_by:
+        return False
+    if new.topic and (new.topic, new.value) == (memory.topic, memory.value):
+        return True
+    return words(new.text) == words(memory.text) or (statement.repeats == memory.id and _agrees(new, memory))
+
+
+def _agrees(new: Memory, old: Memory) -> bool:
+    """A model's claim of a repeat holds only if the two are related and the new one has no other number."""
+    numbers = {word for word in words(new.text) if word.isdigit()}
+    return _related(new, old) and numbers <= set(words(old.text))
+
+
+def _conflicts(statement: Statement, memory: Memory) -> bool:
+    new = statement.memory
+    if new.kind != MemoryKind.FACT or words(new.text) == words(memory.text):
+        return False
+    if new.topic and new.topic == memory.topic:
+        return new.value != memory.value
+    return memory.id in statement.replaces and _related(new, memory)
+
+
+def _related(one: Memory, other: Memory) -> bool:
+    return bool(content_terms(one.text) & content_terms(other.text)) or _cosine(one, other) >= _RELATED
+
+
+def _cosine(one: Memory, other: Memory) -> float:
+    return float(unpack_vectors(one.vector, 1)[0] @ unpack_vectors(other.vector, 1)[0])
+
+
+def _absorbs(twin: Memory, source: Source, draft: Draft) -> bool:
+    """Words said while the twin held are one more source. Said after it ended, they start it afresh."""
+    if twin.status == MemoryStatus.CONTRADICTED:
+        heir = draft.memories.get(twin.superseded_by_id or "")
+        return heir is not None and source.order < _last_said(heir)
+    if twin.status == MemoryStatus.RESOLVED:
+        return source.said_at <= twin.last_seen_at
+    return not twin.expired(source.said_at)
+
+
+def _repeat(draft: Draft, twin: Memory, new: Memory) -> Memory:
+    said_at = new.last_seen_at
+    revived = said_at > twin.last_seen_at and twin.status in (MemoryStatus.STALE, MemoryStatus.ARCHIVED)
+    return draft.change(
+        twin,
+        ChangeKind.REPEATED,
+        said_at,
+        sources=(*twin.sources, *new.sources),
+        learned_at=min(twin.learned_at, said_at),
+        last_seen_at=max(twin.last_seen_at, said_at),
+        confidence=Confidence.CONFIRMED if new.confirmed else twin.confidence,
+        status=MemoryStatus.ACTIVE if revived else twin.status,
+    )
+
+
+def _contradict(draft: Draft, memory: Memory, by: Memory) -> Memory:
+    return draft.change(
+        memory,
+        ChangeKind.CONTRADICTED,
+        by.last_seen_at,
+        status=MemoryStatus.CONTRADICTED,
+        superseded_by_id=by.id,
+        withdrawn_at=draft.now,
+    )
+
+
+def _last_said(memory: Memory) -> tuple[datetime, str, int]:
+    return max((source.order for source in memory.sources), default=(memory.last_seen_at, "", 0))

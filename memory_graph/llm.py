@@ -1,0 +1,202 @@
+"""Calls to language and embedding models. The only importer of LiteLLM."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from memory_graph.conversations.records import ToolCall
+from memory_graph.recall.embedding import Vectors
+from memory_graph.settings import Settings
+from memory_graph.text.unicode import well_formed
+
+_HOPELESS = {400, 401, 403, 404, 413, 422}
+_EMBEDDING_BATCH = 96
+
+
+class ModelError(Exception):
+    """A call that gave no usable answer. The message never holds the prompt or a key."""
+
+    def __init__(self, message: str, *, retryable: bool = True, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retryable = retryable
+        self.retry_after = retry_after
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    tokens: int = 0
+    cut_off: bool = False
+
+
+@cache
+def _litellm() -> Any:
+    """Imported on first use, since it takes seconds and 245 MB. Set up so that it fetches nothing."""
+    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+    os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+    os.environ["LITELLM_MODE"] = "PRODUCTION"
+    import litellm
+
+    litellm.disable_hf_tokenizer_download = True
+    litellm.suppress_debug_info = True
+    litellm.turn_off_message_logging = True
+    vars(litellm)["telemetry"] = False
+    return litellm
+
+
+class Models:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    async def warm_up(self) -> Any:
+        return _litellm() if _litellm.cache_info().currsize else await asyncio.to_thread(_litellm)
+
+    async def complete(
+        self,
+        model: str,
+        messages: list[dict[str, Any]],
+        *,
+        on_text: Callable[[str], None] | None = None,
+        **options: Any,
+    ) -> Completion:
+        """One call, with no retry. With `on_text` the reply is streamed to it as it comes."""
+        litellm = await self.warm_up()
+        request = {"messages": messages, "drop_params": True, **self._access(model)}
+        request |= {name: value for name, value in options.items() if value is not None}
+        with self._explaining(model):
+            async with asyncio.timeout(self._settings.model_timeout_seconds):
+                if on_text:
+                    response = await _streamed(litellm, request, on_text)
+                else:
+                    response = await litellm.acompletion(**request)
+            choice = response.choices[0]
+        calls = (
+            ToolCall(*(well_formed(part or "") for part in (c.id, c.function.name, c.function.arguments)))
+            for c in choice.message.tool_calls or ()
+        )
+        return Completion(
+            text=well_formed(choice.message.content or ""),
+            tool_calls=tuple(calls),
+            tokens=getattr(getattr(response, "usage", None), "total_tokens", 0),
+            cut_off=choice.finish_reason == "length",
+        )
+
+    async def json_format(self, model: str, schema: dict[str, Any]) -> dict[str, Any]:
+        """The `response_format` that holds this model closest to the schema. Local servers take schemas."""
+        litellm = await self.warm_up()
+        if "api_base" in self._access(model) or litellm.supports_response_schema(model):
+            return {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+        return {"type": "json_object"}
+
+    async def embed(self, model: str, texts: Sequence[str]) -> Vectors:
+        litellm = await self.warm_up()
+        rows: list[list[float]] = []
+        for start in range(0, len(texts), _EMBEDDING_BATCH):
+            batch = list(texts[start : start + _EMBEDDING_BATCH])
+            with self._explaining(model):
+                response = await litellm.aembedding(input=batch, **self._access(model))
+            rows += [row["embedding"] for row in sorted(response.data, key=lambda row: row["index"])]
+        if len(rows) != len(texts):
+            raise ModelError(f"The model {model} returned {len(rows)} vectors for {len(texts)} texts.")
+        vectors = np.array(rows, np.float32)
+        unit: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        return unit
+
+    def _access(self, model: str) -> dict[str, Any]:
+        settings = self._settings
+        access: dict[str, Any] = {"model": model, "timeout": settings.model_timeout_seconds, "max_retries": 0}
+        # The configured key must not travel to another provider that an agent happens to name.
+        configured = settings.model or settings.extraction_model or model
+        if _provider(model) == _provider(configured):
+            key = settings.model_api_key.get_secret_value() if settings.model_api_key else None
+            if settings.model_api_base:
+                access["api_base"] = settings.model_api_base
+                if _provider(model) == "openai":  # Its client wants a key even for a server that does not.
+                    key = key or os.environ.get("OPENAI_API_KEY") or "none"
+            access["api_key"] = key
+        return access
+
+    @contextmanager
+    def _explaining(self, model: str) -> Iterator[None]:
+        try:
+            yield
+        except ModelError:
+            raise
+        except Exception as error:  # LiteLLM's exceptions share no narrower base.
+            status = getattr(error, "status_code", None)
+            raise ModelError(
+                f"The model {model} {self._fault(error, status)}",
+                retryable=status not in _HOPELESS,
+                retry_after=_retry_after(error),
+            ) from None
+
+    def _fault(self, error: Exception, status: int | None) -> str:
+        """In Rastro's own words, because providers quote the prompt and the key in theirs."""
+        name, said = type(error).__name__, str(error)
+        if isinstance(error, TimeoutError) or name == "Timeout":
+            limit = self._settings.model_timeout_seconds
+            return f"did not answer in {limit:g} s. Try again, or raise RASTRO_MODEL_TIMEOUT_SECONDS."
+        if name == "ContextWindowExceededError":
+            return "has a smaller window than this prompt. Lower RASTRO_PROMPT_TOKEN_BUDGET."
+        if "LLM Provider NOT provided" in said:
+            return "names no provider. Write it as provider/model, such as openai/gpt-4o-mini."
+        if status in (401, 403) or "Missing credentials" in said:
+            return "refused the key. Check RASTRO_MODEL_API_KEY."
+        if name == "APIConnectionError" or "Connection error" in said:
+            return "could not be reached. Check that it is running, and check RASTRO_MODEL_API_BASE."
+        if status == 404:
+            return "was not found (404). Check its name and RASTRO_MODEL_API_BASE."
+        if status == 429:
+            return "is over its rate limit (429). Try again shortly."
+        if status in _HOPELESS:
+            return f"refused the request ({status}). Check its name, and see the provider's log."
+        return f"failed ({status or name}). Try again."
+
+
+async def _streamed(litellm: Any, request: dict[str, Any], on_text: Callable[[str], None]) -> Any:
+    chunks, held = [], ""
+    stream = await litellm.acompletion(**request, stream=True, stream_options={"include_usage": True})
+    async for chunk in stream:
+        chunks.append(chunk)
+        if chunk.choices and (text := chunk.choices[0].delta.content):
+            text, held = held + text, ""
+            if "\ud800" <= text[-1] <= "\udbff":  # The emoji's other half is in the next chunk.
+                text, held = text[:-1], text[-1]
+            if text:
+                on_text(well_formed(text))
+    if held:
+        on_text(well_formed(held))
+    return litellm.stream_chunk_builder(chunks)
+
+
+def _provider(model: str) -> str:
+    provider, slash, _ = model.partition("/")
+    return provider if slash else "anthropic" if model.startswith("claude") else "openai"
+
+
+def _retry_after(error: Exception) -> float | None:
+    headers = getattr(error, "litellm_response_headers", None) or {}
+    value = headers.get("retry-after", "")
+    with suppress(ValueError):
+        return float(value)
+    with suppress(ValueError, TypeError):
+        return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+    return None
+
+
+@dataclass(frozen=True)
+class RemoteEmbedder:
+    name: str
+    models: Models
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        return await self.models.embed(self.name, texts)

@@ -1,0 +1,1 @@
+"""Facts, commitments and the trajectory, with their revisions and history."""

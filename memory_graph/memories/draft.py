@@ -1,0 +1,104 @@
+"""A change to one owner's memories: decided in Python under their lock, then written in one statement."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from datetime import datetime
+from typing import Any, TypeVar
+
+from memory_graph.ids import new_id
+from memory_graph.memories.records import Change, Memory, Revision, Source
+from memory_graph.recall.working_set import WorkingSet
+from memory_graph.services import Services
+from memory_graph.store.database import Runner
+from memory_graph.text.terms import fold
+from memory_graph.vocabulary import ChangeKind
+
+T = TypeVar("T")
+
+
+class Draft:
+    """The owner's memories as they will stand, and the history that takes them there."""
+
+    def __init__(self, working_set: WorkingSet, now: datetime, author: str | None = None) -> None:
+        self.working_set = working_set
+        self.now = now
+        self.author = author
+        self.memories = dict(working_set.memories)
+        self._before = dict(working_set.memories)
+        self._changes: dict[str, list[Change]] = {}
+        self._closings: dict[str, Source] = {}
+
+    def __iter__(self) -> Iterator[Memory]:
+        return iter(list(self.memories.values()))
+
+    @property
+    def changed(self) -> list[Memory]:
+        return [self.memories[memory_id] for memory_id in self._changes]
+
+    def add(self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None) -> Memory:
+        self.memories[memory.id] = memory
+        state = {name: value for name, value in vars(memory).items() if name in Change.model_fields}
+        step = {"id": new_id("change"), "memory_id": memory.id, "kind": kind, "author": self.author}
+        change = Change.model_validate(state | step | {"recorded_at": self.now, "said_at": said_at})
+        self._changes.setdefault(memory.id, []).append(change)
+        return memory
+
+    def change(self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None, **new: Any) -> Memory:
+        return self.add(self.memories[memory.id].model_copy(update=new), kind, said_at)
+
+    def close(self, commitment: Memory, evidence: Source, **new: Any) -> Memory:
+        self._closings[commitment.id] = evidence
+        return self.change(commitment, ChangeKind.CLOSED, evidence.said_at, **new)
+
+    async def save(self, transaction: Runner) -> None:
+        if self._changes:
+            await transaction.run(
+                "memories/save_memories",
+                owner_id=self.working_set.owner_id,
+                withdrawal=int(self.author is not None),
+                memories=[self._writes(memory) for memory in self.changed],
+            )
+
+    def _writes(self, memory: Memory) -> dict[str, Any]:
+        before = self._before.get(memory.id)
+        revised = before is None or before.revision != memory.revision
+        closing = self._closings.get(memory.id)
+        return {
+            "properties": memory.properties() | {"folded_text": fold(memory.text)},
+            "is_new": before is None,
+            "revisions": [self._revision(memory).properties()] if revised else [],
+            "changes": [change.properties() for change in self._changes[memory.id]],
+            "sources": [vars(s) for s in memory.sources if before is None or s not in before.sources],
+            "closings": [vars(closing)] if closing else [],
+        }
+
+    def _revision(self, memory: Memory) -> Revision:
+        return Revision(
+            id=new_id("revision"),
+            agent_id=memory.agent_id,
+            number=memory.revision,
+            text=memory.text,
+            provenance=memory.provenance,
+            at=self.now,
+            author=self.author,
+        )
+
+
+async def change_memories(
+    services: Services,
+    owner_id: str,
+    decide: Callable[[Draft], T],
+    *,
+    author: str | None = None,
+    and_then: Callable[[Runner, Draft], Awaitable[None]] | None = None,
+) -> T:
+    """One transaction. A change with an `author` is a builder's, and voids any prompt being built meanwhile."""
+
+    async def work(transaction: Runner) -> T:
+        draft = Draft(await services.working_sets.locked(transaction, owner_id), services.now(), author)
+        result = decide(draft)
+        await draft.save(transaction)
+        if and_then:
+            await and_then(transaction, draft)
+        return result
+
+    return await services.database.transact(work)

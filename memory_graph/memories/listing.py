@@ -1,0 +1,51 @@
+"""Reading an owner's memories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from memory_graph.memories.records import Memory, Revision
+from memory_graph.store.database import Database
+from memory_graph.store.paging import Listing
+from memory_graph.text.terms import fold
+from memory_graph.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Provenance
+
+MEMORIES = Listing("memories/list_memories", (str,), Memory.model_validate)
+
+
+@dataclass(frozen=True)
+class MemoryFilter:
+    """None leaves a condition out."""
+
+    kind: MemoryKind
+    text: str | None = None
+    tag: str | None = None
+    status: Sequence[MemoryStatus] | None = None
+    provenance: Sequence[Provenance] | None = None
+    state: Sequence[CommitmentState] | None = None
+
+    def parameters(self) -> dict[str, Any]:
+        lists = {name: getattr(self, name) for name in ("status", "provenance", "state")}
+        return {
+            "kind": self.kind,
+            "text": self.text and fold(self.text),
+            "tag": self.tag and self.tag.strip().lower(),
+            **{name: tuple(values) if values else None for name, values in lists.items()},
+        }
+
+
+@dataclass(frozen=True)
+class MemoryCount:
+    kind: MemoryKind
+    active: int
+    inactive: int
+
+
+async def count_memories(database: Database, user_ids: Sequence[str]) -> list[list[MemoryCount]]:
+    rows = await database.read("memories/count_memories", ids=user_ids, kinds=list(MemoryKind))
+    return [[MemoryCount(MemoryKind(kind), *counts) for kind, *counts in row["counts"]] for row in rows]
+
+
+async def read_revisions(database: Database, memory_ids: Sequence[str]) -> list[list[Revision]]:
+    rows = await database.read("memories/read_revisions", ids=memory_ids)
+    return [[Revision.model_validate(each) for each in row["revisions"]] for row in rows]

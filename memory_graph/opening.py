@@ -1,0 +1,41 @@
+"""From settings to working services."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from memory_graph.background.records import Job
+from memory_graph.data_folder import cache_dir
+from memory_graph.errors import StartupError
+from memory_graph.llm import ModelError, Models, RemoteEmbedder
+from memory_graph.progress import Progress
+from memory_graph.recall.embedding import LOCAL_MODELS, Embedder, load_local_embedder
+from memory_graph.services import Clock, Services, system_clock
+from memory_graph.settings import Settings
+from memory_graph.store.database import Login, connect
+from memory_graph.store.migrations import check_installation, migrate
+
+
+def load_embedder(settings: Settings, progress: Progress) -> Embedder:
+    """Blocks, and may download."""
+    if settings.embedding_model in LOCAL_MODELS:
+        return load_local_embedder(settings.embedding_model, cache_dir(), progress)
+    return RemoteEmbedder(settings.embedding_model, Models(settings))
+
+
+@asynccontextmanager
+async def open_services(
+    settings: Settings,
+    login: Login,
+    embedder: Embedder,
+    trace_key: str,
+    wake: Callable[[Job], None],
+    now: Clock = system_clock,
+) -> AsyncIterator[Services]:
+    try:  # Before the database records the model's name, which a typo would otherwise fix for good.
+        await embedder.embed(["Rastro"])
+    except ModelError as error:
+        raise StartupError(f"RASTRO_EMBEDDING_MODEL cannot be used. {error}") from error
+    async with connect(login) as database:
+        await migrate(database)
+        await check_installation(database, trace_key.encode(), embedder.name)
+        yield Services(settings, database, embedder, trace_key.encode(), wake, now)

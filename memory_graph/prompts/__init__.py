@@ -1,0 +1,1 @@
+"""The layered prompt, its budget, and the manifest that records it."""

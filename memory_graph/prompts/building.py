@@ -1,0 +1,153 @@
+"""Builds a prompt from working sets. Pure, and with no await, so that it sees one state of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory_graph.conversations.records import Agent, Message, Session
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.prompts import layers
+from memory_graph.prompts.layers import MESSAGE_OVERHEAD, Filling, Transcript, message_tokens
+from memory_graph.prompts.parts import Line
+from memory_graph.prompts.rendering import MEMORY_RULE, day, frame_line
+from memory_graph.recall.embedding import unpack_vectors
+from memory_graph.recall.ranking import rank
+from memory_graph.recall.search import candidates, query_for
+from memory_graph.recall.working_set import WorkingSet
+from memory_graph.settings import Settings
+from memory_graph.text.tokens import count_tokens
+from memory_graph.vocabulary import Layer, SessionMode
+
+TRANSCRIPT = "TRANSCRIPT"
+_FRAME = 12  # Tokens around a block, in a message of its own.
+
+_TAGS = {
+    Layer.AGENT_KNOWLEDGE: "agent_knowledge",
+    Layer.BLOCK_0: "user_memory",
+    Layer.RECALLED: "recalled",
+}
+
+
+@dataclass(frozen=True)
+class Situation:
+    """Everything that a prompt depends on."""
+
+    agent: Agent
+    session: Session
+    knowledge: WorkingSet
+    memory: WorkingSet
+    turn: Sequence[Message]
+    """The turn so far: the user's message, then any tool steps."""
+    tools: Line | None
+    now: datetime
+
+
+@dataclass(frozen=True)
+class Prompt:
+    layout: list[Message | list[Line]]
+    tools: Line | None
+    fillings: dict[Layer, Filling]
+    cut_off: float | None
+    omitted_turn_count: int
+    tokens: dict[str, int]
+    """By layer, with "INSTRUCTIONS", "TRANSCRIPT", "TURN" and "TOOLS" for the rest."""
+
+    @property
+    def token_count(self) -> int:
+        return sum(self.tokens.values())
+
+
+def build_prompt(situation: Situation, settings: Settings) -> Prompt:
+    rooms: dict[str, int] = {
+        Layer.AGENT_KNOWLEDGE: settings.knowledge_tokens,
+        Layer.BLOCK_0: settings.core_tokens,
+        TRANSCRIPT: settings.transcript_tokens,
+        Layer.RECALLED: settings.recall_tokens,
+    }
+    budget = settings.prompt_token_budget
+    prompt = _build(situation, rooms, spare=budget // 2)
+    if prompt.token_count <= budget:
+        return prompt
+
+    wanted = {name: prompt.tokens.get(name, 0) for name in rooms}
+    # Recalled items may stand in for core facts that no longer fit, so that block's frame is reserved too.
+    free = budget - prompt.token_count + sum(wanted.values()) - (0 if wanted[Layer.RECALLED] else _FRAME)
+    prompt = _build(situation, _shares(wanted, max(free, 0)), spare=0)
+    if prompt.token_count > budget:
+        raise Refusal(
+            ErrorCode.TOO_LARGE,
+            f"The instructions, tools and this turn's messages take {prompt.token_count:,} tokens, and the "
+            f"budget is {budget:,}. Shorten them, or raise RASTRO_PROMPT_TOKEN_BUDGET.",
+            "message",
+        )
+    return prompt
+
+
+def _shares(wanted: dict[str, int], free: int) -> dict[str, int]:
+    """Shrinks the layers in proportion, but keeps a third for what is relevant to the message."""
+    recalled = max(free * wanted[Layer.RECALLED] // max(sum(wanted.values()), 1), free // 3)
+    others = max(sum(wanted.values()) - wanted[Layer.RECALLED], 1)
+    shares = {name: (free - recalled) * tokens // others for name, tokens in wanted.items()}
+    return shares | {Layer.RECALLED: recalled}
+
+
+def _build(situation: Situation, rooms: dict[str, int], spare: int) -> Prompt:
+    memory, now = situation.memory, situation.now
+    index = situation.turn[0].turn_index
+    transcript = layers.fill_transcript(memory, situation.session.id, index, rooms[TRANSCRIPT], spare)
+    fillings = {
+        Layer.AGENT_KNOWLEDGE: layers.fill_knowledge(situation.knowledge, now, rooms[Layer.AGENT_KNOWLEDGE])
+    }
+    cut_off = None
+    # In Training the speaker is the manager, whom no user's memory describes.
+    if situation.session.mode != SessionMode.TRAINING:
+        fillings[Layer.BLOCK_0] = layers.fill_block_0(memory, now, rooms[Layer.BLOCK_0])
+        sent = {choice.line.item_id for choice in fillings[Layer.BLOCK_0].chosen}
+        fillings[Layer.RECALLED], cut_off = _recall(situation, transcript, sent, rooms[Layer.RECALLED])
+    return _lay_out(situation, fillings, transcript, cut_off)
+
+
+def _recall(situation: Situation, transcript: Transcript, sent: set[str], room: int) -> tuple[Filling, float]:
+    memory, session, now, message = situation.memory, situation.session, situation.now, situation.turn[0]
+    vectors = unpack_vectors(message.vectors or b"", len(message.spans))
+    before = memory.turn(session.id, message.turn_index - 1)
+    query = query_for(message.text, vectors, now.astimezone(memory.zone), before)
+    # Turns that have scrolled out of the transcript can be recalled like any others.
+    ranking = rank(memory.index, query, None if transcript.omitted_turn_count else session.id)
+    sent |= {each.id for each in (*transcript.messages, *situation.turn)}
+    withdrawn = [memory.withdrawn(now), situation.knowledge.withdrawn(now)]
+    found = candidates(memory, ranking, now, withdrawn, sent)
+    return layers.fill_recalled(found, ranking.cut_off, room), ranking.cut_off
+
+
+def _lay_out(
+    situation: Situation, fillings: dict[Layer, Filling], transcript: Transcript, cut_off: float | None
+) -> Prompt:
+    """Stable layers come first, so that providers can cache the prefix."""
+    agent, memory = situation.agent, situation.memory
+
+    def block(layer: Layer) -> list[Line]:
+        lines = [choice.line for choice in fillings[layer].chosen] if layer in fillings else []
+        opening, closing = (
+            frame_line(agent.id, f"<{_TAGS[layer]}>"),
+            frame_line(agent.id, f"</{_TAGS[layer]}>"),
+        )
+        return [opening, *lines, closing] if lines else []
+
+    head = [frame_line(agent.id, text) for text in (agent.instructions, MEMORY_RULE) if text]
+    head += block(Layer.AGENT_KNOWLEDGE)
+    head.append(frame_line(memory.owner_id, f"Today is {day(situation.now, memory.zone)}."))
+    head += block(Layer.BLOCK_0)
+    recalled = block(Layer.RECALLED)
+    system = [head, recalled] if recalled else [head]
+
+    tokens: dict[str, int] = {layer: filling.tokens for layer, filling in fillings.items()}
+    frames = sum(line.tokens for lines in system for line in lines if line.item_id == line.owner_id)
+    tokens |= {
+        "INSTRUCTIONS": frames + MESSAGE_OVERHEAD * len(system),
+        TRANSCRIPT: transcript.tokens,
+        "TURN": message_tokens(situation.turn),
+        "TOOLS": count_tokens(situation.tools.text) if situation.tools else 0,
+    }
+    layout: list[Message | list[Line]] = [head, *transcript.messages, *system[1:], *situation.turn]
+    return Prompt(layout, situation.tools, fillings, cut_off, transcript.omitted_turn_count, tokens)

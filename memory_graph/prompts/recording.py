@@ -1,0 +1,145 @@
+"""Turns a built prompt into the parts, manifest and edges that record it."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from memory_graph.conversations.records import Message, Turn
+from memory_graph.ids import new_id
+from memory_graph.prompts.building import Prompt, Situation, build_prompt
+from memory_graph.prompts.manifest import Detail, Injected, Manifest, Omitted, manifest_event, rounded
+from memory_graph.prompts.parts import Line, Part
+from memory_graph.recall.working_set import Changes, WorkingSet
+from memory_graph.services import Services
+from memory_graph.traces.chain import Chain
+from memory_graph.vocabulary import Caller, Layer, Omission
+
+
+@dataclass(frozen=True)
+class Recording:
+    manifest: Manifest
+    new_parts: list[Part]
+    withdrawals: tuple[int, int]
+    """The user's and the agent's when the prompt was built. If either has moved, it must not be sent."""
+
+    def edges(self, existing: Container[tuple[str, int | None]]) -> list[dict[str, Any]]:
+        """One for each item and revision that the turn has not received yet."""
+        manifest = self.manifest
+        firsts = {(each.item_id, each.revision): each for each in reversed(manifest.detail.injections)}
+        return [
+            {
+                "item_id": each.item_id,
+                "turn_id": manifest.turn_id,
+                "part_id": each.part_id,
+                "revision": each.revision,
+                "layer": each.layer,
+                "rank": each.rank,
+                "score": each.score,
+            }
+            # Every turn locks the items in the same order.
+            for key, each in sorted(firsts.items())
+            if key not in existing
+        ]
+
+
+async def record_prompt(
+    services: Services, situation: Situation, turn: Turn, chain: Chain, model: str | None
+) -> Recording:
+    """Builds the prompt and appends its manifest to the chain. `model` is None when the client calls its own."""
+    memory, knowledge = situation.memory, situation.knowledge
+    prompt = build_prompt(situation, services.settings)
+    counters = {"user_counter": memory.counter, "agent_counter": knowledge.counter}
+    withdrawals = memory.withdrawals, knowledge.withdrawals
+
+    parts: dict[Line, Part] = {}
+    new_parts: dict[str, list[Part]] = {knowledge.owner_id: [], memory.owner_id: []}
+    for line in _lines(prompt):
+        known = (knowledge if line.owner_id == knowledge.owner_id else memory).parts.get(line)
+        if known is None and line not in parts:
+            new_parts[line.owner_id].append(known := Part.of(line, turn.agent_id))
+        if known:
+            parts[line] = known
+    if new_parts[knowledge.owner_id]:
+        await _store_agent_parts(services, knowledge, new_parts[knowledge.owner_id], withdrawals[1])
+
+    detail = _detail(prompt, parts, turn.agent_id)
+    contents: dict[str, Part | Message] = {part.id: part for part in parts.values()}
+    contents |= {entry.id: entry for entry in prompt.layout if isinstance(entry, Message)}
+    manifest = Manifest(
+        id=new_id("manifest"),
+        agent_id=turn.agent_id,
+        owner_id=turn.owner_id,
+        turn_id=turn.id,
+        number=turn.call_count,
+        at=situation.now,
+        caller=Caller.RASTRO if model else Caller.CLIENT,
+        model=model,
+        token_count=prompt.token_count,
+        token_budget=services.settings.prompt_token_budget,
+        packed=detail.pack(),
+        position=chain.length + 1,
+        **counters,
+    )
+    seal = chain.append(manifest_event(manifest, detail, contents))
+    manifest = manifest.model_copy(update={"seal": seal, "detail": detail, "contents": contents})
+    return Recording(manifest, new_parts[memory.owner_id], withdrawals)
+
+
+async def _store_agent_parts(
+    services: Services, knowledge: WorkingSet, parts: list[Part], withdrawals: int
+) -> None:
+    """Under the agent's lock, which a turn never holds: otherwise a part could outlive its erasure.
+
+    If something was withdrawn meanwhile, nothing is stored, and the turn's own commit is refused too.
+    """
+    rows = await services.database.run(
+        "prompts/store_agent_parts",
+        agent_id=knowledge.owner_id,
+        withdrawals=withdrawals,
+        parts=[part.properties() for part in parts],
+    )
+    for row in rows:
+        services.working_sets.advance(
+            knowledge, Changes(row["changes"] - 1, row["changes"], withdrawals, parts=parts)
+        )
+
+
+def _lines(prompt: Prompt) -> Iterator[Line]:
+    for entry in prompt.layout:
+        if isinstance(entry, list):
+            yield from entry
+    if prompt.tools:
+        yield prompt.tools
+
+
+def _detail(prompt: Prompt, parts: dict[Line, Part], agent_id: str) -> Detail:
+    injections = [
+        Injected(
+            item_id=choice.line.item_id,
+            part_id=parts[choice.line].id,
+            layer=layer,
+            rank=rank,
+            revision=choice.revision,
+            of_agent=choice.line.owner_id == agent_id,
+            score=choice.score,
+            signals={name: round(value * 1000) for name, value in choice.signals.items()},
+        )
+        for layer, filling in prompt.fillings.items()
+        for rank, choice in enumerate(filling.chosen, start=1)
+    ]
+    near_misses: list[Omitted] = []
+    exclusions: list[Omitted] = []
+    for layer, filling in prompt.fillings.items():
+        for each in filling.omitted:
+            ranked = layer == Layer.RECALLED and each.reason != Omission.WITHHELD
+            (near_misses if ranked else exclusions).append(each)
+    return Detail(
+        layout=[e.id if isinstance(e, Message) else [parts[line].id for line in e] for e in prompt.layout],
+        tools_part_id=parts[prompt.tools].id if prompt.tools else None,
+        injections=injections,
+        cut_off=rounded(prompt.cut_off),
+        near_misses=near_misses,
+        exclusions=exclusions,
+        omitted_turn_count=prompt.omitted_turn_count,
+        tokens=prompt.tokens,
+    )

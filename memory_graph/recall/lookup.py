@@ -1,0 +1,45 @@
+"""Recall outside a turn."""
+
+import asyncio
+
+from memory_graph.checks import checked_text, invalid
+from memory_graph.conversations.records import User
+from memory_graph.conversations.speech import embed_passages
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.recall.ranking import rank
+from memory_graph.recall.search import Recalled, candidates, query_for
+from memory_graph.services import Services
+from memory_graph.store.paging import LARGEST_PAGE
+
+
+async def recall(
+    services: Services, user: User, text: str, limit: int, token_budget: int | None
+) -> list[Recalled]:
+    """What a turn's own ranking would recall for this text, best first. Writes nothing."""
+    longest = services.settings.max_message_chars
+    text = checked_text(text, "query", longest, setting="RASTRO_MAX_MESSAGE_CHARS")
+    for field, value in (("limit", limit), ("tokenBudget", token_budget or 0)):
+        if value < 0:
+            raise invalid(field, f"`{field}` cannot be negative.")
+    if limit > LARGEST_PAGE:
+        raise Refusal(ErrorCode.TOO_LARGE, f"`limit` is at most {LARGEST_PAGE}.", "limit")
+
+    [(_, vectors)], [counters] = await asyncio.gather(
+        embed_passages(services, [text]),
+        services.database.read("recall/read_counters", user_id=user.id, agent_id=user.agent_id),
+    )
+    knowledge = await services.working_sets.at_least(user.agent_id, counters["agent"])
+    memory = await services.working_sets.at_least(user.id, counters["user"], user.zone)
+    now = services.now()
+    ranking = rank(memory.index, query_for(text, vectors, now.astimezone(user.zone)))
+    hits: list[Recalled] = []
+    room = float("inf") if token_budget is None else token_budget
+    for found in candidates(memory, ranking, now, [memory.withdrawn(now), knowledge.withdrawn(now)]):
+        if len(hits) == limit or found.score < ranking.cut_off:
+            break
+        if not found.withheld:
+            room -= found.line.tokens
+            if room < 0:
+                break
+            hits.append(found)
+    return hits

@@ -1,0 +1,58 @@
+"""What a working set recalls for a text. Turns and `User.recall` both come through here."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from memory_graph.conversations.records import Message
+from memory_graph.memories.records import Memory
+from memory_graph.prompts.parts import Line
+from memory_graph.prompts.rendering import excerpt_line, memory_line
+from memory_graph.recall.embedding import Vectors, unpack_vectors
+from memory_graph.recall.ranking import Query, Ranking
+from memory_graph.recall.withholding import Withdrawn
+from memory_graph.recall.working_set import WorkingSet
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    item: Memory | Message
+    text: str
+    line: Line
+    score: float
+    signals: Mapping[str, float]
+    withheld: bool
+
+
+def query_for(text: str, vectors: Vectors, now: datetime, before: Sequence[Message] = ()) -> Query:
+    """`before` is the previous turn, which a short follow-up leans on."""
+    context = [unpack_vectors(m.vectors, len(m.spans)) for m in before if m.vectors]
+    context_text = " ".join(m.text for m in before if m.vectors)
+    return Query(text, vectors, now, np.concatenate(context) if context else None, context_text)
+
+
+def candidates(
+    memory: WorkingSet,
+    ranking: Ranking,
+    now: datetime,
+    withdrawn: Sequence[Withdrawn],
+    already_sent: Container[str] = (),
+) -> Iterator[Recalled]:
+    """The ranking's items, best first and without end: the caller stops at its budget or the cut-off."""
+    for hit in ranking:
+        if hit.item_id in already_sent:
+            continue
+        if hit.span is None:
+            row = memory.memories[hit.item_id]
+            if row.usable(now):
+                yield Recalled(row, row.text, memory_line(row, memory.zone), hit.score, hit.signals, False)
+            continue
+        message = memory.messages[hit.item_id]
+        start, end = hit.span
+        session = memory.sessions[message.session_id]
+        withheld = any(old.withholds(message, start, end, session) for old in withdrawn)
+        passage = message.text[start:end]
+        line = excerpt_line(message, passage, memory.zone)
+        yield Recalled(message, passage, line, hit.score, hit.signals, withheld)

@@ -1,0 +1,105 @@
+"""Keeps content that was edited, deleted, contradicted or has expired from returning as an excerpt."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory_graph.conversations.records import Message, Session
+from memory_graph.memories.records import Memory, Source
+from memory_graph.text.terms import terms
+from memory_graph.vocabulary import Role
+
+_FRAMING = frozenset(terms("user usuario usuaria assistant asistente promised prometió"))
+
+
+def content_terms(text: str) -> frozenset[str]:
+    """A memory's keywords, without those that only say whom it is about."""
+    return frozenset(terms(text)) - _FRAMING
+
+
+@dataclass(frozen=True, eq=False)
+class OldContent:
+    memory: Memory
+    withdrawn_at: datetime
+    terms: frozenset[str]
+    telling: frozenset[str]
+    """The terms that its replacement lacks: "200", when a budget went from 200 to 350."""
+    on_purpose: bool
+    """A builder took it back, as opposed to time or the user moving on."""
+
+    def is_repeated_by(self, said: frozenset[str]) -> bool:
+        share = len(self.terms & said) / len(self.terms)
+        return bool(self.telling & said) and share >= (0.5 if self.on_purpose else 0.75)
+
+    def could_have_prompted(self, message: Message, session: Session) -> bool:
+        """Whether the message's turn produced the memory, or may have received it by any route."""
+        if any(source.turn_id == message.turn_id for source in self.memory.sources):
+            return message.role == Role.ASSISTANT or self.on_purpose
+        return (
+            message.role == Role.ASSISTANT and not session.imported and message.at >= self.memory.learned_at
+        )
+
+
+class Withdrawn:
+    """One owner's old content, as of a moment."""
+
+    def __init__(self, memories: Mapping[str, Memory], now: datetime) -> None:
+        self._since = now
+        expiries = (m.expires_at for m in memories.values() if m.expires_at and m.expires_at > now)
+        self._until = min(expiries, default=None)
+        self._sources: dict[str, list[Source]] = defaultdict(list)
+        self._by_term: dict[str, list[OldContent]] = defaultdict(list)
+        for memory in memories.values():
+            for old in _old_content(memory, memories, now):
+                for term in old.telling:
+                    self._by_term[term].append(old)
+                for source in memory.sources:
+                    # What was said after an edit backs the new text.
+                    if not memory.usable(now) or source.said_at <= old.withdrawn_at:
+                        self._sources[source.message_id].append(source)
+
+    def holds_at(self, now: datetime) -> bool:
+        return self._since <= now and (self._until is None or now < self._until)
+
+    def withholds(self, message: Message, start: int, end: int, session: Session) -> bool:
+        if any(source.overlaps(message.id, start, end) for source in self._sources.get(message.id, ())):
+            return True
+        if not self._by_term:
+            return False
+        said = frozenset(terms(message.text[start:end]))
+        return any(
+            old.could_have_prompted(message, session) or old.is_repeated_by(said)
+            for old in self._touched_by(said)
+            # A session that began later never had the old content, so its words are its own.
+            if session.started_at <= old.withdrawn_at
+        )
+
+    def _touched_by(self, said: frozenset[str]) -> set[OldContent]:
+        return {old for term in said & self._by_term.keys() for old in self._by_term[term]}
+
+
+def _old_content(memory: Memory, memories: Mapping[str, Memory], now: datetime) -> Iterator[OldContent]:
+    usable = memory.usable(now)
+    if usable and not memory.former_texts:
+        return
+    moments = [memory.withdrawn_at, memory.expires_at if memory.expired(now) else None]
+    withdrawn_at = max(filter(None, moments), default=now)
+    heir = _heir(memory, memories, now)
+    kept = content_terms(heir.text) if heir else frozenset()
+    on_purpose = memory.deleted_at is not None or bool(memory.former_texts)
+    for text in memory.former_texts if usable else (*memory.former_texts, memory.text):
+        old = content_terms(text)
+        # An edit that only adds a "not" leaves no telling term, and then they all tell.
+        yield OldContent(memory, withdrawn_at, old, old - kept or old, on_purpose)
+
+
+def _heir(memory: Memory | None, memories: Mapping[str, Memory], now: datetime) -> Memory | None:
+    """The memory that is in force in this one's place, which after an edit is itself."""
+    seen = set()
+    while memory and not memory.usable(now):
+        if memory.id in seen or memory.deleted_at:
+            return None
+        seen.add(memory.id)
+        memory = memories.get(memory.superseded_by_id or "")
+    return memory

@@ -1,0 +1,162 @@
+"""Everything that one user's prompts, or one agent's, are built from, held in memory."""
+
+from bisect import insort
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
+
+from memory_graph.conversations.records import Message, Session
+from memory_graph.memories.records import Memory
+from memory_graph.prompts.parts import Line, Part
+from memory_graph.recall.embedding import unpack_vectors
+from memory_graph.recall.index import IndexedMemory, IndexedMessage, RecallIndex
+from memory_graph.recall.withholding import Withdrawn
+from memory_graph.vocabulary import MemoryKind, SessionMode
+
+_BYTES_PER_RECORD = 1800  # A record's Python objects, its text and vectors aside.
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The latest state of whatever changed after the counter stood at `since`, up to `counter`."""
+
+    since: int
+    counter: int
+    withdrawals: int
+    sessions: Sequence[Session] = ()
+    messages: Sequence[Message] = ()
+    memories: Sequence[Memory] = ()
+    parts: Sequence[Part] = ()
+
+
+class WorkingSet:
+    def __init__(self, owner_id: str, zone: tzinfo = UTC) -> None:
+        self.owner_id = owner_id
+        self.zone = zone
+        self.counter = -1
+        self.withdrawals = 0
+        self.sessions: dict[str, Session] = {}
+        self.messages: dict[str, Message] = {}
+        self.memories: dict[str, Memory] = {}
+        self.parts: dict[Line, Part] = {}
+        self.index = RecallIndex()
+        self._turns: dict[tuple[str, int], list[Message]] = {}
+        self._record_bytes = 0
+        self._withdrawn: Withdrawn | None = None
+        self._by_priority: list[Memory] | None = None
+
+    @property
+    def nbytes(self) -> int:
+        others = len(self.sessions) + 2 * len(self.memories) + len(self.parts) + 1
+        return self._record_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
+
+    def turn(self, session_id: str, index: int) -> Sequence[Message]:
+        return self._turns.get((session_id, index), ())
+
+    def by_priority(self) -> list[Memory]:
+        """The memories that stand: a builder's first, then confirmed ones, then the last seen."""
+        if self._by_priority is None:
+            standing = (memory for memory in self.memories.values() if memory.standing)
+            self._by_priority = sorted(standing, key=lambda memory: memory.priority, reverse=True)
+        return self._by_priority
+
+    def withdrawn(self, now: datetime) -> Withdrawn:
+        if self._withdrawn is None or not self._withdrawn.holds_at(now):
+            self._withdrawn = Withdrawn(self.memories, now)
+        return self._withdrawn
+
+    def apply(self, changes: Changes) -> None:
+        """Changes may arrive late, twice or out of order. Those that do not fit on the end are ignored."""
+        if not changes.since <= self.counter < changes.counter:
+            return
+        self.counter, self.withdrawals = changes.counter, changes.withdrawals
+        for session in changes.sessions:
+            self._put_session(session)
+        for message in changes.messages:
+            self._put_message(message)
+        for memory in changes.memories:
+            self._put_memory(memory)
+        self.know_parts(changes.parts)
+
+    def know_parts(self, parts: Iterable[Part]) -> None:
+        self.parts.update((part.line, part) for part in parts)
+
+    def shrink_to(self, nbytes: int) -> None:
+        """Forgets the oldest messages, those of running sessions last. The database keeps them all."""
+        excess = 1 - nbytes / self.nbytes
+        by_worth = sorted(
+            self.messages.values(), key=lambda m: (not self.sessions[m.session_id].ended_at, m.at)
+        )
+        for message in by_worth[: int(len(by_worth) * excess) + 1]:
+            self._drop_message(message)
+        # A forgotten part is only stored a second time if it is sent again.
+        self.parts = {
+            line: part
+            for line, part in self.parts.items()
+            if line.item_id in self.messages or line.item_id in self.memories
+        }
+
+    def _put_session(self, session: Session) -> None:
+        known = self.sessions.get(session.id)
+        self.sessions[session.id] = session
+        if known and session.deleted_at and not known.deleted_at:
+            for message in [m for m in self.messages.values() if m.session_id == session.id]:
+                self._drop_message(message)
+
+    def _put_message(self, message: Message) -> None:
+        if known := self.messages.get(message.id):
+            self._drop_message(known)
+        session = self.sessions[message.session_id]
+        if session.deleted_at:
+            return
+        self.messages[message.id] = message
+        self._record_bytes += _size(message)
+        turn = self._turns.setdefault((session.id, message.turn_index), [])
+        insort(turn, message, key=lambda each: each.position)
+        if session.mode == SessionMode.LIVE and message.vectors:
+            spans = message.spans
+            self.index.put_message(
+                IndexedMessage(
+                    id=message.id,
+                    session_id=session.id,
+                    position=message.position,
+                    role=message.role,
+                    speaker=message.name,
+                    text=message.text,
+                    at=message.at.astimezone(self.zone),
+                    spans=spans,
+                    vectors=unpack_vectors(message.vectors, len(spans)),
+                )
+            )
+
+    def _drop_message(self, message: Message) -> None:
+        del self.messages[message.id]
+        self._record_bytes -= _size(message)
+        self.index.remove(message.id)
+        place = message.session_id, message.turn_index
+        self._turns[place].remove(message)
+        if not self._turns[place]:
+            del self._turns[place]
+
+    def _put_memory(self, memory: Memory) -> None:
+        self.memories[memory.id] = memory
+        self._withdrawn = self._by_priority = None
+        if not memory.standing or memory.kind == MemoryKind.TRAJECTORY:
+            self.index.remove(memory.id)
+            return
+        self.index.put_memory(
+            IndexedMemory(
+                id=memory.id,
+                text=memory.text,
+                vector=unpack_vectors(memory.vector, 1)[0],
+                learned_at=memory.learned_at.astimezone(self.zone),
+                last_seen_at=memory.last_seen_at.astimezone(self.zone),
+                by_builder=memory.by_builder,
+                confirmed=memory.confirmed,
+                source_message_ids=tuple(source.message_id for source in memory.sources),
+            )
+        )
+
+
+def _size(message: Message) -> int:
+    return _BYTES_PER_RECORD + len(message.text) + len(message.vectors or b"")

@@ -1,0 +1,67 @@
+"""What the domain's functions work with. One is made for each process and passed in."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from memory_graph.background.records import Job
+from memory_graph.conversations.records import Agent
+from memory_graph.llm import Models
+from memory_graph.recall.embedding import Embedder
+from memory_graph.recall.working_sets import WorkingSets
+from memory_graph.settings import RULES, Settings
+from memory_graph.store.database import Database
+
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class Services:
+    settings: Settings
+    database: Database
+    embedder: Embedder
+    trace_key: bytes = field(repr=False)
+    wake: Callable[[Job], None]
+    """Tells a worker about a job that was just committed. If the word is lost, the sweeper sends it again."""
+    now: Clock = system_clock
+
+    def __post_init__(self) -> None:
+        self.models = Models(self.settings)
+        self.working_sets = WorkingSets(self.database, self.settings)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._detached: set[asyncio.Task[Any]] = set()
+
+    def chat_model(self, agent: Agent) -> str | None:
+        return agent.model or self.settings.model
+
+    def background_model(self, agent: Agent) -> str | None:
+        """None means the rule engine."""
+        model = self.settings.extraction_model or self.chat_model(agent)
+        return None if model == RULES else model
+
+    def queue_for(self, key: str) -> asyncio.Lock:
+        """Lines up this process's writers, which would otherwise win and lose in the database."""
+        return self._locks.setdefault(key, asyncio.Lock())
+
+    def detach(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Starts work that must finish even if the caller who asked for it goes away."""
+        task = asyncio.create_task(work)
+        self._detached.add(task)
+        task.add_done_callback(self._detached.discard)
+        return task
+
+    async def drain(self, seconds: float) -> None:
+        """Gives detached work some time to finish, and cancels the rest."""
+        if self._detached:
+            _, unfinished = await asyncio.wait(self._detached, timeout=seconds)
+            for task in unfinished:
+                task.cancel()
+            await asyncio.gather(*unfinished, return_exceptions=True)

@@ -1,0 +1,102 @@
+"""Every setting, read from `RASTRO_*` environment variables or a `.env` file."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from memory_graph.errors import StartupError
+
+RULES = "rules"
+Port = Annotated[int, Field(ge=0, le=65535)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="RASTRO_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        use_attribute_docstrings=True,
+    )
+
+    data_dir: Path | None = None
+    """The data folder. Unset: the platform's user data folder."""
+    host: str = "127.0.0.1"
+    """The address that the server listens on."""
+    port: Port = 8000
+    """The port that the server listens on. 0 takes a free one."""
+    admin_key: SecretStr | None = None
+    """The key for the GraphQL API. Unset: generated once and kept in the data folder."""
+    trace_key: SecretStr | None = None
+    """Seals traces. Unset: generated and kept likewise. Every process on one database needs the same."""
+
+    neo4j_uri: str | None = None
+    """An external Neo4j, 5.26 or later. Unset: Rastro runs its own."""
+    neo4j_user: str = "neo4j"
+    """The user of the external Neo4j."""
+    neo4j_password: SecretStr | None = None
+    """The password of the external Neo4j, or of the embedded one. Unset: the embedded one gets its own."""
+    bolt_port: Port | None = None
+    """The embedded Neo4j's port. Unset: 7687, or a free one."""
+
+    model: str | None = None
+    """The LiteLLM model behind `chat`, such as `openai/gpt-4o-mini`. An agent may name its own."""
+    model_api_base: str | None = None
+    """The address of the model's API, if it is not the provider's usual one."""
+    model_api_key: SecretStr | None = None
+    """The key of the model's API. Unset: the provider's usual variable."""
+    model_timeout_seconds: PositiveFloat = 120
+    """How long one model call may take."""
+    extraction_model: str | None = None
+    """The model for background work, or `rules`. Unset: the chat model, or `rules` if there is none."""
+    embedding_model: str = "multilingual"
+    """`multilingual`, `english`, or any LiteLLM embedding model."""
+
+    prompt_token_budget: PositiveInt = 16_000
+    """The most tokens in a prompt. When the layers below do not all fit, they shrink in proportion."""
+    knowledge_tokens: NonNegativeInt = 1500
+    """The most tokens of agent knowledge in a prompt."""
+    core_tokens: NonNegativeInt = 600
+    """The most tokens of Block 0, which is sent whatever the message is about."""
+    transcript_tokens: NonNegativeInt = 3000
+    """The most tokens of earlier turns that are replayed."""
+    recall_tokens: NonNegativeInt = 1000
+    """The most tokens of facts and excerpts recalled for a message."""
+
+    max_message_chars: PositiveInt = 32_000
+    """The longest message, reply, tool result or set of instructions."""
+    max_fact_chars: PositiveInt = 500
+    """The longest fact or commitment."""
+    max_import_messages: PositiveInt = 10_000
+    """The most messages in one imported session."""
+
+    cache_megabytes: PositiveFloat = 512
+    """The memory that one process spends on working sets."""
+    user_cache_megabytes: PositiveFloat = 128
+    """The most of it for one user. Past it, their oldest messages are not recalled as excerpts."""
+
+    job_threads: PositiveInt = 4
+    """How many jobs for live turns a process runs at once. Imports get half as many again."""
+    job_attempts: PositiveInt = 5
+    """How often a job is tried before it is shown as failed."""
+    job_retry_seconds: PositiveFloat = 2
+    """The wait before a job's second attempt. Each later wait is three times as long."""
+    job_lease_seconds: PositiveFloat = 20
+    """How long after its worker dies a job is given to another."""
+    sweep_seconds: PositiveFloat = 2
+    """How often overdue jobs are looked for."""
+
+
+def read_settings(**given: object) -> Settings:
+    """The settings, with command-line flags that were given taking precedence."""
+    try:
+        return Settings(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
+    except ValidationError as error:
+        faults = (f"RASTRO_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
+        raise StartupError("A setting is not valid. " + " ".join(faults)) from None
+    except UnicodeDecodeError:
+        raise StartupError("The .env file is not UTF-8. Save it as UTF-8 and start again.") from None

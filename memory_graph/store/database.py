@@ -1,0 +1,133 @@
+"""Runs statements from `cypher/` on Neo4j."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from cypher import statement
+from memory_graph.errors import DatabaseUnavailable, StartupError
+
+Row = dict[str, Any]
+T = TypeVar("T")
+
+_ATTEMPTS = 12
+_LOST = (
+    exceptions.ServiceUnavailable,
+    exceptions.SessionExpired,
+    exceptions.DatabaseUnavailable,
+    exceptions.ConnectionAcquisitionTimeoutError,
+)
+
+
+@dataclass(frozen=True)
+class Login:
+    uri: str
+    user: str
+    password: str = field(repr=False)
+
+
+class Runner(Protocol):
+    """The database itself, where each statement commits alone, or one open transaction."""
+
+    async def run(self, name: str, /, **parameters: Any) -> list[Row]: ...
+
+
+class Database:
+    def __init__(self, driver: neo4j.AsyncDriver) -> None:
+        self._driver = driver
+        self.round_trips = 0
+
+    async def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Runs and commits one statement, in one round trip."""
+        return await self.run_text(statement(name), parameters)
+
+    async def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Like `run`, for a statement that is safe to repeat if its connection had died in the pool."""
+        try:
+            return await self.run(name, **parameters)
+        except DatabaseUnavailable:
+            return await self.run(name, **parameters)
+
+    async def run_text(self, text: str, parameters: dict[str, Any]) -> list[Row]:
+        async def once(session: neo4j.AsyncSession) -> list[Row]:
+            self.round_trips += 1
+            return await _rows(await session.run(text, parameters))
+
+        return await self._retrying(once)
+
+    async def transact(self, work: Callable[[Runner], Awaitable[T]]) -> T:
+        """Runs `work` as one transaction. After a deadlock it runs again, so it must only use its runner."""
+
+        async def once(session: neo4j.AsyncSession) -> T:
+            async with await session.begin_transaction() as transaction:
+                return await work(_Transaction(self, transaction))
+
+        return await self._retrying(once)
+
+    async def _retrying(self, once: Callable[[neo4j.AsyncSession], Awaitable[T]]) -> T:
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                async with self._driver.session() as session:
+                    return await once(session)
+            except _LOST as error:
+                raise DatabaseUnavailable(
+                    "Neo4j is not answering. Check that it is running, then send the request again."
+                ) from error
+            except exceptions.TransientError as error:
+                if attempt == _ATTEMPTS or "Deadlock" not in (error.code or ""):
+                    raise DatabaseUnavailable("Neo4j is too busy. Send the request again.") from error
+                await asyncio.sleep(random.uniform(0, 0.01 * attempt))
+
+
+@dataclass(frozen=True)
+class _Transaction:
+    database: Database
+    transaction: neo4j.AsyncTransaction
+
+    async def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        self.database.round_trips += 1
+        return await _rows(await self.transaction.run(statement(name), parameters))
+
+
+async def _rows(result: neo4j.AsyncResult) -> list[Row]:
+    # `Record.data()` would copy every nested value; a plain zip is several times quicker.
+    keys = result.keys()
+    return [dict(zip(keys, tuple.__iter__(record), strict=True)) async for record in result]
+
+
+@asynccontextmanager
+async def connect(login: Login) -> AsyncIterator[Database]:
+    try:
+        driver = neo4j.AsyncGraphDatabase.driver(
+            login.uri,
+            auth=(login.user, login.password),
+            connection_timeout=3,
+            connection_acquisition_timeout=30,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+    except (exceptions.ConfigurationError, ValueError) as error:
+        raise StartupError(
+            "RASTRO_NEO4J_URI is not a Neo4j address. It should look like bolt://host:7687."
+        ) from error
+    async with driver:
+        try:
+            await driver.verify_connectivity()
+        except exceptions.AuthError as error:
+            raise StartupError(
+                f"Neo4j at {login.uri} refused the login. Check RASTRO_NEO4J_USER and RASTRO_NEO4J_PASSWORD."
+            ) from error
+        except (exceptions.DriverError, OSError, ValueError) as error:
+            raise StartupError(
+                f"Neo4j is not answering at {login.uri}. Start it, correct RASTRO_NEO4J_URI, "
+                "or unset it to use the embedded database."
+            ) from error
+        yield Database(driver)

@@ -1,0 +1,41 @@
+"""Brings a database up to this release's format, and refuses one that this process would damage."""
+
+import hmac
+
+import cypher
+from memory_graph.errors import StartupError
+from memory_graph.store.database import Database
+
+MIGRATIONS = cypher.names("migrations")
+FORMAT = len(MIGRATIONS)
+
+
+async def migrate(database: Database) -> None:
+    """Each migration can be run twice, so one that was interrupted, or raced, heals."""
+    [found] = await database.run("store/read_format")
+    if found["format"] > FORMAT:
+        raise StartupError(
+            f"This database has format {found['format']}, and this Rastro reads up to {FORMAT}. "
+            "Upgrade Rastro. Nothing was changed."
+        )
+    for number, name in list(enumerate(MIGRATIONS, start=1))[found["format"] :]:
+        for step in cypher.statement(name).split(";\n"):
+            if step.strip():
+                await database.run_text(step, {})
+        await database.run("store/record_format", format=number)
+
+
+async def check_installation(database: Database, trace_key: bytes, embedding_model: str) -> None:
+    """The first process records its trace key and embedding model; later ones must match."""
+    key_check = hmac.digest(trace_key, b"installation", "sha256").hex()
+    [found] = await database.run("store/claim_installation", key_check=key_check, model=embedding_model)
+    if not hmac.compare_digest(found["key_check"], key_check):
+        raise StartupError(
+            "This database's traces are sealed with another key. Set RASTRO_TRACE_KEY to that key, "
+            "which is in `secrets/trace_key` in the data folder that first used the database."
+        )
+    if found["model"] != embedding_model:
+        raise StartupError(
+            f"This database's vectors come from the `{found['model']}` embedding model and cannot be mixed "
+            f"with those of `{embedding_model}`. Set RASTRO_EMBEDDING_MODEL={found['model']}."
+        )

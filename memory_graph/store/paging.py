@@ -1,0 +1,105 @@
+"""Keyset pages of many lists in one round trip.
+
+A paged statement takes `$ids`, `$after`, `$before` and `$limit`, and returns for each id its `total` and its
+`rows`, each row a `[key, value]` pair in ascending order of key.
+"""
+
+import json
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from cypher import statement
+from memory_graph.checks import invalid
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.store.database import Database
+
+T = TypeVar("T")
+
+USUAL_PAGE = 50
+LARGEST_PAGE = 200
+
+
+@dataclass(frozen=True)
+class Window:
+    """Relay's paging arguments. `last` pages backwards and overrides `first`, which has a default."""
+
+    first: int = USUAL_PAGE
+    after: str | None = None
+    last: int | None = None
+    before: str | None = None
+
+    def __post_init__(self) -> None:
+        field = "first" if self.last is None else "last"
+        if self.size < 0:
+            raise invalid(field, f"`{field}` cannot be negative.")
+        if self.size > LARGEST_PAGE:
+            message = f"A page holds at most {LARGEST_PAGE} items. Lower `{field}` and follow the cursors."
+            raise Refusal(ErrorCode.TOO_LARGE, message, field)
+
+    @property
+    def size(self) -> int:
+        return self.first if self.last is None else self.last
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    nodes: list[T]
+    cursors: list[str]
+    total_count: int
+    has_next_page: bool
+    has_previous_page: bool
+
+
+@dataclass(frozen=True)
+class Listing(Generic[T]):
+    """A kind of list: its statement, the types that make up its key, and how to read a row."""
+
+    statement: str
+    key_types: tuple[type, ...]
+    parse: Callable[[Any], T]
+
+    async def pages(
+        self, database: Database, ids: Sequence[str], window: Window, filters: Mapping[str, Any]
+    ) -> list[Page[T]]:
+        text = statement(self.statement)
+        if window.last is not None:
+            text = text.replace(" ASC", " DESC")
+        bounds = {"after": self._key(window.after, "after"), "before": self._key(window.before, "before")}
+        rows = await database.run_text(text, {"ids": ids, "limit": window.size + 1, **bounds, **filters})
+        found = {row["id"]: self._page(row["rows"], row["total"], window) for row in rows}
+        return [found.get(parent) or self._page([], 0, window) for parent in ids]
+
+    def _page(self, rows: list[Any], total: int, window: Window) -> Page[T]:
+        more, backwards = len(rows) > window.size, window.last is not None
+        rows = rows[: window.size][:: -1 if backwards else 1]
+        return Page(
+            nodes=[self.parse(value) for _, value in rows],
+            cursors=[self._cursor(key) for key, _ in rows],
+            total_count=total,
+            has_next_page=window.before is not None or (more and not backwards),
+            has_previous_page=window.after is not None or (more and backwards),
+        )
+
+    @property
+    def _name(self) -> str:
+        return self.statement.rpartition("/")[2].removeprefix("list_")
+
+    def _cursor(self, key: list[Any]) -> str:
+        return urlsafe_b64encode(json.dumps([self._name, *key], separators=(",", ":")).encode()).decode()
+
+    def _key(self, cursor: str | None, field: str) -> list[Any] | None:
+        if cursor is None:
+            return None
+        try:
+            name, *key = json.loads(urlsafe_b64decode(cursor[:400]))
+        except (ValueError, TypeError):
+            name, key = None, []
+        if name != self._name or tuple(map(type, key)) != self.key_types or not all(map(_storable, key)):
+            raise invalid(field, f"`{field}` is not a cursor of this list. Use one from its `pageInfo`.")
+        return list(key)
+
+
+def _storable(value: int | str) -> bool:
+    return value.isascii() if isinstance(value, str) else abs(value) < 2**63

@@ -1,0 +1,40 @@
+"""The base of everything that is read from the graph or written to it."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+def micros(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MICROSECOND
+
+
+def _in_utc(value: Any) -> Any:
+    if isinstance(value, int):  # Big reads send microseconds, which decode far faster.
+        return _EPOCH + value * _MICROSECOND
+    if hasattr(value, "to_native"):
+        value = value.to_native()
+    return value.astimezone(UTC) if isinstance(value, datetime) else value
+
+
+Moment = Annotated[datetime, BeforeValidator(_in_utc)]
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Record(Value):
+    """A node. Its fields are its properties, except the `joined` ones, which are read from around it."""
+
+    joined: ClassVar[frozenset[str]] = frozenset()
+
+    id: str
+    agent_id: str
+
+    def properties(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in self.joined}

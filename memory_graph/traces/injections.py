@@ -1,0 +1,66 @@
+"""Where memories went: the turns that received an item, and the items that a turn received."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from memory_graph.conversations.records import Message
+from memory_graph.nodes import read_nodes
+from memory_graph.prompts.manifest import Contents, Manifest
+from memory_graph.prompts.parts import Part
+from memory_graph.store.database import Database
+from memory_graph.store.paging import Listing
+from memory_graph.store.records import Value
+from memory_graph.vocabulary import Layer
+
+
+class Injection(Value):
+    turn_id: str
+    item_id: str
+    part_id: str
+    label: str
+    text: str
+    layer: Layer
+    rank: int
+    revision: int | None = None
+    score: float | None = None
+    thousandths: Mapping[str, int] | None = None
+    """Its signals. None if it was read from an edge, since only the manifest holds them."""
+
+
+@dataclass(frozen=True)
+class Signal:
+    name: str
+    value: float
+
+
+INJECTIONS = Listing("traces/list_injections", (str, int), Injection.model_validate)
+
+
+def injections_of(manifest: Manifest, contents: Contents) -> list[Injection]:
+    turn_id = manifest.turn_id
+    return [
+        Injection(
+            turn_id=turn_id, label=part.prefix, text=part.text, thousandths=each.signals, **each._asdict()
+        )
+        for each in manifest.detail.injections
+        if isinstance(part := contents[each.part_id], Part)
+    ]
+
+
+def signals_of(injection: Injection, manifests: Sequence[Manifest]) -> list[Signal]:
+    """An edge records the turn's first call that sent the item."""
+    sent = (each for manifest in manifests for each in manifest.detail.injections)
+    thousandths = injection.thousandths
+    if thousandths is None:
+        thousandths = next((each.signals for each in sent if each.part_id == injection.part_id), {})
+    return [Signal(name, value / 1000) for name, value in thousandths.items()]
+
+
+async def read_manifests(database: Database, turn_ids: Sequence[str]) -> list[list[Manifest]]:
+    rows = await database.read("traces/read_manifests", ids=turn_ids)
+    return [[Manifest.model_validate(each) for each in row["manifests"]] for row in rows]
+
+
+async def read_contents(database: Database, ids: Iterable[str]) -> Contents:
+    found = await read_nodes(database, ids)
+    return {node.id: node for node in found.values() if isinstance(node, Part | Message)}

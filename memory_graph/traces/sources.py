@@ -1,0 +1,39 @@
+"""Where memories came from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from memory_graph.conversations.records import Message
+from memory_graph.memories.records import Memory
+from memory_graph.store.database import Database
+from memory_graph.store.paging import Listing
+
+
+@dataclass(frozen=True)
+class Evidence:
+    message: Message
+    start: int
+    end: int
+
+    @property
+    def quote(self) -> str:
+        return self.message.text[self.start : self.end]
+
+
+def _evidence(row: list[Any]) -> Evidence:
+    message, start, end = row
+    return Evidence(Message.model_validate(message), start, end)
+
+
+SOURCES = Listing("traces/list_sources", (int, str, int), _evidence)
+
+
+async def read_closings(database: Database, commitment_ids: Sequence[str]) -> list[Evidence | None]:
+    rows = await database.read("traces/read_closings", ids=commitment_ids)
+    return [next(map(_evidence, row["closings"]), None) for row in rows]
+
+
+async def read_extracted(database: Database, turn_ids: Sequence[str]) -> list[list[Memory]]:
+    rows = await database.read("traces/read_extracted", ids=turn_ids)
+    return [[Memory.model_validate(each) for each in row["memories"]] for row in rows]
