@@ -1,0 +1,25 @@
+"""The `rastro` command. Each command imports its heavy parts itself, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from graph_api.cli.demo import demo
+from graph_api.cli.serve import serve
+from memory_graph.errors import DatabaseUnavailable, Refusal, StartupError
+
+app = typer.Typer(
+    help="Rastro: memory for AI agents, with a trail from every fact to its source and its uses.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (serve, demo):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except (StartupError, DatabaseUnavailable, Refusal) as error:
+        sys.exit(f"Error: {error}")

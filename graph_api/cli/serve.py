@@ -1,0 +1,9 @@
+from graph_api.cli.options import DataDir, Host, Port
+
+
+def serve(data_dir: DataDir = None, host: Host = None, port: Port = None) -> None:
+    """Run the API, its jobs and, unless RASTRO_NEO4J_URI is set, a Neo4j."""
+    from graph_api.cli.running import run
+    from memory_graph.settings import read_settings
+
+    run(read_settings(data_dir=data_dir, host=host, port=port))

@@ -1,0 +1,101 @@
+"""Loads the sample through the same functions as the API. Every step can be repeated, so a run can resume."""
+
+import asyncio
+import json
+from datetime import datetime, timedelta
+
+from graph_api.demo.sample import Customer, Exchange, PastSession, RecentSession, read_sample
+from memory_graph.background.reports import count_jobs
+from memory_graph.conversations.agents import create_agent
+from memory_graph.conversations.importing import import_transcript
+from memory_graph.conversations.records import ToolCall, User
+from memory_graph.conversations.sessions import end_session, start_session
+from memory_graph.conversations.speech import Speech
+from memory_graph.conversations.turns import TurnRequest, complete_turn, prepare_turn
+from memory_graph.conversations.users import ensure_user, find_users, update_user
+from memory_graph.nodes import read_nodes
+from memory_graph.progress import Progress
+from memory_graph.services import Services
+from memory_graph.vocabulary import MemoryKind, Role, SessionMode
+
+AGENT_ID = "agent_0000demo"
+"""Fixed, so that a second run finds it; and low, so that it is listed first."""
+
+
+async def load_sample(services: Services, progress: Progress) -> None:
+    sample = read_sample()
+    if not await read_nodes(services.database, [AGENT_ID]):
+        details = {
+            "name": sample.agent.name,
+            "instructions": sample.agent.instructions,
+            "type_label": "sales",
+        }
+        await create_agent(services, details, AGENT_ID)
+    with progress("Importing past conversations", len(sample.users)) as advance:
+        for customer in sample.users:
+            user = await _user(services, customer)
+            for number, past in enumerate(customer.past_sessions, start=1):
+                said = _transcript(past, user, services.now())
+                await import_transcript(services, AGENT_ID, user.external_id, f"past-{number}", said)
+            advance(1)
+    with progress("Extracting facts", None):
+        await _settle(services)
+    with progress("Running recent conversations", len(sample.users)) as advance:
+        for customer in sample.users:
+            for number, recent in enumerate(customer.recent_sessions, start=1):
+                await _converse(services, customer, f"recent-{number}", recent)
+            advance(1)
+        await _settle(services)
+
+
+async def showcase_fact(services: Services) -> str | None:
+    """The first customer's allergy, or else their oldest fact."""
+    [user] = await find_users(services.database, [(AGENT_ID, read_sample().users[0].external_id)])
+    memories = (await services.working_sets.of_user(user)).by_priority() if user else []
+    facts = (memory for memory in memories if memory.kind == MemoryKind.FACT)
+    best = min(facts, key=lambda fact: ("allerg" not in fact.text, fact.learned_at), default=None)
+    return best.id if best else None
+
+
+async def _user(services: Services, customer: Customer) -> User:
+    user = await ensure_user(services, AGENT_ID, customer.external_id)
+    if user.email:
+        return user
+    details = customer.model_dump(include={"name", "email", "time_zone"})
+    revenue = customer.revenue.amount, customer.revenue.currency
+    return await update_user(services, user.id, details | {"revenue": revenue})
+
+
+def _transcript(session: PastSession, user: User, now: datetime) -> list[Speech]:
+    start = datetime.combine(now.date() - timedelta(session.days_ago), session.time, user.zone)
+    lines = [
+        line for turn in session.turns for line in ((Role.USER, turn.user), (Role.ASSISTANT, turn.reply))
+    ]
+    return [Speech(role, text, at=start + timedelta(seconds=40 * i)) for i, (role, text) in enumerate(lines)]
+
+
+async def _converse(services: Services, customer: Customer, name: str, recent: RecentSession) -> None:
+    session = await start_session(services, AGENT_ID, customer.external_id, SessionMode.LIVE, name)
+    if session.ended_at:
+        return
+    for number, exchange in enumerate(recent.turns, start=1):
+        turn = await prepare_turn(services, TurnRequest(session.id, exchange.user, str(number)))
+        await complete_turn(services, turn.id, exchange.reply, _steps(exchange))
+        await _settle(services)
+    await end_session(services, session.id)
+
+
+def _steps(exchange: Exchange) -> list[Speech]:
+    if exchange.tool is None:
+        return []
+    call = ToolCall("call_1", exchange.tool.name, json.dumps(exchange.tool.arguments))
+    return [
+        Speech(Role.ASSISTANT, "", tool_calls=(call,)),
+        Speech(Role.TOOL, exchange.tool.result, name=call.name, tool_call_id=call.id),
+    ]
+
+
+async def _settle(services: Services) -> None:
+    """People type slowly enough for the last turn's facts to be there for the next. A script has to wait."""
+    while (await count_jobs(services.database, [AGENT_ID]))[0].pending:  # noqa: ASYNC110
+        await asyncio.sleep(0.03)

@@ -1,0 +1,58 @@
+"""The shape of `sample.json`."""
+
+from datetime import time
+from importlib.resources import files
+from typing import Any
+
+from pydantic import BaseModel
+
+
+class ToolUse(BaseModel):
+    name: str
+    arguments: dict[str, Any]
+    result: str
+
+
+class Exchange(BaseModel):
+    user: str
+    reply: str
+    tool: ToolUse | None = None
+
+
+class RecentSession(BaseModel):
+    turns: list[Exchange]
+
+
+class PastSession(RecentSession):
+    days_ago: int
+    time: time
+
+
+class Revenue(BaseModel):
+    amount: float
+    currency: str
+
+
+class Customer(BaseModel):
+    external_id: str
+    name: str
+    email: str
+    time_zone: str
+    revenue: Revenue
+    past_sessions: list[PastSession]
+    recent_sessions: list[RecentSession]
+
+
+class Shop(BaseModel):
+    name: str
+    instructions: str
+    knowledge: list[str]
+
+
+class Sample(BaseModel):
+    agent: Shop
+    users: list[Customer]
+
+
+def read_sample() -> Sample:
+    return Sample.model_validate_json((files(__package__) / "sample.json").read_bytes())

@@ -1,0 +1,34 @@
+"""What a caller is told when a field fails: a refusal in full, and nothing of an unexpected error."""
+
+import logging
+
+from graphql import GraphQLError
+from strawberry.extensions import MaskErrors
+
+from memory_graph.errors import DatabaseUnavailable, Refusal, for_the_log
+
+log = logging.getLogger(__name__)
+
+
+class ExplainFailures(MaskErrors):
+    def __init__(self) -> None:
+        super().__init__(should_mask_error=_was_raised)
+
+    def anonymise_error(self, error: GraphQLError) -> GraphQLError:
+        match cause := error.original_error:
+            case Refusal():
+                message, extensions = cause.message, {"code": cause.code.value, "field": cause.field}
+            case DatabaseUnavailable():
+                message, extensions = str(cause), {"code": "DATABASE_UNAVAILABLE"}
+            case RecursionError():
+                message, extensions = "The request is nested too deeply.", {"code": "TOO_LARGE"}
+            case _:
+                log.error("At %s: %s", error.path, for_the_log(cause or error))
+                message, extensions = "Unexpected error. The server's log has more.", {"code": "INTERNAL"}
+        return GraphQLError(message, error.nodes, path=error.path, extensions=extensions)
+
+
+def _was_raised(error: GraphQLError) -> bool:
+    """Syntax, validation and variable errors are the caller's to read as they are."""
+    cause = error.original_error
+    return cause is not None and not isinstance(cause, GraphQLError) and bool(error.path or not error.nodes)

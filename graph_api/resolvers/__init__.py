@@ -1,0 +1,1 @@
+"""Root queries, mutations and subscriptions. Each calls one function of the domain."""

@@ -1,0 +1,31 @@
+import strawberry
+
+from graph_api.context import Info
+from graph_api.schema.agents import Agent, AgentCreateInput, AgentUpdateInput
+from graph_api.schema.common import given
+from graph_api.schema.connections import Connection, paged
+from graph_api.schema.payloads import AgentPayload, mutation
+from memory_graph.conversations import agents, records
+from memory_graph.store.paging import Page, Window
+
+
+@strawberry.type
+class AgentQueries:
+    @strawberry.field(graphql_type=Agent | None, description="An agent. Null if the id is unknown.")
+    async def agent(self, info: Info, id: strawberry.ID) -> records.Agent | None:
+        return await info.context.loaders.find(records.Agent, id)
+
+    @paged(Connection[Agent], "The agents, oldest first.")
+    async def agents(self, info: Info, window: Window) -> Page[records.Agent]:
+        return await info.context.loaders.page(agents.AGENTS, "all", window)
+
+
+@strawberry.type
+class AgentMutations:
+    @mutation(AgentPayload, "Creates an agent.")
+    async def agent_create(self, info: Info, input: AgentCreateInput) -> records.Agent:
+        return await agents.create_agent(info.context.services, given(input))
+
+    @mutation(AgentPayload, "Changes an agent, from its next prompt on.")
+    async def agent_update(self, info: Info, id: strawberry.ID, input: AgentUpdateInput) -> records.Agent:
+        return await agents.update_agent(info.context.services, id, given(input))

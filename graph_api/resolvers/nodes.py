@@ -1,0 +1,14 @@
+import strawberry
+
+from graph_api.context import Info
+from graph_api.schema.common import Node
+from memory_graph.prompts.parts import Part
+from memory_graph.store.records import Record
+
+
+@strawberry.type
+class NodeQueries:
+    @strawberry.field(graphql_type=Node | None, description="Anything, by its id. Null if the id is unknown.")
+    async def node(self, info: Info, id: strawberry.ID) -> Record | None:
+        found = await info.context.loaders.find(Record, id)
+        return None if isinstance(found, Part) else found

@@ -1,0 +1,79 @@
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from dataclasses import dataclass
+
+import strawberry
+
+from graph_api.context import Info
+from graph_api.schema.payloads import Outcome, TurnPayload, mutation, outcome_of
+from graph_api.schema.turn_inputs import TurnCompleteInput, TurnContinueInput, TurnInput
+from graph_api.schema.turns import ChatEvent, Turn
+from memory_graph.conversations import chat, records, turns
+
+
+@strawberry.type
+class TurnQueries:
+    @strawberry.field(graphql_type=Turn | None, description="A turn. Null if the id is unknown.")
+    async def turn(self, info: Info, id: strawberry.ID) -> records.Turn | None:
+        return await info.context.loaders.find(records.Turn, id)
+
+
+@strawberry.type
+class TurnMutations:
+    @mutation(TurnPayload, "Runs a turn: Rastro builds the prompt and calls the model.")
+    async def chat(self, info: Info, input: TurnInput) -> records.Turn:
+        return await chat.chat(info.context.services, input.request())
+
+    @mutation(TurnPayload, "Gives the model the results of the tools that it called in `chat`.")
+    async def chat_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
+        steps = [step.speech() for step in input.steps]
+        return await chat.continue_chat(info.context.services, input.turn_id, steps, input.tools or None)
+
+    @mutation(TurnPayload, "Stores a message and builds its prompt, for you to send to any model.")
+    async def turn_prepare(self, info: Info, input: TurnInput) -> records.Turn:
+        return await turns.prepare_turn(info.context.services, input.request())
+
+    @mutation(TurnPayload, "Stores tool steps and builds the prompt for your next call to the model.")
+    async def turn_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
+        steps = [step.speech() for step in input.steps]
+        return await turns.continue_turn(info.context.services, input.turn_id, steps, input.tools or None)
+
+    @mutation(TurnPayload, "Stores the reply. The same again changes nothing; a different one is a CONFLICT.")
+    async def turn_complete(self, info: Info, input: TurnCompleteInput) -> records.Turn:
+        steps = [step.speech() for step in input.steps or ()]
+        return await turns.complete_turn(info.context.services, input.turn_id, input.reply, steps)
+
+
+@dataclass(frozen=True)
+class _Event(Outcome):
+    delta: str | None = None
+
+
+@strawberry.type
+class TurnSubscriptions:
+    @strawberry.subscription(
+        graphql_type=ChatEvent, description="`chat`, streamed. The turn is completed even if you disconnect."
+    )
+    async def chat(self, info: Info, input: TurnInput) -> AsyncGenerator[_Event, None]:
+        async for event in _stream(
+            lambda on_text: chat.chat(info.context.services, input.request(), on_text)
+        ):
+            yield event
+
+    @strawberry.subscription(graphql_type=ChatEvent, description="`chatContinue`, streamed.")
+    async def chat_continue(self, info: Info, input: TurnContinueInput) -> AsyncGenerator[_Event, None]:
+        services, steps, tools = info.context.services, [s.speech() for s in input.steps], input.tools or None
+        async for event in _stream(
+            lambda on_text: chat.continue_chat(services, input.turn_id, steps, tools, on_text)
+        ):
+            yield event
+
+
+async def _stream(run: Callable[[chat.OnText], Awaitable[object]]) -> AsyncGenerator[_Event, None]:
+    pieces: asyncio.Queue[str | None] = asyncio.Queue()
+    running = asyncio.create_task(outcome_of(run(pieces.put_nowait)))
+    running.add_done_callback(lambda _: pieces.put_nowait(None))
+    while piece := await pieces.get():
+        yield _Event(None, delta=piece)
+    outcome = await running
+    yield _Event(outcome.subject, outcome.user_errors)

@@ -1,0 +1,62 @@
+from datetime import datetime
+
+import strawberry
+from strawberry import UNSET, Parent
+
+from graph_api.context import Info
+from graph_api.schema.common import Node, described
+from graph_api.schema.connections import Connection, paged
+from graph_api.schema.links import UserType
+from graph_api.schema.memories import facts_field
+from memory_graph.background.reports import count_jobs
+from memory_graph.conversations import records
+from memory_graph.conversations.users import USERS, find_users
+from memory_graph.store.paging import Page, Window
+
+
+@strawberry.type(description="An AI agent, with its own knowledge and its end users.")
+class Agent(Node):
+    name: str = described("What builders call it.")
+    instructions: str = described("The start of every prompt.")
+    type_label: str | None = described('What kind of agent it is, such as "sales". New memories carry it.')
+    model: str | None = described("Its own LiteLLM model. Null means RASTRO_MODEL.")
+    created_at: datetime = described("When it was created.")
+    knowledge: object = facts_field("The agent's own durable facts, oldest first.")
+
+    @strawberry.field(graphql_type=UserType | None, description="A user, by the caller's own id.")
+    @staticmethod
+    async def user(agent: Parent[records.Agent], info: Info, external_id: str) -> records.User | None:
+        return await info.context.loaders.load(find_users, (agent.id, external_id))
+
+    @paged(Connection[UserType], "Its users, oldest first.")
+    @staticmethod
+    async def users(agent: Parent[records.Agent], info: Info, window: Window) -> Page[records.User]:
+        return await info.context.loaders.page(USERS, agent.id, window)
+
+    @strawberry.field(
+        description="Background jobs of this agent that are queued, running or waiting to retry."
+    )
+    @staticmethod
+    async def pending_job_count(agent: Parent[records.Agent], info: Info) -> int:
+        return (await info.context.loaders.load(count_jobs, agent.id)).pending
+
+    @strawberry.field(description="Background jobs of this agent that have given up.")
+    @staticmethod
+    async def failed_job_count(agent: Parent[records.Agent], info: Info) -> int:
+        return (await info.context.loaders.load(count_jobs, agent.id)).failed
+
+
+@strawberry.input(description="A new agent.")
+class AgentCreateInput:
+    name: str = described("What builders call it.")
+    instructions: str = described("The start of every prompt.", default="")
+    type_label: str | None = described('What kind of agent it is, such as "sales".', default=UNSET)
+    model: str | None = described("Its own LiteLLM model, in place of RASTRO_MODEL.", default=UNSET)
+
+
+@strawberry.input(description="Changes to an agent. A field that is left out stays; null clears one.")
+class AgentUpdateInput:
+    name: str | None = described("What builders call it.", default=UNSET)
+    instructions: str | None = described("The start of every later prompt.", default=UNSET)
+    type_label: str | None = described("What kind of agent it is.", default=UNSET)
+    model: str | None = described("Its own LiteLLM model.", default=UNSET)

@@ -1,0 +1,32 @@
+"""The domain's vocabulary, served as GraphQL enums."""
+
+import strawberry
+
+from memory_graph import vocabulary as words
+from memory_graph.errors import ErrorCode
+
+_DESCRIPTIONS = {
+    ErrorCode: "Why a request was refused.",
+    words.SessionMode: "LIVE writes a user's memory. TRAINING writes the agent's. TEST reads and writes none.",
+    words.Role: "Who a message is from.",
+    words.MemoryKind: "The kinds of short-term memory.",
+    words.Provenance: "Who or what wrote a text. RULE_EXTRACTED means that no model was configured.",
+    words.Confidence: "CONFIRMED was said outright. INFERRED was read between the lines.",
+    words.MemoryStatus: "Where a memory is in its life. A CONTRADICTED one is never recalled.",
+    words.CommitmentState: "Whether a promise is still owed, was kept, or was dropped.",
+    words.Layer: "The part of a prompt that an item was sent in.",
+    words.TurnState: (
+        "PREPARED awaits `turnComplete`. CALLING awaits the model. AWAITING_TOOLS awaits `chatContinue`. "
+        "FAILED has kept its message, and can be retried."
+    ),
+    words.Caller: "Who called the model. Only with RASTRO did Rastro see the call itself.",
+    words.Omission: "Why an item was left out. WITHHELD means that it repeats something that was taken back.",
+    words.ChangeKind: "What happened to a memory.",
+    words.JobKind: "What a background job does.",
+    words.JobState: "Where a background job stands.",
+    words.JobOutcome: "What a job that succeeded came to.",
+    words.Rejection: "Why a candidate that an extractor proposed was not stored.",
+}
+
+for _enum, _description in _DESCRIPTIONS.items():
+    strawberry.enum(_enum, description=_description)

@@ -1,0 +1,138 @@
+from datetime import datetime
+from typing import Any
+
+import strawberry
+from strawberry import Parent
+from strawberry.scalars import JSON
+
+from graph_api.context import Info
+from graph_api.schema.common import Node, described
+from graph_api.schema.links import TurnType
+from graph_api.schema.recall import Signal
+from memory_graph.conversations.records import Turn
+from memory_graph.prompts import manifest as stored
+from memory_graph.store.records import Record
+from memory_graph.traces import injections as traced
+from memory_graph.vocabulary import Caller, Layer, Omission
+
+
+@strawberry.type(description="One item in one turn's prompt.")
+class Injection:
+    layer: Layer = described("The part of the prompt that it was sent in.")
+    text: str = described("The item's text as this turn received it.")
+    label: str = described("What stood before the text: a bullet, and any date or speaker.")
+    revision: int | None = described("Which revision of a memory it was. Null for other items.")
+    rank: int = described("Its place in its layer, from 1.")
+    score: float | None = described("Null in layers that are sent whatever the message is about.")
+
+    @strawberry.field(graphql_type=TurnType, description="The turn that received it.")
+    @staticmethod
+    async def turn(injection: Parent[traced.Injection], info: Info) -> Turn:
+        return await info.context.loaders.get(Turn, injection.turn_id)
+
+    @strawberry.field(graphql_type=Node, description="The item as it is now. An excerpt's is its message.")
+    @staticmethod
+    async def item(injection: Parent[traced.Injection], info: Info) -> Record:
+        return await info.context.loaders.get(Record, injection.item_id)
+
+    @strawberry.field(graphql_type=list[Signal], description="What the score was made of.")
+    @staticmethod
+    async def signals(injection: Parent[traced.Injection], info: Info) -> list[traced.Signal]:
+        at_hand = injection.thousandths is not None or injection.score is None
+        manifests = (
+            [] if at_hand else await info.context.loaders.load(traced.read_manifests, injection.turn_id)
+        )
+        return traced.signals_of(injection, manifests)
+
+
+@strawberry.type(description="An item that was considered for a prompt and left out.")
+class OmittedItem:
+    reason: Omission = described("Why.")
+    score: float | None = described("Its score, if it was ranked.")
+
+    @strawberry.field(graphql_type=Node, description="The item as it is now.")
+    @staticmethod
+    async def item(omitted: Parent[stored.Omitted], info: Info) -> Record:
+        return await info.context.loaders.get(Record, omitted.item_id)
+
+
+@strawberry.type(description="The tokens that one part of a prompt took.")
+class TokenShare:
+    part: str = described("A layer's name, or INSTRUCTIONS, TRANSCRIPT, TURN or TOOLS.")
+    tokens: int = described("Its tokens.")
+
+
+@strawberry.type(description="The user's facts in a prompt.")
+class PinnedFacts:
+    pinned_fact_ids: list[strawberry.ID] = described(
+        "Exactly those, from any layer. Agent knowledge is not among them."
+    )
+
+
+@strawberry.type(description="What one call to the model was sent, and why. It is written before the call.")
+class Manifest:
+    number: int = described("Which of its turn's calls it is, from 1.")
+    at: datetime = described("When the prompt was built.")
+    caller: Caller = described("Who called the model.")
+    model: str | None = described("The model, if Rastro called it.")
+    token_count: int = described("The prompt's size, estimated at four bytes of UTF-8 a token.")
+    token_budget: int = described("The budget that it had to fit.")
+
+    @strawberry.field(graphql_type=JSON, description="The prompt exactly as sent, in OpenAI chat format.")
+    @staticmethod
+    async def messages(manifest: Parent[stored.Manifest], info: Info) -> list[dict[str, Any]]:
+        return stored.assemble(manifest.detail, await info.context.loaders.contents(manifest))
+
+    @strawberry.field(graphql_type=JSON | None, description="The tool definitions that went with it.")
+    @staticmethod
+    async def tools(manifest: Parent[stored.Manifest], info: Info) -> Any:
+        return stored.tools_of(manifest.detail, await info.context.loaders.contents(manifest))
+
+    @strawberry.field(graphql_type=list[Injection], description="Every item in it, in the order sent.")
+    @staticmethod
+    async def injections(manifest: Parent[stored.Manifest], info: Info) -> list[traced.Injection]:
+        return traced.injections_of(manifest, await info.context.loaders.contents(manifest))
+
+    @strawberry.field(description="How many of the user's facts are in it.")
+    @staticmethod
+    def fact_count(manifest: Parent[stored.Manifest]) -> int:
+        return len(manifest.detail.user_items("fact"))
+
+    @strawberry.field(description="How many commitments are in it.")
+    @staticmethod
+    def commitment_count(manifest: Parent[stored.Manifest]) -> int:
+        return len(manifest.detail.user_items("commitment"))
+
+    @strawberry.field(description="The user's facts in it.")
+    @staticmethod
+    def l3(manifest: Parent[stored.Manifest]) -> PinnedFacts:
+        return PinnedFacts(pinned_fact_ids=list(map(strawberry.ID, manifest.detail.user_items("fact"))))
+
+    @strawberry.field(description="The score that an item needed to be recalled. Null if nothing was ranked.")
+    @staticmethod
+    def cut_off(manifest: Parent[stored.Manifest]) -> float | None:
+        return manifest.detail.cut_off
+
+    @strawberry.field(
+        graphql_type=list[OmittedItem], description="The best 20 that were ranked and not sent."
+    )
+    @staticmethod
+    def near_misses(manifest: Parent[stored.Manifest]) -> list[stored.Omitted]:
+        return manifest.detail.near_misses
+
+    @strawberry.field(
+        graphql_type=list[OmittedItem], description="What would have been sent but was kept out."
+    )
+    @staticmethod
+    def exclusions(manifest: Parent[stored.Manifest]) -> list[stored.Omitted]:
+        return manifest.detail.exclusions
+
+    @strawberry.field(description="How many of the session's earlier turns did not fit in the transcript.")
+    @staticmethod
+    def omitted_turn_count(manifest: Parent[stored.Manifest]) -> int:
+        return manifest.detail.omitted_turn_count
+
+    @strawberry.field(description="Where its tokens went. They add up to `tokenCount`.")
+    @staticmethod
+    def token_shares(manifest: Parent[stored.Manifest]) -> list[TokenShare]:
+        return [TokenShare(part=part, tokens=n) for part, n in manifest.detail.tokens.items() if n]

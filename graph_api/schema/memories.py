@@ -1,0 +1,137 @@
+from datetime import datetime
+from typing import Annotated, Any
+
+import strawberry
+from strawberry import UNSET, Parent
+
+from graph_api.context import Info
+from graph_api.schema.common import Node, described
+from graph_api.schema.connections import Connection, paged
+from graph_api.schema.links import FactType, InjectionType, MessageType, TurnType, UserType
+from memory_graph.conversations.records import Message, Turn, User
+from memory_graph.memories import records
+from memory_graph.memories.listing import MEMORIES, MemoryFilter, read_revisions
+from memory_graph.store.paging import Page, Window
+from memory_graph.store.records import Record
+from memory_graph.traces.injections import INJECTIONS, Injection
+from memory_graph.traces.sources import SOURCES, Evidence, read_closings
+from memory_graph.vocabulary import CommitmentState, Confidence, MemoryKind, MemoryStatus, Provenance, Role
+
+
+@strawberry.type(
+    description="Where a memory came from. `quote` is message.text[start:end], counted in Unicode code points."
+)
+class Source:
+    start: int = described("Where the quote starts in the message.")
+    end: int = described("Where it ends.")
+    quote: str = described("The very words.")
+
+    @strawberry.field(graphql_type=MessageType, description="The message that holds them.")
+    @staticmethod
+    def message(evidence: Parent[Evidence]) -> Message:
+        return evidence.message
+
+    @strawberry.field(graphql_type=TurnType, description="The turn that they were said in.")
+    @staticmethod
+    async def turn(evidence: Parent[Evidence], info: Info) -> Turn:
+        return await info.context.loaders.get(Turn, evidence.message.turn_id)
+
+
+@strawberry.type(description="One text that a memory has had. It never changes.")
+class Revision:
+    number: int = described("From 1.")
+    text: str = described("The text.")
+    provenance: Provenance = described("Who or what wrote it.")
+    at: datetime = described("When it was stored.")
+    author: str | None = described("The builder who wrote it, if one did.")
+
+
+@strawberry.interface(description="A fact, a commitment or the trajectory.")
+class Memory(Node):
+    text: str = described("Its current text.")
+    revision: int = described("The number of its current revision.")
+    provenance: Provenance = described("Who or what wrote the current text.")
+    confidence: Confidence = described("Whether it was said outright.")
+    status: MemoryStatus = described("Where it is in its life.")
+    learned_at: datetime = described("When it was first said.")
+    last_seen_at: datetime = described("When it was last said.")
+    expires_at: datetime | None = described("From then on it is never recalled.")
+    deleted_at: datetime | None = described("When a builder deleted it.")
+    tags: list[str] = described("Free labels, in lower case.")
+    type_label: str | None = described("The agent's type label when it was learned.")
+    extractor: str | None = described("The model that extracted it, or `rules`.")
+    extractor_version: str | None = described("The version of that model's prompt, or of the rules.")
+
+    @strawberry.field(graphql_type=UserType | None, description="Whom it is about. Null for agent knowledge.")
+    @staticmethod
+    async def user(memory: Parent[records.Memory], info: Info) -> User | None:
+        return await info.context.loaders.find(User, memory.owner_id)
+
+    @strawberry.field(
+        graphql_type=Source | None, description="The first source; null when a builder wrote it."
+    )
+    @staticmethod
+    async def extracted_at(memory: Parent[records.Memory], info: Info) -> Evidence | None:
+        return next(iter((await info.context.loaders.page(SOURCES, memory.id, Window(1))).nodes), None)
+
+    @paged(Connection[Source], "Every time it was said, in order.")
+    @staticmethod
+    async def sources(memory: Parent[records.Memory], info: Info, window: Window) -> Page[Evidence]:
+        return await info.context.loaders.page(SOURCES, memory.id, window)
+
+    @strawberry.field(graphql_type=list[Revision], description="Every text that it has had, oldest first.")
+    @staticmethod
+    async def revisions(memory: Parent[records.Memory], info: Info) -> list[records.Revision]:
+        return await info.context.loaders.load(read_revisions, memory.id)
+
+    @paged(Connection[InjectionType], "Every turn that received it, oldest first.")
+    @staticmethod
+    async def injections(memory: Parent[records.Memory], info: Info, window: Window) -> Page[Injection]:
+        return await info.context.loaders.page(INJECTIONS, memory.id, window)
+
+
+@strawberry.type(description="Something durable about a user, or a piece of an agent's knowledge.")
+class Fact(Memory):
+    @strawberry.field(graphql_type=FactType | None, description="The fact that contradicted it.")
+    @staticmethod
+    async def superseded_by(fact: Parent[records.Memory], info: Info) -> records.Memory | None:
+        return await info.context.loaders.find(records.Memory, fact.superseded_by_id)
+
+
+@strawberry.type(description="A promise. It was made at `learnedAt`.")
+class Commitment(Memory):
+    state: CommitmentState = described("Whether it is still owed.")
+    promised_by: Role = described("Who made it.")
+    due_at: datetime | None = described("When it is due, if that was said.")
+
+    @strawberry.field(graphql_type=Source | None, description="The words that showed it was kept or dropped.")
+    @staticmethod
+    async def closed_by(commitment: Parent[records.Memory], info: Info) -> Evidence | None:
+        if commitment.state == CommitmentState.OPEN:
+            return None
+        return await info.context.loaders.load(read_closings, commitment.id)
+
+
+@strawberry.type(description="A short narrative of who a user is becoming.")
+class Trajectory(Memory):
+    pass
+
+
+def facts_field(description: str) -> Any:
+    """The facts of a user, or of an agent."""
+
+    async def facts(
+        owner: Parent[Record],
+        info: Info,
+        window: Window,
+        status: list[MemoryStatus] | None = UNSET,
+        provenance: list[Provenance] | None = UNSET,
+        text: Annotated[
+            str | None, strawberry.argument("Part of the text, in any case and accents.")
+        ] = UNSET,
+        tag: str | None = UNSET,
+    ) -> Page[records.Memory]:
+        wanted = MemoryFilter(MemoryKind.FACT, text or None, tag or None, status or None, provenance or None)
+        return await info.context.loaders.page(MEMORIES, owner.id, window, **wanted.parameters())
+
+    return paged(Connection[Fact], description)(facts)

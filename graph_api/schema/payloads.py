@@ -1,0 +1,80 @@
+"""What a mutation answers: its subject, or the reasons it was refused."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import strawberry
+from strawberry.extensions import FieldExtension
+
+from graph_api.schema.common import described
+from graph_api.schema.links import AgentType, SessionType, TurnType, UserType
+from memory_graph.errors import ErrorCode, Refusal
+
+
+@strawberry.type(description="Why a mutation was refused.")
+class UserError:
+    code: ErrorCode = described("The kind of refusal.")
+    field: str | None = described("The input at fault, if one is.")
+    message: str = described("What was wrong, and what to do.")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    subject: object
+    user_errors: Sequence[UserError] = ()
+
+
+def subject(graphql_type: object, description: str) -> Any:
+    def resolve(outcome: strawberry.Parent[Outcome]) -> object:
+        return outcome.subject
+
+    return strawberry.field(resolve, graphql_type=graphql_type, description=description)
+
+
+@strawberry.type
+class Payload:
+    user_errors: list[UserError] = described("Empty if the mutation succeeded.")
+
+
+@strawberry.type(description="The result of a change to an agent.")
+class AgentPayload(Payload):
+    agent: object = subject(AgentType | None, "Null if the mutation was refused.")
+
+
+@strawberry.type(description="The result of a change to a user.")
+class UserPayload(Payload):
+    user: object = subject(UserType | None, "Null if the mutation was refused.")
+
+
+@strawberry.type(description="The result of a change to a session.")
+class SessionPayload(Payload):
+    session: object = subject(SessionType | None, "Null if the mutation was refused.")
+
+
+@strawberry.type(description="The result of a step of a turn.")
+class TurnPayload(Payload):
+    turn: object = subject(
+        TurnType | None, "Null if refused. After a failed model call, the turn as it was kept."
+    )
+
+
+async def outcome_of(work: Awaitable[object]) -> Outcome:
+    try:
+        return Outcome(await work)
+    except Refusal as refusal:
+        return Outcome(
+            refusal.kept, [UserError(code=refusal.code, field=refusal.field, message=refusal.message)]
+        )
+
+
+class _RefusalsAsData(FieldExtension):
+    async def resolve_async(
+        self, next_: Callable[..., Awaitable[Any]], source: Any, info: Any, **arguments: Any
+    ) -> Outcome:
+        return await outcome_of(next_(source, info, **arguments))
+
+
+def mutation(payload: type[Payload], description: str) -> Any:
+    """A mutation whose resolver returns the payload's subject, or raises a `Refusal`."""
+    return strawberry.field(graphql_type=payload, description=description, extensions=[_RefusalsAsData()])

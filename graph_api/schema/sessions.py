@@ -1,0 +1,66 @@
+from datetime import datetime
+
+import strawberry
+from strawberry import Parent
+
+from graph_api.context import Info
+from graph_api.schema.common import Node, described
+from graph_api.schema.connections import Connection, paged
+from graph_api.schema.links import AgentType, TurnType, UserType
+from memory_graph.conversations import records
+from memory_graph.conversations.turns import TURNS
+from memory_graph.store.paging import Page, Window
+from memory_graph.traces import verify as chain
+from memory_graph.vocabulary import SessionMode
+
+
+@strawberry.type(description="Whether a session's messages, prompts and injections are as they were sealed.")
+class Verification:
+    intact: bool = described("True if nothing was altered or removed.")
+    first_broken_turn_index: int | None = described("The first turn that was, if it can be told.")
+    detail: str = described("What was found.")
+
+
+@strawberry.type(description="One conversation.")
+class Session(Node):
+    number: int = described(
+        "Its place among its user's sessions, from 1. With no user, among the agent's own."
+    )
+    mode: SessionMode = described("What it may write to memory.")
+    external_id: str | None = described("The caller's own id for it.")
+    imported: bool = described("Whether it came from `transcriptImport`.")
+    started_at: datetime = described("When it began.")
+    ended_at: datetime | None = described("Null while it runs.")
+    deleted_at: datetime | None = described(
+        "A deleted session is hidden from lists, but traces still reach it."
+    )
+
+    @strawberry.field(graphql_type=AgentType, description="The agent that it is with.")
+    @staticmethod
+    async def agent(session: Parent[records.Session], info: Info) -> records.Agent:
+        return await info.context.loaders.get(records.Agent, session.agent_id)
+
+    @strawberry.field(graphql_type=UserType | None, description="A TRAINING or TEST session may have none.")
+    @staticmethod
+    async def user(session: Parent[records.Session], info: Info) -> records.User | None:
+        return await info.context.loaders.find(records.User, session.user_id)
+
+    @paged(Connection[TurnType], "Its turns, in order.")
+    @staticmethod
+    async def turns(session: Parent[records.Session], info: Info, window: Window) -> Page[records.Turn]:
+        return await info.context.loaders.page(TURNS, session.id, window)
+
+    @strawberry.field(graphql_type=Verification, description="Checks it against its sealed chain.")
+    @staticmethod
+    async def verify(session: Parent[records.Session], info: Info) -> chain.Verification:
+        return await chain.verify_session(info.context.services, session.id)
+
+
+@strawberry.input(description="An unknown userExternalId creates the user. TRAINING and TEST need none.")
+class SessionStartInput:
+    agent_id: strawberry.ID = described("The agent to talk to.")
+    user_external_id: str | None = described("Your own id for the user.", default=strawberry.UNSET)
+    mode: SessionMode = described("What it may write to memory.", default=SessionMode.LIVE)
+    external_id: str | None = described(
+        "Your own id for it. Starting it again returns the same session.", default=strawberry.UNSET
+    )

@@ -1,0 +1,107 @@
+from datetime import datetime
+
+import strawberry
+from strawberry import Parent
+
+from graph_api.context import Info
+from graph_api.schema.common import Node, described
+from graph_api.schema.links import JobType, ManifestType, MemoryType, SessionType, TurnType
+from graph_api.schema.payloads import Payload, subject
+from memory_graph.background.records import Job
+from memory_graph.background.reports import latest_extractions
+from memory_graph.conversations import records
+from memory_graph.conversations.turns import reply_of
+from memory_graph.memories.records import Memory
+from memory_graph.prompts.manifest import Manifest
+from memory_graph.traces.injections import read_manifests
+from memory_graph.traces.sources import read_extracted
+from memory_graph.vocabulary import Role, TurnState
+
+
+@strawberry.type(description="A tool that the model asked to have run.")
+class ToolCall:
+    id: str = described("The model's id for the call. Its result names it as `toolCallId`.")
+    name: str = described("The tool.")
+    arguments: str = described("The arguments, as the JSON text that the model wrote.")
+
+
+@strawberry.type(description="Something that a user, the assistant or a tool said.")
+class Message(Node):
+    external_id: str | None = described("The id that it was imported under.")
+    role: Role = described("Who said it.")
+    name: str | None = described("The speaker's or the tool's name.")
+    text: str = described("What was said.")
+    at: datetime = described("When it was said.")
+    tool_calls: list[ToolCall] = described("The tools that an ASSISTANT message calls.")
+    tool_call_id: str | None = described("The call that a TOOL message answers.")
+
+    @strawberry.field(graphql_type=TurnType, description="The turn that it is part of.")
+    @staticmethod
+    async def turn(message: Parent[records.Message], info: Info) -> records.Turn:
+        return await info.context.loaders.get(records.Turn, message.turn_id)
+
+
+@strawberry.type(description="A user's message, any tool steps, and the reply.")
+class Turn(Node):
+    index: int = described("Its place in its session, from 1.")
+    at: datetime = described("When it began.")
+    state: TurnState = described("What it is waiting for, if anything.")
+    error: str | None = described("Why its last call to the model failed, while it is FAILED.")
+
+    @strawberry.field(graphql_type=SessionType, description="The session that it is part of.")
+    @staticmethod
+    async def session(turn: Parent[records.Turn], info: Info) -> records.Session:
+        return await info.context.loaders.get(records.Session, turn.session_id)
+
+    @strawberry.field(graphql_type=list[Message], description="Its messages, in order.")
+    @staticmethod
+    async def messages(turn: Parent[records.Turn], info: Info) -> list[records.Message]:
+        return await info.context.loaders.messages(turn)
+
+    @strawberry.field(
+        graphql_type=Message | None, description="Null if an imported session opens with the agent."
+    )
+    @staticmethod
+    async def user_message(turn: Parent[records.Turn], info: Info) -> records.Message | None:
+        return next((m for m in await info.context.loaders.messages(turn) if m.role == Role.USER), None)
+
+    @strawberry.field(
+        graphql_type=Message | None, description="The assistant's final answer, once there is one."
+    )
+    @staticmethod
+    async def reply(turn: Parent[records.Turn], info: Info) -> records.Message | None:
+        return reply_of(await info.context.loaders.messages(turn))
+
+    @strawberry.field(
+        graphql_type=ManifestType | None, description="The latest call's. Null for an imported turn."
+    )
+    @staticmethod
+    async def manifest(turn: Parent[records.Turn], info: Info) -> Manifest | None:
+        return await info.context.loaders.manifest(turn)
+
+    @strawberry.field(
+        graphql_type=list[ManifestType], description="One for each call: retries and tool loops add more."
+    )
+    @staticmethod
+    async def manifests(turn: Parent[records.Turn], info: Info) -> list[Manifest]:
+        return await info.context.loaders.load(read_manifests, turn.id)
+
+    @strawberry.field(graphql_type=list[MemoryType], description="The memories that it is a source of.")
+    @staticmethod
+    async def extracted(turn: Parent[records.Turn], info: Info) -> list[Memory]:
+        return await info.context.loaders.load(read_extracted, turn.id)
+
+    @strawberry.field(
+        graphql_type=JobType | None, description="Its latest extraction job, if it has had one."
+    )
+    @staticmethod
+    async def extraction(turn: Parent[records.Turn], info: Info) -> Job | None:
+        return await info.context.loaders.load(latest_extractions, turn.id)
+
+
+@strawberry.type(
+    description="A piece of a streamed reply. The last event has no `delta`, and has the turn or the errors."
+)
+class ChatEvent(Payload):
+    delta: str | None = described("The next piece of the reply's text.")
+    turn: object = subject(Turn | None, "Only in the last event.")

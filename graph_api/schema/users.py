@@ -1,0 +1,116 @@
+from datetime import datetime
+
+import strawberry
+from strawberry import UNSET, Parent
+
+from graph_api.context import Info
+from graph_api.schema.common import Node, described
+from graph_api.schema.connections import Connection, paged
+from graph_api.schema.links import AgentType, CommitmentType, SessionType, TrajectoryType
+from graph_api.schema.memories import facts_field
+from graph_api.schema.recall import RecallHit
+from memory_graph.conversations import records
+from memory_graph.conversations.sessions import SESSIONS, count_sessions
+from memory_graph.memories import listing
+from memory_graph.memories.listing import MEMORIES, MemoryFilter
+from memory_graph.memories.records import Memory
+from memory_graph.recall import lookup
+from memory_graph.recall.search import Recalled
+from memory_graph.store.paging import Page, Window
+from memory_graph.vocabulary import CommitmentState, MemoryKind
+
+
+@strawberry.type(description="An amount of money.")
+class Money:
+    amount: float = described("In the currency's main unit.")
+    currency: str = described("A three-letter code, such as EUR.")
+
+
+@strawberry.type(description="How many rows of one kind a user has, deleted ones aside.")
+class MemoryCount:
+    kind: MemoryKind = described("The kind.")
+    active: int = described("Rows whose status is ACTIVE.")
+    inactive: int = described("Rows with any other status.")
+
+
+@strawberry.type(description="An end user of one agent.")
+class User(Node):
+    external_id: str = described("The caller's own id for them.")
+    name: str | None = described("Their name.")
+    email: str | None = described("Their email address.")
+    time_zone: str | None = described("The IANA zone that their dates are read in. Null means UTC.")
+    created_at: datetime = described("When Rastro first heard of them.")
+    facts: object = facts_field("Deleted rows are left out; with no status given, every status is listed.")
+
+    @strawberry.field(description="Their total revenue, as the caller supplied it.")
+    @staticmethod
+    def revenue(user: Parent[records.User]) -> Money | None:
+        if user.revenue_amount is None or user.revenue_currency is None:
+            return None
+        return Money(amount=user.revenue_amount, currency=user.revenue_currency)
+
+    @strawberry.field(graphql_type=AgentType, description="The agent that they talk to.")
+    @staticmethod
+    async def agent(user: Parent[records.User], info: Info) -> records.Agent:
+        return await info.context.loaders.get(records.Agent, user.agent_id)
+
+    @strawberry.field(description="How many sessions they have, deleted ones aside.")
+    @staticmethod
+    async def session_count(user: Parent[records.User], info: Info) -> int:
+        return await info.context.loaders.load(count_sessions, user.id)
+
+    @paged(Connection[SessionType], "Their sessions, by number, deleted ones aside.")
+    @staticmethod
+    async def sessions(user: Parent[records.User], info: Info, window: Window) -> Page[records.Session]:
+        return await info.context.loaders.page(SESSIONS, user.id, window)
+
+    @paged(Connection[CommitmentType], "Promises made by them or to them, oldest first.")
+    @staticmethod
+    async def commitments(
+        user: Parent[records.User], info: Info, window: Window, state: list[CommitmentState] | None = UNSET
+    ) -> Page[Memory]:
+        wanted = MemoryFilter(MemoryKind.COMMITMENT, state=state or None)
+        return await info.context.loaders.page(MEMORIES, user.id, window, **wanted.parameters())
+
+    @strawberry.field(graphql_type=TrajectoryType | None, description="Who this user is becoming.")
+    @staticmethod
+    async def trajectory(user: Parent[records.User], info: Info) -> Memory | None:
+        wanted = MemoryFilter(MemoryKind.TRAJECTORY)
+        page = await info.context.loaders.page(MEMORIES, user.id, Window(last=1), **wanted.parameters())
+        return next(iter(page.nodes), None)
+
+    @strawberry.field(graphql_type=list[MemoryCount], description="Active and inactive rows, by kind.")
+    @staticmethod
+    async def memory_counts(user: Parent[records.User], info: Info) -> list[listing.MemoryCount]:
+        return await info.context.loaders.load(listing.count_memories, user.id)
+
+    @strawberry.field(
+        graphql_type=list[RecallHit],
+        description="What a turn's own ranking would recall for this text, best first. Writes nothing.",
+    )
+    @staticmethod
+    async def recall(
+        user: Parent[records.User], info: Info, query: str, limit: int = 50, token_budget: int | None = UNSET
+    ) -> list[Recalled]:
+        budget = None if token_budget is UNSET else token_budget
+        return await lookup.recall(info.context.services, user, query, limit, budget)
+
+
+@strawberry.input(description="An amount of money.")
+class MoneyInput:
+    amount: float = described("In the currency's main unit.")
+    currency: str = described("A three-letter code, such as EUR.")
+
+
+@strawberry.input(description="Changes to a user. A field that is left out stays; null clears one.")
+class UserUpdateInput:
+    name: str | None = described("Their name.", default=UNSET)
+    email: str | None = described("Their email address.", default=UNSET)
+    time_zone: str | None = described("An IANA zone, such as America/Guayaquil.", default=UNSET)
+    revenue: MoneyInput | None = described("Their total revenue.", default=UNSET)
+
+
+@strawberry.input(description="A new user.")
+class UserCreateInput(UserUpdateInput):
+    agent_id: strawberry.ID = described("The agent that they talk to.")
+    external_id: str = described("Your own id for them.")
