@@ -1,0 +1,141 @@
+"""A real `rastro serve` on a throwaway data folder, and a client that adds as little as it can."""
+
+import http.client
+import json
+import os
+import platform
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+import neo4j
+
+from benchmarks.locomo import Conversation
+from memory_graph.data_folder import DataFolder
+from memory_graph.store.embedded.ports import free_port
+
+
+class Client:
+    def __init__(self, url: str, key: str) -> None:
+        self._connection = http.client.HTTPConnection(url.removeprefix("http://"))
+        self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+        self._used = 0.0
+
+    def __call__(self, query: str, /, **variables: Any) -> Any:
+        """The value of the operation's first field. Any error or refusal stops the benchmark."""
+        if time.monotonic() - self._used > 4:  # The server closes idle connections.
+            self._connection.close()
+        body = json.dumps({"query": query, "variables": variables}).encode()
+        self._connection.request("POST", "/graphql", body, self._headers)
+        answer = json.loads(self._connection.getresponse().read())
+        self._used = time.monotonic()
+        value = next(iter((answer.get("data") or {}).values()), None)
+        if answer.get("errors") or (isinstance(value, dict) and value.get("userErrors")):
+            raise RuntimeError(answer)
+        return value
+
+    def mutate(self, name: str, input_type: str, selection: str, /, **fields: Any) -> Any:
+        operation = (
+            f"mutation ($i: {input_type}!) {{ {name}(input: $i) {{ {selection} userErrors {{ message }} }} }}"
+        )
+        return next(iter(self(operation, i=fields).values()))
+
+    def create_agent(self) -> str:
+        return str(self.mutate("agentCreate", "AgentCreateInput", "agent { id }", name="Benchmark")["id"])
+
+    def start_session(self, agent_id: str, user: str, mode: str = "LIVE") -> str:
+        details = {"agentId": agent_id, "userExternalId": user, "mode": mode}
+        return str(self.mutate("sessionStart", "SessionStartInput", "session { id }", **details)["id"])
+
+    def prepare(self, session_id: str, message: str, selection: str = "id manifest { messages }") -> Any:
+        return self.mutate(
+            "turnPrepare", "TurnInput", f"turn {{ {selection} }}", sessionId=session_id, message=message
+        )
+
+    def complete(self, turn_id: str, reply: str) -> None:
+        self.mutate("turnComplete", "TurnCompleteInput", "turn { id }", turnId=turn_id, reply=reply)
+
+    def import_session(self, agent_id: str, user: str, messages: Sequence[dict[str, Any]]) -> str:
+        """Returns the user's id."""
+        details = {"agentId": agent_id, "userExternalId": user, "messages": messages}
+        session = self.mutate(
+            "transcriptImport", "TranscriptImportInput", "session { user { id } }", **details
+        )
+        return str(session["user"]["id"])
+
+    def import_conversation(self, agent_id: str, conversation: Conversation, user: str | None = None) -> str:
+        for session in conversation.sessions:
+            messages = [
+                {
+                    "role": m.role,
+                    "name": m.speaker,
+                    "text": m.text,
+                    "at": m.at.isoformat(),
+                    "externalId": m.id,
+                }
+                for m in session.messages
+            ]
+            user_id = self.import_session(agent_id, user or conversation.id, messages)
+        return user_id
+
+    def settle(self, agent_id: str) -> None:
+        while self("query ($id: ID!) { agent(id: $id) { pendingJobCount } }", id=agent_id)["pendingJobCount"]:
+            time.sleep(0.1)
+
+
+@dataclass(frozen=True)
+class Rastro:
+    url: str
+    folder: DataFolder
+    pid: int
+    bolt: neo4j.Driver
+
+    def client(self) -> Client:
+        return Client(self.url, self.folder.secret("admin_key"))
+
+
+@contextmanager
+def running_rastro(**settings: object) -> Iterator[Rastro]:
+    """With default settings but for those given, whatever the caller's environment says."""
+    with tempfile.TemporaryDirectory(prefix="rastro-benchmark-") as scratch:
+        folder = DataFolder(Path(scratch) / "data")
+        settings = {"data_dir": folder.path, "port": 0, "bolt_port": free_port(), **settings}
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("RASTRO_")}
+        environment |= {f"RASTRO_{name.upper()}": str(value) for name, value in settings.items()}
+        command = [sys.executable, "-m", "graph_api", "serve"]
+        with subprocess.Popen(command, cwd=scratch, env=environment, stdout=subprocess.DEVNULL) as process:
+            try:
+                while not (server := folder.running()):
+                    if process.poll() is not None:
+                        raise RuntimeError("The server did not start.")
+                    time.sleep(0.2)
+                login = server.neo4j_user, folder.secret("neo4j_password")
+                with neo4j.GraphDatabase.driver(
+                    server.neo4j_uri, auth=login, telemetry_disabled=True
+                ) as bolt:
+                    yield Rastro(server.url, folder, process.pid, bolt)
+            finally:
+                process.send_signal(signal.SIGINT)
+
+
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+    """Milliseconds, and the result."""
+    start = time.perf_counter()
+    result = work(*arguments)
+    return (time.perf_counter() - start) * 1000, result
+
+
+def spread(milliseconds: Sequence[float]) -> str:
+    return f"median {median(milliseconds):.1f} ms, p95 {quantiles(milliseconds, n=20)[-1]:.1f} ms"
+
+
+def machine() -> str:
+    return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"

@@ -1,0 +1,128 @@
+"""One real Neo4j for the whole run, and a server for each test. Tests keep apart by having their own agents."""
+
+import os
+
+import neo4j
+import pytest
+
+from memory_graph.data_folder import DataFolder, cache_dir
+from memory_graph.progress import silent
+from memory_graph.recall.embedding import load_local_embedder
+from memory_graph.store.database import Login
+from memory_graph.store.embedded import embedded_neo4j
+from memory_graph.store.embedded.ports import free_port
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.api import Api  # noqa: E402
+from tests.support.command import Command  # noqa: E402
+from tests.support.model import ScriptedModel  # noqa: E402
+from tests.support.server import Clock, Server  # noqa: E402
+
+# A developer's own settings must not point tests at their data or their paid model.
+for name in [name for name in os.environ if name.startswith("RASTRO_")]:
+    del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def login(tmp_path_factory):
+    """TEST_NEO4J_URI and TEST_NEO4J_PASSWORD name a throwaway Neo4j to use in place of an embedded one."""
+    if uri := os.environ.get("TEST_NEO4J_URI"):
+        yield Login(uri, "neo4j", os.environ["TEST_NEO4J_PASSWORD"])
+        return
+    folder = DataFolder(tmp_path_factory.mktemp("neo4j"))
+    with (
+        folder.claim(),
+        embedded_neo4j(folder, password=None, bolt_port=free_port(), progress=silent) as login,
+    ):
+        yield login
+
+
+@pytest.fixture(scope="session")
+def cypher(login):
+    """Plain Cypher over Bolt, as an analyst runs it."""
+    options = {"notifications_min_severity": "OFF", "telemetry_disabled": True}
+    with neo4j.GraphDatabase.driver(login.uri, auth=(login.user, login.password), **options) as driver:
+        yield lambda text, /, **parameters: [
+            row.data() for row in driver.execute_query(text, parameters).records
+        ]
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    return load_local_embedder("english", cache_dir(), silent)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def model():
+    scripted = ScriptedModel()
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def tidy_jobs(cypher):
+    """Any server sweeps up any job, so one test's leftovers would reach the next test's model."""
+    yield
+    cypher("MATCH (job:Job) WHERE job.state <> 'DONE' DETACH DELETE job")
+
+
+@pytest.fixture
+def serve(login, embedder, clock, model, tidy_jobs):
+    """Starts a server. `chat` and `extractor` put the scripted model in those roles."""
+    servers = []
+
+    def start(chat=False, extractor=False, **settings):
+        models = {
+            "model": "openai/chat" if chat else None,
+            "extraction_model": "openai/extractor" if extractor else "rules",
+            "model_api_base": model.url,
+        }
+        servers.append(Server(login, settings.pop("embedder", embedder), clock, **{**models, **settings}))
+        api = Api(servers[-1].url)
+        api.server = servers[-1]
+        return api
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def api(serve):
+    return serve(chat=True)
+
+
+@pytest.fixture
+def agent(api):
+    return api.agent(instructions="You work for a bike shop.")
+
+
+@pytest.fixture
+def user(agent):
+    return agent.user()
+
+
+@pytest.fixture
+def modelled_user(serve):
+    """A user whose turns the scripted model extracts from."""
+    return serve(chat=True, extractor=True).agent().user()
+
+
+@pytest.fixture
+def rastro(tmp_path):
+    """Runs the command line, in a folder of the test's own."""
+    commands = []
+
+    def start(*arguments, folder="here", **settings):
+        commands.append(Command(tmp_path / folder, *arguments, **settings))
+        return commands[-1]
+
+    yield start
+    for command in commands:
+        command.stop()

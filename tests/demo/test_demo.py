@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import pytest
+
+from graph_api.demo.sample import read_sample
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "console/src/graphiql/examples").glob("*.graphql"))
+USERS = """{ agents { nodes { id failedJobCount users { nodes {
+  externalId sessions { nodes { imported turns { totalCount } verify { intact } } }
+  facts { nodes { text status provenance sources { totalCount } } } commitments { nodes { state } }
+} } } } }"""
+
+
+def trace_in(command):
+    return command.output.partition("One fact")[2].partition("Rastro is ready")[0].strip()
+
+
+def test_the_demo_prints_a_trace_and_a_second_run_adds_nothing(demo):
+    shop = demo.api(USERS)["nodes"][0]
+    users, sample = shop["users"]["nodes"], read_sample()
+
+    assert "Is allergic to wool." in trace_in(demo.first)
+    assert "“I'm allergic to wool”" in trace_in(demo.first)
+    assert trace_in(demo.second) == trace_in(demo.first)
+    assert "WARNING" not in demo.first.output + demo.second.output
+    assert [
+        [(s["imported"], s["turns"]["totalCount"]) for s in user["sessions"]["nodes"]] for user in users
+    ] == [
+        [(True, len(s.turns)) for s in user.past_sessions]
+        + [(False, len(s.turns)) for s in user.recent_sessions]
+        for user in sample.users
+    ]
+    assert all(session["verify"]["intact"] for user in users for session in user["sessions"]["nodes"])
+    assert shop["failedJobCount"] == 0
+
+
+def test_the_demo_shows_repeats_changes_and_commitments(demo):
+    users = demo.api(USERS)["nodes"][0]["users"]["nodes"]
+    facts = [fact for user in users for fact in user["facts"]["nodes"]]
+
+    assert all(user["facts"]["nodes"] for user in users)
+    assert {"ACTIVE", "CONTRADICTED"} <= {fact["status"] for fact in facts}
+    assert any(fact["sources"]["totalCount"] > 1 for fact in facts)
+    assert {c["state"] for user in users for c in user["commitments"]["nodes"]} == {
+        "OPEN",
+        "DONE",
+        "ABANDONED",
+    }
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_each_graphiql_example_runs_as_it_stands(demo, example):
+    answer = demo.api.send(example.read_text(encoding="utf-8"))
+
+    assert list(answer) == ["data"]

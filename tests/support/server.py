@@ -1,0 +1,61 @@
+"""A real server on a thread of the test process, so that its clock can be moved."""
+
+import asyncio
+import threading
+from concurrent.futures import Future
+from datetime import UTC, datetime, timedelta
+
+import uvicorn
+
+from graph_api.app import backend, create_app
+from graph_api.cli.listening import listen, url_of
+from memory_graph.settings import Settings
+
+ADMIN_KEY = "the-admin-key"
+TRACE_KEY = "the-trace-key"
+QUICK_JOBS = {"job_retry_seconds": 0.02, "sweep_seconds": 0.1, "job_attempts": 3}
+
+
+class Clock:
+    """Runs like the real one, from wherever it is put."""
+
+    def __init__(self):
+        self.offset = timedelta()
+
+    def __call__(self):
+        return datetime.now(UTC) + self.offset
+
+    def advance(self, **how_far):
+        self.offset += timedelta(**how_far)
+
+
+class Server:
+    def __init__(self, login, embedder, clock, trace_key=TRACE_KEY, **settings):
+        self.settings = Settings(_env_file=None, **{**QUICK_JOBS, **settings})
+        self._listener = listen("127.0.0.1", 0)
+        self.url = url_of(self._listener)
+        self._ready = Future()
+        serving = self._serve(login, embedder, trace_key, clock)
+        self._thread = threading.Thread(target=asyncio.run, args=(serving,), daemon=True)
+        self._thread.start()
+        self._ready.result(120)
+
+    async def _serve(self, login, embedder, trace_key, clock):
+        self._loop = asyncio.get_running_loop()
+        try:
+            async with backend(self.settings, login, embedder, trace_key, clock) as self.services:
+                app = create_app(self.services, ADMIN_KEY)
+                self._uvicorn = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off"))
+                self._ready.set_result(None)
+                await self._uvicorn.serve([self._listener])
+        except Exception as error:
+            self._listener.close()
+            self._ready.set_exception(error)
+
+    def call(self, function, *arguments):
+        """Runs a function of the domain on the server's own loop."""
+        return asyncio.run_coroutine_threadsafe(function(self.services, *arguments), self._loop).result(120)
+
+    def stop(self):
+        self._uvicorn.should_exit = True
+        self._thread.join(60)
