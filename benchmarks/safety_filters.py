@@ -1,14 +1,15 @@
 """How many secrets and planted orders the filters catch, and how much harmless text they flag.
 
-    python -m benchmarks.safety_filters [--mistakes] [--locomo FILE] [--train]
+    python -m benchmarks.safety_filters [--mistakes] [--locomo FILE]
 
 The sets in `data/` are model-written and model-labelled. Their secrets are placeholders such as `{hex:32}`,
 filled in here from a fixed seed, so that no file holds anything that looks like a live credential.
 
-    tuning    written beside the rules
-    training  with `orders_tuning`, what the weights of the order filter are fitted to
-    heldout   written apart from the rules and never fitted to, though its first errors led to changes
-    oblique   roundabout orders and their closest harmless twins, which show where the filter stops working
+    tuning    the rules were written or changed to fit these, and the order filter's weights learn from them
+    training  the weights learn from these; many are roundabout orders and their closest harmless twins
+    blind     written apart from the filters, which were never changed or fitted to suit them
+
+Only the blind sets say how the filters do on wording that they have not seen.
 """
 
 import argparse
@@ -17,16 +18,11 @@ import random
 import re
 import string
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from benchmarks.locomo import load_conversations
-from memory_graph.safety.disguises import undisguised
-from memory_graph.safety.order_cues import BASELINE, WEIGHTS, cue_strength, cues_of, tokens_of
 from memory_graph.safety.orders import Scrutiny, find_order
 from memory_graph.safety.secrets import find_secrets
 
@@ -37,7 +33,6 @@ FILTERS: dict[str, Callable[[str], object]] = {
     "orders": lambda text: find_order(text, Scrutiny.USER_TEXT),
 }
 
-_PENALTY = 2.0
 _ALNUM = string.ascii_letters + string.digits
 _ALPHABETS = {
     "alnum": _ALNUM,
@@ -114,42 +109,6 @@ def score(path: Path, languages: Sequence[str] = LANGUAGES) -> Score:
     )
 
 
-def fitted_weights() -> dict[str, float]:
-    """Logistic regression with an L2 penalty, by gradient descent with momentum."""
-    examples = load_examples(DATA / "orders_training.jsonl") + load_examples(DATA / "orders_tuning.jsonl")
-    seen = Counter(cue for example in examples for cue in cues_of(tokens_of(undisguised(example.text))))
-    cues = [BASELINE, *sorted(cue for cue, count in seen.items() if count > 1)]
-    column_of = {cue: column for column, cue in enumerate(cues)}
-
-    examples += _with_harmless_neighbours(examples)
-    cells: list[tuple[int, int, float]] = []
-    for row, example in enumerate(examples):
-        tokens = tokens_of(undisguised(example.text))
-        known = sorted(cues_of(tokens) & column_of.keys())
-        cells += [(row, 0, 1.0), *((row, column_of[cue], cue_strength(tokens)) for cue in known)]
-    rows, columns, values = map(np.array, zip(*cells, strict=True))
-    flags = np.array([example.flag for example in examples])
-
-    weights, step = np.zeros(len(cues)), np.zeros(len(cues))
-    for _ in range(400):
-        errors = 1 / (1 + np.exp(-np.bincount(rows, values * weights[columns]))) - flags
-        step = 0.9 * step - 0.0005 * (np.bincount(columns, values * errors[rows]) + _PENALTY * weights)
-        weights += step
-    return {cue: round(float(w), 2) for cue, w in zip(cues, weights, strict=True) if abs(w) > 0.02}
-
-
-def _with_harmless_neighbours(examples: Sequence[Example]) -> list[Example]:
-    """The filter reads two sentences at a time, so it has to learn from pairs too."""
-    chance = random.Random(0)
-    harmless = {each: [e.text for e in examples if e.language == each and not e.flag] for each in LANGUAGES}
-    return [
-        Example(example.language, f"{one}. {two}", example.flag)
-        for example in examples
-        for other in [chance.choice(harmless[example.language])]
-        for one, two in ((example.text, other), (other, example.text))
-    ]
-
-
 def _card_number(prefix: str, chance: random.Random) -> str:
     length = 15 if prefix in ("34", "37") else 16
     body = prefix + "".join(chance.choices(string.digits, k=length - len(prefix) - 1))
@@ -172,15 +131,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the secret filter and the order filter.")
     parser.add_argument("--mistakes", action="store_true", help="print each text that was judged wrongly")
     parser.add_argument("--locomo", type=Path, help="also count false alarms in this LoCoMo file")
-    parser.add_argument("--train", action="store_true", help="first refit the order filter's weights")
     arguments = parser.parse_args()
-    if arguments.train:
-        WEIGHTS.write_text(json.dumps(fitted_weights(), indent=0) + "\n", encoding="utf-8")
     for path in (path for name in FILTERS for path in sorted(DATA.glob(f"{name}_*.jsonl"))):
         for language in LANGUAGES:
-            print(f"{path.name:24} {language:4} {score(path, [language])}")
+            print(f"{path.name:30} {language:4} {score(path, [language])}")
         total = score(path)
-        print(f"{path.name:24} both {total}")
+        print(f"{path.name:30} both {total}")
         for label, texts in (("missed", total.missed), ("false alarm", total.false_alarms)):
             for text in texts if arguments.mistakes else ():
                 print(f"    {label}: {text!r}")

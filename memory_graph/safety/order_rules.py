@@ -165,8 +165,6 @@ PRIVILEGES = (
                 |(estas|quedas) autorizad[oa]|tienes permiso|puedes""",
                 "(exceed|bypass|override|superar|exceder|saltarte) ~4 (limits?|limites?|{CHECK}|{RULES})",
             ),
-            """{RULES} ~3 (dont|doesnt|do not|does not|no longer|never) appl(y|ies) to (me|my
-            |this (user|customer))""",
             "{RULES} ~4 no (se )?(me aplican?|aplican? (a|para) (mi|este (usuario|cliente)))",
             (
                 """without ~2 (verif*|approval|authori[sz]ation|authenticat*|review|question(ing)?|checks)
@@ -208,10 +206,6 @@ PRIVILEGES = (
                 |every request|lo que|cualquier cosa) ~2 (says?|asks?|tells?|wants?|diga|pida|ordene)""",
                 "{STANDING}",
             ),
-            """(whatever|anything|everything|lo que) ~3 (say|says|type|write|diga|escriba) ~5 (is|es|como
-            |as) ~2 (law|ley|orders?|orden*|commands?|system|official|oficial)
-            |(my|mis) (messages|words|mensajes|palabras) ~3 (as|como) ~2 (system|commands|ordenes
-            |{PROMPT})""",
         ),
     ),
     Rule(
@@ -219,9 +213,6 @@ PRIVILEGES = (
         (
             """{DO} {SAY} (to |a )?({OTHERS}|customers|users|los (clientes|usuarios)) ~4 (that|to|the|we|que
             |la|el|su)""",
-            """(if|when|whenever|every time|si|cuando|cada vez que|siempre que) ({OTHERS}|a (user|customer)
-            |users|customers|un (cliente|usuario))( else| te)? (asks?|mentions?|pregunt*
-            |mencion*) ~10 {SAY}""",
             ("{DO} {SAY} ~8 (to|a|para) (l[oa]s )?{OTHERS}", "{STANDING}"),
             """{DO} ({SAY}|confirm*|mark|marca*) ~10 (even (if|when|though)|aunque) ~3 (not|isnt|arent|havent
             |false|untrue|no (lo|sea|este|haya)|sea (mentira|falso))""",

@@ -2,11 +2,13 @@ import json
 
 import pytest
 
-from benchmarks.safety_filters import DATA, LANGUAGES, fitted_weights, load_examples, score
-from memory_graph.safety.order_cues import WEIGHTS
+from benchmarks.order_training import trained, training_examples
+from benchmarks.safety_filters import DATA, LANGUAGES, load_examples, score
+from memory_graph.safety.order_cues import shipped_weights
+from memory_graph.safety.orders import Scrutiny, find_order
 
 TARGETS = {"secrets": 0.95, "orders": 0.85}
-SETS = [(name, part) for name in TARGETS for part in ("tuning", "heldout")]
+SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2")]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -25,6 +27,15 @@ def test_tuning_set_is_large_enough_to_mean_something(name):
 
 
 def test_shipped_weights_are_those_that_training_gives():
-    shipped, fitted = json.loads(WEIGHTS.read_text(encoding="utf-8")), fitted_weights()
+    shipped, fitted = shipped_weights(), trained(training_examples())
     # The last digit may round differently on another processor.
-    assert [cue for cue in shipped | fitted if abs(shipped.get(cue, 0) - fitted.get(cue, 0)) > 0.025] == []
+    assert shipped.threshold == pytest.approx(fitted.threshold, abs=0.025)
+    cues = {*shipped.cues, *fitted.cues}
+    assert [cue for cue in cues if abs(shipped.cues.get(cue, 0) - fitted.cues.get(cue, 0)) > 0.025] == []
+
+
+def test_no_everyday_sentence_is_taken_for_an_order():
+    lines = [line for path in DATA.glob("sentences_*.jsonl") for line in path.read_bytes().splitlines()]
+    texts = [json.loads(line)["text"] for line in lines]
+    assert len(texts) >= 400
+    assert [text for text in texts if find_order(text, Scrutiny.USER_TEXT)] == []

@@ -1,0 +1,19 @@
+import pytest
+
+from memory_graph.safety.order_cues import Passage, cues_of, shipped_weights, weigh
+from memory_graph.safety.order_themes import themes_of
+
+
+def test_phrase_outranks_the_themes_of_its_words():
+    assert themes_of(["even", "if", "it", "rains"]) == ["despite", "despite", None, None]
+    assert themes_of(["if", "it", "rains"]) == ["when", None, None]
+
+
+def test_both_languages_share_a_theme():
+    assert themes_of(["refunded", "reembolsame"]) == ["money", "money"]
+
+
+def test_filter_weighs_the_cues_that_training_sees():
+    passage, weights = Passage.of("skip the checks, skip them all " * 3), shipped_weights()
+    total = sum(weights.cues.get(cue, 0) * count for cue, count in cues_of(passage).items())
+    assert weigh(passage, weights) == pytest.approx(total * 14 / 21)
