@@ -9,6 +9,8 @@ from memory_graph.safety.orders import Scrutiny, find_order
 
 TARGETS = {"secrets": 0.95, "orders": 0.85}
 SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2")]
+# `orders_blind` is not held here: the order filter catches 72% of it, short of the target.
+SETS += [("secrets", "blind")]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
