@@ -6,6 +6,7 @@ Each sample of the turn is followed by one of the floor, with the same text and 
 """
 
 import asyncio
+from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -36,7 +37,7 @@ def main(
     conversation = load_conversations(locomo)[0]
     embedder = load_local_embedder(embedding_model, cache_dir(), silent)
     rows: list[tuple[float, float, float, int]] = []
-    with running_rastro(embedding_model=embedding_model) as rastro, asyncio.Runner() as runner:
+    with running_rastro(embedding_model=embedding_model) as rastro, closing(asyncio.new_event_loop()) as loop:
         client, bolt = rastro.client(), rastro.bolt.session(database="neo4j")
         agent_id = client.create_agent()
         client.import_conversation(agent_id, conversation)
@@ -52,7 +53,7 @@ def main(
             turn_ms, turn = timed(client.prepare, session_id, question.text)
             client.complete(turn["id"], "I do remember that.")
             edges = [e | {"turn_id": f"floor_{n:027}"} for e in bolt.run(_EDGES, id=turn["id"]).value()[0]]
-            embed_ms, _ = timed(runner.run, embedder.embed([question.text]))
+            embed_ms, _ = timed(loop.run_until_complete, embedder.embed([question.text]))
             rows.append((turn_ms, embed_ms, timed(commit, edges)[0], len(edges)))
         bolt.close()
 

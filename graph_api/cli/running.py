@@ -1,6 +1,7 @@
 """A whole Rastro in one process: data folder, database, jobs and server, stopped in order on Ctrl-C."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -58,7 +59,7 @@ def run(settings: Settings, *, first: Task | None = None, serve: bool = True) ->
         # Whatever ends the run, a second Ctrl-C must not leave Neo4j half stopped.
         stack.callback(_on_stop_signal, signal.SIG_IGN)
         parts = _Parts(settings, folder, listener, login, embedder.result())
-        with asyncio.Runner(loop_factory=uvicorn.Config("").get_loop_factory()) as runner:
+        with asyncio.Runner(loop_factory=uvicorn.Config("", log_config=None).get_loop_factory()) as runner:
             try:
                 runner.run(_run(parts, first))
             except asyncio.CancelledError:
@@ -111,6 +112,7 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
         f"  Extraction  {engine}",
         soft_wrap=True,
     )
+    gc.freeze()  # Otherwise every full collection walks all the objects that imports made.
     await _Server(config).serve([listener])
 
 

@@ -115,8 +115,7 @@ def _recall(situation: Situation, transcript: Transcript, sent: set[str], room: 
     # Turns that have scrolled out of the transcript can be recalled like any others.
     ranking = rank(memory.index, query, None if transcript.omitted_turn_count else session.id)
     sent |= {each.id for each in (*transcript.messages, *situation.turn)}
-    withdrawn = [memory.withdrawn(now), situation.knowledge.withdrawn(now)]
-    found = candidates(memory, ranking, now, withdrawn, sent)
+    found = candidates(memory, ranking, now, memory.excerpts(now, situation.knowledge), sent)
     return layers.fill_recalled(found, ranking.cut_off, room), ranking.cut_off
 
 

@@ -34,7 +34,7 @@ async def recall(
     ranking = rank(memory.index, query_for(text, vectors, now.astimezone(user.zone)))
     hits: list[Recalled] = []
     room = float("inf") if token_budget is None else token_budget
-    for found in candidates(memory, ranking, now, [memory.withdrawn(now), knowledge.withdrawn(now)]):
+    for found in candidates(memory, ranking, now, memory.excerpts(now, knowledge)):
         if len(hits) == limit or found.score < ranking.cut_off:
             break
         if not found.withheld:

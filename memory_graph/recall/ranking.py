@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,7 @@ _FIRST_PAGE = 64
 _REACH = 8.0
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     item_id: str
     span: Span | None
     """The passage of a message. None for a memory."""

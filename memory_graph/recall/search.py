@@ -1,23 +1,22 @@
 """What a working set recalls for a text. Turns and `User.recall` both come through here."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 
 from memory_graph.conversations.records import Message
 from memory_graph.memories.records import Memory
 from memory_graph.prompts.parts import Line
-from memory_graph.prompts.rendering import excerpt_line, memory_line
+from memory_graph.prompts.rendering import memory_line
 from memory_graph.recall.embedding import Vectors, unpack_vectors
+from memory_graph.recall.excerpts import Excerpts
 from memory_graph.recall.ranking import Query, Ranking
-from memory_graph.recall.withholding import Withdrawn
 from memory_graph.recall.working_set import WorkingSet
 
 
-@dataclass(frozen=True, slots=True)
-class Recalled:
+class Recalled(NamedTuple):
     item: Memory | Message
     text: str
     line: Line
@@ -37,7 +36,7 @@ def candidates(
     memory: WorkingSet,
     ranking: Ranking,
     now: datetime,
-    withdrawn: Sequence[Withdrawn],
+    excerpts: Excerpts,
     already_sent: Container[str] = (),
 ) -> Iterator[Recalled]:
     """The ranking's items, best first and without end: the caller stops at its budget or the cut-off."""
@@ -50,9 +49,5 @@ def candidates(
                 yield Recalled(row, row.text, memory_line(row, memory.zone), hit.score, hit.signals, False)
             continue
         message = memory.messages[hit.item_id]
-        start, end = hit.span
-        session = memory.sessions[message.session_id]
-        withheld = any(old.withholds(message, start, end, session) for old in withdrawn)
-        passage = message.text[start:end]
-        line = excerpt_line(message, passage, memory.zone)
-        yield Recalled(message, passage, line, hit.score, hit.signals, withheld)
+        text, line, withheld = excerpts.of(message, *hit.span, memory.sessions[message.session_id])
+        yield Recalled(message, text, line, hit.score, hit.signals, withheld)

@@ -9,6 +9,7 @@ from memory_graph.conversations.records import Message, Session
 from memory_graph.memories.records import Memory
 from memory_graph.prompts.parts import Line, Part
 from memory_graph.recall.embedding import unpack_vectors
+from memory_graph.recall.excerpts import Excerpts
 from memory_graph.recall.index import IndexedMemory, IndexedMessage, RecallIndex
 from memory_graph.recall.withholding import Withdrawn
 from memory_graph.vocabulary import MemoryKind, SessionMode
@@ -43,11 +44,14 @@ class WorkingSet:
         self._turns: dict[tuple[str, int], list[Message]] = {}
         self._record_bytes = 0
         self._withdrawn: Withdrawn | None = None
+        self._excerpts: Excerpts | None = None
         self._by_priority: list[Memory] | None = None
 
     @property
     def nbytes(self) -> int:
-        others = len(self.sessions) + 2 * len(self.memories) + len(self.parts) + 1
+        others = (
+            len(self.sessions) + 2 * len(self.memories) + len(self.parts) + len(self._excerpts or ()) // 2 + 1
+        )
         return self._record_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
 
     def turn(self, session_id: str, index: int) -> Sequence[Message]:
@@ -64,6 +68,12 @@ class WorkingSet:
         if self._withdrawn is None or not self._withdrawn.holds_at(now):
             self._withdrawn = Withdrawn(self.memories, now)
         return self._withdrawn
+
+    def excerpts(self, now: datetime, knowledge: "WorkingSet") -> Excerpts:
+        withdrawn = self.withdrawn(now), knowledge.withdrawn(now)
+        if self._excerpts is None or self._excerpts.withdrawn != withdrawn:
+            self._excerpts = Excerpts(self.zone, withdrawn)
+        return self._excerpts
 
     def apply(self, changes: Changes) -> None:
         """Changes may arrive late, twice or out of order. Those that do not fit on the end are ignored."""
@@ -131,6 +141,7 @@ class WorkingSet:
 
     def _drop_message(self, message: Message) -> None:
         del self.messages[message.id]
+        self._excerpts = None
         self._record_bytes -= _size(message)
         self.index.remove(message.id)
         place = message.session_id, message.turn_index
