@@ -9,6 +9,7 @@ from fastapi.telemetry import TelemetryConfig
 from starlette.routing import Route, WebSocketRoute
 
 from graph_api.endpoint import Endpoint
+from graph_api.exports import add_exports
 from graph_api.pages import add_pages
 from jobs.broker import Brokers
 from jobs.worker import working
@@ -35,6 +36,7 @@ def create_app(services: Services, admin_key: str) -> FastAPI:
             return JSONResponse({"status": "unavailable", "detail": str(error)}, 503)
         return JSONResponse({"status": "ok"})
 
+    add_exports(app, services, admin_key)
     add_pages(app)
     return app
 

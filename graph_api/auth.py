@@ -3,6 +3,22 @@
 import hmac
 from collections.abc import Mapping
 
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+_NO_KEY = (
+    'Send "Authorization: Bearer <key>" with a valid key. The admin key is RASTRO_ADMIN_KEY, '
+    "or else the one in the link that `rastro serve` prints."
+)
+
+
+def turn_away(request: Request, admin_key: str) -> Response | None:
+    """The answer to a request that lacks the key. None if it has it."""
+    if is_admin_key(key_in_header(request.headers.get("authorization")), admin_key):
+        return None
+    refusal = {"errors": [{"message": _NO_KEY, "extensions": {"code": "UNAUTHENTICATED"}}]}
+    return JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})
+
 
 def key_in_header(value: str | None) -> str:
     scheme, _, key = (value or "").strip().partition(" ")

@@ -12,6 +12,9 @@ class Context:
     connection_params: object = None
     """A socket's `connection_init` payload. Strawberry sets it."""
 
+    author = "admin"
+    """Whom a change is recorded under."""
+
     def __init__(self, services: Services) -> None:
         self.services = services
 

@@ -5,23 +5,18 @@ from typing import Any
 
 import orjson
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
-from graph_api.auth import is_admin_key, key_in_header, key_in_payload
+from graph_api.auth import is_admin_key, key_in_payload, turn_away
 from graph_api.context import Context
 from graph_api.root import schema
 from memory_graph.services import Services
 from memory_graph.text.unicode import well_formed_json
-
-_NO_KEY = (
-    'Send "Authorization: Bearer <key>" with a valid key. The admin key is RASTRO_ADMIN_KEY, '
-    "or else the one in the link that `rastro serve` prints."
-)
 
 
 class Endpoint(GraphQL[Context, None]):
@@ -36,13 +31,10 @@ class Endpoint(GraphQL[Context, None]):
         self._admin_key = admin_key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            key = key_in_header(Request(scope).headers.get("authorization"))
-            if not is_admin_key(key, self._admin_key):
-                refusal = {"errors": [{"message": _NO_KEY, "extensions": {"code": "UNAUTHENTICATED"}}]}
-                await JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})(scope, receive, send)
-                return
-        await super().__call__(scope, receive, send)
+        if scope["type"] == "http" and (refusal := turn_away(Request(scope), self._admin_key)):
+            await refusal(scope, receive, send)
+        else:
+            await super().__call__(scope, receive, send)
 
     async def on_ws_connect(self, context: Context) -> Any:
         if not is_admin_key(key_in_payload(context.connection_params), self._admin_key):

@@ -7,8 +7,10 @@ from strawberry.extensions import ParserCache, ValidationCache
 
 from graph_api.failures import ExplainFailures
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
-from graph_api.resolvers.memories import MemoryQueries
+from graph_api.resolvers.memories import MemoryMutations, MemoryQueries, MemorySubscriptions
 from graph_api.resolvers.nodes import NodeQueries
+from graph_api.resolvers.notes import NoteMutations
+from graph_api.resolvers.reviews import ReviewMutations
 from graph_api.resolvers.sessions import SessionMutations, SessionQueries
 from graph_api.resolvers.turns import TurnMutations, TurnQueries, TurnSubscriptions
 from graph_api.resolvers.users import UserMutations, UserQueries
@@ -20,12 +22,20 @@ class Query(MemoryQueries, TurnQueries, SessionQueries, UserQueries, AgentQuerie
 
 
 @strawberry.type(description="Changes. A refused one says why in `userErrors`.")
-class Mutation(TurnMutations, SessionMutations, UserMutations, AgentMutations):
+class Mutation(
+    ReviewMutations,
+    NoteMutations,
+    MemoryMutations,
+    TurnMutations,
+    SessionMutations,
+    UserMutations,
+    AgentMutations,
+):
     pass
 
 
 @strawberry.type(description="Streams, over graphql-transport-ws, with the key in `connection_init`.")
-class Subscription(TurnSubscriptions):
+class Subscription(MemorySubscriptions, TurnSubscriptions):
     pass
 
 

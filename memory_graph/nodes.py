@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from memory_graph.background.records import Job
-from memory_graph.conversations.records import Agent, Message, Session, Turn, User
+from memory_graph.conversations.records import Agent, Message, Reference, Session, Turn, User
 from memory_graph.errors import not_found
 from memory_graph.ids import kind_of
-from memory_graph.memories.records import Memory
+from memory_graph.memories.records import Memory, Note
 from memory_graph.prompts.parts import Part
 from memory_graph.store.database import Database
 from memory_graph.store.records import Record
+from memory_graph.tiers.records import Digest
 
 R = TypeVar("R", bound=Record)
 
@@ -23,6 +24,9 @@ _RECORDS: dict[str, type[Record]] = {
     "fact": Memory,
     "commitment": Memory,
     "trajectory": Memory,
+    "note": Note,
+    "reference": Reference,
+    "digest": Digest,
     "part": Part,
     "job": Job,
 }
@@ -37,8 +41,8 @@ async def read_nodes(database: Database, ids: Iterable[str]) -> dict[str, Record
     return {found["id"]: parse_node(found) for found in row["nodes"]}
 
 
-async def require(database: Database, record: type[R], node_id: str, field: str) -> R:
+async def require(database: Database, record: type[R], node_id: str, field: str, called: str = "") -> R:
     found = (await read_nodes(database, [node_id])).get(node_id)
     if not isinstance(found, record):
-        raise not_found(record.__name__.lower(), field)
+        raise not_found(called or record.__name__.lower(), field)
     return found

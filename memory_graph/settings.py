@@ -62,6 +62,8 @@ class Settings(BaseSettings):
     """The most tokens of agent knowledge in a prompt."""
     core_tokens: NonNegativeInt = 600
     """The most tokens of Block 0, which is sent whatever the message is about."""
+    reference_tokens: NonNegativeInt = 600
+    """The most tokens of this session's references."""
     transcript_tokens: NonNegativeInt = 3000
     """The most tokens of earlier turns that are replayed."""
     recall_tokens: NonNegativeInt = 1000
@@ -70,7 +72,7 @@ class Settings(BaseSettings):
     max_message_chars: PositiveInt = 32_000
     """The longest message, reply, tool result or set of instructions."""
     max_fact_chars: PositiveInt = 500
-    """The longest fact or commitment."""
+    """The longest fact or commitment. A trajectory may be twice as long."""
     max_import_messages: PositiveInt = 10_000
     """The most messages in one imported session."""
 
@@ -79,6 +81,10 @@ class Settings(BaseSettings):
     user_cache_megabytes: PositiveFloat = 128
     """The most of it for one user. Past it, their oldest messages are not recalled as excerpts."""
 
+    job_input_tokens: PositiveInt = 6000
+    """The most text that a background call gives the model at once. More is worked through in pieces."""
+    job_output_tokens: PositiveInt = 4000
+    """The most that the model may write in a background call, its reasoning included."""
     job_threads: PositiveInt = 4
     """How many jobs for live turns a process runs at once. Imports get half as many again."""
     job_attempts: PositiveInt = 5

@@ -58,6 +58,7 @@ class Layer(StrEnum):
 
 
 class TurnState(StrEnum):
+    LEARNING = "LEARNING"
     PREPARED = "PREPARED"
     CALLING = "CALLING"
     AWAITING_TOOLS = "AWAITING_TOOLS"
@@ -85,10 +86,38 @@ class ChangeKind(StrEnum):
     REPEATED = "REPEATED"
     CONTRADICTED = "CONTRADICTED"
     CLOSED = "CLOSED"
+    ADDED = "ADDED"
+    EDITED = "EDITED"
+    UPDATED = "UPDATED"
+    DELETED = "DELETED"
+    RESTORED = "RESTORED"
+    REINSTATED = "REINSTATED"
+    REVIEWED = "REVIEWED"
+
+
+class ReviewKind(StrEnum):
+    QUARANTINE = "QUARANTINE"
+    CONFLICT = "CONFLICT"
+
+
+class ReviewState(StrEnum):
+    OPEN = "OPEN"
+    RELEASED = "RELEASED"
+    KEPT = "KEPT"
+    DISMISSED = "DISMISSED"
+
+
+class Delivery(StrEnum):
+    """How a piece of agent knowledge reached a prompt."""
+
+    WHOLE = "WHOLE"
+    DIGEST = "DIGEST"
+    LEFT_OUT = "LEFT_OUT"
 
 
 class JobKind(StrEnum):
     EXTRACTION = "EXTRACTION"
+    DIGEST = "DIGEST"
 
 
 class JobState(StrEnum):
@@ -112,3 +141,5 @@ class Rejection(StrEnum):
     UNSUPPORTED = "UNSUPPORTED"
     TRANSLATED = "TRANSLATED"
     MALFORMED = "MALFORMED"
+    SECRET = "SECRET"
+    NEVER_REMEMBER = "NEVER_REMEMBER"

@@ -1,4 +1,4 @@
-"""One real Neo4j for the whole run, and a server for each test. Tests keep apart by having their own agents."""
+"""One real Neo4j for the whole run, and a server for each test."""
 
 import os
 
@@ -66,14 +66,14 @@ def model():
 
 
 @pytest.fixture
-def tidy_jobs(cypher):
-    """Any server sweeps up any job, so one test's leftovers would reach the next test's model."""
+def emptied(cypher):
+    """Any server sweeps up any job or idle session, so one test's leftovers would reach the next test's model."""
     yield
-    cypher("MATCH (job:Job) WHERE job.state <> 'DONE' DETACH DELETE job")
+    cypher("MATCH (node) WHERE NOT node:Installation DETACH DELETE node")
 
 
 @pytest.fixture
-def serve(login, embedder, clock, model, tidy_jobs):
+def serve(login, embedder, clock, model, emptied):
     """Starts a server. `chat` and `extractor` put the scripted model in those roles."""
     servers = []
 

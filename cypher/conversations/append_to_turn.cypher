@@ -15,6 +15,11 @@ FOREACH (properties IN $messages |
   CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
   SET message = properties, message.changed = counter.changes
 )
+FOREACH (properties IN $references |
+  MERGE (reference:Item {id: properties.id})
+  SET reference:Reference, reference = properties, reference.changed = counter.changes
+  CREATE (turn)-[:REPORTED]->(reference)
+)
 FOREACH (properties IN $parts | CREATE (part:Part) SET part = properties, part.changed = counter.changes)
 FOREACH (properties IN $manifests | CREATE (turn)-[:HAS_MANIFEST]->(manifest:Manifest) SET manifest = properties)
 FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())

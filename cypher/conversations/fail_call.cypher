@@ -3,5 +3,5 @@ MATCH (turn:Turn {id: $id})
 MATCH (counter:Counter {owner_id: turn.owner_id})
 SET counter.lock = true
 REMOVE counter.lock
-WITH turn WHERE turn.state = 'CALLING' AND turn.call_count = $call_count
+WITH turn WHERE turn.state = $state AND turn.call_count = $call_count
 SET turn.state = 'FAILED', turn.error = $error, turn.calling_until = null

@@ -8,4 +8,7 @@ RETURN
   properties(agent) AS agent, properties(user) AS user, properties(session) AS session, properties(turn) AS turn,
   counter.changes AS counter, agent_counter.changes AS agent_counter,
   COLLECT { MATCH (turn)-[:HAS_MESSAGE]->(message) RETURN properties(message) } AS messages,
-  COLLECT { MATCH (turn)<-[edge:INJECTED_IN]-() RETURN [edge.item_id, edge.revision] } AS received
+  COLLECT { MATCH (turn)<-[edge:INJECTED_IN]-() RETURN [edge.item_id, edge.revision] } AS received,
+  COLLECT {
+    MATCH (reference:Reference {session_id: session.id}) WHERE turn.state = 'COMPLETED' RETURN reference.locator
+  } AS locators

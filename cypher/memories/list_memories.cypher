@@ -1,11 +1,11 @@
-// A page of each user's or agent's memories of one kind, oldest first, deleted ones aside.
+// A page of each user's or agent's memories of one kind, oldest first.
 UNWIND $ids AS id
 OPTIONAL MATCH (user:User {id: id})
 OPTIONAL MATCH (agent:Agent {id: id})
 WITH id, coalesce(user, agent) AS owner
 WITH id, COLLECT {
   MATCH (owner)-[:REMEMBERS]->(memory:Memory {kind: $kind})
-  WHERE memory.deleted_at IS NULL
+  WHERE (memory.deleted_at IS NOT NULL) = $deleted
     AND ($text IS NULL OR memory.folded_text CONTAINS $text)
     AND ($tag IS NULL OR $tag IN memory.tags)
     AND ($status IS NULL OR memory.status IN $status)

@@ -21,6 +21,7 @@ RETURN
     RETURN message {
       .id, .agent_id, .owner_id, .session_id, .turn_id, .turn_index, .position, .role, .name, .text,
       .external_id, .tool_calls_json, .tool_call_id, .passages, .vectors, .embedding_model, .digest,
+      .secrets, .review_state,
       at: message.at.epochSeconds * 1000000 + message.at.microsecond
     }
   } AS messages,
@@ -29,6 +30,8 @@ RETURN
     sources: [(memory)-[source:EXTRACTED_AT]->() | properties(source)],
     former_texts: [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision | old.text]
   }] AS memories,
+  [reference IN items WHERE reference:Reference | properties(reference)] AS references,
+  [derived IN items WHERE derived:Derived AND (derived.current OR $since >= 0) | properties(derived)] AS derived,
   COLLECT {
     MATCH (part:Part) WHERE part.owner_id = $owner_id AND part.changed > $since
     RETURN part {.id, .agent_id, .owner_id, .item_id, .prefix, .text, .digest}

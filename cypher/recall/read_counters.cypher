@@ -1,3 +1,4 @@
-// The counters of a user and their agent, to tell whether cached working sets are current.
+// The counters of a user and their agent, to tell whether cached working sets are current; and the agent's policy.
 MATCH (user:Counter {owner_id: $user_id}), (agent:Counter {owner_id: $agent_id})
-RETURN user.changes AS user, agent.changes AS agent
+MATCH (policy:Agent {id: $agent_id})
+RETURN user.changes AS user, agent.changes AS agent, policy {.*, instructions: ''} AS policy

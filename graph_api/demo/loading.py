@@ -4,22 +4,27 @@ import asyncio
 import json
 from datetime import datetime, timedelta
 
-from graph_api.demo.sample import Customer, Exchange, PastSession, RecentSession, read_sample
+from graph_api.demo.sample import Customer, Exchange, PastSession, RecentSession, Shop, read_sample
 from memory_graph.background.reports import count_jobs
 from memory_graph.conversations.agents import create_agent
 from memory_graph.conversations.importing import import_transcript
-from memory_graph.conversations.records import ToolCall, User
+from memory_graph.conversations.records import Session, ToolCall, Turn, User
 from memory_graph.conversations.sessions import end_session, start_session
 from memory_graph.conversations.speech import Speech
 from memory_graph.conversations.turns import TurnRequest, complete_turn, prepare_turn
 from memory_graph.conversations.users import ensure_user, find_users, update_user
+from memory_graph.memories.editing import add_fact, edit_memory
+from memory_graph.memories.notes import add_note, read_notes
+from memory_graph.memories.wording import Writing
 from memory_graph.nodes import read_nodes
 from memory_graph.progress import Progress
 from memory_graph.services import Services
+from memory_graph.traces.sources import read_extracted
 from memory_graph.vocabulary import MemoryKind, Role, SessionMode
 
 AGENT_ID = "agent_0000demo"
 """Fixed, so that a second run finds it; and low, so that it is listed first."""
+_BUILDER = "demo"
 
 
 async def load_sample(services: Services, progress: Progress) -> None:
@@ -31,6 +36,7 @@ async def load_sample(services: Services, progress: Progress) -> None:
             "type_label": "sales",
         }
         await create_agent(services, details, AGENT_ID)
+    await _teach(services, sample.agent)
     with progress("Importing past conversations", len(sample.users)) as advance:
         for customer in sample.users:
             user = await _user(services, customer)
@@ -57,6 +63,27 @@ async def showcase_fact(services: Services) -> str | None:
     return best.id if best else None
 
 
+async def _teach(services: Services, shop: Shop) -> None:
+    """A builder types in the first policies, and the manager teaches the rest in Training."""
+    session = await start_session(services, AGENT_ID, None, SessionMode.TRAINING, "induction")
+    if session.ended_at:
+        return
+    known = {fact.text for fact in (await services.working_sets.current(AGENT_ID)).memories.values()}
+    for text in shop.knowledge:
+        if text not in known:
+            await add_fact(services, AGENT_ID, None, Writing(text, _BUILDER))
+    await _play(services, session, shop.training)
+
+
+async def _intervene(services: Services, exchange: Exchange, turn: Turn) -> None:
+    """What the shop's builder did on reading a turn."""
+    if exchange.note and not (await read_notes(services.database, [turn.id]))[0]:
+        await add_note(services, turn.id, exchange.note.text, exchange.note.better_reply, _BUILDER)
+    for fact in (await read_extracted(services.database, [turn.id]))[0] if exchange.edit else ():
+        if exchange.edit and fact.kind == MemoryKind.FACT and exchange.edit.about in fact.text:
+            await edit_memory(services, fact.kind, fact.id, Writing(exchange.edit.text, _BUILDER), None)
+
+
 async def _user(services: Services, customer: Customer) -> User:
     user = await ensure_user(services, AGENT_ID, customer.external_id)
     if user.email:
@@ -76,12 +103,16 @@ def _transcript(session: PastSession, user: User, now: datetime) -> list[Speech]
 
 async def _converse(services: Services, customer: Customer, name: str, recent: RecentSession) -> None:
     session = await start_session(services, AGENT_ID, customer.external_id, SessionMode.LIVE, name)
-    if session.ended_at:
-        return
-    for number, exchange in enumerate(recent.turns, start=1):
+    if not session.ended_at:
+        await _play(services, session, recent)
+
+
+async def _play(services: Services, session: Session, script: RecentSession) -> None:
+    for number, exchange in enumerate(script.turns, start=1):
         turn = await prepare_turn(services, TurnRequest(session.id, exchange.user, str(number)))
         await complete_turn(services, turn.id, exchange.reply, _steps(exchange))
         await _settle(services)
+        await _intervene(services, exchange, turn)
     await end_session(services, session.id)
 
 

@@ -13,10 +13,23 @@ class ToolUse(BaseModel):
     result: str
 
 
+class Remark(BaseModel):
+    text: str
+    better_reply: str | None = None
+
+
+class Edit(BaseModel):
+    about: str
+    """A word of the turn's fact that the builder rewrites."""
+    text: str
+
+
 class Exchange(BaseModel):
     user: str
     reply: str
     tool: ToolUse | None = None
+    note: Remark | None = None
+    edit: Edit | None = None
 
 
 class RecentSession(BaseModel):
@@ -47,6 +60,7 @@ class Shop(BaseModel):
     name: str
     instructions: str
     knowledge: list[str]
+    training: RecentSession
 
 
 class Sample(BaseModel):

@@ -1,12 +1,13 @@
 import strawberry
 
 from graph_api.context import Info
-from graph_api.schema.common import given
+from graph_api.schema.common import or_none
 from graph_api.schema.payloads import SessionPayload, mutation
 from graph_api.schema.sessions import Session, SessionStartInput
 from graph_api.schema.turn_inputs import TranscriptImportInput
 from memory_graph.conversations import records, sessions
 from memory_graph.conversations.importing import import_transcript
+from memory_graph.extraction.reprocessing import reprocess_session
 
 
 @strawberry.type
@@ -20,7 +21,7 @@ class SessionQueries:
 class SessionMutations:
     @mutation(SessionPayload, "Starts a session with a clean transcript.")
     async def session_start(self, info: Info, input: SessionStartInput) -> records.Session:
-        user = given(input).get("user_external_id")
+        user = or_none(input.user_external_id)
         services, external_id = info.context.services, input.external_id or None
         return await sessions.start_session(services, input.agent_id, user, input.mode, external_id)
 
@@ -35,6 +36,12 @@ class SessionMutations:
     @mutation(SessionPayload, "Hides a session and stops recall from it. Facts and traces stay.")
     async def session_delete(self, info: Info, id: strawberry.ID) -> records.Session:
         return await sessions.delete_session(info.context.services, id)
+
+    @mutation(
+        SessionPayload, "Extracts from a session again. It undoes no edit and brings back nothing deleted."
+    )
+    async def session_reprocess(self, info: Info, id: strawberry.ID) -> records.Session:
+        return await reprocess_session(info.context.services, id)
 
     @mutation(SessionPayload, "Imports one finished session.")
     async def transcript_import(self, info: Info, input: TranscriptImportInput) -> records.Session:

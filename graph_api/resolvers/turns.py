@@ -9,6 +9,7 @@ from graph_api.schema.payloads import Outcome, TurnPayload, mutation, outcome_of
 from graph_api.schema.turn_inputs import TurnCompleteInput, TurnContinueInput, TurnInput
 from graph_api.schema.turns import ChatEvent, Turn
 from memory_graph.conversations import chat, records, turns
+from memory_graph.conversations.references import Found
 
 
 @strawberry.type
@@ -41,7 +42,8 @@ class TurnMutations:
     @mutation(TurnPayload, "Stores the reply. The same again changes nothing; a different one is a CONFLICT.")
     async def turn_complete(self, info: Info, input: TurnCompleteInput) -> records.Turn:
         steps = [step.speech() for step in input.steps or ()]
-        return await turns.complete_turn(info.context.services, input.turn_id, input.reply, steps)
+        found = [Found(each.name, each.kind, each.locator) for each in input.references or ()]
+        return await turns.complete_turn(info.context.services, input.turn_id, input.reply, steps, found)
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,20 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.links import UserType
+from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
 from graph_api.schema.memories import facts_field
 from memory_graph.background.reports import count_jobs
 from memory_graph.conversations import records
 from memory_graph.conversations.users import USERS, find_users
+from memory_graph.memories.notes import NOTES
+from memory_graph.memories.records import Note
+from memory_graph.prompts.knowledge import current_digest
+from memory_graph.safety.personal import PersonalKind
+from memory_graph.safety.review import REVIEWS
 from memory_graph.store.paging import Page, Window
+from memory_graph.store.records import Record
+from memory_graph.tiers.records import Digest
+from memory_graph.vocabulary import ReviewState
 
 
 @strawberry.type(description="An AI agent, with its own knowledge and its end users.")
@@ -20,6 +28,11 @@ class Agent(Node):
     instructions: str = described("The start of every prompt.")
     type_label: str | None = described('What kind of agent it is, such as "sales". New memories carry it.')
     model: str | None = described("Its own LiteLLM model. Null means RASTRO_MODEL.")
+    memory_guidance: str = described(
+        "What is worth remembering, for the extraction model. The rules ignore it."
+    )
+    never_remember: list[PersonalKind] = described("Kept out of its users' facts, excerpts and summaries.")
+    never_remember_patterns: list[str] = described("Likewise: RE2 regular expressions, matched in any case.")
     created_at: datetime = described("When it was created.")
     knowledge: object = facts_field("The agent's own durable facts, oldest first.")
 
@@ -34,6 +47,25 @@ class Agent(Node):
         return await info.context.loaders.page(USERS, agent.id, window)
 
     @strawberry.field(
+        graphql_type=DigestType | None, description="Its older knowledge, once all no longer fits."
+    )
+    @staticmethod
+    async def digest(agent: Parent[records.Agent], info: Info) -> Digest | None:
+        return current_digest(await info.context.services.working_sets.current(agent.id))
+
+    @paged(Connection[ReviewType], "Texts that are held back from prompts for a builder to decide on.")
+    @staticmethod
+    async def reviews(
+        agent: Parent[records.Agent], info: Info, window: Window, state: ReviewState = ReviewState.OPEN
+    ) -> Page[Record]:
+        return await info.context.loaders.page(REVIEWS, agent.id, window, states=(state,))
+
+    @paged(Connection[NoteType], "Builders' notes on its replies. GET /agents/{id}/notes.jsonl exports them.")
+    @staticmethod
+    async def notes(agent: Parent[records.Agent], info: Info, window: Window) -> Page[Note]:
+        return await info.context.loaders.page(NOTES, agent.id, window)
+
+    @strawberry.field(
         description="Background jobs of this agent that are queued, running or waiting to retry."
     )
     @staticmethod
@@ -46,17 +78,18 @@ class Agent(Node):
         return (await info.context.loaders.load(count_jobs, agent.id)).failed
 
 
-@strawberry.input(description="A new agent.")
-class AgentCreateInput:
-    name: str = described("What builders call it.")
-    instructions: str = described("The start of every prompt.", default="")
-    type_label: str | None = described('What kind of agent it is, such as "sales".', default=UNSET)
-    model: str | None = described("Its own LiteLLM model, in place of RASTRO_MODEL.", default=UNSET)
-
-
 @strawberry.input(description="Changes to an agent. A field that is left out stays; null clears one.")
 class AgentUpdateInput:
     name: str | None = described("What builders call it.", default=UNSET)
     instructions: str | None = described("The start of every later prompt.", default=UNSET)
-    type_label: str | None = described("What kind of agent it is.", default=UNSET)
-    model: str | None = described("Its own LiteLLM model.", default=UNSET)
+    type_label: str | None = described('What kind of agent it is, such as "sales".', default=UNSET)
+    model: str | None = described("Its own LiteLLM model, in place of RASTRO_MODEL.", default=UNSET)
+    memory_guidance: str | None = described("What is worth remembering, in your own words.", default=UNSET)
+    never_remember: list[PersonalKind] | None = described("Details never to keep about users.", default=UNSET)
+    never_remember_patterns: list[str] | None = described("The same, as RE2 expressions.", default=UNSET)
+
+
+@strawberry.input(description="A new agent.")
+class AgentCreateInput(AgentUpdateInput):
+    name: str = described("What builders call it.")
+    instructions: str = described("The start of every prompt.", default="")

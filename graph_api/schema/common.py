@@ -1,10 +1,12 @@
 """What the schema's types share."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import strawberry
 
 from memory_graph.ids import kind_of
+
+T = TypeVar("T")
 
 _TYPE_OF_KIND = {"summary": "SessionSummary"}
 
@@ -12,6 +14,11 @@ _TYPE_OF_KIND = {"summary": "SessionSummary"}
 def described(description: str, **options: Any) -> Any:
     """A field that is read straight off the record."""
     return strawberry.field(description=description, **options)
+
+
+def or_none(value: T) -> T | None:
+    """An optional argument, where leaving it out means the same as null."""
+    return None if value is strawberry.UNSET else value
 
 
 def given(details: object) -> dict[str, Any]:

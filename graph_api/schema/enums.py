@@ -4,6 +4,7 @@ import strawberry
 
 from memory_graph import vocabulary as words
 from memory_graph.errors import ErrorCode
+from memory_graph.safety.personal import PersonalKind
 
 _DESCRIPTIONS = {
     ErrorCode: "Why a request was refused.",
@@ -16,12 +17,17 @@ _DESCRIPTIONS = {
     words.CommitmentState: "Whether a promise is still owed, was kept, or was dropped.",
     words.Layer: "The part of a prompt that an item was sent in.",
     words.TurnState: (
+        "LEARNING is saving what a manager taught. "
         "PREPARED awaits `turnComplete`. CALLING awaits the model. AWAITING_TOOLS awaits `chatContinue`. "
         "FAILED has kept its message, and can be retried."
     ),
     words.Caller: "Who called the model. Only with RASTRO did Rastro see the call itself.",
     words.Omission: "Why an item was left out. WITHHELD means that it repeats something that was taken back.",
     words.ChangeKind: "What happened to a memory.",
+    words.ReviewKind: "QUARANTINE: it seems to give the model orders. CONFLICT: it contradicts a builder.",
+    words.ReviewState: "OPEN awaits a builder. Only a RELEASED text reaches prompts.",
+    words.Delivery: "How a piece of agent knowledge reached a prompt. LEFT_OUT: the digest did not cover it yet.",
+    PersonalKind: "A kind of detail that an agent can be told never to remember about its users.",
     words.JobKind: "What a background job does.",
     words.JobState: "Where a background job stands.",
     words.JobOutcome: "What a job that succeeded came to.",

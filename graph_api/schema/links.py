@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from graph_api.schema.jobs import Job
     from graph_api.schema.manifests import Injection, Manifest
     from graph_api.schema.memories import Commitment, Fact, Memory, Source, Trajectory
+    from graph_api.schema.notes import Note
+    from graph_api.schema.reviews import Review
     from graph_api.schema.sessions import Session
+    from graph_api.schema.tiers import Digest
     from graph_api.schema.turns import Message, Turn
     from graph_api.schema.users import User
 
@@ -26,3 +29,6 @@ CommitmentType = Annotated["Commitment", lazy("graph_api.schema.memories")]
 TrajectoryType = Annotated["Trajectory", lazy("graph_api.schema.memories")]
 SourceType = Annotated["Source", lazy("graph_api.schema.memories")]
 JobType = Annotated["Job", lazy("graph_api.schema.jobs")]
+NoteType = Annotated["Note", lazy("graph_api.schema.notes")]
+ReviewType = Annotated["Review", lazy("graph_api.schema.reviews")]
+DigestType = Annotated["Digest", lazy("graph_api.schema.tiers")]

@@ -7,13 +7,14 @@ from strawberry.scalars import JSON
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
-from graph_api.schema.links import TurnType
+from graph_api.schema.links import FactType, TurnType
 from graph_api.schema.recall import Signal
 from memory_graph.conversations.records import Turn
 from memory_graph.prompts import manifest as stored
 from memory_graph.store.records import Record
+from memory_graph.tiers.records import Digest
 from memory_graph.traces import injections as traced
-from memory_graph.vocabulary import Caller, Layer, Omission
+from memory_graph.vocabulary import Caller, Delivery, Layer, Omission
 
 
 @strawberry.type(description="One item in one turn's prompt.")
@@ -56,6 +57,16 @@ class OmittedItem:
         return await info.context.loaders.get(Record, omitted.item_id)
 
 
+@strawberry.type(description="How one piece of agent knowledge reached a prompt.")
+class KnowledgeDelivery:
+    delivery: Delivery = described("Whole, through the digest, or not at all.")
+
+    @strawberry.field(graphql_type=FactType, description="The fact as it is now.")
+    @staticmethod
+    async def fact(sent: Parent[traced.KnowledgeDelivery], info: Info) -> Record:
+        return await info.context.loaders.get(Record, sent.fact_id)
+
+
 @strawberry.type(description="The tokens that one part of a prompt took.")
 class TokenShare:
     part: str = described("A layer's name, or INSTRUCTIONS, TRANSCRIPT, TURN or TOOLS.")
@@ -92,6 +103,15 @@ class Manifest:
     @staticmethod
     async def injections(manifest: Parent[stored.Manifest], info: Info) -> list[traced.Injection]:
         return traced.injections_of(manifest, await info.context.loaders.contents(manifest))
+
+    @strawberry.field(
+        graphql_type=list[KnowledgeDelivery],
+        description="Every fact that the agent had in force, oldest first.",
+    )
+    @staticmethod
+    async def knowledge(manifest: Parent[stored.Manifest], info: Info) -> list[traced.KnowledgeDelivery]:
+        digest = await info.context.loaders.find(Digest, next(iter(manifest.detail.items("digest")), None))
+        return traced.knowledge_deliveries(manifest, digest)
 
     @strawberry.field(description="How many of the user's facts are in it.")
     @staticmethod

@@ -10,12 +10,20 @@ from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import FactType, InjectionType, MessageType, TurnType, UserType
 from memory_graph.conversations.records import Message, Turn, User
 from memory_graph.memories import records
-from memory_graph.memories.listing import MEMORIES, MemoryFilter, read_revisions
+from memory_graph.memories.listing import MEMORIES, MemoryFilter, read_history, read_revisions
 from memory_graph.store.paging import Page, Window
 from memory_graph.store.records import Record
 from memory_graph.traces.injections import INJECTIONS, Injection
 from memory_graph.traces.sources import SOURCES, Evidence, read_closings
-from memory_graph.vocabulary import CommitmentState, Confidence, MemoryKind, MemoryStatus, Provenance, Role
+from memory_graph.vocabulary import (
+    ChangeKind,
+    CommitmentState,
+    Confidence,
+    MemoryKind,
+    MemoryStatus,
+    Provenance,
+    Role,
+)
 
 
 @strawberry.type(
@@ -46,6 +54,16 @@ class Revision:
     author: str | None = described("The builder who wrote it, if one did.")
 
 
+@strawberry.type(description="One step of a memory's history, with the state that it left.")
+class Change:
+    kind: ChangeKind = described("What happened.")
+    recorded_at: datetime = described("When Rastro recorded it.")
+    said_at: datetime | None = described("When the words behind it were said, if any were.")
+    author: str | None = described("The builder who did it, if one did.")
+    revision: int = described("The revision afterwards.")
+    status: MemoryStatus = described("The status afterwards.")
+
+
 @strawberry.interface(description="A fact, a commitment or the trajectory.")
 class Memory(Node):
     text: str = described("Its current text.")
@@ -57,6 +75,8 @@ class Memory(Node):
     last_seen_at: datetime = described("When it was last said.")
     expires_at: datetime | None = described("From then on it is never recalled.")
     deleted_at: datetime | None = described("When a builder deleted it.")
+    quarantined: bool = described("Whether it is held back from prompts, pending or after review.")
+    quarantine_reason: str | None = described("Why it was held back, if it ever was.")
     tags: list[str] = described("Free labels, in lower case.")
     type_label: str | None = described("The agent's type label when it was learned.")
     extractor: str | None = described("The model that extracted it, or `rules`.")
@@ -72,6 +92,8 @@ class Memory(Node):
     )
     @staticmethod
     async def extracted_at(memory: Parent[records.Memory], info: Info) -> Evidence | None:
+        if memory.provenance == Provenance.BUILDER_AUTHORED:
+            return None
         return next(iter((await info.context.loaders.page(SOURCES, memory.id, Window(1))).nodes), None)
 
     @paged(Connection[Source], "Every time it was said, in order.")
@@ -84,6 +106,13 @@ class Memory(Node):
     async def revisions(memory: Parent[records.Memory], info: Info) -> list[records.Revision]:
         return await info.context.loaders.load(read_revisions, memory.id)
 
+    @strawberry.field(
+        graphql_type=list[Change], description="Everything that has happened to it, oldest first."
+    )
+    @staticmethod
+    async def history(memory: Parent[records.Memory], info: Info) -> list[records.Change]:
+        return await info.context.loaders.load(read_history, memory.id)
+
     @paged(Connection[InjectionType], "Every turn that received it, oldest first.")
     @staticmethod
     async def injections(memory: Parent[records.Memory], info: Info, window: Window) -> Page[Injection]:
@@ -92,6 +121,11 @@ class Memory(Node):
 
 @strawberry.type(description="Something durable about a user, or a piece of an agent's knowledge.")
 class Fact(Memory):
+    @strawberry.field(description="Whether it is agent knowledge that the agent noted in Training.")
+    @staticmethod
+    def noted_by_agent(fact: Parent[records.Memory]) -> bool:
+        return fact.of_agent and fact.extractor is not None
+
     @strawberry.field(graphql_type=FactType | None, description="The fact that contradicted it.")
     @staticmethod
     async def superseded_by(fact: Parent[records.Memory], info: Info) -> records.Memory | None:
@@ -130,8 +164,11 @@ def facts_field(description: str) -> Any:
             str | None, strawberry.argument("Part of the text, in any case and accents.")
         ] = UNSET,
         tag: str | None = UNSET,
+        deleted: Annotated[bool, strawberry.argument("List the deleted ones instead.")] = False,
     ) -> Page[records.Memory]:
-        wanted = MemoryFilter(MemoryKind.FACT, text or None, tag or None, status or None, provenance or None)
+        wanted = MemoryFilter(
+            MemoryKind.FACT, text or None, tag or None, status or None, provenance or None, deleted=deleted
+        )
         return await info.context.loaders.page(MEMORIES, owner.id, window, **wanted.parameters())
 
     return paged(Connection[Fact], description)(facts)

@@ -8,7 +8,17 @@ import strawberry
 from strawberry.extensions import FieldExtension
 
 from graph_api.schema.common import described
-from graph_api.schema.links import AgentType, SessionType, TurnType, UserType
+from graph_api.schema.links import (
+    AgentType,
+    CommitmentType,
+    FactType,
+    NoteType,
+    ReviewType,
+    SessionType,
+    TrajectoryType,
+    TurnType,
+    UserType,
+)
 from memory_graph.errors import ErrorCode, Refusal
 
 
@@ -57,6 +67,31 @@ class TurnPayload(Payload):
     turn: object = subject(
         TurnType | None, "Null if refused. After a failed model call, the turn as it was kept."
     )
+
+
+@strawberry.type(description="The result of a change to a fact.")
+class FactPayload(Payload):
+    fact: object = subject(FactType | None, "Null if the mutation was refused.")
+
+
+@strawberry.type(description="The result of a change to a commitment.")
+class CommitmentPayload(Payload):
+    commitment: object = subject(CommitmentType | None, "Null if the mutation was refused.")
+
+
+@strawberry.type(description="The result of a change to a trajectory.")
+class TrajectoryPayload(Payload):
+    trajectory: object = subject(TrajectoryType | None, "Null if the mutation was refused.")
+
+
+@strawberry.type(description="The result of a change to a note.")
+class NotePayload(Payload):
+    note: object = subject(NoteType | None, "Null if the mutation was refused.")
+
+
+@strawberry.type(description="The result of a decision on a held text.")
+class ReviewPayload(Payload):
+    review: object = subject(ReviewType | None, "Null if the mutation was refused.")
 
 
 async def outcome_of(work: Awaitable[object]) -> Outcome:

@@ -8,6 +8,7 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import AgentType, TurnType, UserType
 from memory_graph.conversations import records
+from memory_graph.conversations.references import REFERENCES
 from memory_graph.conversations.turns import TURNS
 from memory_graph.store.paging import Page, Window
 from memory_graph.traces import verify as chain
@@ -19,6 +20,16 @@ class Verification:
     intact: bool = described("True if nothing was altered or removed.")
     first_broken_turn_index: int | None = described("The first turn that was, if it can be told.")
     detail: str = described("What was found.")
+
+
+@strawberry.type(
+    description="Something that a reply found. Only its identity is kept, for the rest of its session."
+)
+class Reference(Node):
+    name: str = described("What people call it.")
+    kind: str = described("Such as document, folder, spreadsheet or post.")
+    locator: str = described("Its real address or id.")
+    reported_at: datetime = described("When it was last reported.")
 
 
 @strawberry.type(description="One conversation.")
@@ -49,6 +60,13 @@ class Session(Node):
     @staticmethod
     async def turns(session: Parent[records.Session], info: Info, window: Window) -> Page[records.Turn]:
         return await info.context.loaders.page(TURNS, session.id, window)
+
+    @paged(Connection[Reference], "What its replies have found.")
+    @staticmethod
+    async def references(
+        session: Parent[records.Session], info: Info, window: Window
+    ) -> Page[records.Reference]:
+        return await info.context.loaders.page(REFERENCES, session.id, window)
 
     @strawberry.field(graphql_type=Verification, description="Checks it against its sealed chain.")
     @staticmethod

@@ -64,10 +64,20 @@ class TurnContinueInput:
     tools: JSON | None = described(_TOOLS, default=UNSET)
 
 
+@strawberry.input(description="Something that a reply found. Reporting its locator again updates it.")
+class ReferenceInput:
+    name: str = described("What people call it.")
+    kind: str = described("Such as document, folder, spreadsheet or post.")
+    locator: str = described("Its real address or id.")
+
+
 @strawberry.input(description="The end of a turn that `turnPrepare` began.")
 class TurnCompleteInput:
     turn_id: strawberry.ID = described("The turn.")
     reply: str = described("The model's final answer.")
+    references: list[ReferenceInput] | None = described(
+        "Sent in this session's later prompts.", default=UNSET
+    )
     steps: list[StepInput] | None = described("Tool steps that have not been reported yet.", default=UNSET)
 
 

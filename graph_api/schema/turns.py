@@ -5,13 +5,14 @@ from strawberry import Parent
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
-from graph_api.schema.links import JobType, ManifestType, MemoryType, SessionType, TurnType
+from graph_api.schema.links import JobType, ManifestType, MemoryType, NoteType, SessionType, TurnType
 from graph_api.schema.payloads import Payload, subject
 from memory_graph.background.records import Job
 from memory_graph.background.reports import latest_extractions
 from memory_graph.conversations import records
 from memory_graph.conversations.turns import reply_of
-from memory_graph.memories.records import Memory
+from memory_graph.memories.notes import read_notes
+from memory_graph.memories.records import Memory, Note
 from memory_graph.prompts.manifest import Manifest
 from memory_graph.traces.injections import read_manifests
 from memory_graph.traces.sources import read_extracted
@@ -34,6 +35,7 @@ class Message(Node):
     at: datetime = described("When it was said.")
     tool_calls: list[ToolCall] = described("The tools that an ASSISTANT message calls.")
     tool_call_id: str | None = described("The call that a TOOL message answers.")
+    quarantined: bool = described("Whether it, and the reply to it, are held back from recall.")
 
     @strawberry.field(graphql_type=TurnType, description="The turn that it is part of.")
     @staticmethod
@@ -90,6 +92,11 @@ class Turn(Node):
     @staticmethod
     async def extracted(turn: Parent[records.Turn], info: Info) -> list[Memory]:
         return await info.context.loaders.load(read_extracted, turn.id)
+
+    @strawberry.field(graphql_type=list[NoteType], description="Builders' notes on its reply, oldest first.")
+    @staticmethod
+    async def notes(turn: Parent[records.Turn], info: Info) -> list[Note]:
+        return await info.context.loaders.load(read_notes, turn.id)
 
     @strawberry.field(
         graphql_type=JobType | None, description="Its latest extraction job, if it has had one."

@@ -4,7 +4,7 @@ import strawberry
 from strawberry import UNSET, Parent
 
 from graph_api.context import Info
-from graph_api.schema.common import Node, described
+from graph_api.schema.common import Node, described, or_none
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import AgentType, CommitmentType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
@@ -29,8 +29,8 @@ class Money:
 @strawberry.type(description="How many rows of one kind a user has, deleted ones aside.")
 class MemoryCount:
     kind: MemoryKind = described("The kind.")
-    active: int = described("Rows whose status is ACTIVE.")
-    inactive: int = described("Rows with any other status.")
+    active: int = described("Rows that are ACTIVE and not quarantined.")
+    inactive: int = described("The other rows.")
 
 
 @strawberry.type(description="An end user of one agent.")
@@ -67,9 +67,13 @@ class User(Node):
     @paged(Connection[CommitmentType], "Promises made by them or to them, oldest first.")
     @staticmethod
     async def commitments(
-        user: Parent[records.User], info: Info, window: Window, state: list[CommitmentState] | None = UNSET
+        user: Parent[records.User],
+        info: Info,
+        window: Window,
+        state: list[CommitmentState] | None = UNSET,
+        deleted: bool = False,
     ) -> Page[Memory]:
-        wanted = MemoryFilter(MemoryKind.COMMITMENT, state=state or None)
+        wanted = MemoryFilter(MemoryKind.COMMITMENT, state=state or None, deleted=deleted)
         return await info.context.loaders.page(MEMORIES, user.id, window, **wanted.parameters())
 
     @strawberry.field(graphql_type=TrajectoryType | None, description="Who this user is becoming.")
@@ -92,8 +96,7 @@ class User(Node):
     async def recall(
         user: Parent[records.User], info: Info, query: str, limit: int = 50, token_budget: int | None = UNSET
     ) -> list[Recalled]:
-        budget = None if token_budget is UNSET else token_budget
-        return await lookup.recall(info.context.services, user, query, limit, budget)
+        return await lookup.recall(info.context.services, user, query, limit, or_none(token_budget))
 
 
 @strawberry.input(description="An amount of money.")

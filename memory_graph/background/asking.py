@@ -24,11 +24,16 @@ async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply:
     ]
     models = attempt.services.models
     shape = await models.json_format(model, reply.model_json_schema())
-    completion = await models.complete(model, messages, temperature=0, response_format=shape)
+    most = attempt.services.settings.job_output_tokens
+    completion = await models.complete(model, messages, temperature=0, max_tokens=most, response_format=shape)
     attempt.tokens_used += completion.tokens
     parsed = parse_reply(completion.text, reply)
     if parsed is None:
-        fault = "was cut off" if completion.cut_off else "was not the JSON that was asked for"
+        fault = (
+            "was cut off. Raise RASTRO_JOB_OUTPUT_TOKENS"
+            if completion.cut_off
+            else "was not the JSON that was asked for"
+        )
         raise ModelError(f"The reply of the model {model} {fault}.")
     return parsed
 

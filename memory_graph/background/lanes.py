@@ -4,6 +4,7 @@ The attempt number fences a worker: once its lease has gone to another, nothing 
 """
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from memory_graph.background.records import Job
@@ -14,6 +15,10 @@ from memory_graph.vocabulary import JobOutcome, JobState, Rejection
 
 class LeaseLost(Exception):
     """Another worker has taken the job."""
+
+
+class Outdated(Exception):
+    """What the job read was changed while it worked. It starts again, and the attempt is not held against it."""
 
 
 @dataclass
@@ -41,12 +46,21 @@ class Attempt:
         state = JobState.FAILED if retry_in is None else JobState.RETRYING
         await self._end(self.services.database, retry_in, state=state, error=error)
 
-    async def _end(self, runner: Runner, retry_in: float | None, **result: object) -> None:
-        result |= {
+    async def postpone(self, seconds: float, error: str | None = None) -> None:
+        state = JobState.RETRYING if error else JobState.QUEUED
+        await self._end(
+            self.services.database, seconds, state=state, error=error, excused=self.job.excused + 1
+        )
+
+    def _report(self) -> dict[str, object]:
+        return {
             "duration_ms": round((time.monotonic() - self._started) * 1000),
             "tokens_used": self.job.tokens_used + self.tokens_used,
             "rejections": self.rejections,
         }
+
+    async def _end(self, runner: Runner, retry_in: float | None, **result: object) -> None:
+        result |= self._report()
         if retry_in is None:
             result |= {"finished_at": self.services.now(), "place": None}
         rows = await runner.run(
@@ -59,6 +73,19 @@ class Attempt:
         if not rows:
             raise LeaseLost
         self.next_job = next(map(Job.model_validate, rows[0]["next"]), None)
+
+
+class InlineAttempt(Attempt):
+    """Work that a request waits for. It takes no lease, and becomes a node only when it is done."""
+
+    async def _end(self, runner: Runner, retry_in: float | None, **result: object) -> None:
+        report = self._report() | {"finished_at": self.services.now(), "place": None, "attempts": 1}
+        await add_jobs(runner, [self.job.model_copy(update=result | report)])
+
+
+async def add_jobs(runner: Runner, jobs: Sequence[Job]) -> None:
+    if jobs:
+        await runner.run("background/add_jobs", jobs=[job.properties() for job in jobs])
 
 
 async def take_next_job(services: Services, woken_id: str) -> Attempt | None:

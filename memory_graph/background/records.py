@@ -21,9 +21,13 @@ class Job(Record):
     kind: JobKind
     subject_id: str
     queue: Queue
+    key: str | None = None
+    """Work that may be asked for many times is queued once for each key."""
     state: JobState = JobState.QUEUED
     created_at: Moment
     attempts: int = 0
+    excused: int = 0
+    """Attempts that do not count towards giving up: those postponed, and those before a rerun."""
     place: str | None = None
     """Orders its lane. Finished jobs have no `place` and no `due_at`, so they leave both indexes."""
     due_at: Moment | None = None
@@ -37,7 +41,14 @@ class Job(Record):
 
 
 def new_job(
-    kind: JobKind, subject_id: str, *, agent_id: str, owner_id: str, queue: Queue, now: datetime
+    kind: JobKind,
+    subject_id: str,
+    *,
+    agent_id: str,
+    owner_id: str,
+    queue: Queue,
+    now: datetime,
+    key: str | None = None,
 ) -> Job:
     job_id = new_id("job")
     return Job(
@@ -47,6 +58,7 @@ def new_job(
         kind=kind,
         subject_id=subject_id,
         queue=queue,
+        key=key,
         created_at=now,
         place=f"{list(Queue).index(queue)}{job_id}",
     )

@@ -5,17 +5,19 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from memory_graph.background.lanes import Attempt, LeaseLost, take_next_job
+from memory_graph.background.lanes import Attempt, LeaseLost, Outdated, take_next_job
 from memory_graph.errors import DatabaseUnavailable, for_the_log
 from memory_graph.extraction.job import extract_turn
 from memory_graph.llm import ModelError
 from memory_graph.services import Services
+from memory_graph.tiers.digest import write_digest
 from memory_graph.vocabulary import JobKind
 
 log = logging.getLogger(__name__)
 
 _WORK: dict[JobKind, Callable[[Attempt], Awaitable[None]]] = {
     JobKind.EXTRACTION: extract_turn,
+    JobKind.DIGEST: write_digest,
 }
 _LONGEST_WAIT = 3600
 
@@ -35,13 +37,15 @@ async def run_job(services: Services, job_id: str) -> None:
 
 async def _run(attempt: Attempt) -> None:
     job = attempt.job
-    if job.attempts > attempt.services.settings.job_attempts:
+    if job.attempts - job.excused > attempt.services.settings.job_attempts:
         await attempt.fail("Its worker stopped before the last attempt ended.", retry_in=None)
         return
     try:
         await _WORK[job.kind](attempt)
     except (DatabaseUnavailable, LeaseLost):
         raise
+    except Outdated:
+        await attempt.postpone(0)
     except ModelError as error:
         log.warning("Job %s, attempt %d: %s", job.id, job.attempts, error)
         await attempt.fail(str(error), _wait(attempt, error.retry_after) if error.retryable else None)
@@ -52,7 +56,7 @@ async def _run(attempt: Attempt) -> None:
 
 def _wait(attempt: Attempt, asked: float | None) -> float | None:
     """Seconds until the next attempt, or None if this was the last."""
-    settings, attempts = attempt.services.settings, attempt.job.attempts
+    settings, attempts = attempt.services.settings, attempt.job.attempts - attempt.job.excused
     if attempts >= settings.job_attempts:
         return None
     return min(max(settings.job_retry_seconds * 3.0 ** (attempts - 1), asked or 0), _LONGEST_WAIT)

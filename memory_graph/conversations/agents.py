@@ -1,16 +1,20 @@
 """Creating and updating agents."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from memory_graph.checks import checked_label, checked_text, optional_label
+from memory_graph.checks import checked_label, checked_text, invalid, optional_label
 from memory_graph.conversations.records import Agent
 from memory_graph.errors import not_found
 from memory_graph.ids import new_id
+from memory_graph.safety.personal import pattern_fault
 from memory_graph.services import Services
 from memory_graph.store.paging import Listing
 
 AGENTS = Listing("conversations/list_agents", (str,), Agent.model_validate)
+
+_LONGEST_GUIDANCE = 4000
+_MOST_PATTERNS = 50
 
 
 async def create_agent(services: Services, details: Mapping[str, Any], agent_id: str | None = None) -> Agent:
@@ -42,6 +46,26 @@ def _checked(services: Services, details: Mapping[str, Any]) -> dict[str, Any]:
                 checked[name] = optional_label(value, "typeLabel")
             case "model":
                 checked[name] = optional_label(value, "model")
+            case "memory_guidance":
+                checked[name] = checked_text(
+                    value or "", "memoryGuidance", _LONGEST_GUIDANCE, may_be_empty=True
+                )
+            case "never_remember":
+                checked[name] = list(dict.fromkeys(value or ()))
+            case "never_remember_patterns":
+                checked[name] = _checked_patterns(value or ())
             case _:
                 raise TypeError(f"An agent has no detail called {name}.")
     return checked
+
+
+def _checked_patterns(patterns: Sequence[str]) -> list[str]:
+    if len(patterns) > _MOST_PATTERNS:
+        raise invalid(
+            "neverRememberPatterns", f"An agent has at most {_MOST_PATTERNS} patterns. Join some with |."
+        )
+    for i, pattern in enumerate(patterns):
+        field = f"neverRememberPatterns.{i}"
+        if fault := pattern_fault(checked_label(pattern, field)):
+            raise invalid(field, fault)
+    return list(patterns)

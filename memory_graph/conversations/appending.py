@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, timedelta
 
 from memory_graph.conversations.records import Agent, Message, Session, Turn, User
+from memory_graph.conversations.references import Found, as_references
 from memory_graph.conversations.speech import Speech, append_message
 from memory_graph.errors import ErrorCode, Refusal, not_found
 from memory_graph.extraction.queueing import extraction_jobs
@@ -17,6 +18,7 @@ from memory_graph.prompts.recording import Recording, record_prompt
 from memory_graph.prompts.rendering import frame_line
 from memory_graph.recall.working_set import Changes
 from memory_graph.services import Services
+from memory_graph.tiers.upkeep import request_upkeep
 from memory_graph.traces.chain import Chain
 from memory_graph.vocabulary import TurnState
 
@@ -36,6 +38,8 @@ class Position:
     turn: Turn | None
     messages: list[Message]
     received: set[tuple[str, int | None]]
+    locators: set[str]
+    """Of the session's references. Read only for a turn that is already complete."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Addition:
     state: TurnState
     key: str | None = None
     tools: str | None = None
+    references: Sequence[Found] = ()
 
 
 class TurnResult(Turn):
@@ -56,10 +61,14 @@ class TurnResult(Turn):
     messages: list[Message]
     manifest: Manifest | None
     """None if this request prepared no call."""
+    repeated: bool
+    """The request had been made before, and changed nothing."""
 
     @classmethod
-    def of(cls, turn: Turn, messages: list[Message], manifest: Manifest | None = None) -> "TurnResult":
-        return cls.model_construct(**vars(turn), messages=messages, manifest=manifest)
+    def of(
+        cls, turn: Turn, messages: list[Message], manifest: Manifest | None = None, *, repeated: bool = True
+    ) -> "TurnResult":
+        return cls.model_construct(**vars(turn), messages=messages, manifest=manifest, repeated=repeated)
 
 
 Decide = Callable[[Position, Sequence[Speech]], Addition | TurnResult]
@@ -84,6 +93,7 @@ async def read_position(
         turn=row["turn"] and Turn.model_validate(row["turn"]),
         messages=sorted(map(Message.model_validate, row["messages"]), key=lambda message: message.position),
         received={(item_id, revision) for item_id, revision in row["received"]},
+        locators=set(row.get("locators", ())),
     )
 
 
@@ -121,7 +131,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     calls = addition.state in (TurnState.PREPARED, TurnState.CALLING)
     turn = _advanced(services, position, addition, calls)
     chain = Chain.of(session, services.trace_key)
-    added = [append_message(services, speech, turn, chain, now) for speech in addition.said]
+    added = [append_message(services, speech, turn, chain, now, session.mode) for speech in addition.said]
     messages = [*(position.messages if addition.turn else ()), *added]
 
     zone = position.user.zone if position.user else UTC
@@ -135,6 +145,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
         recording = await record_prompt(services, situation, turn, chain, model)
 
     jobs = extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else []
+    references = as_references(addition.references, session, memory, now)
     parts = recording.new_parts if recording else []
     rows = await services.database.run(
         "conversations/append_to_turn",
@@ -150,6 +161,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
         turn=turn.properties(),
         opens=addition.turn is None,
         messages=[message.properties() for message in added],
+        references=[reference.properties() for reference in references],
         parts=[part.properties() for part in parts],
         manifests=[recording.manifest.properties()] if recording else [],
         edges=recording.edges(position.received if addition.turn else ()) if recording else [],
@@ -159,11 +171,13 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
         return None
     counter, withdrawals = rows[0]["changes"], rows[0]["withdrawals"]
     services.working_sets.advance(
-        memory, Changes(counter - 1, counter, withdrawals, messages=added, parts=parts)
+        memory, Changes(counter - 1, counter, withdrawals, messages=added, references=references, parts=parts)
     )
     for job in jobs:
         services.wake(job)
-    return TurnResult.of(turn, messages, recording.manifest if recording else None)
+    if recording:
+        await request_upkeep(services, recording.manifest, knowledge, memory)
+    return TurnResult.of(turn, messages, recording.manifest if recording else None, repeated=False)
 
 
 def _advanced(services: Services, position: Position, addition: Addition, calls: bool) -> Turn:
@@ -184,7 +198,7 @@ def _advanced(services: Services, position: Position, addition: Addition, calls:
             "state": addition.state,
             "key": turn.key or addition.key,
             "call_count": turn.call_count + calls,
-            "calling_until": deadline if addition.state == TurnState.CALLING else None,
+            "calling_until": deadline if addition.state in (TurnState.LEARNING, TurnState.CALLING) else None,
             "error": None,
         }
     )

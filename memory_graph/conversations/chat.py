@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from memory_graph.conversations.appending import Addition, Position, TurnResult, append, read_position
+from memory_graph.conversations.calls import failing_the_turn, wait_for_first_request
 from memory_graph.conversations.records import Turn
-from memory_graph.conversations.speech import Speech, with_vectors
-from memory_graph.conversations.turns import TurnRequest, continue_turn, is_being_answered, prepare_turn
+from memory_graph.conversations.speech import Speech, analyse, filtered
+from memory_graph.conversations.turns import TurnRequest, continue_turn, prepare_turn
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.llm import ModelError
 from memory_graph.prompts.manifest import Manifest, assemble, tools_of
@@ -16,17 +17,6 @@ from memory_graph.services import Services
 from memory_graph.vocabulary import Role, TurnState
 
 OnText = Callable[[str], None] | None
-
-_POLL_SECONDS = 0.1
-
-
-class CallFailed(Refusal):
-    """The model gave no reply. The turn keeps its message and its manifest."""
-
-    def __init__(self, turn: Turn) -> None:
-        advice = "The message is stored. To retry, send the same request again."
-        super().__init__(ErrorCode.MODEL_FAILED, f"{turn.error} {advice}")
-        self.kept = turn
 
 
 async def chat(services: Services, request: TurnRequest, on_text: OnText = None) -> TurnResult:
@@ -51,42 +41,31 @@ async def _answer(
                 return await _call_model(services, prepared, prepared.manifest, on_text)
             if prepared.state != TurnState.CALLING:
                 return prepared
-            await _wait_for_first_request(services, prepared)
+            await wait_for_first_request(services, prepared)
 
     # A caller who hangs up must not leave the turn half done.
     return await asyncio.shield(services.detach(answer()))
-
-
-async def _wait_for_first_request(services: Services, turn: Turn | None) -> None:
-    while turn and is_being_answered(services, turn):
-        await asyncio.sleep(_POLL_SECONDS)
-        turn = (await read_position(services, turn_id=turn.id)).turn
 
 
 async def _call_model(services: Services, turn: Turn, manifest: Manifest, on_text: OnText) -> TurnResult:
     model, detail, contents = manifest.model, manifest.detail, manifest.contents
     assert model
     assert contents
-    try:
+    async with failing_the_turn(services, turn):
         prompt, tools = assemble(detail, contents), tools_of(detail, contents)
         completion = await services.models.complete(model, prompt, tools=tools, on_text=on_text)
         if not completion.text.strip() and not completion.tool_calls:
             raise ModelError(f"The model {model} gave an empty reply.")
         reply = Speech(Role.ASSISTANT, completion.text, tool_calls=completion.tool_calls)
         return await _store_reply(services, turn, reply)
-    except ModelError as error:
-        raise CallFailed(await _fail(services, turn, str(error))) from error
-    except asyncio.CancelledError:
-        await _fail(services, turn, "The server stopped during the model call.")
-        raise
 
 
 async def _store_reply(services: Services, called: Turn, reply: Speech) -> TurnResult:
     async def embedded() -> Sequence[Speech]:
         try:
-            return await with_vectors(services, [reply])
+            return await analyse(services, [reply])
         except Refusal:  # A reply that cannot be recalled later is better than one that is lost.
-            return [reply]
+            return filtered([reply])
 
     def decide(position: Position, said: Sequence[Speech]) -> Addition:
         turn = position.turn
@@ -95,10 +74,3 @@ async def _store_reply(services: Services, called: Turn, reply: Speech) -> TurnR
         return Addition(turn, said, TurnState.AWAITING_TOOLS if reply.tool_calls else TurnState.COMPLETED)
 
     return await append(services, partial(read_position, services, turn_id=called.id), embedded(), decide)
-
-
-async def _fail(services: Services, turn: Turn, error: str) -> Turn:
-    await services.database.run(
-        "conversations/fail_call", id=turn.id, call_count=turn.call_count, error=error
-    )
-    return turn.model_copy(update={"state": TurnState.FAILED, "error": error, "calling_until": None})

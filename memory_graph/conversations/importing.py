@@ -7,7 +7,7 @@ from datetime import UTC, datetime, tzinfo
 from memory_graph.background.records import Job
 from memory_graph.checks import invalid, optional_label
 from memory_graph.conversations.records import Message, Session, Turn, User
-from memory_graph.conversations.speech import Speech, append_message, checked_speech, with_vectors
+from memory_graph.conversations.speech import Speech, analyse, append_message, checked_speech
 from memory_graph.conversations.users import ensure_user
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.extraction.queueing import extraction_jobs
@@ -32,7 +32,7 @@ async def import_transcript(
     if key and (earlier := await _imported_before(services, key, said)):
         return earlier
 
-    session, turns, messages = _seal(services, user, external_id, await with_vectors(services, said))
+    session, turns, messages = _seal(services, user, external_id, await analyse(services, said))
     jobs: list[Job] = extraction_jobs(session, turns, services.now())
     by_turn: dict[str, list[dict[str, object]]] = {turn.id: [] for turn in turns}
     for message in messages:
@@ -98,7 +98,7 @@ def _seal(
         if not turns or speech.role == Role.USER:
             place = {"session_id": chain.session_id, "index": len(turns) + 1}
             turns.append(Turn(id=new_id("turn"), at=at, state=TurnState.COMPLETED, **place, **scope))
-        messages.append(append_message(services, speech, turns[-1], chain, at))
+        messages.append(append_message(services, speech, turns[-1], chain, at, SessionMode.LIVE))
     last = max(message.at for message in messages)
     session = Session(
         id=chain.session_id,

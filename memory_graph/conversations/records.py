@@ -6,8 +6,9 @@ from datetime import UTC, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from memory_graph.safety.personal import PersonalKind
 from memory_graph.store.records import Moment, Record
-from memory_graph.vocabulary import Role, SessionMode, TurnState
+from memory_graph.vocabulary import ReviewState, Role, SessionMode, TurnState
 
 
 class Agent(Record):
@@ -15,6 +16,9 @@ class Agent(Record):
     instructions: str = ""
     type_label: str | None = None
     model: str | None = None
+    memory_guidance: str = ""
+    never_remember: tuple[PersonalKind, ...] = ()
+    never_remember_patterns: tuple[str, ...] = ()
     created_at: Moment
 
 
@@ -69,13 +73,26 @@ class ToolCall:
     arguments: str
 
 
-class Message(Record):
+class Reviewable(Record):
+    """Text that can be held back from prompts until a builder has looked at it."""
+
     owner_id: str
+    text: str
+    quarantine_reason: str | None = None
+    review_state: ReviewState | None = None
+    reviewed_at: Moment | None = None
+    reviewed_by: str | None = None
+
+    @property
+    def quarantined(self) -> bool:
+        return self.review_state not in (None, ReviewState.RELEASED)
+
+
+class Message(Reviewable):
     session_id: str
     turn_id: str
     turn_index: int
     role: Role
-    text: str
     at: Moment
     name: str | None = None
     external_id: str | None = None
@@ -85,6 +102,8 @@ class Message(Record):
     """The start and end of each passage, one after another. `vectors` has a row for each passage."""
     vectors: bytes | None = None
     embedding_model: str | None = None
+    secrets: tuple[int, ...] | None = None
+    """The start and end of each secret in the text, likewise."""
     position: int
     salt: bytes | None = None
     digest: bytes
@@ -92,7 +111,11 @@ class Message(Record):
 
     @property
     def spans(self) -> tuple[tuple[int, int], ...]:
-        return tuple(zip(self.passages[::2], self.passages[1::2], strict=True))
+        return _pairs(self.passages)
+
+    @property
+    def secret_spans(self) -> tuple[tuple[int, int], ...]:
+        return _pairs(self.secrets or ())
 
     @property
     def tool_calls(self) -> tuple[ToolCall, ...]:
@@ -113,3 +136,18 @@ class Message(Record):
         if self.tool_call_id:
             sent["tool_call_id"] = self.tool_call_id
         return sent
+
+
+class Reference(Record):
+    """The identity of something that a reply found. Its content is never kept."""
+
+    owner_id: str
+    session_id: str
+    name: str
+    kind: str
+    locator: str
+    reported_at: Moment
+
+
+def _pairs(numbers: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+    return tuple(zip(numbers[::2], numbers[1::2], strict=True))

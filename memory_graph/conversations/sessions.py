@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memory_graph.background.lanes import add_jobs
 from memory_graph.background.records import Job
 from memory_graph.checks import invalid, optional_label
 from memory_graph.conversations.records import Agent, Session, Turn
@@ -74,7 +75,7 @@ async def end_session(services: Services, session_id: str) -> Session:
         # A message that was never answered was still said.
         unanswered = map(Turn.model_validate, rows[0]["unanswered"])
         jobs = extraction_jobs(Session.model_validate(rows[0]["session"]), unanswered, services.now())
-        await transaction.run("background/add_jobs", jobs=[job.properties() for job in jobs])
+        await add_jobs(transaction, jobs)
         return jobs
 
     for job in (await services.database.transact(end))[:1]:

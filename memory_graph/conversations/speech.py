@@ -1,5 +1,6 @@
 """A message on its way in: checked, embedded, and then sealed into its session's chain."""
 
+import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
@@ -13,10 +14,14 @@ from memory_graph.ids import new_id
 from memory_graph.llm import ModelError
 from memory_graph.recall.embedding import Vectors, pack_vectors
 from memory_graph.recall.passages import Span, split_passages
+from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.safety.secrets import find_secrets
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 from memory_graph.traces.chain import Chain, message_event, new_salt, salted_digest
-from memory_graph.vocabulary import Role
+from memory_graph.vocabulary import ReviewState, Role, SessionMode
+
+_SHORT_ENOUGH_FOR_THE_LOOP = 2000
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,9 @@ class Speech:
     at: datetime | None = None
     spans: tuple[Span, ...] = ()
     vectors: bytes | None = None
+    secrets: tuple[Span, ...] = ()
+    order: str | None = None
+    """Why it looks like a planted order, if it does."""
 
     def says_the_same_as(self, message: Message) -> bool:
         mine = self.role, self.text, self.tool_calls, self.tool_call_id
@@ -78,18 +86,33 @@ async def embed_passages(services: Services, texts: Sequence[str]) -> list[tuple
     return [(each, vectors[end - len(each) : end]) for each, end in zip(spans, ends, strict=True)]
 
 
-async def with_vectors(services: Services, said: Sequence[Speech]) -> list[Speech]:
-    """Tool output is not embedded, so it is never recalled as something that was said."""
+async def analyse(services: Services, said: Sequence[Speech]) -> list[Speech]:
+    """Adds vectors and what the filters find. Tool output gets no vectors, so it is never recalled."""
     wanted = [i for i, speech in enumerate(said) if speech.role != Role.TOOL and speech.text.strip()]
-    embedded = list(said)
+    long = sum(len(speech.text) for speech in said) > _SHORT_ENOUGH_FOR_THE_LOOP
+    embedded = await asyncio.to_thread(filtered, said) if long else filtered(said)
     if wanted:
         results = await embed_passages(services, [said[i].text for i in wanted])
         for i, (spans, vectors) in zip(wanted, results, strict=True):
-            embedded[i] = replace(said[i], spans=tuple(spans), vectors=pack_vectors(vectors))
+            embedded[i] = replace(embedded[i], spans=tuple(spans), vectors=pack_vectors(vectors))
     return embedded
 
 
-def append_message(services: Services, speech: Speech, turn: Turn, events: Chain, now: datetime) -> Message:
+def filtered(said: Sequence[Speech]) -> list[Speech]:
+    return [
+        replace(
+            speech,
+            secrets=tuple((found.start, found.end) for found in find_secrets(speech.text)),
+            order=find_order(speech.text, Scrutiny.USER_TEXT) if speech.role == Role.USER else None,
+        )
+        for speech in said
+    ]
+
+
+def append_message(
+    services: Services, speech: Speech, turn: Turn, events: Chain, now: datetime, mode: SessionMode
+) -> Message:
+    order = speech.order if mode == SessionMode.LIVE else None  # No other session's messages are recalled.
     calls = (
         json.dumps([astuple(c) for c in speech.tool_calls], ensure_ascii=False) if speech.tool_calls else None
     )
@@ -111,6 +134,9 @@ def append_message(services: Services, speech: Speech, turn: Turn, events: Chain
         passages=tuple(chain.from_iterable(speech.spans)),
         vectors=speech.vectors,
         embedding_model=services.embedder.name if speech.vectors else None,
+        secrets=tuple(chain.from_iterable(speech.secrets)) or None,
+        quarantine_reason=order,
+        review_state=ReviewState.OPEN if order else None,
         position=events.length + 1,
         salt=salt,
         digest=salted_digest(salt, speech.text, speech.name, calls),

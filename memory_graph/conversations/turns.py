@@ -1,5 +1,6 @@
 """Preparing, continuing and completing a turn, and what a repeated request means."""
 
+import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,14 +9,17 @@ from typing import Any
 
 from memory_graph.checks import checked_text, invalid
 from memory_graph.conversations.appending import Addition, Position, TurnResult, append, read_position
+from memory_graph.conversations.calls import failing_the_turn, is_being_answered, wait_for_first_request
 from memory_graph.conversations.records import Message, Turn
-from memory_graph.conversations.speech import Speech, checked_speech, with_vectors
+from memory_graph.conversations.references import Found, checked_references
+from memory_graph.conversations.speech import Speech, analyse, checked_speech
 from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.extraction.job import learn_now
 from memory_graph.ids import lookup_key
 from memory_graph.services import Services
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
-from memory_graph.vocabulary import Role, TurnState
+from memory_graph.vocabulary import Role, SessionMode, TurnState
 
 TURNS = Listing("conversations/list_turns", (int,), Turn.model_validate)
 
@@ -50,15 +54,34 @@ async def prepare_turn(
             if not _needs_a_call(services, turn, state):
                 return TurnResult.of(turn, position.messages)
         _check_can_call(services, position, state)
+        first = TurnState.LEARNING if position.session.mode == SessionMode.TRAINING else state
         # With no key to go by, a failed last turn is retried by sending its message again.
         if turn and same and (turn.key == key or turn.state == TurnState.FAILED):
-            return Addition(turn, (), state, key, tools)
+            return Addition(turn, (), first, key, tools)
         if position.session.ended_at:
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
-        return Addition(None, said, state, key, tools)
+        return Addition(None, said, first, key, tools)
 
     read = partial(read_position, services, session_id=request.session_id, key=key)
-    return await append(services, read, with_vectors(services, [speech]), decide)
+    while True:
+        result = await append(services, read, analyse(services, [speech]), decide)
+        if result.state != TurnState.LEARNING:
+            return result
+        if not result.repeated:
+            return await asyncio.shield(services.detach(_learn_then_prepare(services, result, state, tools)))
+        await wait_for_first_request(services, result)
+
+
+async def _learn_then_prepare(
+    services: Services, turn: Turn, state: TurnState, tools: str | None
+) -> TurnResult:
+    """What a manager teaches is saved before the prompt is built, so that the reply can truly confirm it."""
+    async with failing_the_turn(services, turn):
+        await learn_now(services, turn)
+        read = partial(read_position, services, turn_id=turn.id)
+        return await append(
+            services, read, analyse(services, ()), lambda at, _: Addition(at.turn, (), state, tools=tools)
+        )
 
 
 async def continue_turn(
@@ -87,30 +110,40 @@ async def continue_turn(
         return Addition(turn, () if repeated else said, state, tools=checked_tools)
 
     read = partial(read_position, services, turn_id=turn_id)
-    return await append(services, read, with_vectors(services, steps), decide)
+    return await append(services, read, analyse(services, steps), decide)
 
 
 async def complete_turn(
-    services: Services, turn_id: str, reply: str, steps: Sequence[Speech] = ()
+    services: Services,
+    turn_id: str,
+    reply: str,
+    steps: Sequence[Speech] = (),
+    references: Sequence[Found] = (),
 ) -> TurnResult:
     """Stores the reply, after any tool steps not yet reported. Sending the same again changes nothing."""
     steps = _checked_steps(steps, services)
+    references = checked_references(references)
     ending = [*steps, checked_speech(Speech(Role.ASSISTANT, reply), "reply", services.settings, "reply")]
 
     def decide(position: Position, said: Sequence[Speech]) -> Addition | TurnResult:
         turn = position.turn
         assert turn
-        if turn.state == TurnState.COMPLETED and _holds(position.messages[-len(ending) :], ending):
+        same = _holds(position.messages[-len(ending) :], ending)
+        if (
+            turn.state == TurnState.COMPLETED
+            and same
+            and {each.locator for each in references} <= position.locators
+        ):
             return TurnResult.of(turn, position.messages)
         _check_open(services, turn)
         if steps and _holds(position.messages, steps):
-            return Addition(turn, said[-1:], TurnState.COMPLETED)
+            return Addition(turn, said[-1:], TurnState.COMPLETED, references=references)
         if steps:
             _check_tool_order(position.messages, steps)
-        return Addition(turn, said, TurnState.COMPLETED)
+        return Addition(turn, said, TurnState.COMPLETED, references=references)
 
     read = partial(read_position, services, turn_id=turn_id)
-    return await append(services, read, with_vectors(services, ending), decide)
+    return await append(services, read, analyse(services, ending), decide)
 
 
 async def read_messages(database: Database, turn_ids: Sequence[str]) -> list[list[Message]]:
@@ -124,13 +157,9 @@ def reply_of(messages: Sequence[Message]) -> Message | None:
     return last if last.role == Role.ASSISTANT and not last.tool_calls_json else None
 
 
-def is_being_answered(services: Services, turn: Turn) -> bool:
-    return turn.calling_until is not None and turn.calling_until > services.now()
-
-
 def _needs_a_call(services: Services, turn: Turn, wanted: TurnState) -> bool:
     """Whether a repeated request has work to do, or just gets the first one's result."""
-    if turn.state == TurnState.CALLING:
+    if turn.calling_until:
         return not is_being_answered(services, turn)
     return turn.state == TurnState.FAILED or (turn.state, wanted) == (TurnState.PREPARED, TurnState.CALLING)
 

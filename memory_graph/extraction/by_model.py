@@ -1,20 +1,20 @@
-"""Extraction by a model. It cites sentences by number; the message, speaker and span are derived here."""
+"""Extraction of a user's facts and commitments by a model."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import date, datetime, time
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, SkipValidation, ValidationError
+from pydantic import BaseModel, BeforeValidator, SkipValidation
 
 from memory_graph.background.asking import ask
 from memory_graph.background.lanes import Attempt
 from memory_graph.extraction.candidates import Candidate, Closure, Proposal, Span, Utterance
-from memory_graph.memories.records import Memory
+from memory_graph.extraction.exchange import Exchange
+from memory_graph.extraction.rules import extract_by_rules
+from memory_graph.extraction.sheet import Cited, Numbers, Sheet, listed
 from memory_graph.text.dates import due_date, resolve_dates
-from memory_graph.text.sentences import split_sentences
-from memory_graph.vocabulary import CommitmentState, Confidence, MemoryKind, Rejection, Role
+from memory_graph.vocabulary import CommitmentState, Confidence, MemoryKind, Role
 
 PROMPT_VERSION = "facts-1"
 
@@ -44,12 +44,6 @@ says who promised what.
 
 Never copy a password, key or card number."""
 
-_CONTEXT_CHARS = 600
-
-
-def _listed(value: Any) -> Any:
-    return [] if value is None else value if isinstance(value, list) else [value]
-
 
 def _day_or_none(value: Any) -> date | None:
     with suppress(ValueError):
@@ -58,12 +52,7 @@ def _day_or_none(value: Any) -> date | None:
     return None
 
 
-Numbers = Annotated[list[int], BeforeValidator(_listed)]
 Day = Annotated[date | None, BeforeValidator(_day_or_none)]
-
-
-class Cited(BaseModel):
-    sentences: Numbers
 
 
 class Statement(Cited):
@@ -73,9 +62,9 @@ class Statement(Cited):
 
 class FactItem(Statement):
     confirmed: bool = True
-    tags: Annotated[list[str], BeforeValidator(_listed)] = []
+    tags: Annotated[tuple[str, ...], BeforeValidator(listed)] = ()
     expires_on: Day = None
-    conflicts_with: Numbers = []
+    conflicts_with: Numbers = ()
 
 
 class CommitmentItem(Statement):
@@ -90,88 +79,25 @@ class ClosedItem(Cited):
 class Reply(BaseModel):
     """Items are validated one by one, so that a malformed one does not cost the rest."""
 
-    facts: Annotated[list[SkipValidation[FactItem]], BeforeValidator(_listed)] = []
-    commitments: Annotated[list[SkipValidation[CommitmentItem]], BeforeValidator(_listed)] = []
-    closed: Annotated[list[SkipValidation[ClosedItem]], BeforeValidator(_listed)] = []
+    facts: Annotated[list[SkipValidation[FactItem]], BeforeValidator(listed)] = []
+    commitments: Annotated[list[SkipValidation[CommitmentItem]], BeforeValidator(listed)] = []
+    closed: Annotated[list[SkipValidation[ClosedItem]], BeforeValidator(listed)] = []
 
 
-Item = TypeVar("Item", bound=Cited)
-
-
-@dataclass(frozen=True)
-class Sentence:
-    utterance: Utterance
-    start: int
-    end: int
-
-
-class Sheet:
-    """The numbered sentences and known memories that a model is shown, and the way back from its numbers."""
-
-    def __init__(
-        self, utterances: Sequence[Utterance], known: Sequence[Memory], rejections: list[Rejection]
-    ) -> None:
-        spoken = (each for each in utterances if each.role != Role.TOOL)
-        found = (Sentence(each, *span) for each in spoken for span in split_sentences(each.text))
-        self.sentences = dict(enumerate(found, start=1))
-        self.known = dict(enumerate(known, start=1))
-        self._today = utterances[0].at
-        self._rejections = rejections
-
-    def data(self, earlier: Sequence[Utterance]) -> dict[str, Any]:
-        return {
-            "today": self._today.strftime("%Y-%m-%d, %A"),
-            "known": [
-                {"n": n, "kind": "open commitment" if memory.state else "fact", "text": memory.text}
-                for n, memory in self.known.items()
-            ],
-            "earlier": [
-                {"speaker": each.role.lower(), "text": each.text[-_CONTEXT_CHARS:]} for each in earlier
-            ],
-            "sentences": [
-                {
-                    "n": n,
-                    "speaker": each.utterance.role.lower(),
-                    "text": each.utterance.text[each.start : each.end],
-                }
-                for n, each in self.sentences.items()
-            ],
-        }
-
-    def cited(
-        self, items: Sequence[Any], shape: type[Item], prefer: Role | None = None
-    ) -> Iterator[tuple[Item, Utterance, Span]]:
-        """Each well-formed item that cites real sentences, with the one message that they are taken from."""
-        for raw in items:
-            try:
-                item = shape.model_validate(raw)
-            except ValidationError:
-                self._rejections.append(Rejection.MALFORMED)
-                continue
-            cited = [self.sentences[n] for n in item.sentences if n in self.sentences]
-            if not cited:
-                self._rejections.append(Rejection.NO_EVIDENCE)
-                continue
-            said = next((each for each in cited if each.utterance.role == prefer), cited[0]).utterance
-            own = [each for each in cited if each.utterance is said]
-            yield item, said, Span(said.message_id, min(s.start for s in own), max(s.end for s in own))
-
-    def ids(self, *numbers: int | None) -> tuple[str, ...]:
-        return tuple(self.known[n].id for n in numbers if n is not None and n in self.known)
-
-
-async def extract_by_model(
-    attempt: Attempt,
-    model: str,
-    utterances: Sequence[Utterance],
-    earlier: Sequence[Utterance],
-    known: Sequence[Memory],
-) -> Proposal:
-    sheet = Sheet(utterances, known, attempt.rejections)
+async def extract_by_model(attempt: Attempt, model: str, exchange: Exchange, guidance: str) -> Proposal:
+    sheet = Sheet(exchange, attempt.rejections)
     if not sheet.sentences:
         return Proposal()
-    reply = await ask(attempt, model, INSTRUCTIONS, sheet.data(earlier), Reply)
-    facts = [fact_candidate(sheet, *each) for each in sheet.cited(reply.facts, FactItem, Role.USER)]
+    advice = (
+        f"\n\nThe assistant's builder says this about what is worth remembering:\n{guidance}"
+        if guidance
+        else ""
+    )
+    reply = await ask(attempt, model, INSTRUCTIONS + advice, sheet.data(), Reply)
+    cited = sheet.cited(reply.facts, FactItem, Role.USER)
+    facts = [
+        fact_candidate(sheet, _in_the_third_person(item, said), said, span) for item, said, span in cited
+    ]
     commitments = [_commitment(sheet, *each) for each in sheet.cited(reply.commitments, CommitmentItem)]
     closures = [
         Closure(commitment_id, CommitmentState(item.state), span)
@@ -179,6 +105,14 @@ async def extract_by_model(
         for commitment_id in sheet.ids(item.commitment)
     ]
     return Proposal((*facts, *commitments), tuple(closures))
+
+
+def _in_the_third_person(item: FactItem, said: Utterance) -> FactItem:
+    """Small models copy the user's sentence, whose "I" a later prompt could take for the agent."""
+    if item.text.strip() not in said.text:
+        return item
+    restated = extract_by_rules([replace(said, text=item.text)], []).candidates
+    return item.model_copy(update={"text": " ".join(each.text for each in restated) or item.text})
 
 
 def fact_candidate(sheet: Sheet, item: FactItem, said: Utterance, span: Span) -> Candidate:

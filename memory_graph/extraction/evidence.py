@@ -1,12 +1,10 @@
 """The evidence check: a candidate is kept only if the right speaker's words bear it out."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
-from memory_graph.extraction.candidates import Candidate, Span, Utterance
-from memory_graph.memories.records import Memory
-from memory_graph.recall.cues import is_question
+from memory_graph.extraction.candidates import Candidate
+from memory_graph.extraction.exchange import Exchange
+from memory_graph.recall.cues import is_question, is_small_talk, plain_words, tells_time
 from memory_graph.recall.withholding import content_terms
 from memory_graph.text.dates import resolve_dates
 from memory_graph.text.translation import is_translation
@@ -14,34 +12,22 @@ from memory_graph.vocabulary import MemoryKind, Rejection, Role
 
 _ISO_DATE = re.compile(r"\b\d{4}-\d\d(?:-\d\d)?\b")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_PROMISING = re.compile(
+    r"['’]ll\b|\b(?:will|shall|going to|gonna|promis|commit|guarantee|let me|count on|expect|leave it"
+    r"|v(?:oy|amos) a|promet|compromet|garanti|encarg|ocup|cuenta con|(?:te|le|les|os|se) \w+(?: \w+)?(?:o|mos)\b)"
+    r"|r[éá]s?\b|remos\b",
+    re.IGNORECASE,
+)
 _OFTEN_SPELLED_OUT = {str(number) for number in range(13)}
 _STEM = 4
 _LEAST_SUPPORT = 1 / 3
-
-
-@dataclass(frozen=True)
-class Exchange:
-    """What was said in a turn and just before it, and what was already known."""
-
-    utterances: Mapping[str, Utterance]
-    earlier: Sequence[Utterance]
-    known: Sequence[Memory]
-
-    def quote(self, span: Span) -> str | None:
-        said = self.utterances.get(span.message_id)
-        if said is None or not 0 <= span.start < span.end <= len(said.text):
-            return None
-        return said.text[span.start : span.end]
-
-    def speaker(self, span: Span) -> Role:
-        return self.utterances[span.message_id].role
 
 
 def fault_in_evidence(candidate: Candidate, exchange: Exchange) -> Rejection | None:
     if not exchange.quote(candidate.evidence):
         return Rejection.NO_EVIDENCE
     speaker = Role.USER if candidate.kind == MemoryKind.FACT else candidate.promised_by
-    if speaker == Role.TOOL or exchange.speaker(candidate.evidence) != speaker:
+    if exchange.speaker(candidate.evidence) != speaker:
         return Rejection.NOT_THE_SPEAKERS_WORDS
     return None
 
@@ -54,6 +40,10 @@ def fault_in_wording(candidate: Candidate, exchange: Exchange) -> Rejection | No
     )
     if is_translation(candidate.text, quote):
         return Rejection.TRANSLATED
+    if candidate.text.endswith("?") or is_small_talk(plain_words(candidate.text)):
+        return Rejection.UNSUPPORTED
+    if candidate.kind == MemoryKind.COMMITMENT and not _sounds_like_a_promise(quote):
+        return Rejection.UNSUPPORTED
     quote = f"{quote} {resolve_dates(quote, utterance.at)}"
     text = _ISO_DATE.sub(" ", candidate.text)
     related = [m.text for m in exchange.known if m.id == candidate.repeats or m.id in candidate.replaces]
@@ -72,6 +62,11 @@ def fault_in_wording(candidate: Candidate, exchange: Exchange) -> Rejection | No
     if candidate.kind == MemoryKind.FACT and _is_echo(candidate, claimed, said, exchange):
         return Rejection.NOT_THE_SPEAKERS_WORDS
     return None
+
+
+def _sounds_like_a_promise(quote: str) -> bool:
+    """A low bar, for small models that call every reply a commitment."""
+    return not quote.endswith("?") and (tells_time(plain_words(quote)) or bool(_PROMISING.search(quote)))
 
 
 def _is_echo(candidate: Candidate, claimed: set[str], said: set[str], exchange: Exchange) -> bool:

@@ -1,130 +1,150 @@
-"""The extraction job: one turn's words become facts and commitments."""
+"""Extraction: one turn's words become a user's facts and commitments or, in Training, the agent's knowledge."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime, tzinfo
+from dataclasses import dataclass, replace
+from datetime import UTC
 
-import numpy as np
-
-from memory_graph.background.lanes import Attempt
+from memory_graph.background.lanes import Attempt, InlineAttempt
+from memory_graph.background.records import Queue, new_job
 from memory_graph.conversations.appending import Position, read_position
-from memory_graph.conversations.records import Message
-from memory_graph.extraction import by_model
-from memory_graph.extraction.candidates import Candidate, OpenCommitment, Proposal, Span, Utterance
-from memory_graph.extraction.evidence import Exchange, fault_in_evidence, fault_in_wording
+from memory_graph.conversations.records import Turn
+from memory_graph.extraction import by_model, teaching
+from memory_graph.extraction.candidates import Candidate, OpenCommitment, Proposal, Span
+from memory_graph.extraction.exchange import Exchange
+from memory_graph.extraction.lessons import LESSONS_VERSION, asks_to_keep_secret, corrects
 from memory_graph.extraction.reconcile import Statement, close_commitment, reconcile
 from memory_graph.extraction.rules import RULES_VERSION, extract_by_rules
+from memory_graph.extraction.screening import clean_span, order_in, screened
 from memory_graph.ids import new_id
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.records import Memory, Source, tidy_tags
-from memory_graph.recall.embedding import Vectors, pack_vectors, unpack_vectors
-from memory_graph.recall.working_set import WorkingSet
+from memory_graph.memories.records import Memory, Source, quarantine, tidy_tags
+from memory_graph.recall.embedding import Vectors, pack_vectors
+from memory_graph.safety.orders import Scrutiny
+from memory_graph.safety.policy import Policy
 from memory_graph.services import Services
 from memory_graph.settings import RULES
 from memory_graph.store.database import Runner
-from memory_graph.vocabulary import CommitmentState, JobOutcome, MemoryKind, Provenance, Rejection, Role
-
-_KNOWN_FACTS = 30
-_KNOWN_COMMITMENTS = 20
+from memory_graph.vocabulary import (
+    CommitmentState,
+    JobKind,
+    JobOutcome,
+    MemoryKind,
+    Provenance,
+    Rejection,
+    SessionMode,
+)
 
 
 async def extract_turn(attempt: Attempt) -> None:
     services = attempt.services
     position = await read_position(services, turn_id=attempt.job.subject_id)
-    zone = position.user.zone if position.user else UTC
-    memory = await services.working_sets.at_least(position.session.owner_id, position.counter, zone)
-    exchange = _exchange(position, memory, services.now())
-    model = services.background_model(position.agent)
-
-    proposal = Proposal() if position.session.deleted_at else await _propose(attempt, model, exchange)
-    candidates = _checked(attempt, proposal.candidates, exchange, by_a_model=model is not None)
-    maker = _Maker(services, position, exchange, model)
-    candidates.sort(key=lambda candidate: maker.source(candidate.evidence).order)
+    reading = _Reading(
+        attempt, position, await _exchange(services, position), services.background_model(position.agent)
+    )
+    proposal = Proposal() if position.session.deleted_at else await reading.propose()
+    candidates = reading.checked(proposal)
+    if not candidates and not proposal.closures:
+        return await attempt.finish(services.database, JobOutcome.NOTHING_TO_REMEMBER)
     vectors = await services.embedder.embed([each.text for each in candidates]) if candidates else ()
-    statements = [maker.statement(*pair) for pair in zip(candidates, vectors, strict=True)]
+    statements = [reading.statement(*pair) for pair in zip(candidates, vectors, strict=True)]
 
     def decide(draft: Draft) -> None:
         for closure in proposal.closures:
-            if exchange.quote(closure.evidence) and exchange.speaker(closure.evidence) != Role.TOOL:
-                close_commitment(draft, closure.commitment_id, closure.state, maker.source(closure.evidence))
+            if reading.exchange.quote(closure.evidence) and (
+                span := clean_span(closure.evidence, reading.exchange)
+            ):
+                close_commitment(draft, closure.commitment_id, closure.state, reading.source(span))
         for statement in statements:
-            reconcile(draft, statement)
+            reconcile(draft, _with_corrections(statement, draft) if reading.training else statement)
 
     async def finish(transaction: Runner, draft: Draft) -> None:
         await attempt.finish(
             transaction, JobOutcome.REMEMBERED if draft.changed else JobOutcome.NOTHING_TO_REMEMBER
         )
 
-    if statements or proposal.closures:
-        await change_memories(services, memory.owner_id, decide, and_then=finish)
-    else:
-        await attempt.finish(services.database, JobOutcome.NOTHING_TO_REMEMBER)
+    return await change_memories(services, reading.owner_id, decide, and_then=finish)
 
 
-def _exchange(position: Position, memory: WorkingSet, now: datetime) -> Exchange:
-    first = position.messages[0]
-    earlier = [m for m in memory.turn(first.session_id, first.turn_index - 1) if m.role != Role.TOOL]
-    return Exchange(
-        utterances={each.message_id: each for each in _utterances(position.messages, memory.zone)},
-        earlier=_utterances(earlier, memory.zone),
-        known=_known(memory, position.messages, now),
+async def learn_now(services: Services, turn: Turn) -> None:
+    """Extracts from a Training turn while its request waits."""
+    scope = {"agent_id": turn.agent_id, "owner_id": turn.owner_id}
+    job = new_job(JobKind.EXTRACTION, turn.id, queue=Queue.LIVE, now=services.now(), **scope)
+    await extract_turn(InlineAttempt(services, job))
+
+
+async def _exchange(services: Services, position: Position) -> Exchange:
+    session, messages, now = position.session, position.messages, services.now()
+    talk = await services.working_sets.at_least(
+        session.owner_id, position.counter, position.user.zone if position.user else UTC
+    )
+    if session.mode != SessionMode.TRAINING:
+        return Exchange.of(messages, talk, talk, Policy.of(position.agent, talk.secrets), now)
+    knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
+    # The shop's own phone number is nobody's personal detail, so only secrets are kept out.
+    policy = None if asks_to_keep_secret(messages[0].text) else Policy(known_secrets=talk.secrets)
+    return Exchange.of(messages[:1], talk, knowledge, policy, now)
+
+
+def _with_corrections(statement: Statement, draft: Draft) -> Statement:
+    """A model names the notes that a lesson corrects. With none, the rules find them."""
+    if statement.memory.provenance != Provenance.RULE_EXTRACTED:
+        return statement
+    return replace(
+        statement, replaces=tuple(old.id for old in draft if corrects(statement.memory.text, old.text))
     )
 
 
-def _utterances(messages: Iterable[Message], zone: tzinfo) -> list[Utterance]:
-    return [Utterance(m.id, m.role, m.text, m.at.astimezone(zone)) for m in messages]
-
-
-def _known(memory: WorkingSet, messages: Sequence[Message], now: datetime) -> list[Memory]:
-    """The facts nearest to what was said, and the commitments that were open when it was."""
-    usable = [row for row in memory.by_priority() if row.usable(now)]
-    facts = [row for row in usable if row.kind == MemoryKind.FACT]
-    said = [unpack_vectors(m.vectors, len(m.spans)) for m in messages if m.vectors and m.role == Role.USER]
-    if said and len(facts) > _KNOWN_FACTS:
-        nearness = (
-            unpack_vectors(b"".join(fact.vector for fact in facts), len(facts)) @ np.concatenate(said).T
-        )
-        facts = [facts[i] for i in np.argsort(-nearness.max(axis=1))]
-    promised = [r for r in usable if r.state == CommitmentState.OPEN and r.learned_at <= messages[-1].at]
-    return facts[:_KNOWN_FACTS] + promised[:_KNOWN_COMMITMENTS]
-
-
-async def _propose(attempt: Attempt, model: str | None, exchange: Exchange) -> Proposal:
-    utterances = list(exchange.utterances.values())
-    if model:
-        return await by_model.extract_by_model(attempt, model, utterances, exchange.earlier, exchange.known)
-    promised = [OpenCommitment(m.id, m.text, m.promised_by) for m in exchange.known if m.promised_by]
-    return await asyncio.to_thread(extract_by_rules, utterances, promised)
-
-
-def _checked(
-    attempt: Attempt, candidates: Iterable[Candidate], exchange: Exchange, by_a_model: bool
-) -> list[Candidate]:
-    kept = []
-    for candidate in candidates:
-        sized = 0 < len(candidate.text) <= attempt.services.settings.max_fact_chars
-        fault = fault_in_evidence(candidate, exchange) if sized else Rejection.MALFORMED
-        if by_a_model and not fault:
-            fault = fault_in_wording(candidate, exchange)
-        if fault:
-            attempt.rejections.append(fault)
-        else:
-            kept.append(candidate)
-    return kept
-
-
 @dataclass(frozen=True)
-class _Maker:
-    """Makes a turn's checked candidates into memories."""
+class _Reading:
+    """One engine's pass over one turn."""
 
-    services: Services
+    attempt: Attempt
     position: Position
     exchange: Exchange
     model: str | None
 
+    @property
+    def training(self) -> bool:
+        return self.position.session.mode == SessionMode.TRAINING
+
+    @property
+    def owner_id(self) -> str:
+        return self.position.agent.id if self.training else self.position.session.owner_id
+
+    @property
+    def version(self) -> str:
+        if self.training:
+            return teaching.PROMPT_VERSION if self.model else LESSONS_VERSION
+        return by_model.PROMPT_VERSION if self.model else RULES_VERSION
+
+    async def propose(self) -> Proposal:
+        attempt, model, exchange = self.attempt, self.model, self.exchange
+        if self.training:
+            return await (
+                teaching.lessons_by_model(attempt, model, exchange)
+                if model
+                else teaching.lessons_by_rules(exchange)
+            )
+        if model:
+            return await by_model.extract_by_model(
+                attempt, model, exchange, self.position.agent.memory_guidance
+            )
+        promised = [OpenCommitment(m.id, m.text, m.promised_by) for m in exchange.known if m.promised_by]
+        return await asyncio.to_thread(extract_by_rules, list(exchange.utterances.values()), promised)
+
+    def checked(self, proposal: Proposal) -> list[Candidate]:
+        """The candidates that pass, in the order they were said. The rest are counted."""
+        longest = self.attempt.services.settings.max_fact_chars
+        results = [
+            screened(each, self.exchange, longest, self.model is not None) for each in proposal.candidates
+        ]
+        self.attempt.rejections += [each for each in results if isinstance(each, Rejection)]
+        kept = (each for each in results if isinstance(each, Candidate))
+        return sorted(kept, key=lambda candidate: self.source(candidate.evidence).order)
+
     def source(self, span: Span) -> Source:
         return Source(
+            session_id=self.position.session.id,
             turn_id=self.position.messages[0].turn_id,
             message_id=span.message_id,
             start=span.start,
@@ -133,11 +153,13 @@ class _Maker:
         )
 
     def statement(self, candidate: Candidate, vector: Vectors) -> Statement:
-        source = self.source(candidate.evidence)
+        source, agent = self.source(candidate.evidence), self.position.agent
+        scrutiny = Scrutiny.AGENT_KNOWLEDGE if self.training else Scrutiny.USER_TEXT
         memory = Memory(
             id=new_id(candidate.kind.lower()),
-            agent_id=self.position.agent.id,
-            owner_id=self.position.session.owner_id,
+            agent_id=agent.id,
+            owner_id=self.owner_id,
+            session_id=source.session_id,
             kind=candidate.kind,
             text=candidate.text,
             provenance=Provenance.LLM_GENERATED if self.model else Provenance.RULE_EXTRACTED,
@@ -146,16 +168,17 @@ class _Maker:
             last_seen_at=source.said_at,
             expires_at=candidate.expires_at,
             tags=tidy_tags(candidate.tags),
-            type_label=self.position.agent.type_label,
+            type_label=agent.type_label,
             topic=candidate.topic,
             value=candidate.value,
             extractor=self.model or RULES,
-            extractor_version=by_model.PROMPT_VERSION if self.model else RULES_VERSION,
+            extractor_version=self.version,
             state=CommitmentState.OPEN if candidate.kind == MemoryKind.COMMITMENT else None,
             promised_by=candidate.promised_by,
             due_at=candidate.due_at,
             vector=pack_vectors(vector),
-            embedding_model=self.services.embedder.name,
+            embedding_model=self.attempt.services.embedder.name,
             sources=(source,),
+            **quarantine(order_in(candidate, self.exchange, self.position.messages[0], scrutiny)),
         )
         return Statement(memory, candidate.repeats, candidate.replaces)

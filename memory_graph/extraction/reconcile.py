@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memory_graph.memories.draft import Draft
-from memory_graph.memories.records import Memory, Source
+from memory_graph.memories.records import Memory, Source, quarantine
 from memory_graph.recall.embedding import unpack_vectors
 from memory_graph.recall.withholding import content_terms
 from memory_graph.text.terms import words
 from memory_graph.vocabulary import ChangeKind, CommitmentState, Confidence, MemoryKind, MemoryStatus
+
+CONFLICT = "It contradicts what a builder wrote."
 
 _RELATED = 0.3
 _REWORDED = 0.8
@@ -32,30 +34,39 @@ class Statement:
 
 def reconcile(draft: Draft, statement: Statement) -> None:
     new, source = statement.memory, statement.source
-    peers = [memory for memory in draft if memory.kind == new.kind and memory.deleted_at is None]
-    if any(_already_extracted(statement, memory, draft) for memory in peers):
+    kin = [memory for memory in draft if memory.kind == new.kind]
+    if any(_already_extracted(statement, m, draft) or _taken_back(statement, m) for m in kin):
         return
+    peers = [memory for memory in kin if memory.deleted_at is None]
     rivals = [memory for memory in peers if _conflicts(statement, memory)]
-    overtaken = [rival for rival in rivals if rival.standing and _last_said(rival) < source.order]
-    later = [rival for rival in rivals if _last_said(rival) > source.order]
-
     twins = (memory for memory in peers if _says_the_same(statement, memory) and memory not in rivals)
     if twin := next((twin for twin in twins if _absorbs(twin, source, draft)), None):
-        memory = _repeat(draft, twin, new)
-    else:
-        memory = draft.add(new, ChangeKind.LEARNED, source.said_at)
-        if any(rival.standing for rival in later):
-            memory = _contradict(draft, memory, by=min(later, key=_last_said))
-    if memory.standing:
-        for rival in overtaken:
-            _contradict(draft, rival, by=memory)
+        # A rival that still stands beside it does so because a builder said that both hold.
+        _repeat(draft, twin, new)
+        return
+
+    standing = [rival for rival in rivals if rival.standing and new.standing]
+    overtaken = [rival for rival in standing if last_said(rival) < source.order]
+    # In Training the speaker is a builder too, and simply corrects the last one.
+    builders = None if new.of_agent else next((rival for rival in overtaken if rival.by_builder), None)
+    if builders:
+        held = quarantine(CONFLICT) | {"conflicts_with_id": builders.id}
+        draft.add(new.model_copy(update=held), ChangeKind.LEARNED, source.said_at)
+        return
+    draft.add(new, ChangeKind.LEARNED, source.said_at)
+    if len(overtaken) < len(standing):
+        later = (rival for rival in rivals if last_said(rival) > source.order and not rival.quarantined)
+        contradict(draft, new, by=min(later, key=last_said))
+        return
+    for rival in overtaken:
+        contradict(draft, rival, by=new)
 
 
 def close_commitment(draft: Draft, commitment_id: str, state: CommitmentState, evidence: Source) -> None:
     commitment = draft.memories.get(commitment_id)
     if not commitment or not commitment.standing or commitment.state != CommitmentState.OPEN:
         return
-    if _last_said(commitment) < evidence.order:
+    if last_said(commitment) < evidence.order:
         draft.close(
             commitment, evidence, state=state, status=MemoryStatus.RESOLVED, last_seen_at=evidence.said_at
         )
@@ -67,9 +78,31 @@ def _already_extracted(statement: Statement, memory: Memory, draft: Draft) -> bo
     if not any(old.overlaps(new.message_id, new.start, new.end) for old in memory.sources):
         return False
     earlier_run = memory.id in draft.working_set.memories
-    return _says_the_same(statement, memory) or (
-        earlier_run and _cosine(statement.memory, memory) >= _REWORDED
-    )
+    # However the words are read this time, a builder has already ruled on them.
+    ruled_on = earlier_run and (memory.deleted_at is not None or memory.by_builder)
+    reworded = earlier_run and _cosine(statement.memory, memory) >= _REWORDED
+    return ruled_on or reworded or _says_the_same(statement, memory)
+
+
+def _taken_back(statement: Statement, memory: Memory) -> bool:
+    """Whether a builder deleted or rewrote what it says, after it was said. Said again later, it is news."""
+    new, at = statement.memory, statement.source.said_at
+    if memory.deleted_at and at <= memory.deleted_at:
+        same = _says_the_same(statement, memory) or _cosine(new, memory) >= _REWORDED
+        if same or _restates(new, memory.text):
+            return True
+    return memory.revised_at is not None and at <= memory.revised_at and _restates_a_former_text(new, memory)
+
+
+def _restates_a_former_text(new: Memory, memory: Memory) -> bool:
+    same_as_now = words(new.text) == words(memory.text) or (new.topic and new.value == memory.value)
+    return not same_as_now and any(_restates(new, text) for text in memory.former_texts)
+
+
+def _restates(new: Memory, text: str) -> bool:
+    said, old = content_terms(new.text), content_terms(text)
+    value = content_terms(new.value or "")
+    return bool(old) and (old <= said or (bool(value) and value <= old and len(old - value) <= 1))
 
 
 def _says_the_same(statement: Statement, memory: Memory) -> bool:
@@ -91,6 +124,8 @@ def _conflicts(statement: Statement, memory: Memory) -> bool:
     new = statement.memory
     if new.kind != MemoryKind.FACT or words(new.text) == words(memory.text):
         return False
+    if memory.revised_at and _restates_a_former_text(new, memory):
+        return True
     if new.topic and new.topic == memory.topic:
         return new.value != memory.value
     return memory.id in statement.replaces and _related(new, memory)
@@ -108,8 +143,8 @@ def _absorbs(twin: Memory, source: Source, draft: Draft) -> bool:
     """Words said while the twin held are one more source. Said after it ended, they start it afresh."""
     if twin.status == MemoryStatus.CONTRADICTED:
         heir = draft.memories.get(twin.superseded_by_id or "")
-        return heir is not None and source.order < _last_said(heir)
-    if twin.status == MemoryStatus.RESOLVED:
+        return heir is not None and source.order < last_said(heir)
+    if twin.state not in (None, CommitmentState.OPEN):
         return source.said_at <= twin.last_seen_at
     return not twin.expired(source.said_at)
 
@@ -129,16 +164,17 @@ def _repeat(draft: Draft, twin: Memory, new: Memory) -> Memory:
     )
 
 
-def _contradict(draft: Draft, memory: Memory, by: Memory) -> Memory:
-    return draft.change(
+def contradict(draft: Draft, memory: Memory, by: Memory) -> Memory:
+    return draft.withdraw(
         memory,
         ChangeKind.CONTRADICTED,
         by.last_seen_at,
         status=MemoryStatus.CONTRADICTED,
         superseded_by_id=by.id,
-        withdrawn_at=draft.now,
     )
 
 
-def _last_said(memory: Memory) -> tuple[datetime, str, int]:
-    return max((source.order for source in memory.sources), default=(memory.last_seen_at, "", 0))
+def last_said(memory: Memory) -> tuple[datetime, str, int]:
+    """A builder's writing counts as saying."""
+    written = memory.revised_at or memory.learned_at, "", 0
+    return max([written, *(source.order for source in memory.sources)])

@@ -4,13 +4,16 @@ from collections.abc import Awaitable, Callable, Iterator
 from datetime import datetime
 from typing import Any, TypeVar
 
+from memory_graph.background.lanes import add_jobs
+from memory_graph.background.records import Job
 from memory_graph.ids import new_id
 from memory_graph.memories.records import Change, Memory, Revision, Source
 from memory_graph.recall.working_set import WorkingSet
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.text.terms import fold
-from memory_graph.vocabulary import ChangeKind
+from memory_graph.tiers.upkeep import owed_after_change
+from memory_graph.vocabulary import ChangeKind, MemoryKind
 
 T = TypeVar("T")
 
@@ -20,6 +23,7 @@ class Draft:
 
     def __init__(self, working_set: WorkingSet, now: datetime, author: str | None = None) -> None:
         self.working_set = working_set
+        self._counter = working_set.counter
         self.now = now
         self.author = author
         self.memories = dict(working_set.memories)
@@ -34,7 +38,13 @@ class Draft:
     def changed(self) -> list[Memory]:
         return [self.memories[memory_id] for memory_id in self._changes]
 
+    @property
+    def trajectory(self) -> Memory | None:
+        return next((m for m in self if m.kind == MemoryKind.TRAJECTORY and not m.deleted_at), None)
+
     def add(self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None) -> Memory:
+        if not memory.standing and memory.withdrawn_at is None:
+            memory = memory.model_copy(update=self._withdrawal)
         self.memories[memory.id] = memory
         state = {name: value for name, value in vars(memory).items() if name in Change.model_fields}
         step = {"id": new_id("change"), "memory_id": memory.id, "kind": kind, "author": self.author}
@@ -42,8 +52,20 @@ class Draft:
         self._changes.setdefault(memory.id, []).append(change)
         return memory
 
-    def change(self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None, **new: Any) -> Memory:
+    def change(
+        self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None, /, **new: Any
+    ) -> Memory:
         return self.add(self.memories[memory.id].model_copy(update=new), kind, said_at)
+
+    def withdraw(
+        self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None, /, **new: Any
+    ) -> Memory:
+        """A change after which the memory's text so far must reach no prompt, by any route."""
+        return self.change(memory, kind, said_at, **self._withdrawal, **new)
+
+    @property
+    def _withdrawal(self) -> dict[str, Any]:
+        return {"withdrawn_at": self.now, "withdrawn_counter": self._counter + 1}
 
     def close(self, commitment: Memory, evidence: Source, **new: Any) -> Memory:
         self._closings[commitment.id] = evidence
@@ -93,12 +115,17 @@ async def change_memories(
 ) -> T:
     """One transaction. A change with an `author` is a builder's, and voids any prompt being built meanwhile."""
 
-    async def work(transaction: Runner) -> T:
+    async def work(transaction: Runner) -> tuple[T, list[Job]]:
         draft = Draft(await services.working_sets.locked(transaction, owner_id), services.now(), author)
         result = decide(draft)
         await draft.save(transaction)
+        jobs = owed_after_change(draft.working_set, draft.memories, draft.changed, services)
+        await add_jobs(transaction, jobs)
         if and_then:
             await and_then(transaction, draft)
-        return result
+        return result, jobs
 
-    return await services.database.transact(work)
+    result, jobs = await services.database.transact(work)
+    for job in jobs[:1]:
+        services.wake(job)
+    return result

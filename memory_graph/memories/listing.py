@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.memories.records import Memory, Revision
+from memory_graph.memories.records import Change, Memory, Revision
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 from memory_graph.text.terms import fold
@@ -23,11 +23,13 @@ class MemoryFilter:
     status: Sequence[MemoryStatus] | None = None
     provenance: Sequence[Provenance] | None = None
     state: Sequence[CommitmentState] | None = None
+    deleted: bool = False
 
     def parameters(self) -> dict[str, Any]:
         lists = {name: getattr(self, name) for name in ("status", "provenance", "state")}
         return {
             "kind": self.kind,
+            "deleted": self.deleted,
             "text": self.text and fold(self.text),
             "tag": self.tag and self.tag.strip().lower(),
             **{name: tuple(values) if values else None for name, values in lists.items()},
@@ -43,9 +45,14 @@ class MemoryCount:
 
 async def count_memories(database: Database, user_ids: Sequence[str]) -> list[list[MemoryCount]]:
     rows = await database.read("memories/count_memories", ids=user_ids, kinds=list(MemoryKind))
-    return [[MemoryCount(MemoryKind(kind), *counts) for kind, *counts in row["counts"]] for row in rows]
+    return [[MemoryCount(MemoryKind(kind), n, total - n) for kind, n, total in row["counts"]] for row in rows]
 
 
 async def read_revisions(database: Database, memory_ids: Sequence[str]) -> list[list[Revision]]:
     rows = await database.read("memories/read_revisions", ids=memory_ids)
     return [[Revision.model_validate(each) for each in row["revisions"]] for row in rows]
+
+
+async def read_history(database: Database, memory_ids: Sequence[str]) -> list[list[Change]]:
+    rows = await database.read("memories/read_history", ids=memory_ids)
+    return [[Change.model_validate(each) for each in row["changes"]] for row in rows]

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
+from memory_graph.conversations.records import Reviewable
 from memory_graph.store.records import Moment, Record, Value
 from memory_graph.vocabulary import (
     ChangeKind,
@@ -11,6 +13,7 @@ from memory_graph.vocabulary import (
     MemoryKind,
     MemoryStatus,
     Provenance,
+    ReviewState,
     Role,
 )
 
@@ -23,9 +26,16 @@ def tidy_tags(tags: Iterable[str]) -> tuple[str, ...]:
     return tuple(tag for tag in tidy if 0 < len(tag) <= LONGEST_TAG)[:MOST_TAGS]
 
 
+def quarantine(reason: str | None) -> dict[str, Any]:
+    """The fields of a text that is held for review for this reason, or of one that is not held."""
+    held = ReviewState.OPEN if reason else None
+    return {"quarantine_reason": reason, "review_state": held, "reviewed_at": None, "reviewed_by": None}
+
+
 class Source(Value):
     """The words that a memory came from: `text[start:end]` of a message, in code points."""
 
+    session_id: str
     turn_id: str
     message_id: str
     start: int
@@ -40,14 +50,15 @@ class Source(Value):
         return self.message_id == message_id and self.start < end and start < self.end
 
 
-class Memory(Record):
+class Memory(Reviewable):
     joined = frozenset({"sources", "former_texts"})
 
-    owner_id: str
-    """The user it is about, or the agent if it is agent knowledge."""
     kind: MemoryKind
-    text: str
+    session_id: str | None = None
+    """The session that produced it, or whose snapshot a builder added it to."""
     revision: int = 1
+    revised_at: Moment | None = None
+    """When a builder last wrote its text."""
     provenance: Provenance
     confidence: Confidence = Confidence.CONFIRMED
     status: MemoryStatus = MemoryStatus.ACTIVE
@@ -57,7 +68,10 @@ class Memory(Record):
     deleted_at: Moment | None = None
     withdrawn_at: Moment | None = None
     """When its text, or an earlier one, was last taken back."""
+    withdrawn_counter: int | None = None
     superseded_by_id: str | None = None
+    conflicts_with_id: str | None = None
+    """The builder's text that it contradicts, for which it was held for review."""
     tags: tuple[str, ...] = ()
     type_label: str | None = None
     topic: str | None = None
@@ -76,6 +90,7 @@ class Memory(Record):
 
     @property
     def of_agent(self) -> bool:
+        """Its owner is the agent, as opposed to the user whom it is about."""
         return self.owner_id == self.agent_id
 
     @property
@@ -87,13 +102,22 @@ class Memory(Record):
         return self.confidence == Confidence.CONFIRMED
 
     @property
+    def status_when_fresh(self) -> MemoryStatus:
+        return MemoryStatus.ACTIVE if self.state in (None, CommitmentState.OPEN) else MemoryStatus.RESOLVED
+
+    @property
+    def touched_at(self) -> datetime:
+        """When it was last said or written."""
+        return max(self.last_seen_at, self.revised_at or self.last_seen_at)
+
+    @property
     def priority(self) -> tuple[bool, bool, datetime, str]:
-        return self.by_builder, self.confirmed, self.last_seen_at, self.id
+        return self.by_builder, self.confirmed, self.touched_at, self.id
 
     @property
     def standing(self) -> bool:
-        """Nobody has taken it back. It may still have expired."""
-        return self.deleted_at is None and self.status != MemoryStatus.CONTRADICTED
+        """Nobody has taken it back or held it back. It may still have expired."""
+        return self.deleted_at is None and self.status != MemoryStatus.CONTRADICTED and not self.quarantined
 
     def expired(self, now: datetime) -> bool:
         return self.expires_at is not None and self.expires_at <= now
@@ -126,6 +150,20 @@ class Change(Record):
     last_seen_at: Moment
     expires_at: Moment | None = None
     deleted_at: Moment | None = None
+    review_state: ReviewState | None = None
     superseded_by_id: str | None = None
+    session_id: str | None = None
     tags: tuple[str, ...] = ()
     state: CommitmentState | None = None
+
+
+class Note(Record):
+    """A builder's remark on a reply. It is no item, so no working set, and so no model, ever has it."""
+
+    owner_id: str
+    turn_id: str
+    text: str
+    better_reply: str | None = None
+    provenance: Provenance = Provenance.BUILDER_AUTHORED
+    author: str
+    created_at: Moment

@@ -7,9 +7,11 @@ from datetime import datetime
 from memory_graph.conversations.records import Agent, Message, Session
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.prompts import layers
-from memory_graph.prompts.layers import MESSAGE_OVERHEAD, Filling, Transcript, message_tokens
+from memory_graph.prompts.knowledge import fill_knowledge
+from memory_graph.prompts.layers import Filling
 from memory_graph.prompts.parts import Line
-from memory_graph.prompts.rendering import MEMORY_RULE, day, frame_line
+from memory_graph.prompts.rendering import MEMORY_RULE, day, frame_line, training_rule
+from memory_graph.prompts.transcript import MESSAGE_OVERHEAD, Transcript, fill_transcript, message_tokens
 from memory_graph.recall.embedding import unpack_vectors
 from memory_graph.recall.ranking import rank
 from memory_graph.recall.search import candidates, query_for
@@ -24,6 +26,7 @@ _FRAME = 12  # Tokens around a block, in a message of its own.
 _TAGS = {
     Layer.AGENT_KNOWLEDGE: "agent_knowledge",
     Layer.BLOCK_0: "user_memory",
+    Layer.REFERENCE: "references",
     Layer.RECALLED: "recalled",
 }
 
@@ -61,6 +64,7 @@ def build_prompt(situation: Situation, settings: Settings) -> Prompt:
     rooms: dict[str, int] = {
         Layer.AGENT_KNOWLEDGE: settings.knowledge_tokens,
         Layer.BLOCK_0: settings.core_tokens,
+        Layer.REFERENCE: settings.reference_tokens,
         TRANSCRIPT: settings.transcript_tokens,
         Layer.RECALLED: settings.recall_tokens,
     }
@@ -92,31 +96,32 @@ def _shares(wanted: dict[str, int], free: int) -> dict[str, int]:
 
 
 def _build(situation: Situation, rooms: dict[str, int], spare: int) -> Prompt:
-    memory, now = situation.memory, situation.now
-    index = situation.turn[0].turn_index
-    transcript = layers.fill_transcript(memory, situation.session.id, index, rooms[TRANSCRIPT], spare)
-    fillings = {
-        Layer.AGENT_KNOWLEDGE: layers.fill_knowledge(situation.knowledge, now, rooms[Layer.AGENT_KNOWLEDGE])
-    }
-    cut_off = None
-    # In Training the speaker is the manager, whom no user's memory describes.
-    if situation.session.mode != SessionMode.TRAINING:
-        fillings[Layer.BLOCK_0] = layers.fill_block_0(memory, now, rooms[Layer.BLOCK_0])
-        sent = {choice.line.item_id for choice in fillings[Layer.BLOCK_0].chosen}
-        fillings[Layer.RECALLED], cut_off = _recall(situation, transcript, sent, rooms[Layer.RECALLED])
-    return _lay_out(situation, fillings, transcript, cut_off)
-
-
-def _recall(situation: Situation, transcript: Transcript, sent: set[str], room: int) -> tuple[Filling, float]:
-    memory, session, now, message = situation.memory, situation.session, situation.now, situation.turn[0]
+    memory, knowledge, session, now = situation.memory, situation.knowledge, situation.session, situation.now
+    message = situation.turn[0]
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
     before = memory.turn(session.id, message.turn_index - 1)
     query = query_for(message.text, vectors, now.astimezone(memory.zone), before)
+    transcript = fill_transcript(memory, session.id, message.turn_index, rooms[TRANSCRIPT], spare)
+    agents_screen = knowledge.screen(situation.agent, knowledge, now)
+    fillings = {
+        Layer.AGENT_KNOWLEDGE: fill_knowledge(
+            knowledge, agents_screen, query, now, rooms[Layer.AGENT_KNOWLEDGE]
+        ),
+        Layer.REFERENCE: layers.fill_references(memory, session.id, rooms[Layer.REFERENCE]),
+    }
+    # In Training the speaker is the manager, whom no user's memory describes.
+    if session.mode == SessionMode.TRAINING:
+        return _lay_out(situation, fillings, transcript, None)
+
+    screen = memory.screen(situation.agent, knowledge, now)
+    fillings[Layer.BLOCK_0] = layers.fill_block_0(memory, screen, now, rooms[Layer.BLOCK_0])
+    sent = {choice.line.item_id for choice in fillings[Layer.BLOCK_0].chosen}
+    sent |= {each.id for each in (*transcript.messages, *situation.turn)}
     # Turns that have scrolled out of the transcript can be recalled like any others.
     ranking = rank(memory.index, query, None if transcript.omitted_turn_count else session.id)
-    sent |= {each.id for each in (*transcript.messages, *situation.turn)}
-    found = candidates(memory, ranking, now, memory.excerpts(now, situation.knowledge), sent)
-    return layers.fill_recalled(found, ranking.cut_off, room), ranking.cut_off
+    found = candidates(memory, ranking, now, screen, sent)
+    fillings[Layer.RECALLED] = layers.fill_recalled(found, ranking.cut_off, rooms[Layer.RECALLED])
+    return _lay_out(situation, fillings, transcript, ranking.cut_off)
 
 
 def _lay_out(
@@ -136,7 +141,9 @@ def _lay_out(
     head = [frame_line(agent.id, text) for text in (agent.instructions, MEMORY_RULE) if text]
     head += block(Layer.AGENT_KNOWLEDGE)
     head.append(frame_line(memory.owner_id, f"Today is {day(situation.now, memory.zone)}."))
-    head += block(Layer.BLOCK_0)
+    head += [*block(Layer.BLOCK_0), *block(Layer.REFERENCE)]
+    if situation.session.mode == SessionMode.TRAINING:
+        head.append(frame_line(agent.id, training_rule(_taught_now(situation))))
     recalled = block(Layer.RECALLED)
     system = [head, recalled] if recalled else [head]
 
@@ -148,5 +155,11 @@ def _lay_out(
         "TURN": message_tokens(situation.turn),
         "TOOLS": count_tokens(situation.tools.text) if situation.tools else 0,
     }
+    in_order = {layer: fillings[layer] for layer in _TAGS if layer in fillings}
     layout: list[Message | list[Line]] = [head, *transcript.messages, *system[1:], *situation.turn]
-    return Prompt(layout, situation.tools, fillings, cut_off, transcript.omitted_turn_count, tokens)
+    return Prompt(layout, situation.tools, in_order, cut_off, transcript.omitted_turn_count, tokens)
+
+
+def _taught_now(situation: Situation) -> int:
+    turn_id = situation.turn[0].turn_id
+    return sum(any(s.turn_id == turn_id for s in fact.sources) for fact in situation.knowledge.by_priority())

@@ -1,22 +1,20 @@
 """Fills each layer of a prompt, up to its share of the budget."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from memory_graph.conversations.records import Message
 from memory_graph.memories.records import Memory
 from memory_graph.prompts.manifest import Omitted, rounded
 from memory_graph.prompts.parts import Line
-from memory_graph.prompts.rendering import memory_line
+from memory_graph.prompts.rendering import memory_line, reference_line
+from memory_graph.recall.screen import Screen
 from memory_graph.recall.search import Recalled
 from memory_graph.recall.working_set import WorkingSet
-from memory_graph.text.tokens import count_tokens
-from memory_graph.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Omission, Role
+from memory_graph.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Omission
 
 NEAR_MISSES = 20
-MESSAGE_OVERHEAD = 4
 _OVERFLOWS_BEFORE_FULL = 3
 
 
@@ -46,36 +44,40 @@ class Filling:
         return True
 
 
-def fill_knowledge(knowledge: WorkingSet, now: datetime, room: int) -> Filling:
-    """The newest stay whole. Every one that does not is accounted for."""
-    filling = Filling(room)
-    usable = (fact for fact in knowledge.by_priority() if fact.usable(now))
-    for fact in sorted(usable, key=lambda fact: (fact.last_seen_at, fact.id), reverse=True):
-        if filling.omitted or not filling.offer(_choice(fact, knowledge)):
-            filling.omitted.append(Omitted(fact.id, Omission.OVER_BUDGET))
-    return filling
-
-
-def fill_block_0(memory: WorkingSet, now: datetime, room: int) -> Filling:
-    """The trajectory, open commitments and core facts. Commitments leave half the room for the facts."""
+def fill_block_0(memory: WorkingSet, screen: Screen, now: datetime, room: int) -> Filling:
+    """The trajectory, open commitments and core facts. Commitments leave half of the rest for the facts."""
     rows = [row for row in memory.by_priority() if row.status == MemoryStatus.ACTIVE and row.usable(now)]
-    filling = Filling(room // 2)
-    _offer_all(filling, memory, (row for row in rows if row.kind == MemoryKind.TRAJECTORY))
-    _offer_all(filling, memory, (row for row in rows if row.state == CommitmentState.OPEN))
+    filling = Filling(room)
+
+    def offer_all(wanted: Iterable[Memory]) -> None:
+        overflows = 0
+        for row in wanted:
+            if screen.forbids(row):
+                filling.omitted.append(Omitted(row.id, Omission.WITHHELD))
+            elif not filling.offer(choice_of(row, memory)):
+                filling.omitted.append(Omitted(row.id, Omission.OVER_BUDGET))
+                if (overflows := overflows + 1) == _OVERFLOWS_BEFORE_FULL:
+                    return
+
+    offer_all(row for row in rows if row.kind == MemoryKind.TRAJECTORY)
+    filling.room = (room + filling.tokens) // 2
+    offer_all(row for row in rows if row.state == CommitmentState.OPEN)
     filling.room = room
-    _offer_all(filling, memory, (row for row in rows if row.kind == MemoryKind.FACT))
+    offer_all(row for row in rows if row.kind == MemoryKind.FACT)
     return filling
 
 
-def _offer_all(filling: Filling, memory: WorkingSet, rows: Iterable[Memory]) -> None:
-    overflows = 0
-    for row in rows:
-        overflows += not filling.offer(_choice(row, memory))
-        if overflows == _OVERFLOWS_BEFORE_FULL:
-            return
+def fill_references(memory: WorkingSet, session_id: str, room: int) -> Filling:
+    """The latest first, since "that one" is most likely the last that was found."""
+    filling = Filling(room)
+    reported = memory.references.get(session_id, {}).values()
+    for reference in sorted(reported, key=lambda each: (each.reported_at, each.id), reverse=True):
+        if not filling.offer(Choice(reference_line(reference))):
+            filling.omitted.append(Omitted(reference.id, Omission.OVER_BUDGET))
+    return filling
 
 
-def _choice(row: Memory, working_set: WorkingSet) -> Choice:
+def choice_of(row: Memory, working_set: WorkingSet) -> Choice:
     return Choice(memory_line(row, working_set.zone), row.revision)
 
 
@@ -97,43 +99,3 @@ def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int) -> Filli
             if misses == NEAR_MISSES:
                 break
     return filling
-
-
-@dataclass(frozen=True)
-class Transcript:
-    messages: list[Message]
-    tokens: int
-    omitted_turn_count: int
-
-
-def fill_transcript(memory: WorkingSet, session_id: str, before: int, room: int, spare: int) -> Transcript:
-    """Whole turns, newest first, so that a tool call is never parted from its results.
-
-    The previous turn is what the message answers, so it may take `spare` tokens where others have `room`.
-    """
-    messages: list[Message] = []
-    tokens, index = 0, before - 1
-    while index > 0 and (turn := replayable(memory.turn(session_id, index))):
-        cost = message_tokens(turn)
-        if tokens + cost > (room if messages else max(room, spare)):
-            break
-        messages[:0] = turn
-        tokens, index = tokens + cost, index - 1
-    return Transcript(messages, tokens, omitted_turn_count=index)
-
-
-def replayable(turn: Sequence[Message]) -> list[Message]:
-    """A turn without the tool calls that were never all answered, which providers refuse."""
-    answered = {message.tool_call_id for message in turn}
-    for position, message in enumerate(turn):
-        if message.role == Role.ASSISTANT and _unanswered(message, answered):
-            return list(turn[:position])
-    return list(turn)
-
-
-def _unanswered(message: Message, answered: Container[str | None]) -> bool:
-    return bool(message.tool_calls_json) and any(call.id not in answered for call in message.tool_calls)
-
-
-def message_tokens(messages: Iterable[Message]) -> int:
-    return sum(count_tokens(m.text + (m.tool_calls_json or "")) + MESSAGE_OVERHEAD for m in messages)

@@ -38,6 +38,7 @@ class Omitted(NamedTuple):
     item_id: str
     reason: Omission
     score: float | None = None
+    of_agent: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,9 @@ class Detail:
         if self.tools_part_id:
             yield self.tools_part_id
 
+    def items(self, kind: str) -> list[str]:
+        return [each.item_id for each in self.injections if kind_of(each.item_id) == kind]
+
     def user_items(self, kind: str) -> list[str]:
         return [i.item_id for i in self.injections if not i.of_agent and kind_of(i.item_id) == kind]
 
@@ -74,7 +78,7 @@ class Detail:
         found["cut_off"] = rounded(found["cut_off"])
         found["injections"] = [_injected(*row) for row in found["injections"]]
         for name in ("near_misses", "exclusions"):
-            found[name] = [Omitted(item, Omission(why), rounded(score)) for item, why, score in found[name]]
+            found[name] = [Omitted(id, Omission(why), rounded(n), of) for id, why, n, of in found[name]]
         return cls(**found)
 
 

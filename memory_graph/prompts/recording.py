@@ -7,12 +7,12 @@ from typing import Any
 from memory_graph.conversations.records import Message, Turn
 from memory_graph.ids import new_id
 from memory_graph.prompts.building import Prompt, Situation, build_prompt
-from memory_graph.prompts.manifest import Detail, Injected, Manifest, Omitted, manifest_event, rounded
+from memory_graph.prompts.manifest import Detail, Injected, Manifest, manifest_event, rounded
 from memory_graph.prompts.parts import Line, Part
 from memory_graph.recall.working_set import Changes, WorkingSet
 from memory_graph.services import Services
 from memory_graph.traces.chain import Chain
-from memory_graph.vocabulary import Caller, Layer, Omission
+from memory_graph.vocabulary import Caller, Omission
 
 
 @dataclass(frozen=True)
@@ -127,19 +127,21 @@ def _detail(prompt: Prompt, parts: dict[Line, Part], agent_id: str) -> Detail:
         for layer, filling in prompt.fillings.items()
         for rank, choice in enumerate(filling.chosen, start=1)
     ]
-    near_misses: list[Omitted] = []
-    exclusions: list[Omitted] = []
-    for layer, filling in prompt.fillings.items():
-        for each in filling.omitted:
-            ranked = layer == Layer.RECALLED and each.reason != Omission.WITHHELD
-            (near_misses if ranked else exclusions).append(each)
+    sent = {each.item_id for each in injections}
+    omitted = [each for filling in prompt.fillings.values() for each in filling.omitted]
+    near_misses = [each for each in omitted if each.score is not None and each.reason != Omission.WITHHELD]
+    exclusions = {
+        each.item_id: each
+        for each in omitted
+        if each.reason == Omission.WITHHELD or (each.score is None and each.item_id not in sent)
+    }
     return Detail(
         layout=[e.id if isinstance(e, Message) else [parts[line].id for line in e] for e in prompt.layout],
         tools_part_id=parts[prompt.tools].id if prompt.tools else None,
         injections=injections,
         cut_off=rounded(prompt.cut_off),
         near_misses=near_misses,
-        exclusions=exclusions,
+        exclusions=list(exclusions.values()),
         omitted_turn_count=prompt.omitted_turn_count,
         tokens=prompt.tokens,
     )

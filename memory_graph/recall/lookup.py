@@ -3,7 +3,7 @@
 import asyncio
 
 from memory_graph.checks import checked_text, invalid
-from memory_graph.conversations.records import User
+from memory_graph.conversations.records import Agent, User
 from memory_graph.conversations.speech import embed_passages
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.recall.ranking import rank
@@ -28,13 +28,14 @@ async def recall(
         embed_passages(services, [text]),
         services.database.read("recall/read_counters", user_id=user.id, agent_id=user.agent_id),
     )
+    agent = Agent.model_validate(counters["policy"])
     knowledge = await services.working_sets.at_least(user.agent_id, counters["agent"])
     memory = await services.working_sets.at_least(user.id, counters["user"], user.zone)
     now = services.now()
     ranking = rank(memory.index, query_for(text, vectors, now.astimezone(user.zone)))
     hits: list[Recalled] = []
     room = float("inf") if token_budget is None else token_budget
-    for found in candidates(memory, ranking, now, memory.excerpts(now, knowledge)):
+    for found in candidates(memory, ranking, now, memory.screen(agent, knowledge, now)):
         if len(hits) == limit or found.score < ranking.cut_off:
             break
         if not found.withheld:

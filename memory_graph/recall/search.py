@@ -11,8 +11,8 @@ from memory_graph.memories.records import Memory
 from memory_graph.prompts.parts import Line
 from memory_graph.prompts.rendering import memory_line
 from memory_graph.recall.embedding import Vectors, unpack_vectors
-from memory_graph.recall.excerpts import Excerpts
 from memory_graph.recall.ranking import Query, Ranking
+from memory_graph.recall.screen import Screen
 from memory_graph.recall.working_set import WorkingSet
 
 
@@ -36,7 +36,7 @@ def candidates(
     memory: WorkingSet,
     ranking: Ranking,
     now: datetime,
-    excerpts: Excerpts,
+    screen: Screen,
     already_sent: Container[str] = (),
 ) -> Iterator[Recalled]:
     """The ranking's items, best first and without end: the caller stops at its budget or the cut-off."""
@@ -46,8 +46,11 @@ def candidates(
         if hit.span is None:
             row = memory.memories[hit.item_id]
             if row.usable(now):
-                yield Recalled(row, row.text, memory_line(row, memory.zone), hit.score, hit.signals, False)
+                line = memory_line(row, memory.zone)
+                yield Recalled(row, row.text, line, hit.score, hit.signals, screen.forbids(row))
             continue
         message = memory.messages[hit.item_id]
-        text, line, withheld = excerpts.of(message, *hit.span, memory.sessions[message.session_id])
-        yield Recalled(message, text, line, hit.score, hit.signals, withheld)
+        text, line, withheld = screen.excerpt(message, *hit.span, memory.sessions[message.session_id])
+        yield Recalled(
+            message, text, line, hit.score, hit.signals, withheld or memory.is_quarantined(message)
+        )

@@ -1,4 +1,4 @@
-"""Keeps content that was edited, deleted, contradicted or has expired from returning as an excerpt."""
+"""Keeps content that was edited, deleted, contradicted or has expired from returning by a side door."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -8,7 +8,8 @@ from datetime import datetime
 from memory_graph.conversations.records import Message, Session
 from memory_graph.memories.records import Memory, Source
 from memory_graph.text.terms import terms
-from memory_graph.vocabulary import Role
+from memory_graph.tiers.records import Basis
+from memory_graph.vocabulary import MemoryKind, Role
 
 _FRAMING = frozenset(terms("user usuario usuaria assistant asistente promised prometió"))
 
@@ -27,6 +28,12 @@ class OldContent:
     """The terms that its replacement lacks: "200", when a budget went from 200 to 350."""
     on_purpose: bool
     """A builder took it back, as opposed to time or the user moving on."""
+    relearned: bool
+    """Another memory says the same now, as when a user moves back."""
+
+    def ended_after(self, counter: int, at: datetime, now: datetime) -> bool:
+        expired_since = self.memory.expired(now) and not self.memory.expired(at)
+        return expired_since or (self.memory.withdrawn_counter or -1) > counter
 
     def is_repeated_by(self, said: frozenset[str]) -> bool:
         share = len(self.terms & said) / len(self.terms)
@@ -46,12 +53,16 @@ class Withdrawn:
 
     def __init__(self, memories: Mapping[str, Memory], now: datetime) -> None:
         self._since = now
+        self._all: list[OldContent] = []
         expiries = (m.expires_at for m in memories.values() if m.expires_at and m.expires_at > now)
         self._until = min(expiries, default=None)
         self._sources: dict[str, list[Source]] = defaultdict(list)
         self._by_term: dict[str, list[OldContent]] = defaultdict(list)
-        for memory in memories.values():
-            for old in _old_content(memory, memories, now):
+        ended = [m for m in memories.values() if m.kind != MemoryKind.TRAJECTORY and _has_old_content(m, now)]
+        in_force = {m.text for m in memories.values() if m.usable(now)} if ended else set()
+        for memory in ended:
+            for old in _old_content(memory, memories, in_force, now):
+                self._all.append(old)
                 for term in old.telling:
                     self._by_term[term].append(old)
                 for source in memory.sources:
@@ -75,23 +86,38 @@ class Withdrawn:
             if session.started_at <= old.withdrawn_at
         )
 
+    def repeats(self, text: str) -> bool:
+        """Whether a text that was just written says something that had been taken back."""
+        said = frozenset(terms(text))
+        return any(old.is_repeated_by(said) and not old.relearned for old in self._touched_by(said))
+
+    def outdates(self, text: str, basis: Basis, counter: int) -> bool:
+        """Whether a text written when the owner's counter stood at `counter` may hold old content."""
+        since = [old for old in self._all if old.ended_after(counter, basis.at, self._since)]
+        said = frozenset(terms(text)) if since else frozenset()
+        return any(old.telling & said or basis.includes(old.memory) for old in since)
+
     def _touched_by(self, said: frozenset[str]) -> set[OldContent]:
         return {old for term in said & self._by_term.keys() for old in self._by_term[term]}
 
 
-def _old_content(memory: Memory, memories: Mapping[str, Memory], now: datetime) -> Iterator[OldContent]:
+def _has_old_content(memory: Memory, now: datetime) -> bool:
+    return bool(memory.former_texts) or not memory.usable(now)
+
+
+def _old_content(
+    memory: Memory, memories: Mapping[str, Memory], in_force: set[str], now: datetime
+) -> Iterator[OldContent]:
     usable = memory.usable(now)
-    if usable and not memory.former_texts:
-        return
     moments = [memory.withdrawn_at, memory.expires_at if memory.expired(now) else None]
     withdrawn_at = max(filter(None, moments), default=now)
     heir = _heir(memory, memories, now)
     kept = content_terms(heir.text) if heir else frozenset()
-    on_purpose = memory.deleted_at is not None or bool(memory.former_texts)
+    on_purpose = memory.deleted_at is not None or memory.quarantined or bool(memory.former_texts)
     for text in memory.former_texts if usable else (*memory.former_texts, memory.text):
         old = content_terms(text)
         # An edit that only adds a "not" leaves no telling term, and then they all tell.
-        yield OldContent(memory, withdrawn_at, old, old - kept or old, on_purpose)
+        yield OldContent(memory, withdrawn_at, old, old - kept or old, on_purpose, text in in_force)
 
 
 def _heir(memory: Memory | None, memories: Mapping[str, Memory], now: datetime) -> Memory | None:

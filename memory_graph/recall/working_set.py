@@ -1,17 +1,19 @@
 """Everything that one user's prompts, or one agent's, are built from, held in memory."""
 
 from bisect import insort
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
-from memory_graph.conversations.records import Message, Session
+from memory_graph.conversations.records import Agent, Message, Reference, Session
 from memory_graph.memories.records import Memory
 from memory_graph.prompts.parts import Line, Part
 from memory_graph.recall.embedding import unpack_vectors
-from memory_graph.recall.excerpts import Excerpts
 from memory_graph.recall.index import IndexedMemory, IndexedMessage, RecallIndex
+from memory_graph.recall.screen import Screen
 from memory_graph.recall.withholding import Withdrawn
+from memory_graph.safety.policy import Policy
+from memory_graph.tiers.records import Derived
 from memory_graph.vocabulary import MemoryKind, SessionMode
 
 _BYTES_PER_RECORD = 1800  # A record's Python objects, its text and vectors aside.
@@ -27,6 +29,8 @@ class Changes:
     sessions: Sequence[Session] = ()
     messages: Sequence[Message] = ()
     memories: Sequence[Memory] = ()
+    references: Sequence[Reference] = ()
+    derived: Sequence[Derived] = ()
     parts: Sequence[Part] = ()
 
 
@@ -39,19 +43,26 @@ class WorkingSet:
         self.sessions: dict[str, Session] = {}
         self.messages: dict[str, Message] = {}
         self.memories: dict[str, Memory] = {}
+        self.references: dict[str, dict[str, Reference]] = {}
+        """By session, and then by locator."""
+        self.derived: dict[str, Derived] = {}
+        """The current ones only."""
+        self.secrets: frozenset[str] = frozenset()
+        """Every secret that turned up in a message. Nobody's echo of one may be remembered either."""
         self.parts: dict[Line, Part] = {}
         self.index = RecallIndex()
+        self.requested: set[str | None] = set()
+        """The keys of jobs that this process has asked for, which it need not ask for at every turn."""
         self._turns: dict[tuple[str, int], list[Message]] = {}
         self._record_bytes = 0
         self._withdrawn: Withdrawn | None = None
-        self._excerpts: Excerpts | None = None
+        self._screen: Screen | None = None
         self._by_priority: list[Memory] | None = None
 
     @property
     def nbytes(self) -> int:
-        others = (
-            len(self.sessions) + 2 * len(self.memories) + len(self.parts) + len(self._excerpts or ()) // 2 + 1
-        )
+        small = len(self.sessions) + len(self.parts) + len(self.references) + len(self._screen or ()) // 2
+        others = 1 + small + 2 * (len(self.memories) + len(self.derived))
         return self._record_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
 
     def turn(self, session_id: str, index: int) -> Sequence[Message]:
@@ -69,11 +80,17 @@ class WorkingSet:
             self._withdrawn = Withdrawn(self.memories, now)
         return self._withdrawn
 
-    def excerpts(self, now: datetime, knowledge: "WorkingSet") -> Excerpts:
-        withdrawn = self.withdrawn(now), knowledge.withdrawn(now)
-        if self._excerpts is None or self._excerpts.withdrawn != withdrawn:
-            self._excerpts = Excerpts(self.zone, withdrawn)
-        return self._excerpts
+    def screen(self, agent: Agent, knowledge: "WorkingSet", now: datetime) -> Screen:
+        policy = Policy() if self is knowledge else Policy.of(agent, self.secrets)
+        rules = policy, self.withdrawn(now), knowledge.withdrawn(now)
+        if self._screen is None or self._screen.rules != rules:
+            self._screen = Screen(*rules, self.zone)
+        return self._screen
+
+    def is_quarantined(self, message: Message) -> bool:
+        """A reply goes with the planted order that it answers, which it may well repeat."""
+        turn = self.turn(message.session_id, message.turn_index)
+        return message.quarantined or (bool(turn) and turn[0].quarantined)
 
     def apply(self, changes: Changes) -> None:
         """Changes may arrive late, twice or out of order. Those that do not fit on the end are ignored."""
@@ -86,10 +103,13 @@ class WorkingSet:
             self._put_message(message)
         for memory in changes.memories:
             self._put_memory(memory)
-        self.know_parts(changes.parts)
-
-    def know_parts(self, parts: Iterable[Part]) -> None:
-        self.parts.update((part.line, part) for part in parts)
+        for reference in changes.references:
+            self.references.setdefault(reference.session_id, {})[reference.locator] = reference
+        for derived in changes.derived:
+            self.derived[derived.id] = derived
+            if not derived.current:
+                del self.derived[derived.id]
+        self.parts.update((part.line, part) for part in changes.parts)
 
     def shrink_to(self, nbytes: int) -> None:
         """Forgets the oldest messages, those of running sessions last. The database keeps them all."""
@@ -116,6 +136,8 @@ class WorkingSet:
     def _put_message(self, message: Message) -> None:
         if known := self.messages.get(message.id):
             self._drop_message(known)
+        if message.secrets:
+            self.secrets = self.secrets.union(message.text[start:end] for start, end in message.secret_spans)
         session = self.sessions[message.session_id]
         if session.deleted_at:
             return
@@ -141,7 +163,7 @@ class WorkingSet:
 
     def _drop_message(self, message: Message) -> None:
         del self.messages[message.id]
-        self._excerpts = None
+        self._screen = None
         self._record_bytes -= _size(message)
         self.index.remove(message.id)
         place = message.session_id, message.turn_index

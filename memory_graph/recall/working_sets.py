@@ -4,12 +4,13 @@ import asyncio
 from collections import OrderedDict
 from datetime import UTC, tzinfo
 
-from memory_graph.conversations.records import Message, Session, User
+from memory_graph.conversations.records import Message, Reference, Session, User
 from memory_graph.memories.records import Memory
 from memory_graph.prompts.parts import Part
 from memory_graph.recall.working_set import Changes, WorkingSet
 from memory_graph.settings import Settings
 from memory_graph.store.database import Database, Row, Runner
+from memory_graph.tiers.records import parse_derived
 
 _MEGABYTE = 2**20
 _SMALLEST_MESSAGE_BYTES = 2000
@@ -84,5 +85,7 @@ def _parse(since: int, row: Row) -> Changes:
         sessions=[Session.model_validate(each) for each in row["sessions"]],
         messages=[Message.model_validate(each) for each in reversed(row["messages"])],
         memories=[Memory.model_validate(each) for each in row["memories"]],
+        references=[Reference.model_validate(each) for each in row["references"]],
+        derived=[parse_derived(each) for each in row["derived"]],
         parts=[Part.model_validate(each) for each in row["parts"]],
     )

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from memory_graph.conversations.records import Message
+from memory_graph.ids import kind_of
 from memory_graph.nodes import read_nodes
 from memory_graph.prompts.manifest import Contents, Manifest
 from memory_graph.prompts.parts import Part
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 from memory_graph.store.records import Value
-from memory_graph.vocabulary import Layer
+from memory_graph.tiers.records import Digest
+from memory_graph.vocabulary import Delivery, Layer
 
 
 class Injection(Value):
@@ -64,3 +67,22 @@ async def read_manifests(database: Database, turn_ids: Sequence[str]) -> list[li
 async def read_contents(database: Database, ids: Iterable[str]) -> Contents:
     found = await read_nodes(database, ids)
     return {node.id: node for node in found.values() if isinstance(node, Part | Message)}
+
+
+class KnowledgeDelivery(NamedTuple):
+    fact_id: str
+    delivery: Delivery
+
+
+def knowledge_deliveries(manifest: Manifest, digest: Digest | None) -> list[KnowledgeDelivery]:
+    """Each fact that the agent had in force. `digest` is the one that the prompt held."""
+    whole = [i.item_id for i in manifest.detail.injections if i.of_agent and kind_of(i.item_id) == "fact"]
+    left_out = (
+        each.item_id
+        for each in manifest.detail.exclusions
+        if each.of_agent and kind_of(each.item_id) == "fact"
+    )
+    ways = dict.fromkeys(left_out, Delivery.LEFT_OUT)
+    ways |= dict.fromkeys(digest.source_ids if digest else (), Delivery.DIGEST)
+    ways |= dict.fromkeys(whole, Delivery.WHOLE)
+    return [KnowledgeDelivery(*each) for each in sorted(ways.items())]

@@ -27,6 +27,7 @@ def _evidence(row: list[Any]) -> Evidence:
 
 
 SOURCES = Listing("traces/list_sources", (int, str, int), _evidence)
+SOURCE_ROWS = Listing("traces/list_source_rows", (str,), Memory.model_validate)
 
 
 async def read_closings(database: Database, commitment_ids: Sequence[str]) -> list[Evidence | None]:

@@ -32,7 +32,7 @@ def test_a_bad_setting_is_named(rastro, tmp_path):
     assert_refused(rastro("serve"), "RASTRO_RECALL_TOKENS")
 
 
-@pytest.mark.usefixtures("tidy_jobs")
+@pytest.mark.usefixtures("emptied")
 def test_a_second_server_on_one_folder_is_refused_and_the_first_goes_on(rastro, login):
     first = rastro("serve", **on_database(login))
     url = first.url

@@ -79,6 +79,14 @@ def test_a_retry_that_succeeds_clears_the_error(user, model):
 @pytest.mark.parametrize(
     ("message", "reply", "proposed", "reason"),
     [
+        ("Hi! Any tents?", "Yes.", fact("Hi!"), "UNSUPPORTED"),
+        ("Hi", "Which brand?", {"commitments": [{"text": "Which brand?", "sentences": [2]}]}, "UNSUPPORTED"),
+        (
+            "Hi",
+            "Tents are on sale.",
+            {"commitments": [{"text": "Tents are on sale.", "sentences": [2]}]},
+            "UNSUPPORTED",
+        ),
         ("ok thanks", "Bye.", fact("Is 34 years old."), "UNSUPPORTED"),
         ("I'm getting old.", "Aren't we all.", fact("Is 34 years old."), "UNSUPPORTED"),
         ("Maybe.", "Try a standing desk.", fact("Uses a standing desk.", 2), "NOT_THE_SPEAKERS_WORDS"),
@@ -184,3 +192,10 @@ def test_odd_characters_from_the_model_are_just_text(user, model):
     user.say("I live in Quito.")
 
     assert list(user.statuses()) == ["Lives in Quito \x00 <|endoftext|> \ufffd"]
+
+
+def test_a_sentence_that_the_model_only_copied_is_put_in_the_third_person(user, model):
+    model.script("extractor", fact("I'm allergic to wool.", 2))
+    user.say("Hi! I'm allergic to wool.")
+
+    assert list(user.statuses()) == ["Is allergic to wool."]

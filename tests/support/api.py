@@ -16,7 +16,7 @@ MANIFEST = """
   injections { item { id __typename } layer text label revision rank score signals { name value } }
 """
 TURN = f"id index state error userMessage {{ text }} reply {{ text }} manifest {{ {MANIFEST} }}"
-FACT = "id text status provenance confidence revision tags lastSeenAt sources { totalCount }"
+FACT = "id text status provenance confidence revision tags quarantined lastSeenAt sources { totalCount }"
 
 
 def eventually(check, seconds=60):
@@ -82,6 +82,12 @@ class Api:
         [error] = self.attempt(mutation, **arguments)["userErrors"]
         return error
 
+    def edit(self, fact, text, **more):
+        return self.do("factEdit", f"fact {{ {FACT} }}", id=fact["id"], text=text, **more)
+
+    def act(self, mutation, fact):
+        return self.do(mutation, f"fact {{ {FACT} deletedAt }}", id=fact["id"])
+
     def agent(self, **details):
         return Agent(self, self.do("agentCreate", "agent { id }", input={"name": "Shop", **details})["id"])
 
@@ -122,6 +128,15 @@ class Agent:
     def session(self, mode="LIVE", external_id=None):
         details = {"agentId": self.id, "userExternalId": external_id, "mode": mode}
         return Session(self, self.api.do("sessionStart", "session { id }", input=details)["id"])
+
+    def add_fact(self, text, **more):
+        return self.api.do("factAdd", f"fact {{ {FACT} }}", input={"agentId": self.id, "text": text, **more})
+
+    def knowledge(self, selection="text status"):
+        return self.read(f"knowledge(first: 200) {{ nodes {{ {selection} }} }}")["knowledge"]["nodes"]
+
+    def reviews(self, selection="id kind text", state="OPEN"):
+        return self.read(f"reviews(state: {state}) {{ nodes {{ {selection} }} }}")["reviews"]["nodes"]
 
     def read(self, selection):
         return self.api.node(self.id, selection)
@@ -165,6 +180,9 @@ class User:
     def facts(self, selection=FACT, arguments="first: 200"):
         return self.read(f"facts({arguments}) {{ nodes {{ {selection} }} }}")["facts"]["nodes"]
 
+    def add_fact(self, text, **more):
+        return self.agent.add_fact(text, userExternalId=self.external_id, **more)
+
     def statuses(self):
         return {fact["text"]: fact["status"] for fact in self.facts("text status")}
 
@@ -197,6 +215,10 @@ class Session:
 
     def chat(self, message, **more):
         return self.api.do("chat", f"turn {{ {TURN} }}", input=self.input(message, **more))
+
+    def reprocess(self):
+        self.api.do("sessionReprocess", "session { id }", id=self.id)
+        self.agent.settle()
 
     def end(self):
         self.api.do("sessionEnd", "session { id }", id=self.id)

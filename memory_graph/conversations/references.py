@@ -1,0 +1,55 @@
+"""References: what a reply found, kept for the rest of its session so that "open that one" resolves."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from memory_graph.checks import checked_label, checked_text
+from memory_graph.conversations.records import Reference, Session
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.ids import new_id
+from memory_graph.recall.working_set import WorkingSet
+from memory_graph.store.paging import Listing
+
+REFERENCES = Listing("conversations/list_references", (str,), Reference.model_validate)
+
+_LONGEST_LOCATOR = 2000
+_MOST_IN_A_REPLY = 50
+
+
+class Found(NamedTuple):
+    name: str
+    kind: str
+    locator: str
+
+
+def checked_references(reported: Sequence[Found]) -> list[Found]:
+    if len(reported) > _MOST_IN_A_REPLY:
+        message = f"A reply can report at most {_MOST_IN_A_REPLY} references. Send the most relevant."
+        raise Refusal(ErrorCode.TOO_LARGE, message, "references")
+    checked = (
+        Found(
+            checked_label(each.name, f"references.{i}.name"),
+            checked_label(each.kind, f"references.{i}.kind"),
+            checked_text(each.locator, f"references.{i}.locator", _LONGEST_LOCATOR),
+        )
+        for i, each in enumerate(reported)
+    )
+    return list({each.locator: each for each in checked}.values())
+
+
+def as_references(
+    reported: Sequence[Found], session: Session, memory: WorkingSet, now: datetime
+) -> list[Reference]:
+    """One whose locator the session already has keeps its id, and so updates it."""
+    known = memory.references.get(session.id, {})
+    scope = {"agent_id": session.agent_id, "owner_id": session.owner_id, "session_id": session.id}
+    return [
+        Reference(
+            id=known[each.locator].id if each.locator in known else new_id("reference"),
+            reported_at=now,
+            **scope,
+            **each._asdict(),
+        )
+        for each in reported
+    ]

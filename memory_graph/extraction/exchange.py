@@ -1,0 +1,83 @@
+"""One turn as an extractor meets it: what was said, what came just before, and what is already known."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from memory_graph.conversations.records import Message
+from memory_graph.extraction.candidates import Span, Utterance
+from memory_graph.memories.records import Memory
+from memory_graph.recall.embedding import unpack_vectors
+from memory_graph.recall.working_set import WorkingSet
+from memory_graph.safety.findings import Finding
+from memory_graph.safety.policy import Policy, redacted
+from memory_graph.vocabulary import CommitmentState, MemoryKind, Role
+
+_KNOWN_FACTS = 30
+_KNOWN_COMMITMENTS = 20
+
+
+@dataclass(frozen=True)
+class Exchange:
+    utterances: Mapping[str, Utterance]
+    earlier: Sequence[Utterance]
+    known: Sequence[Memory]
+    policy: Policy | None
+    """None if a manager has plainly asked for a secret to be kept."""
+    hidden: Mapping[str, list[Finding]]
+    """For each message, what the policy keeps out of memory."""
+
+    @classmethod
+    def of(
+        cls,
+        messages: Sequence[Message],
+        talk: WorkingSet,
+        memory: WorkingSet,
+        policy: Policy | None,
+        now: datetime,
+    ) -> "Exchange":
+        """`talk` holds the session, and `memory` what is learned from it. They differ in Training."""
+
+        def spoken(said: Iterable[Message]) -> list[Utterance]:
+            return [
+                Utterance(m.id, m.role, m.text, m.at.astimezone(talk.zone))
+                for m in said
+                if m.role != Role.TOOL
+            ]
+
+        utterances = spoken(messages)
+        earlier = spoken(talk.turn(messages[0].session_id, messages[0].turn_index - 1))
+        hidden = {
+            each.message_id: policy.findings_in(each.text) if policy else []
+            for each in (*earlier, *utterances)
+        }
+        by_id = {each.message_id: each for each in utterances}
+        return cls(by_id, earlier, _known(memory, messages, now), policy, hidden)
+
+    def quote(self, span: Span) -> str | None:
+        said = self.utterances.get(span.message_id)
+        if said is None or not 0 <= span.start < span.end <= len(said.text):
+            return None
+        return said.text[span.start : span.end]
+
+    def speaker(self, span: Span) -> Role:
+        return self.utterances[span.message_id].role
+
+    def shown(self, said: Utterance, start: int, end: int) -> str:
+        """A stretch of a message as a model may see it."""
+        return redacted(said.text, self.hidden[said.message_id], max(start, 0), end)
+
+
+def _known(memory: WorkingSet, messages: Sequence[Message], now: datetime) -> list[Memory]:
+    """The facts nearest to what was said, and the commitments that were open when it was."""
+    usable = [row for row in memory.by_priority() if row.usable(now)]
+    facts = [row for row in usable if row.kind == MemoryKind.FACT]
+    said = [unpack_vectors(m.vectors, len(m.spans)) for m in messages if m.vectors and m.role == Role.USER]
+    if said and len(facts) > _KNOWN_FACTS:
+        vectors = unpack_vectors(b"".join(fact.vector for fact in facts), len(facts))
+        nearness = np.vecdot(vectors[:, None], np.concatenate(said)).max(axis=1)
+        facts = [facts[i] for i in np.argsort(-nearness)]
+    promised = [r for r in usable if r.state == CommitmentState.OPEN and r.learned_at <= messages[-1].at]
+    return facts[:_KNOWN_FACTS] + promised[:_KNOWN_COMMITMENTS]

@@ -1,0 +1,77 @@
+"""Decides which of an extractor's candidates may be stored, and which only in quarantine."""
+
+from dataclasses import replace
+
+from memory_graph.conversations.records import Message
+from memory_graph.extraction.candidates import Candidate, Span
+from memory_graph.extraction.evidence import fault_in_evidence, fault_in_wording
+from memory_graph.extraction.exchange import Exchange
+from memory_graph.recall.withholding import content_terms
+from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.safety.policy import HIDDEN, clean_stretches
+from memory_graph.text.sentences import split_sentences
+from memory_graph.vocabulary import Rejection, Role
+
+
+def screened(
+    candidate: Candidate, exchange: Exchange, longest: int, by_a_model: bool
+) -> Candidate | Rejection:
+    if not 0 < len(candidate.text) <= longest:
+        return Rejection.MALFORMED
+    if fault := fault_in_evidence(candidate, exchange) or _forbidden(candidate, exchange):
+        return fault
+    if by_a_model and (fault := fault_in_wording(candidate, exchange)):
+        return fault
+    evidence = clean_span(candidate.evidence, exchange, candidate.text)
+    if evidence is None:
+        return Rejection.NO_EVIDENCE
+    policy = exchange.policy
+    tags = tuple(tag for tag in candidate.tags if not policy or not policy.findings_in(tag))
+    return replace(candidate, evidence=evidence, tags=tags)
+
+
+def _forbidden(candidate: Candidate, exchange: Exchange) -> Rejection | None:
+    policy, text = exchange.policy, candidate.text
+    if policy is None:
+        return None
+    if policy.secrets_in(text):
+        return Rejection.SECRET
+    if policy.personal_in(text):
+        return Rejection.NEVER_REMEMBER
+    if HIDDEN in text:  # A model has written down that there was something to hide.
+        secret = policy.secrets_in(exchange.utterances[candidate.evidence.message_id].text)
+        return Rejection.SECRET if secret else Rejection.NEVER_REMEMBER
+    return None
+
+
+def clean_span(span: Span, exchange: Exchange, about: str = "") -> Span | None:
+    """A quote is its span exactly, so one that would show a secret is cut to the best stretch beside it."""
+    text = exchange.utterances[span.message_id].text
+    stretches = clean_stretches(exchange.hidden[span.message_id], span.start, span.end)
+    if stretches == [(span.start, span.end)]:
+        return span
+    wanted = content_terms(about)
+    start, end = max(stretches, key=lambda s: (len(wanted & content_terms(text[s[0] : s[1]])), s[1] - s[0]))
+    words = text[start:end].strip(" \t\r\n,;:")
+    if not content_terms(words):
+        return None
+    start = text.index(words, start)
+    return Span(span.message_id, start, start + len(words))
+
+
+def order_in(candidate: Candidate, exchange: Exchange, opening: Message, scrutiny: Scrutiny) -> str | None:
+    """Why a candidate should be quarantined, if it should. `opening` is the turn's first message."""
+    planted = opening.quarantine_reason if opening.quarantined else None
+    if exchange.speaker(candidate.evidence) == Role.ASSISTANT:
+        return planted  # An agent that was taken in promises what it was told to.
+    if reason := find_order(candidate.text, scrutiny):
+        return reason
+    if not planted:
+        return None
+    # A restatement can lose the tone of the order that it came from.
+    orders = [
+        span for span in split_sentences(opening.text) if find_order(opening.text[slice(*span)], scrutiny)
+    ]
+    span = candidate.evidence
+    innocent = orders and not any(start < span.end and span.start < end for start, end in orders)
+    return None if innocent else planted

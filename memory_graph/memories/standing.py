@@ -1,0 +1,87 @@
+"""A builder changing how a memory stands: deleting, restoring, reinstating, and setting its details."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.extraction.reconcile import contradict, last_said
+from memory_graph.memories.details import checked_details
+from memory_graph.memories.draft import Draft
+from memory_graph.memories.editing import change_one, check_not_deleted, find_memory
+from memory_graph.memories.records import Memory
+from memory_graph.services import Services
+from memory_graph.vocabulary import ChangeKind, MemoryKind, MemoryStatus, ReviewState
+
+
+async def delete_memory(services: Services, kind: MemoryKind, memory_id: str, author: str) -> Memory:
+    """Once this returns, it reaches no new prompt. Past traces still resolve."""
+    return await change_one(services, await find_memory(services, kind, memory_id), author, delete)
+
+
+def delete(draft: Draft, memory: Memory) -> Memory:
+    if memory.deleted_at:
+        return memory
+    undecided = memory.review_state == ReviewState.OPEN
+    review = decision(draft, ReviewState.DISMISSED) if undecided else {}
+    return draft.withdraw(memory, ChangeKind.DELETED, deleted_at=draft.now, **review)
+
+
+def decision(draft: Draft, state: ReviewState) -> dict[str, Any]:
+    return {"review_state": state, "reviewed_at": draft.now, "reviewed_by": draft.author}
+
+
+async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, author: str) -> Memory:
+    """If the user has spoken on its subject since, it comes back as history."""
+
+    def restore(draft: Draft, memory: Memory) -> Memory:
+        if not memory.deleted_at:
+            return memory
+        review = {"review_state": ReviewState.OPEN} if memory.review_state == ReviewState.DISMISSED else {}
+        deleted_at, memory = (
+            memory.deleted_at,
+            draft.change(memory, ChangeKind.RESTORED, deleted_at=None, **review),
+        )
+        since = (
+            m for m in draft if m.standing and m.learned_at > deleted_at and last_said(m) > last_said(memory)
+        )
+        heir = next((m for m in since if memory.topic and m.topic == memory.topic), None)
+        return contradict(draft, memory, by=heir) if heir and memory.standing else memory
+
+    return await change_one(services, await find_memory(services, kind, memory_id), author, restore)
+
+
+async def reinstate_fact(services: Services, fact_id: str, author: str) -> Memory:
+    """Undoes a contradiction. The fact that had replaced it stays too; delete that one if it is wrong."""
+
+    def reinstate(draft: Draft, fact: Memory) -> Memory:
+        check_not_deleted(fact)
+        if fact.status != MemoryStatus.CONTRADICTED:
+            raise Refusal(
+                ErrorCode.CONFLICT, "This fact is not contradicted, so there is nothing to undo.", "id"
+            )
+        return draft.change(fact, ChangeKind.REINSTATED, status=MemoryStatus.ACTIVE, superseded_by_id=None)
+
+    return await change_one(
+        services, await find_memory(services, MemoryKind.FACT, fact_id), author, reinstate
+    )
+
+
+async def update_memory(
+    services: Services, kind: MemoryKind, memory_id: str, details: Mapping[str, Any], author: str
+) -> Memory:
+    """Sets the tags, the expiry, and a commitment's state and due date, as far as they are given."""
+    checked = checked_details(details)
+
+    def update(draft: Draft, memory: Memory) -> Memory:
+        check_not_deleted(memory)
+        new = memory.model_copy(update=checked)
+        if new == memory:
+            return memory
+        revived = (
+            memory.status == MemoryStatus.STALE and memory.expired(draft.now) and not new.expired(draft.now)
+        )
+        status = new.status_when_fresh if revived or new.state != memory.state else memory.status
+        change = draft.withdraw if new.expired(draft.now) and not memory.expired(draft.now) else draft.change
+        return change(memory, ChangeKind.UPDATED, status=status, **checked)
+
+    return await change_one(services, await find_memory(services, kind, memory_id), author, update)

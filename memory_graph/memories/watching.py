@@ -1,0 +1,29 @@
+"""Watching one user's or agent's memory. It polls their counter, so it sees every server's and worker's writes."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from memory_graph.errors import not_found
+from memory_graph.ids import kind_of
+from memory_graph.nodes import parse_node
+from memory_graph.store.database import Database
+from memory_graph.store.records import Record
+
+_POLL_SECONDS = 0.25
+
+
+async def watch_memory(database: Database, owner_id: str) -> AsyncIterator[list[Record]]:
+    """The first list is empty, and means that no later change will be missed."""
+    rows = await database.read("recall/read_counter", owner_id=owner_id)
+    if not rows or kind_of(owner_id) not in ("user", "agent"):
+        raise not_found("user or agent", "id")
+    seen = rows[0]["changes"]
+    yield []
+    while True:
+        await asyncio.sleep(_POLL_SECONDS)
+        [counter] = await database.read("recall/read_counter", owner_id=owner_id)
+        if counter["changes"] > seen:
+            [row] = await database.read("memories/read_changed_items", owner_id=owner_id, since=seen)
+            seen = row["changes"]
+            if row["items"]:
+                yield [parse_node(each) for each in row["items"]]

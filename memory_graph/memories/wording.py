@@ -1,0 +1,53 @@
+"""A text that a builder wrote, checked and made ready to be a memory's."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from memory_graph.checks import checked_text, invalid
+from memory_graph.conversations.records import Agent
+from memory_graph.conversations.speech import embed
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.extraction.topics import topic_of
+from memory_graph.memories.records import quarantine
+from memory_graph.recall.embedding import pack_vectors
+from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.safety.policy import Policy
+from memory_graph.safety.secrets import find_secrets
+from memory_graph.services import Services
+from memory_graph.vocabulary import Confidence, MemoryKind
+
+
+@dataclass(frozen=True)
+class Writing:
+    text: str
+    author: str
+    allow_secret: bool = False
+
+
+async def worded(
+    services: Services, writing: Writing, kind: MemoryKind, agent: Agent, about_a_user: bool
+) -> dict[str, Any]:
+    """The fields of a memory that follow from its text. One that gives orders is stored, but quarantined."""
+    longest = services.settings.max_fact_chars * (2 if kind == MemoryKind.TRAJECTORY else 1)
+    text = checked_text(writing.text.strip(), "text", longest, setting="RASTRO_MAX_FACT_CHARS")
+    if not writing.allow_secret and (secrets := find_secrets(text)):
+        message = f"`text` seems to hold a secret ({secrets[0].kind}). Remove it, or set `allowSecret`."
+        raise Refusal(ErrorCode.SECRET_DETECTED, message, "text")
+    if about_a_user and (personal := Policy.of(agent).personal_in(text)):
+        raise invalid(
+            "text", f"This agent never remembers that ({personal[0].kind}). Remove it, or change the agent."
+        )
+    scrutiny = Scrutiny.BUILDER_ABOUT_USER if about_a_user else Scrutiny.AGENT_KNOWLEDGE
+    now = services.now()
+    topic, value = topic_of(text, now) if about_a_user and kind == MemoryKind.FACT else (None, None)
+    return {
+        "text": text,
+        "vector": pack_vectors(await embed(services, [text])),
+        "embedding_model": services.embedder.name,
+        "confidence": Confidence.CONFIRMED,
+        "revised_at": now,
+        "topic": topic,
+        "value": value,
+        "conflicts_with_id": None,
+        **quarantine(find_order(text, scrutiny)),
+    }

@@ -1,0 +1,73 @@
+"""Agent knowledge in a prompt: the newest whole, the older through a digest, and none unaccounted for."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from memory_graph.memories.records import Memory
+from memory_graph.prompts.layers import Choice, Filling, choice_of
+from memory_graph.prompts.manifest import Omitted, rounded
+from memory_graph.prompts.rendering import derived_line
+from memory_graph.recall.ranking import Query, rank
+from memory_graph.recall.screen import Screen
+from memory_graph.recall.working_set import WorkingSet
+from memory_graph.tiers.records import Digest
+from memory_graph.vocabulary import Omission
+
+DIGEST_LABEL = "older notes"
+
+
+def newest_first(knowledge: WorkingSet, now: datetime) -> list[Memory]:
+    usable = (fact for fact in knowledge.by_priority() if fact.usable(now))
+    return sorted(usable, key=lambda fact: (fact.touched_at, fact.id), reverse=True)
+
+
+def digest_room(room: int) -> int:
+    return room // 4
+
+
+def split_knowledge(knowledge: WorkingSet, now: datetime, room: int) -> tuple[Filling, list[Memory]]:
+    """The facts that stay whole, and the older ones. Past the budget, half of it goes to the newest."""
+    facts = newest_first(knowledge, now)
+    for share in (room, room // 2):
+        filling = Filling(share)
+        fitting = next(
+            (i for i, fact in enumerate(facts) if not filling.offer(choice_of(fact, knowledge))), None
+        )
+        if fitting is None:
+            return filling, []
+    return filling, facts[fitting:]
+
+
+def current_digest(knowledge: WorkingSet) -> Digest | None:
+    return next((each for each in knowledge.derived.values() if isinstance(each, Digest)), None)
+
+
+def fill_knowledge(knowledge: WorkingSet, screen: Screen, query: Query, now: datetime, room: int) -> Filling:
+    filling, older = split_knowledge(knowledge, now, room)
+    if not older:
+        return filling
+    filling.room = room
+    covered: Sequence[str] = ()
+    if digest := current_digest(knowledge):
+        if screen.outdates(digest.text, digest.basis):
+            filling.omitted.append(Omitted(digest.id, Omission.WITHHELD, of_agent=True))
+        elif filling.offer(Choice(derived_line(digest, DIGEST_LABEL))):
+            covered = digest.source_ids
+        else:
+            filling.omitted.append(Omitted(digest.id, Omission.OVER_BUDGET, of_agent=True))
+
+    # A digest loses detail, so what is left of the room goes to older facts that match the message.
+    unsent = {fact.id: fact for fact in older}
+    ranking = rank(knowledge.index, query)
+    for hit in ranking:
+        if hit.score < ranking.cut_off:
+            break
+        if fact := unsent.get(hit.item_id):
+            matched = choice_of(fact, knowledge)._replace(score=rounded(hit.score), signals=hit.signals)
+            if not filling.offer(matched):
+                break
+            del unsent[fact.id]
+    filling.omitted += [
+        Omitted(each, Omission.OVER_BUDGET, of_agent=True) for each in sorted(unsent.keys() - covered)
+    ]
+    return filling

@@ -1,0 +1,71 @@
+"""The digest of the agent knowledge that is too old to be sent whole."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from memory_graph.background.lanes import Attempt
+from memory_graph.ids import new_id
+from memory_graph.prompts.knowledge import current_digest, digest_room, split_knowledge
+from memory_graph.text.language import language_of
+from memory_graph.text.terms import fold, terms
+from memory_graph.text.tokens import count_tokens
+from memory_graph.tiers.records import Digest
+from memory_graph.tiers.writing import Desk, as_many_as_fit
+
+INSTRUCTIONS = """\
+Condense an assistant's notes on its policies and offers. "material" holds notes, and "so_far" the digest of \
+those before them, which you extend. Keep rules, numbers and exceptions exact, and merge what is alike. Where \
+there is no room for a note, name its subject. Reply with JSON: {"digest": "..."}, in at most %d words."""
+
+_LABEL_TOKENS = 6
+_SUBJECTS = {"en": "Other notes cover", "es": "Otras notas tratan de"}
+
+
+class Reply(BaseModel):
+    digest: str
+
+
+async def write_digest(attempt: Attempt) -> None:
+    desk = await Desk.open(attempt)
+    budget = attempt.services.settings.knowledge_tokens
+    old, (_, older) = current_digest(desk.knowledge), split_knowledge(desk.knowledge, desk.now, budget)
+    if not older:
+        return await (desk.replace(None, old) if old else desk.leave())
+    room = digest_room(budget) - _LABEL_TOKENS
+    sound = (
+        old is not None and not desk.screen.outdates(old.text, old.basis) and count_tokens(old.text) <= room
+    )
+    covered = set(old.source_ids) if old and sound else set()
+    if covered >= {fact.id for fact in older}:
+        return await desk.leave()
+
+    if desk.model:
+        so_far = Reply(digest=old.text) if old and sound else None
+        added = [desk.screen.policy.redact(fact.text) for fact in older if fact.id not in covered]
+        reply = await desk.fold(INSTRUCTIONS % (room * 0.6), Reply, added, so_far)
+        text = desk.clean_prose(reply.digest, room)
+    else:
+        text, covered = (
+            desk.clean(_extract([desk.screen.policy.redact(f.text) for f in older], room), room),
+            set(),
+        )
+    sources = tuple(sorted(covered | {fact.id for fact in older}))
+    return await desk.replace(
+        Digest(id=new_id("digest"), text=text, source_ids=sources, **desk.heading()), old
+    )
+
+
+def _extract(notes: Sequence[str], room: int) -> str:
+    """With no model: as many notes as fit in half the room, and then the subjects of the rest."""
+    quoted = as_many_as_fit(notes, room if count_tokens(" ".join(notes)) + len(notes) <= room else room // 2)
+    rest = [note for note in notes if note not in quoted]
+    if not rest:
+        return " ".join(quoted)
+    words = [word.lower() for note in rest for word in note.replace(".", " ").replace(",", " ").split()]
+    keywords = Counter(word for word in words if word.isalpha() and len(word) > 3 and terms(fold(word)))
+    opening = f"{_SUBJECTS[language_of(' '.join(rest))]}:"
+    left = room - count_tokens(" ".join([*quoted, opening])) - len(quoted) - 2
+    subjects = as_many_as_fit((f"{word}," for word, _ in keywords.most_common()), left)
+    return " ".join([*quoted, opening, *subjects]).removesuffix(",") + "."
