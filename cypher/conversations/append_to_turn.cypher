@@ -7,13 +7,13 @@ MATCH (session:Session {id: $session_id}), (agent_counter:Counter {owner_id: $ag
 WHERE session.event_count = $expected.event_count
   AND (session.ended_at IS NOT NULL) = $expected.ended
   AND ($expected.withdrawals IS NULL OR $expected.withdrawals = [counter.withdrawals, agent_counter.withdrawals])
-SET counter.changes = counter.changes + 1, session += $head
+SET counter.changes = counter.changes + 1, session += $head, session.last_active_at = $now
 MERGE (turn:Turn {id: $turn.id})
 SET turn += $turn
-FOREACH (once IN CASE WHEN $opens THEN [1] ELSE [] END | CREATE (session)-[:HAS_TURN]->(turn))
+FOREACH (once IN CASE WHEN $opens THEN [1] ELSE [] END | CREATE (session)-[:HAS_TURN]->(turn) SET turn.at = $now)
 FOREACH (properties IN $messages |
   CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
-  SET message = properties, message.changed = counter.changes
+  SET message = properties, message.at = $now, message.changed = counter.changes
 )
 FOREACH (properties IN $references |
   MERGE (reference:Item {id: properties.id})
@@ -21,7 +21,10 @@ FOREACH (properties IN $references |
   CREATE (turn)-[:REPORTED]->(reference)
 )
 FOREACH (properties IN $parts | CREATE (part:Part) SET part = properties, part.changed = counter.changes)
-FOREACH (properties IN $manifests | CREATE (turn)-[:HAS_MANIFEST]->(manifest:Manifest) SET manifest = properties)
+FOREACH (properties IN $manifests |
+  CREATE (turn)-[:HAS_MANIFEST]->(manifest:Manifest)
+  SET manifest = properties, manifest.at = $now
+)
 FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())
 WITH counter, turn
 CALL (turn) {

@@ -5,7 +5,13 @@ MATCH (counter:Counter {owner_id: session.owner_id})
 MATCH (agent_counter:Counter {owner_id: session.agent_id})
 OPTIONAL MATCH (user:User {id: session.user_id})
 RETURN
-  properties(agent) AS agent, properties(user) AS user, properties(session) AS session, properties(turn) AS turn,
+  // The driver decodes a datetime slowly, and a turn needs none of these to the microsecond.
+  agent {.*, created_at: agent.created_at.epochMillis * 1000} AS agent,
+  user {.*, created_at: user.created_at.epochMillis * 1000} AS user,
+  session {
+    .*, started_at: session.started_at.epochMillis * 1000, last_active_at: session.last_active_at.epochMillis * 1000
+  } AS session,
+  properties(turn) AS turn,
   counter.changes AS counter, agent_counter.changes AS agent_counter,
   COLLECT { MATCH (turn)-[:HAS_MESSAGE]->(message) RETURN properties(message) } AS messages,
   COLLECT { MATCH (turn)<-[edge:INJECTED_IN]-() RETURN [edge.item_id, edge.revision] } AS received,

@@ -113,6 +113,7 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
         soft_wrap=True,
     )
     gc.freeze()  # Otherwise every full collection walks all the objects that imports made.
+    gc.set_threshold(20_000)  # A turn makes thousands of objects, and nearly all are freed without it.
     await _Server(config).serve([listener])
 
 

@@ -4,7 +4,7 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 
 from memory_graph.conversations.records import Agent, Message, Session, Turn, User
 from memory_graph.conversations.references import Found, as_references
@@ -129,7 +129,7 @@ async def append(
 async def _commit(services: Services, position: Position, addition: Addition) -> TurnResult | None:
     session, now = position.session, services.now()
     calls = addition.state in (TurnState.PREPARED, TurnState.CALLING)
-    turn = _advanced(services, position, addition, calls)
+    turn = _advanced(services, position.session, addition, calls, now)
     chain = Chain.of(session, services.trace_key)
     added = [append_message(services, speech, turn, chain, now, session.mode) for speech in addition.said]
     messages = [*(position.messages if addition.turn else ()), *added]
@@ -157,13 +157,14 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
             "ended": session.ended_at is not None,
             "withdrawals": recording.withdrawals if recording else None,
         },
-        head=chain.properties() | {"last_active_at": now, "turn_count": max(session.turn_count, turn.index)},
-        turn=turn.properties(),
+        now=now,  # Sent once for all that happens now, since the driver encodes a datetime slowly.
+        head=chain.properties() | {"turn_count": max(session.turn_count, turn.index)},
+        turn=turn.properties(without="at"),
         opens=addition.turn is None,
-        messages=[message.properties() for message in added],
+        messages=[message.properties(without="at") for message in added],
         references=[reference.properties() for reference in references],
         parts=[part.properties() for part in parts],
-        manifests=[recording.manifest.properties()] if recording else [],
+        manifests=[recording.manifest.properties(without="at")] if recording else [],
         edges=recording.edges(position.received if addition.turn else ()) if recording else [],
         jobs=[job.properties() for job in jobs],
     )
@@ -180,8 +181,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     return TurnResult.of(turn, messages, recording.manifest if recording else None, repeated=False)
 
 
-def _advanced(services: Services, position: Position, addition: Addition, calls: bool) -> Turn:
-    session, now = position.session, services.now()
+def _advanced(services: Services, session: Session, addition: Addition, calls: bool, now: datetime) -> Turn:
     turn = addition.turn or Turn(
         id=new_id("turn"),
         agent_id=session.agent_id,

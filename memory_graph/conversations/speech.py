@@ -79,6 +79,8 @@ async def embed(services: Services, texts: Sequence[str]) -> Vectors:
 
 
 async def embed_passages(services: Services, texts: Sequence[str]) -> list[tuple[list[Span], Vectors]]:
+    if not texts:
+        return []
     spans = [split_passages(text) for text in texts]
     passages = [text[start:end] for text, each in zip(texts, spans, strict=True) for start, end in each]
     vectors = await embed(services, passages)
@@ -89,13 +91,17 @@ async def embed_passages(services: Services, texts: Sequence[str]) -> list[tuple
 async def analyse(services: Services, said: Sequence[Speech]) -> list[Speech]:
     """Adds vectors and what the filters find. Tool output gets no vectors, so it is never recalled."""
     wanted = [i for i, speech in enumerate(said) if speech.role != Role.TOOL and speech.text.strip()]
+    results, analysed = await asyncio.gather(
+        embed_passages(services, [said[i].text for i in wanted]), _filter(said)
+    )
+    for i, (spans, vectors) in zip(wanted, results, strict=True):
+        analysed[i] = replace(analysed[i], spans=tuple(spans), vectors=pack_vectors(vectors))
+    return analysed
+
+
+async def _filter(said: Sequence[Speech]) -> list[Speech]:
     long = sum(len(speech.text) for speech in said) > _SHORT_ENOUGH_FOR_THE_LOOP
-    embedded = await asyncio.to_thread(filtered, said) if long else filtered(said)
-    if wanted:
-        results = await embed_passages(services, [said[i].text for i in wanted])
-        for i, (spans, vectors) in zip(wanted, results, strict=True):
-            embedded[i] = replace(embedded[i], spans=tuple(spans), vectors=pack_vectors(vectors))
-    return embedded
+    return await asyncio.to_thread(filtered, said) if long else filtered(said)
 
 
 def filtered(said: Sequence[Speech]) -> list[Speech]:

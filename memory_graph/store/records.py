@@ -36,5 +36,7 @@ class Record(Value):
     id: str
     agent_id: str
 
-    def properties(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in self.joined}
+    def properties(self, without: str = "") -> dict[str, Any]:
+        return {
+            name: value for name, value in vars(self).items() if name != without and name not in self.joined
+        }
