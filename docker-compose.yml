@@ -1,5 +1,32 @@
-# Rastro beside a Neo4j of its own. Put RASTRO_NEO4J_PASSWORD in .env first; see docs/database.md.
+# Rastro and a worker beside their own Neo4j and Redis. Put RASTRO_NEO4J_PASSWORD in .env first; see docs/database.md.
 name: rastro
+
+x-rastro: &rastro
+  build: .
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 1m
+  depends_on:
+    neo4j:
+      condition: service_healthy
+    redis:
+      condition: service_healthy
+  environment:
+    RASTRO_REDIS_URL: redis://redis:6379/0
+    RASTRO_NEO4J_URI: bolt://neo4j:7687
+    RASTRO_NEO4J_USER: neo4j
+    RASTRO_NEO4J_PASSWORD: ${RASTRO_NEO4J_PASSWORD:?put a password of 8 or more characters, with no slash, in .env}
+    # An empty value counts as unset. The keys are then generated, and kept in the data volume.
+    RASTRO_ADMIN_KEY: ${RASTRO_ADMIN_KEY:-}
+    RASTRO_TRACE_KEY: ${RASTRO_TRACE_KEY:-}
+    RASTRO_MODEL: ${RASTRO_MODEL:-}
+    RASTRO_MODEL_API_BASE: ${RASTRO_MODEL_API_BASE:-}
+    RASTRO_MODEL_API_KEY: ${RASTRO_MODEL_API_KEY:-}
+    RASTRO_EXTRACTION_MODEL: ${RASTRO_EXTRACTION_MODEL:-}
+    RASTRO_EMBEDDING_MODEL: ${RASTRO_EMBEDDING_MODEL:-}
+  volumes:
+    - data:/data
+    - cache:/cache
 
 services:
   neo4j:
@@ -34,31 +61,25 @@ services:
       timeout: 5s
       start_period: 5m
 
-  api:
-    build: .
-    init: true
+  redis:
+    image: redis:8-alpine
     restart: unless-stopped
-    stop_grace_period: 1m
-    depends_on:
-      neo4j:
-        condition: service_healthy
-    environment:
-      RASTRO_NEO4J_URI: bolt://neo4j:7687
-      RASTRO_NEO4J_USER: neo4j
-      RASTRO_NEO4J_PASSWORD: ${RASTRO_NEO4J_PASSWORD:?put a password of 8 or more characters, with no slash, in .env}
-      # An empty value counts as unset. The keys are then generated, and kept in the data volume.
-      RASTRO_ADMIN_KEY: ${RASTRO_ADMIN_KEY:-}
-      RASTRO_TRACE_KEY: ${RASTRO_TRACE_KEY:-}
-      RASTRO_MODEL: ${RASTRO_MODEL:-}
-      RASTRO_MODEL_API_BASE: ${RASTRO_MODEL_API_BASE:-}
-      RASTRO_MODEL_API_KEY: ${RASTRO_MODEL_API_KEY:-}
-      RASTRO_EXTRACTION_MODEL: ${RASTRO_EXTRACTION_MODEL:-}
-      RASTRO_EMBEDDING_MODEL: ${RASTRO_EMBEDDING_MODEL:-}
+    # It carries only the ids of jobs that are stored in Neo4j, so it needs no disk.
+    command: [redis-server, --save, "", --appendonly, "no"]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+  api:
+    <<: *rastro
     ports:
       - 127.0.0.1:8000:8000
-    volumes:
-      - data:/data
-      - cache:/cache
+
+  worker:
+    <<: *rastro
+    command: [rastro, worker]
+    healthcheck:
+      disable: true
 
 volumes:
   neo4j:

@@ -1,7 +1,7 @@
 """The web application: GraphQL, the pages and the health check."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from fastapi import FastAPI
 from fastapi.responses import JSONResponse
@@ -11,8 +11,9 @@ from starlette.routing import Route, WebSocketRoute
 from graph_api.endpoint import Endpoint
 from graph_api.exports import add_exports
 from graph_api.pages import add_pages
-from jobs.broker import Brokers
+from jobs.broker import open_brokers
 from jobs.worker import working
+from memory_graph.background.health import read_health
 from memory_graph.errors import DatabaseUnavailable
 from memory_graph.opening import open_services
 from memory_graph.recall.embedding import Embedder
@@ -31,10 +32,9 @@ def create_app(services: Services, admin_key: str) -> FastAPI:
     @app.get("/health")
     async def health() -> JSONResponse:
         try:
-            await services.database.read("store/read_format")
+            return JSONResponse(vars(await read_health(services)))
         except DatabaseUnavailable as error:
             return JSONResponse({"status": "unavailable", "detail": str(error)}, 503)
-        return JSONResponse({"status": "ok"})
 
     add_exports(app, services, admin_key)
     add_pages(app)
@@ -43,10 +43,22 @@ def create_app(services: Services, admin_key: str) -> FastAPI:
 
 @asynccontextmanager
 async def backend(
-    settings: Settings, login: Login, embedder: Embedder, trace_key: str, now: Clock = system_clock
+    settings: Settings,
+    login: Login,
+    embedder: Embedder,
+    trace_key: str,
+    now: Clock = system_clock,
+    *,
+    as_worker: bool = False,
 ) -> AsyncIterator[Services]:
-    """The services behind an app, with their jobs running."""
-    brokers = Brokers()
-    opening = open_services(settings, login, embedder, trace_key, brokers.send, now)
-    async with opening as services, working(brokers, services):
+    """The services behind an app or a worker. With no Redis to send them to, a server runs its own jobs."""
+    redis_url = settings.redis_url.get_secret_value() if settings.redis_url else None
+    async with AsyncExitStack() as stack:
+        brokers = stack.enter_context(open_brokers(redis_url))
+        services = await stack.enter_async_context(
+            open_services(settings, login, embedder, trace_key, brokers.send, now)
+        )
+        stack.push_async_callback(services.drain, 5)
+        if as_worker or not redis_url:
+            await stack.enter_async_context(working(brokers, services))
         yield services

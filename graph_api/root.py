@@ -7,6 +7,7 @@ from strawberry.extensions import ParserCache, ValidationCache
 
 from graph_api.failures import ExplainFailures
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
+from graph_api.resolvers.jobs import JobMutations
 from graph_api.resolvers.memories import MemoryMutations, MemoryQueries, MemorySubscriptions
 from graph_api.resolvers.nodes import NodeQueries
 from graph_api.resolvers.notes import NoteMutations
@@ -23,6 +24,7 @@ class Query(MemoryQueries, TurnQueries, SessionQueries, UserQueries, AgentQuerie
 
 @strawberry.type(description="Changes. A refused one says why in `userErrors`.")
 class Mutation(
+    JobMutations,
     ReviewMutations,
     NoteMutations,
     MemoryMutations,

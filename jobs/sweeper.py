@@ -1,11 +1,12 @@
-"""Resends what is overdue: a retry, a lost message, or the job of a worker that died."""
+"""Keeps the schedule, and resends what is overdue: a retry, a lost message, or the job of a worker that died."""
 
 import asyncio
 import logging
 import time
 
 from memory_graph.background.lanes import overdue_jobs
-from memory_graph.errors import DatabaseUnavailable
+from memory_graph.background.schedule import keep_schedule
+from memory_graph.errors import DatabaseUnavailable, for_the_log
 from memory_graph.services import Services
 
 log = logging.getLogger(__name__)
@@ -18,6 +19,7 @@ async def sweep(services: Services) -> None:
     sent: dict[tuple[str, int], float] = {}
     while True:
         try:
+            await keep_schedule(services)
             now, overdue = time.monotonic(), await overdue_jobs(services)
             # A job that is merely waiting in a long queue is not sent again at every sweep.
             sent = {key: at for key, at in sent.items() if now - at < interval * _SWEEPS_BETWEEN_REMINDERS}
@@ -27,6 +29,6 @@ async def sweep(services: Services) -> None:
                     services.wake(job)
         except DatabaseUnavailable:
             log.warning("Neo4j is not answering, so jobs are waiting.")
-        except Exception:
-            log.exception("A sweep failed.")
+        except Exception as error:
+            log.error("A sweep failed: %s", for_the_log(error))
         await asyncio.sleep(interval)

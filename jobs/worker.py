@@ -34,7 +34,7 @@ async def working(brokers: Brokers, services: Services) -> AsyncIterator[None]:
     workers = []
     for queue, threads in ((Queue.LIVE, live), (Queue.BULK, max(1, live // 2))):
         broker = brokers.of[queue]
-        dramatiq.actor(actor_name=ACTOR, queue_name=queue, broker=broker)(actor)
+        dramatiq.actor(actor_name=ACTOR, queue_name=queue.value, broker=broker)(actor)
         workers.append(dramatiq.Worker(broker, worker_threads=threads, worker_timeout=_POLL_MS))
     for worker in workers:
         worker.start()

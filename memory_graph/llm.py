@@ -30,6 +30,10 @@ class ModelError(Exception):
         self.retry_after = retry_after
 
 
+class RateLimited(ModelError):
+    """The provider answered 429."""
+
+
 @dataclass(frozen=True)
 class Completion:
     text: str
@@ -56,6 +60,8 @@ def _litellm() -> Any:
 class Models:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.resting_until: dict[str, float] = {}
+        """By model and the monotonic clock: when background calls may resume after a 429."""
 
     async def warm_up(self) -> Any:
         return _litellm() if _litellm.cache_info().currsize else await asyncio.to_thread(_litellm)
@@ -133,7 +139,7 @@ class Models:
             raise
         except Exception as error:  # LiteLLM's exceptions share no narrower base.
             status = getattr(error, "status_code", None)
-            raise ModelError(
+            raise (RateLimited if status == 429 else ModelError)(
                 f"The model {model} {self._fault(error, status)}",
                 retryable=status not in _HOPELESS,
                 retry_after=_retry_after(error),

@@ -11,7 +11,7 @@ from memory_graph.memories.records import Memory, Note
 from memory_graph.prompts.parts import Part
 from memory_graph.store.database import Database
 from memory_graph.store.records import Record
-from memory_graph.tiers.records import Digest
+from memory_graph.tiers.records import DERIVED
 
 R = TypeVar("R", bound=Record)
 
@@ -26,7 +26,7 @@ _RECORDS: dict[str, type[Record]] = {
     "trajectory": Memory,
     "note": Note,
     "reference": Reference,
-    "digest": Digest,
+    **DERIVED,
     "part": Part,
     "job": Job,
 }

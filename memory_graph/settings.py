@@ -10,6 +10,7 @@ from memory_graph.errors import StartupError
 
 RULES = "rules"
 Port = Annotated[int, Field(ge=0, le=65535)]
+Period = Annotated[float, Field(gt=0, le=100_000)]
 
 
 class Settings(BaseSettings):
@@ -42,6 +43,8 @@ class Settings(BaseSettings):
     """The password of the external Neo4j, or of the embedded one. Unset: the embedded one gets its own."""
     bolt_port: Port | None = None
     """The embedded Neo4j's port. Unset: 7687, or a free one."""
+    redis_url: SecretStr | None = None
+    """Jobs go through this Redis to `rastro worker`. Unset: the server runs them itself."""
 
     model: str | None = None
     """The LiteLLM model behind `chat`, such as `openai/gpt-4o-mini`. An agent may name its own."""
@@ -60,14 +63,27 @@ class Settings(BaseSettings):
     """The most tokens in a prompt. When the layers below do not all fit, they shrink in proportion."""
     knowledge_tokens: NonNegativeInt = 1500
     """The most tokens of agent knowledge in a prompt."""
-    core_tokens: NonNegativeInt = 600
+    core_tokens: NonNegativeInt = 900
     """The most tokens of Block 0, which is sent whatever the message is about."""
+    summary_tokens: NonNegativeInt = 600
+    """The most tokens of earlier sessions' summaries."""
+    compaction_tokens: NonNegativeInt = 800
+    """The most tokens of the running session's compaction."""
     reference_tokens: NonNegativeInt = 600
     """The most tokens of this session's references."""
     transcript_tokens: NonNegativeInt = 3000
     """The most tokens of earlier turns that are replayed."""
     recall_tokens: NonNegativeInt = 1000
     """The most tokens of facts and excerpts recalled for a message."""
+
+    session_idle_minutes: Period = 30
+    """A session with no turn for this long is ended."""
+    stale_after_days: Period = 90
+    """A fact that has not been said for this long becomes STALE."""
+    harvest_after_days: Period = 183
+    """A stale row that has not been said for this long goes into the portrait."""
+    harvest_every_days: Period = 7
+    """How often each agent's rows are aged and harvested."""
 
     max_message_chars: PositiveInt = 32_000
     """The longest message, reply, tool result or set of instructions."""
@@ -93,8 +109,12 @@ class Settings(BaseSettings):
     """The wait before a job's second attempt. Each later wait is three times as long."""
     job_lease_seconds: PositiveFloat = 20
     """How long after its worker dies a job is given to another."""
+    job_lag_seconds: PositiveFloat = 120
+    """`/health` says degraded once a live job has waited this long, or an import's thirty times as long."""
+    job_history_days: Period = 30
+    """How long a job that succeeded is listed, before it is folded into the agent's totals."""
     sweep_seconds: PositiveFloat = 2
-    """How often overdue jobs are looked for."""
+    """How often overdue jobs, idle sessions and due harvests are looked for."""
 
 
 def read_settings(**given: object) -> Settings:

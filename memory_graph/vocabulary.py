@@ -93,6 +93,20 @@ class ChangeKind(StrEnum):
     RESTORED = "RESTORED"
     REINSTATED = "REINSTATED"
     REVIEWED = "REVIEWED"
+    AGED = "AGED"
+    HARVESTED = "HARVESTED"
+    REWRITTEN = "REWRITTEN"
+
+
+class PortraitStatus(StrEnum):
+    ACTIVE = "ACTIVE"
+    SUPERSEDED = "SUPERSEDED"
+
+
+class Priority(StrEnum):
+    HIGH = "HIGH"
+    MEDIUM = "MEDIUM"
+    LOW = "LOW"
 
 
 class ReviewKind(StrEnum):
@@ -118,6 +132,13 @@ class Delivery(StrEnum):
 class JobKind(StrEnum):
     EXTRACTION = "EXTRACTION"
     DIGEST = "DIGEST"
+    COMPACTION = "COMPACTION"
+    POST_PROCESSING = "POST_PROCESSING"
+    TRAJECTORY = "TRAJECTORY"
+    PORTRAIT = "PORTRAIT"
+    HARVEST = "HARVEST"
+    AGENT_HARVEST = "AGENT_HARVEST"
+    REEXTRACTION = "REEXTRACTION"
 
 
 class JobState(StrEnum):
@@ -131,6 +152,7 @@ class JobState(StrEnum):
 class JobOutcome(StrEnum):
     REMEMBERED = "REMEMBERED"
     NOTHING_TO_REMEMBER = "NOTHING_TO_REMEMBER"
+    QUEUED_MORE = "QUEUED_MORE"
 
 
 class Rejection(StrEnum):

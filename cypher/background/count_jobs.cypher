@@ -3,4 +3,4 @@
 UNWIND $ids AS id
 RETURN
   COUNT { MATCH (job:Job) WHERE job.agent_id = id AND job.place > '' } AS pending,
-  COUNT { MATCH (job:Job {agent_id: id, state: 'FAILED'}) } AS failed
+  COUNT { MATCH (job:Job {agent_id: id, state: 'FAILED'}) WHERE job.id > '' } AS failed

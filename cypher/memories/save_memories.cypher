@@ -32,6 +32,11 @@ CALL (memory, each) {
   MATCH (turn:Turn {id: source.turn_id})
   CREATE (memory)-[edge:CLOSED_AT]->(turn) SET edge = source
 }
+CALL (memory, each) {
+  UNWIND each.revisions AS revision
+  MATCH (source:Memory) WHERE source.id IN each.properties.source_ids
+  CREATE (memory)-[:DERIVED_FROM {revision: revision.number}]->(source)
+}
 // Every new memory exists by now, so one can be linked to another of the same change.
 WITH collect(memory) AS saved
 UNWIND saved AS memory

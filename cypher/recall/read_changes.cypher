@@ -28,7 +28,8 @@ RETURN
   [memory IN items WHERE memory:Memory | memory {
     .*,
     sources: [(memory)-[source:EXTRACTED_AT]->() | properties(source)],
-    former_texts: [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision | old.text]
+    former_texts: [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision AND NOT memory:Trajectory
+      | old.text]
   }] AS memories,
   [reference IN items WHERE reference:Reference | properties(reference)] AS references,
   [derived IN items WHERE derived:Derived AND (derived.current OR $since >= 0) | properties(derived)] AS derived,

@@ -6,6 +6,7 @@ import typer
 
 from graph_api.cli.demo import demo
 from graph_api.cli.serve import serve
+from graph_api.cli.worker import worker
 from memory_graph.errors import DatabaseUnavailable, Refusal, StartupError
 
 app = typer.Typer(
@@ -14,7 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, demo):
+for command in (serve, demo, worker):
     app.command()(command)
 
 

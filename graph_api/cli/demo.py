@@ -15,7 +15,9 @@ def demo(data_dir: DataDir = None, host: Host = None, port: Port = None, serve: 
     from graph_api.cli.running import run
     from memory_graph.settings import read_settings
 
-    run(read_settings(data_dir=data_dir, host=host, port=port), first=_load_and_trace, serve=serve)
+    # It waits for its jobs, so it runs them itself.
+    settings = read_settings(data_dir=data_dir, host=host, port=port).model_copy(update={"redis_url": None})
+    run(settings, first=_load_and_trace, serve=serve)
 
 
 async def _load_and_trace(services: "Services") -> None:

@@ -6,7 +6,7 @@ import logging
 import os
 import signal
 import socket
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -48,8 +48,7 @@ class _Parts:
 
 def run(settings: Settings, *, first: Task | None = None, serve: bool = True) -> None:
     """Starts everything, does `first`, and then serves until it is told to stop."""
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    _on_stop_signal(signal.default_int_handler)
+    _prepare_process()
     folder = DataFolder(settings.data_dir or default_data_dir())
     with ExitStack() as stack:
         stack.enter_context(folder.claim())
@@ -59,22 +58,64 @@ def run(settings: Settings, *, first: Task | None = None, serve: bool = True) ->
         # Whatever ends the run, a second Ctrl-C must not leave Neo4j half stopped.
         stack.callback(_on_stop_signal, signal.SIG_IGN)
         parts = _Parts(settings, folder, listener, login, embedder.result())
-        with asyncio.Runner(loop_factory=uvicorn.Config("", log_config=None).get_loop_factory()) as runner:
-            try:
-                runner.run(_run(parts, first))
-            except asyncio.CancelledError:
-                raise KeyboardInterrupt from None
+        _until_stopped(_run_server(parts, first))
 
 
-async def _run(parts: _Parts, first: Task | None) -> None:
-    loop, task = asyncio.get_running_loop(), asyncio.current_task()
-    assert task
-    _on_stop_signal(lambda *_: loop.call_soon_threadsafe(task.cancel))
+def run_worker(settings: Settings) -> None:
+    """A worker holds no data folder. It only reads one, for whatever the settings leave out."""
+    _prepare_process()
+    if not settings.redis_url:
+        raise StartupError(
+            "A worker takes its jobs from Redis. Set RASTRO_REDIS_URL, for it and for the server."
+        )
+    folder = DataFolder(settings.data_dir or default_data_dir())
+    if settings.neo4j_uri:
+        login = _external(settings, settings.neo4j_uri)
+    elif server := folder.running():
+        login = Login(
+            server.neo4j_uri,
+            server.neo4j_user,
+            _reveal(settings.neo4j_password) or folder.secret("neo4j_password"),
+        )
+    else:
+        raise StartupError(f"No server is running on {folder.path}. Start one, or set RASTRO_NEO4J_URI.")
+    _until_stopped(_work(_Parts(settings, folder, None, login, load_embedder(settings, progress))))
+
+
+def _prepare_process() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    _on_stop_signal(signal.default_int_handler)
+
+
+def _until_stopped(work: Coroutine[None, None, None]) -> None:
+    async def cancellable() -> None:
+        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+        assert task
+        _on_stop_signal(lambda *_: loop.call_soon_threadsafe(task.cancel))
+        await work
+
+    with asyncio.Runner(loop_factory=uvicorn.Config("", log_config=None).get_loop_factory()) as runner:
+        try:
+            runner.run(cancellable())
+        except asyncio.CancelledError:
+            raise KeyboardInterrupt from None
+
+
+async def _run_server(parts: _Parts, first: Task | None) -> None:
     async with backend(parts.settings, parts.login, parts.embedder, parts.secret("trace_key")) as services:
         if first:
             await first(services)
         if parts.listener:
             await _serve(parts, parts.listener, services)
+
+
+async def _work(parts: _Parts) -> None:
+    async with backend(
+        parts.settings, parts.login, parts.embedder, parts.secret("trace_key"), as_worker=True
+    ):
+        out.print("The worker is ready. Press Ctrl-C to stop.")
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
 
 
 class _Server(uvicorn.Server):
@@ -121,12 +162,16 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
 def _neo4j(settings: Settings, folder: DataFolder) -> Iterator[Login]:
     password = _reveal(settings.neo4j_password)
     if settings.neo4j_uri:
-        if password is None:
-            raise StartupError("RASTRO_NEO4J_URI is set, so RASTRO_NEO4J_PASSWORD is needed too.")
-        yield Login(settings.neo4j_uri, settings.neo4j_user, password)
+        yield _external(settings, settings.neo4j_uri)
         return
     with embedded_neo4j(folder, password=password, bolt_port=settings.bolt_port, progress=progress) as login:
         yield login
+
+
+def _external(settings: Settings, uri: str) -> Login:
+    if (password := _reveal(settings.neo4j_password)) is None:
+        raise StartupError("RASTRO_NEO4J_URI is set, so RASTRO_NEO4J_PASSWORD is needed too.")
+    return Login(uri, settings.neo4j_user, password)
 
 
 def _load_meanwhile(settings: Settings) -> Future[Embedder]:

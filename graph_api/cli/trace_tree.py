@@ -19,6 +19,7 @@ query ($id: ID!) {
     ... on Memory {
       text status provenance
       user { externalId }
+      portraits(first: 3) { nodes { version status text injections { totalCount } } }
       sources(first: 5) { totalCount nodes { quote turn { ...Place } } }
       injections(first: 5) { totalCount nodes { layer rank turn { ...Place userMessage { text } reply { text } } } }
     }
@@ -45,6 +46,10 @@ async def trace_tree(services: Services, memory_id: str) -> Tree:
         turn = each["turn"]
         said = [(f"{who}: {turn[key]['text']}", "") for who, key in _SPEAKERS if turn[key]]
         injections.add(_lines((f"{_place(turn)} · {each['layer']}, rank {each['rank']}", "cyan"), *said))
+    for portrait in memory["portraits"]["nodes"]:
+        title = f"Harvested into portrait {portrait['version']} ({portrait['status']})"
+        title += f", itself injected in {portrait['injections']['totalCount']} turns"
+        tree.add(_lines((title, "bold green"), (portrait["text"], "italic")))
     return tree
 
 

@@ -5,6 +5,7 @@ import json
 from datetime import datetime, timedelta
 
 from graph_api.demo.sample import Customer, Exchange, PastSession, RecentSession, Shop, read_sample
+from memory_graph.background.lanes import add_jobs
 from memory_graph.background.reports import count_jobs
 from memory_graph.conversations.agents import create_agent
 from memory_graph.conversations.importing import import_transcript
@@ -19,6 +20,7 @@ from memory_graph.memories.wording import Writing
 from memory_graph.nodes import read_nodes
 from memory_graph.progress import Progress
 from memory_graph.services import Services
+from memory_graph.tiers.harvest import harvest_job
 from memory_graph.traces.sources import read_extracted
 from memory_graph.vocabulary import MemoryKind, Role, SessionMode
 
@@ -44,7 +46,10 @@ async def load_sample(services: Services, progress: Progress) -> None:
                 said = _transcript(past, user, services.now())
                 await import_transcript(services, AGENT_ID, user.external_id, f"past-{number}", said)
             advance(1)
-    with progress("Extracting facts", None):
+    with progress("Extracting facts and harvesting the oldest", None):
+        await _settle(services)
+        await add_jobs(services.database, [job := harvest_job(services, AGENT_ID, "harvest:demo")])
+        services.wake(job)
         await _settle(services)
     with progress("Running recent conversations", len(sample.users)) as advance:
         for customer in sample.users:

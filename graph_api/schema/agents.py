@@ -6,11 +6,14 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.jobs import Job, JobTotals, ReextractionEstimate
 from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
 from graph_api.schema.memories import facts_field
-from memory_graph.background.reports import count_jobs
+from memory_graph.background import records as background
+from memory_graph.background import reports
 from memory_graph.conversations import records
 from memory_graph.conversations.users import USERS, find_users
+from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
 from memory_graph.memories.notes import NOTES
 from memory_graph.memories.records import Note
 from memory_graph.prompts.knowledge import current_digest
@@ -19,7 +22,7 @@ from memory_graph.safety.review import REVIEWS
 from memory_graph.store.paging import Page, Window
 from memory_graph.store.records import Record
 from memory_graph.tiers.records import Digest
-from memory_graph.vocabulary import ReviewState
+from memory_graph.vocabulary import JobState, ReviewState
 
 
 @strawberry.type(description="An AI agent, with its own knowledge and its end users.")
@@ -65,17 +68,35 @@ class Agent(Node):
     async def notes(agent: Parent[records.Agent], info: Info, window: Window) -> Page[Note]:
         return await info.context.loaders.page(NOTES, agent.id, window)
 
+    @paged(Connection[Job], "Its background jobs, oldest first. With no state given, every state is listed.")
+    @staticmethod
+    async def jobs(
+        agent: Parent[records.Agent], info: Info, window: Window, state: list[JobState] | None = UNSET
+    ) -> Page[background.Job]:
+        states = tuple(sorted(set(state or JobState)))
+        return await info.context.loaders.page(reports.JOBS, agent.id, window, states=states)
+
+    @strawberry.field(graphql_type=JobTotals, description="What its jobs have come to.")
+    @staticmethod
+    async def job_totals(agent: Parent[records.Agent], info: Info) -> reports.JobTotals:
+        return await info.context.loaders.load(reports.total_jobs, agent.id)
+
+    @strawberry.field(graphql_type=ReextractionEstimate, description="What `agentReextract` would take.")
+    @staticmethod
+    async def reextraction_estimate(agent: Parent[records.Agent], info: Info) -> Estimate:
+        return await estimate_reextraction(info.context.services, agent)
+
     @strawberry.field(
         description="Background jobs of this agent that are queued, running or waiting to retry."
     )
     @staticmethod
     async def pending_job_count(agent: Parent[records.Agent], info: Info) -> int:
-        return (await info.context.loaders.load(count_jobs, agent.id)).pending
+        return (await info.context.loaders.load(reports.count_jobs, agent.id)).pending
 
     @strawberry.field(description="Background jobs of this agent that have given up.")
     @staticmethod
     async def failed_job_count(agent: Parent[records.Agent], info: Info) -> int:
-        return (await info.context.loaders.load(count_jobs, agent.id)).failed
+        return (await info.context.loaders.load(reports.count_jobs, agent.id)).failed
 
 
 @strawberry.input(description="Changes to an agent. A field that is left out stays; null clears one.")

@@ -28,6 +28,8 @@ _DESCRIPTIONS = {
     words.ReviewState: "OPEN awaits a builder. Only a RELEASED text reaches prompts.",
     words.Delivery: "How a piece of agent knowledge reached a prompt. LEFT_OUT: the digest did not cover it yet.",
     PersonalKind: "A kind of detail that an agent can be told never to remember about its users.",
+    words.PortraitStatus: "Only the ACTIVE portrait is sent in prompts.",
+    words.Priority: "How pressing an open thread is.",
     words.JobKind: "What a background job does.",
     words.JobState: "Where a background job stands.",
     words.JobOutcome: "What a job that succeeded came to.",

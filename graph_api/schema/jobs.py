@@ -1,8 +1,12 @@
 from datetime import datetime
 
 import strawberry
+from strawberry import Parent
 
+from graph_api.context import Info
 from graph_api.schema.common import Node, described
+from memory_graph.background import records
+from memory_graph.store.records import Record
 from memory_graph.vocabulary import JobKind, JobOutcome, JobState, Rejection
 
 
@@ -18,3 +22,26 @@ class Job(Node):
     duration_ms: int | None = described("How long its last attempt took.")
     tokens_used: int = described("The tokens of all its model calls, as the provider counted them.")
     rejections: list[Rejection] = described("One reason for each candidate that was not stored.")
+
+    @strawberry.field(graphql_type=Node, description="The turn, session, user or agent that it works on.")
+    @staticmethod
+    async def subject(job: Parent[records.Job], info: Info) -> Record:
+        return await info.context.loaders.get(Record, job.subject_id)
+
+
+@strawberry.type(description="What an agent's jobs have come to, including those that are no longer listed.")
+class JobTotals:
+    done: int = described("Jobs that succeeded.")
+    tokens_used: float = described("Tokens of all their model calls. A Float, since it outgrows an Int.")
+    rejections: int = described("Candidates that were not stored.")
+
+
+@strawberry.type(description="What `agentReextract` would take.")
+class ReextractionEstimate:
+    model: str | None = described("The model that would be called. Null means the rules, which cost nothing.")
+    session_count: int = described("Sessions that would be read again.")
+    turn_count: int = described("Their turns.")
+    model_calls: int = described(
+        "One a turn, and two for each ended session. Long sessions and retries add more."
+    )
+    input_tokens: float = described("A rough count of what the model would be sent.")

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from graph_api.schema.notes import Note
     from graph_api.schema.reviews import Review
     from graph_api.schema.sessions import Session
-    from graph_api.schema.tiers import Digest
+    from graph_api.schema.summaries import SessionSummary
+    from graph_api.schema.tiers import Digest, Portrait
     from graph_api.schema.turns import Message, Turn
     from graph_api.schema.users import User
 
@@ -32,3 +33,5 @@ JobType = Annotated["Job", lazy("graph_api.schema.jobs")]
 NoteType = Annotated["Note", lazy("graph_api.schema.notes")]
 ReviewType = Annotated["Review", lazy("graph_api.schema.reviews")]
 DigestType = Annotated["Digest", lazy("graph_api.schema.tiers")]
+PortraitType = Annotated["Portrait", lazy("graph_api.schema.tiers")]
+SummaryType = Annotated["SessionSummary", lazy("graph_api.schema.summaries")]

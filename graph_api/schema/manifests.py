@@ -80,6 +80,11 @@ class PinnedFacts:
     )
 
 
+@strawberry.type(description="The compacted form of a session's older turns.")
+class CompactionPreview:
+    preview: str = described("As this prompt received it.")
+
+
 @strawberry.type(description="What one call to the model was sent, and why. It is written before the call.")
 class Manifest:
     number: int = described("Which of its turn's calls it is, from 1.")
@@ -128,6 +133,19 @@ class Manifest:
     def l3(manifest: Parent[stored.Manifest]) -> PinnedFacts:
         return PinnedFacts(pinned_fact_ids=list(map(strawberry.ID, manifest.detail.user_items("fact"))))
 
+    @strawberry.field(description="This session's compaction, if the prompt had one.")
+    @staticmethod
+    async def l5(manifest: Parent[stored.Manifest], info: Info) -> CompactionPreview | None:
+        sent = await _in_layer(manifest, Layer.COMPACTION, info)
+        return CompactionPreview(preview=sent[0].text) if sent else None
+
+    @strawberry.field(
+        graphql_type=list[Injection], description="Earlier sessions' summaries in it, the latest first."
+    )
+    @staticmethod
+    async def session_summaries(manifest: Parent[stored.Manifest], info: Info) -> list[traced.Injection]:
+        return await _in_layer(manifest, Layer.SESSION_SUMMARY, info)
+
     @strawberry.field(description="The score that an item needed to be recalled. Null if nothing was ranked.")
     @staticmethod
     def cut_off(manifest: Parent[stored.Manifest]) -> float | None:
@@ -147,7 +165,7 @@ class Manifest:
     def exclusions(manifest: Parent[stored.Manifest]) -> list[stored.Omitted]:
         return manifest.detail.exclusions
 
-    @strawberry.field(description="How many of the session's earlier turns did not fit in the transcript.")
+    @strawberry.field(description="How many earlier turns were neither replayed nor compacted yet.")
     @staticmethod
     def omitted_turn_count(manifest: Parent[stored.Manifest]) -> int:
         return manifest.detail.omitted_turn_count
@@ -156,3 +174,8 @@ class Manifest:
     @staticmethod
     def token_shares(manifest: Parent[stored.Manifest]) -> list[TokenShare]:
         return [TokenShare(part=part, tokens=n) for part, n in manifest.detail.tokens.items() if n]
+
+
+async def _in_layer(manifest: stored.Manifest, layer: Layer, info: Info) -> list[traced.Injection]:
+    sent = traced.injections_of(manifest, await info.context.loaders.contents(manifest))
+    return [each for each in sent if each.layer == layer]

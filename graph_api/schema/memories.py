@@ -7,14 +7,24 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.links import FactType, InjectionType, MessageType, TurnType, UserType
+from graph_api.schema.links import (
+    DigestType,
+    FactType,
+    InjectionType,
+    MessageType,
+    PortraitType,
+    SummaryType,
+    TurnType,
+    UserType,
+)
 from memory_graph.conversations.records import Message, Turn, User
 from memory_graph.memories import records
 from memory_graph.memories.listing import MEMORIES, MemoryFilter, read_history, read_revisions
 from memory_graph.store.paging import Page, Window
 from memory_graph.store.records import Record
+from memory_graph.tiers.records import Derived
 from memory_graph.traces.injections import INJECTIONS, Injection
-from memory_graph.traces.sources import SOURCES, Evidence, read_closings
+from memory_graph.traces.sources import BUILT_ON, SOURCE_ROWS, SOURCES, Evidence, read_closings
 from memory_graph.vocabulary import (
     ChangeKind,
     CommitmentState,
@@ -64,6 +74,13 @@ class Change:
     status: MemoryStatus = described("The status afterwards.")
 
 
+def _built_on(kind: str, connection: object, description: str) -> Any:
+    async def texts(memory: Parent[records.Memory], info: Info, window: Window) -> Page[Derived]:
+        return await info.context.loaders.page(BUILT_ON, memory.id, window, kind=kind)
+
+    return paged(connection, description)(texts)
+
+
 @strawberry.interface(description="A fact, a commitment or the trajectory.")
 class Memory(Node):
     text: str = described("Its current text.")
@@ -81,6 +98,11 @@ class Memory(Node):
     type_label: str | None = described("The agent's type label when it was learned.")
     extractor: str | None = described("The model that extracted it, or `rules`.")
     extractor_version: str | None = described("The version of that model's prompt, or of the rules.")
+    portraits: object = _built_on("portrait", Connection[PortraitType], "The portraits that it went into.")
+    summaries: object = _built_on(
+        "summary", Connection[SummaryType], "The summaries of sessions that said it."
+    )
+    digests: object = _built_on("digest", Connection[DigestType], "The digests that stood for it.")
 
     @strawberry.field(graphql_type=UserType | None, description="Whom it is about. Null for agent knowledge.")
     @staticmethod
@@ -148,7 +170,12 @@ class Commitment(Memory):
 
 @strawberry.type(description="A short narrative of who a user is becoming.")
 class Trajectory(Memory):
-    pass
+    @paged(Connection[Fact], "The facts that it was written from. None if a builder wrote it.")
+    @staticmethod
+    async def derived_from(
+        trajectory: Parent[records.Memory], info: Info, window: Window
+    ) -> Page[records.Memory]:
+        return await info.context.loaders.page(SOURCE_ROWS, trajectory.id, window)
 
 
 def facts_field(description: str) -> Any:

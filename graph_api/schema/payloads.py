@@ -12,6 +12,7 @@ from graph_api.schema.links import (
     AgentType,
     CommitmentType,
     FactType,
+    JobType,
     NoteType,
     ReviewType,
     SessionType,
@@ -92,6 +93,11 @@ class NotePayload(Payload):
 @strawberry.type(description="The result of a decision on a held text.")
 class ReviewPayload(Payload):
     review: object = subject(ReviewType | None, "Null if the mutation was refused.")
+
+
+@strawberry.type(description="The result of a change to a job.")
+class JobPayload(Payload):
+    job: object = subject(JobType | None, "Null if the mutation was refused.")
 
 
 async def outcome_of(work: Awaitable[object]) -> Outcome:

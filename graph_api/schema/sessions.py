@@ -6,11 +6,13 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.links import AgentType, TurnType, UserType
+from graph_api.schema.links import AgentType, SummaryType, TurnType, UserType
+from graph_api.schema.snapshots import Snapshot
 from memory_graph.conversations import records
 from memory_graph.conversations.references import REFERENCES
 from memory_graph.conversations.turns import TURNS
 from memory_graph.store.paging import Page, Window
+from memory_graph.tiers.records import SessionSummary
 from memory_graph.traces import verify as chain
 from memory_graph.vocabulary import SessionMode
 
@@ -45,6 +47,24 @@ class Session(Node):
     deleted_at: datetime | None = described(
         "A deleted session is hidden from lists, but traces still reach it."
     )
+
+    post_processed_at: datetime | None = described(
+        "When its summary and snapshot were finished. Null until then."
+    )
+
+    @strawberry.field(
+        graphql_type=SummaryType | None, description="Its compaction while it runs; then its summary."
+    )
+    @staticmethod
+    async def summary(session: Parent[records.Session], info: Info) -> SessionSummary | None:
+        return await info.context.loaders.find(SessionSummary, session.summary_id)
+
+    @strawberry.field(
+        graphql_type=Snapshot | None, description="Memory after it. Only an ended LIVE session has one."
+    )
+    @staticmethod
+    def snapshot(session: Parent[records.Session]) -> records.Session | None:
+        return session if session.ended_at and session.mode == SessionMode.LIVE else None
 
     @strawberry.field(graphql_type=AgentType, description="The agent that it is with.")
     @staticmethod

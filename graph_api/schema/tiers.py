@@ -10,8 +10,10 @@ from graph_api.schema.links import InjectionType, MemoryType
 from memory_graph.memories.records import Memory
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers import records
+from memory_graph.tiers.writing import is_withheld
 from memory_graph.traces.injections import INJECTIONS, Injection
 from memory_graph.traces.sources import SOURCE_ROWS
+from memory_graph.vocabulary import PortraitStatus
 
 
 @strawberry.interface(description="A read-only text that was written from other text.")
@@ -26,10 +28,31 @@ class Derived(Node):
     async def injections(derived: Parent[records.Derived], info: Info, window: Window) -> Page[Injection]:
         return await info.context.loaders.page(INJECTIONS, derived.id, window)
 
+    @paged(Connection[MemoryType], "The rows that it was written from.")
+    @staticmethod
+    async def sources(derived: Parent[records.Derived], info: Info, window: Window) -> Page[Memory]:
+        return await info.context.loaders.page(SOURCE_ROWS, derived.id, window)
+
+    @strawberry.field(description="Whether it is current but kept from prompts, until it has been rewritten.")
+    @staticmethod
+    async def withheld(derived: Parent[records.Derived], info: Info) -> bool:
+        return await is_withheld(info.context.services, derived)
+
 
 @strawberry.type(description="The agent knowledge that is too old to be sent whole, condensed.")
 class Digest(Derived):
-    @paged(Connection[MemoryType], "The facts that it stands for.")
+    pass
+
+
+@strawberry.type(description="A user's long-term memory: their oldest rows, compressed.")
+class Portrait(Derived):
+    status: PortraitStatus = described("Whether it is the one in use.")
+    version: int = described("From 1. A rewrite after a correction is a new version too.")
+    harvest_count: int = described("How many harvests have gone into it.")
+    tags: list[str] = described("Its themes.")
+    first_created_at: datetime = described("When its first version was written.")
+
+    @strawberry.field(description="How many rows it was written from, over all its harvests.")
     @staticmethod
-    async def sources(digest: Parent[records.Digest], info: Info, window: Window) -> Page[Memory]:
-        return await info.context.loaders.page(SOURCE_ROWS, digest.id, window)
+    def source_count(portrait: Parent[records.Portrait]) -> int:
+        return len(portrait.source_ids)

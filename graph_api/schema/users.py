@@ -6,7 +6,7 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described, or_none
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.links import AgentType, CommitmentType, SessionType, TrajectoryType
+from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
 from graph_api.schema.recall import RecallHit
 from memory_graph.conversations import records
@@ -17,6 +17,8 @@ from memory_graph.memories.records import Memory
 from memory_graph.recall import lookup
 from memory_graph.recall.search import Recalled
 from memory_graph.store.paging import Page, Window
+from memory_graph.tiers.portraits import PORTRAITS
+from memory_graph.tiers.records import Portrait
 from memory_graph.vocabulary import CommitmentState, MemoryKind
 
 
@@ -82,6 +84,11 @@ class User(Node):
         wanted = MemoryFilter(MemoryKind.TRAJECTORY)
         page = await info.context.loaders.page(MEMORIES, user.id, Window(last=1), **wanted.parameters())
         return next(iter(page.nodes), None)
+
+    @paged(Connection[PortraitType], "Their portraits, the latest version first.")
+    @staticmethod
+    async def portraits(user: Parent[records.User], info: Info, window: Window) -> Page[Portrait]:
+        return await info.context.loaders.page(PORTRAITS, user.id, window)
 
     @strawberry.field(graphql_type=list[MemoryCount], description="Active and inactive rows, by kind.")
     @staticmethod

@@ -1,6 +1,7 @@
 """Asks a model for a structured reply, and treats what comes back as input."""
 
 import json
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -8,12 +9,13 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from memory_graph.background.lanes import Attempt
-from memory_graph.llm import ModelError
+from memory_graph.llm import ModelError, RateLimited
 from memory_graph.text.unicode import well_formed_json
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
 _MOST_STARTS = 20
+_RESTS = 10  # With no Retry-After, a 429 is worth so many of the shortest waits.
 
 
 async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply: type[Reply]) -> Reply:
@@ -25,7 +27,19 @@ async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply:
     models = attempt.services.models
     shape = await models.json_format(model, reply.model_json_schema())
     most = attempt.services.settings.job_output_tokens
-    completion = await models.complete(model, messages, temperature=0, max_tokens=most, response_format=shape)
+    if (rest := models.resting_until.get(model, 0) - time.monotonic()) > 0:
+        raise RateLimited(f"The model {model} is over its rate limit (429).", retry_after=rest)
+    try:
+        completion = await models.complete(
+            model, messages, temperature=0, max_tokens=most, response_format=shape
+        )
+    except RateLimited as error:
+        # Every job waits, or a queue of thousands would each ask once more.
+        error.retry_after = (
+            max(error.retry_after or 0, 0) or _RESTS * attempt.services.settings.job_retry_seconds
+        )
+        models.resting_until[model] = time.monotonic() + error.retry_after
+        raise
     attempt.tokens_used += completion.tokens
     parsed = parse_reply(completion.text, reply)
     if parsed is None:

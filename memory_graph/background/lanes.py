@@ -40,11 +40,15 @@ class Attempt:
 
     async def finish(self, runner: Runner, outcome: JobOutcome) -> None:
         """Call it in the transaction that writes the job's result, so that both happen once or not at all."""
-        await self._end(runner, None, state=JobState.DONE, outcome=outcome, error=None)
+        await self._end(
+            runner, None, state=JobState.DONE, outcome=outcome, error=None, done_at=self.services.now()
+        )
 
     async def fail(self, error: str, retry_in: float | None) -> None:
-        state = JobState.FAILED if retry_in is None else JobState.RETRYING
-        await self._end(self.services.database, retry_in, state=state, error=error)
+        state, failed_at = (
+            (JobState.FAILED, self.services.now()) if retry_in is None else (JobState.RETRYING, None)
+        )
+        await self._end(self.services.database, retry_in, state=state, error=error, failed_at=failed_at)
 
     async def postpone(self, seconds: float, error: str | None = None) -> None:
         state = JobState.RETRYING if error else JobState.QUEUED
@@ -62,7 +66,7 @@ class Attempt:
     async def _end(self, runner: Runner, retry_in: float | None, **result: object) -> None:
         result |= self._report()
         if retry_in is None:
-            result |= {"finished_at": self.services.now(), "place": None}
+            result["place"] = None
         rows = await runner.run(
             "background/end_attempt",
             id=self.job.id,
@@ -79,7 +83,7 @@ class InlineAttempt(Attempt):
     """Work that a request waits for. It takes no lease, and becomes a node only when it is done."""
 
     async def _end(self, runner: Runner, retry_in: float | None, **result: object) -> None:
-        report = self._report() | {"finished_at": self.services.now(), "place": None, "attempts": 1}
+        report = self._report() | {"place": None, "attempts": 1}
         await add_jobs(runner, [self.job.model_copy(update=result | report)])
 
 

@@ -32,12 +32,17 @@ class Job(Record):
     """Orders its lane. Finished jobs have no `place` and no `due_at`, so they leave both indexes."""
     due_at: Moment | None = None
     """When a worker should next take it, by the database's clock. While it runs, the end of its lease."""
-    finished_at: Moment | None = None
+    done_at: Moment | None = None
+    failed_at: Moment | None = None
     outcome: JobOutcome | None = None
     error: str | None = None
     duration_ms: int | None = None
     tokens_used: int = 0
     rejections: tuple[Rejection, ...] = ()
+
+    @property
+    def finished_at(self) -> datetime | None:
+        return self.done_at or self.failed_at
 
 
 def new_job(

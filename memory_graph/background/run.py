@@ -8,9 +8,15 @@ from contextlib import suppress
 from memory_graph.background.lanes import Attempt, LeaseLost, Outdated, take_next_job
 from memory_graph.errors import DatabaseUnavailable, for_the_log
 from memory_graph.extraction.job import extract_turn
-from memory_graph.llm import ModelError
+from memory_graph.extraction.reprocessing import queue_every_session
+from memory_graph.llm import ModelError, RateLimited
 from memory_graph.services import Services
 from memory_graph.tiers.digest import write_digest
+from memory_graph.tiers.harvest import harvest_agent
+from memory_graph.tiers.portraits import harvest_user
+from memory_graph.tiers.post_processing import post_process
+from memory_graph.tiers.summaries import compact_session
+from memory_graph.tiers.trajectory import rewrite_trajectory
 from memory_graph.vocabulary import JobKind
 
 log = logging.getLogger(__name__)
@@ -18,8 +24,16 @@ log = logging.getLogger(__name__)
 _WORK: dict[JobKind, Callable[[Attempt], Awaitable[None]]] = {
     JobKind.EXTRACTION: extract_turn,
     JobKind.DIGEST: write_digest,
+    JobKind.COMPACTION: compact_session,
+    JobKind.POST_PROCESSING: post_process,
+    JobKind.TRAJECTORY: rewrite_trajectory,
+    JobKind.PORTRAIT: harvest_user,
+    JobKind.HARVEST: harvest_user,
+    JobKind.AGENT_HARVEST: harvest_agent,
+    JobKind.REEXTRACTION: queue_every_session,
 }
-_LONGEST_WAIT = 3600
+_LONGEST_WAIT = 86_400
+_MOST_EXCUSES = 50
 
 
 async def run_job(services: Services, job_id: str) -> None:
@@ -45,7 +59,15 @@ async def _run(attempt: Attempt) -> None:
     except (DatabaseUnavailable, LeaseLost):
         raise
     except Outdated:
-        await attempt.postpone(0)
+        if job.excused < _MOST_EXCUSES:
+            await attempt.postpone(0)
+        else:
+            await attempt.fail("What it was written from kept changing.", _wait(attempt, None))
+    except RateLimited as error:
+        if job.excused < _MOST_EXCUSES:  # The provider is busy, which is no fault of this job's.
+            await attempt.postpone(min(error.retry_after or 0, _LONGEST_WAIT), str(error))
+        else:
+            await attempt.fail(str(error), _wait(attempt, error.retry_after))
     except ModelError as error:
         log.warning("Job %s, attempt %d: %s", job.id, job.attempts, error)
         await attempt.fail(str(error), _wait(attempt, error.retry_after) if error.retryable else None)

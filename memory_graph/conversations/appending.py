@@ -177,7 +177,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     for job in jobs:
         services.wake(job)
     if recording:
-        await request_upkeep(services, recording.manifest, knowledge, memory)
+        await request_upkeep(services, recording.manifest, session.id, turn.index, knowledge, memory)
     return TurnResult.of(turn, messages, recording.manifest if recording else None, repeated=False)
 
 

@@ -10,7 +10,7 @@ from memory_graph.conversations.records import Message, Session, Turn, User
 from memory_graph.conversations.speech import Speech, analyse, append_message, checked_speech
 from memory_graph.conversations.users import ensure_user
 from memory_graph.errors import ErrorCode, Refusal
-from memory_graph.extraction.queueing import extraction_jobs
+from memory_graph.extraction.queueing import closing_jobs
 from memory_graph.ids import lookup_key, new_id
 from memory_graph.services import Services
 from memory_graph.settings import Settings
@@ -33,7 +33,7 @@ async def import_transcript(
         return earlier
 
     session, turns, messages = _seal(services, user, external_id, await analyse(services, said))
-    jobs: list[Job] = extraction_jobs(session, turns, services.now())
+    jobs: list[Job] = closing_jobs(session, turns, services.now())
     by_turn: dict[str, list[dict[str, object]]] = {turn.id: [] for turn in turns}
     for message in messages:
         by_turn[message.turn_id].append(message.properties())

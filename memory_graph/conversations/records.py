@@ -52,6 +52,8 @@ class Session(Record):
     event_count: int = 0
     head: bytes = b""
     head_seal: bytes = b""
+    summary_id: str | None = None
+    post_processed_at: Moment | None = None
 
 
 class Turn(Record):

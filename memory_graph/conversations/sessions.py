@@ -1,6 +1,7 @@
 """Starting, ending, resetting and deleting sessions."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from memory_graph.background.lanes import add_jobs
 from memory_graph.background.records import Job
@@ -8,7 +9,7 @@ from memory_graph.checks import invalid, optional_label
 from memory_graph.conversations.records import Agent, Session, Turn
 from memory_graph.conversations.users import ensure_user
 from memory_graph.errors import ErrorCode, Refusal
-from memory_graph.extraction.queueing import extraction_jobs
+from memory_graph.extraction.queueing import closing_jobs
 from memory_graph.ids import lookup_key, new_id
 from memory_graph.nodes import require
 from memory_graph.services import Services
@@ -66,21 +67,27 @@ async def _start(
 
 async def end_session(services: Services, session_id: str) -> Session:
     """Ending it again changes nothing."""
-    await require(services.database, Session, session_id, "id")
+    await end_if_running(services, session_id, None)
+    return await require(services.database, Session, session_id, "id")
+
+
+async def end_if_running(services: Services, session_id: str, idle_before: datetime | None) -> None:
+    """With `idle_before`, only if it has had no turn since then."""
 
     async def end(transaction: Runner) -> list[Job]:
-        rows = await transaction.run("conversations/end_session", id=session_id, now=services.now())
+        rows = await transaction.run(
+            "conversations/end_session", id=session_id, now=services.now(), idle_before=idle_before
+        )
         if not rows:
             return []
         # A message that was never answered was still said.
         unanswered = map(Turn.model_validate, rows[0]["unanswered"])
-        jobs = extraction_jobs(Session.model_validate(rows[0]["session"]), unanswered, services.now())
+        jobs = closing_jobs(Session.model_validate(rows[0]["session"]), unanswered, services.now())
         await add_jobs(transaction, jobs)
         return jobs
 
     for job in (await services.database.transact(end))[:1]:
         services.wake(job)
-    return await require(services.database, Session, session_id, "id")
 
 
 async def reset_session(services: Services, session_id: str) -> Session:

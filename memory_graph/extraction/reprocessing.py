@@ -1,24 +1,85 @@
 """Extracting from past turns again. It adds what was missed, and never undoes what a builder did."""
 
-from memory_graph.background.lanes import add_jobs
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memory_graph.background.lanes import Attempt, add_jobs
 from memory_graph.background.records import Queue, new_job
 from memory_graph.checks import invalid
-from memory_graph.conversations.records import Session
+from memory_graph.conversations.records import Agent, Session
+from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.extraction import by_model
 from memory_graph.nodes import require
 from memory_graph.services import Services
-from memory_graph.vocabulary import JobKind, SessionMode
+from memory_graph.text.tokens import count_tokens
+from memory_graph.vocabulary import JobKind, JobOutcome, SessionMode
+
+_CALLS_AFTER_A_SESSION = 2  # Its summary, and the trajectory.
+_TOKENS_OF_KNOWN_FACTS = 300
+
+
+@dataclass(frozen=True)
+class Estimate:
+    model: str | None
+    session_count: int
+    turn_count: int
+    model_calls: int
+    input_tokens: int
 
 
 async def reprocess_session(services: Services, session_id: str) -> Session:
     session = await require(services.database, Session, session_id, "id")
     if session.mode == SessionMode.TEST or session.deleted_at:
         raise invalid("id", "Nothing is learned from a TEST session or a deleted one.")
+    await _queue(services, session, None)
+    return session
+
+
+async def estimate_reextraction(services: Services, agent: Agent) -> Estimate:
+    [row] = await services.database.read("extraction/measure_agent", id=agent.id)
+    model = services.background_model(agent)
+    calls = row["turns"] + _CALLS_AFTER_A_SESSION * row["ended"] if model else 0
+    # A message is read in its own turn, as the next turn's context, and for the summary.
+    tokens = (
+        calls * (count_tokens(by_model.INSTRUCTIONS) + _TOKENS_OF_KNOWN_FACTS) + 3 * row["characters"] // 4
+    )
+    return Estimate(model, row["sessions"], row["turns"], calls, tokens if model else 0)
+
+
+async def reextract_agent(services: Services, agent_id: str, most_calls: int | None) -> Agent:
+    agent = await require(services.database, Agent, agent_id, "agentId")
+    if (
+        most_calls is not None
+        and (calls := (await estimate_reextraction(services, agent)).model_calls) > most_calls
+    ):
+        message = f"This would take about {calls:,} model calls. Nothing was queued; raise `maxModelCalls` to go on."
+        raise Refusal(ErrorCode.TOO_LARGE, message, "maxModelCalls")
+    scope = {"agent_id": agent.id, "owner_id": agent.id}
+    job = new_job(JobKind.REEXTRACTION, agent.id, queue=Queue.BULK, now=services.now(), **scope)
+    await add_jobs(services.database, [job])
+    services.wake(job)
+    return agent
+
+
+async def queue_every_session(attempt: Attempt) -> None:
+    services = attempt.services
+    [row] = await services.database.read("extraction/read_sessions_to_reprocess", id=attempt.job.agent_id)
+    for session_id in row["ids"]:
+        await _queue(services, await require(services.database, Session, session_id, "id"), attempt.job.id)
+    await attempt.finish(services.database, JobOutcome.QUEUED_MORE)
+
+
+async def _queue(services: Services, session: Session, parent_id: str | None) -> None:
+    """Jobs are keyed by their parent, if they have one, so that its second attempt adds none twice."""
     [row] = await services.database.read("extraction/read_turns_to_reprocess", id=session.id)
+    work: Sequence[tuple[JobKind, str]] = [(JobKind.EXTRACTION, turn_id) for turn_id in row["ids"]]
+    if session.ended_at and session.mode == SessionMode.LIVE:
+        work = [*work, (JobKind.POST_PROCESSING, session.id)]
     scope, now = {"agent_id": session.agent_id, "owner_id": session.owner_id}, services.now()
     jobs = [
-        new_job(JobKind.EXTRACTION, turn_id, queue=Queue.BULK, now=now, **scope) for turn_id in row["ids"]
+        new_job(kind, subject, queue=Queue.BULK, now=now, key=parent_id and f"{parent_id}:{subject}", **scope)
+        for kind, subject in work
     ]
     await add_jobs(services.database, jobs)
     for job in jobs[:1]:
         services.wake(job)
-    return session

@@ -7,15 +7,11 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from memory_graph.extraction.candidates import Span, Utterance
 from memory_graph.extraction.exchange import Exchange
+from memory_graph.text.replies import listed
 from memory_graph.text.sentences import split_sentences
 from memory_graph.vocabulary import Rejection, Role
 
 _CONTEXT_CHARS = 600
-
-
-def listed(value: Any) -> Any:
-    """Models write null for an empty list, and one item bare."""
-    return [] if value is None else value if isinstance(value, list) else [value]
 
 
 Numbers = Annotated[tuple[int, ...], BeforeValidator(listed)]

@@ -11,7 +11,8 @@ from memory_graph.extraction.by_model import FactItem, fact_candidate
 from memory_graph.extraction.candidates import Candidate, Proposal, Span
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.extraction.lessons import lessons_in
-from memory_graph.extraction.sheet import Sheet, listed
+from memory_graph.extraction.sheet import Sheet
+from memory_graph.text.replies import listed
 from memory_graph.vocabulary import MemoryKind, Role
 
 PROMPT_VERSION = "notes-1"

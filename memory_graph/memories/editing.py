@@ -115,7 +115,7 @@ def _revise(draft: Draft, memory: Memory, fields: dict[str, Any], expected_revis
             f"It has changed since you read it, and is now at revision {memory.revision}. Read it again."
         )
         raise Refusal(ErrorCode.CONFLICT, message, "expectedRevision")
-    if fields["text"] == memory.text:
+    if fields["text"] == memory.text and memory.source_ids is None:
         return memory
     own = memory.provenance == Provenance.BUILDER_AUTHORED
     aged = memory.status in (MemoryStatus.STALE, MemoryStatus.ARCHIVED)

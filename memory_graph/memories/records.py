@@ -81,6 +81,10 @@ class Memory(Reviewable):
     state: CommitmentState | None = None
     promised_by: Role | None = None
     due_at: Moment | None = None
+    source_ids: tuple[str, ...] | None = None
+    """The facts that a machine wrote a trajectory from, when, and at which counter."""
+    basis_at: Moment | None = None
+    basis_counter: int | None = None
     vector: bytes
     embedding_model: str
 

@@ -49,5 +49,6 @@ async def worded(
         "topic": topic,
         "value": value,
         "conflicts_with_id": None,
+        "source_ids": None,
         **quarantine(find_order(text, scrutiny)),
     }

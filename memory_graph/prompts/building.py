@@ -6,7 +6,7 @@ from datetime import datetime
 
 from memory_graph.conversations.records import Agent, Message, Session
 from memory_graph.errors import ErrorCode, Refusal
-from memory_graph.prompts import layers
+from memory_graph.prompts import layers, long_term
 from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Filling
 from memory_graph.prompts.parts import Line
@@ -26,9 +26,12 @@ _FRAME = 12  # Tokens around a block, in a message of its own.
 _TAGS = {
     Layer.AGENT_KNOWLEDGE: "agent_knowledge",
     Layer.BLOCK_0: "user_memory",
+    Layer.SESSION_SUMMARY: "earlier_sessions",
+    Layer.COMPACTION: "session_so_far",
     Layer.REFERENCE: "references",
     Layer.RECALLED: "recalled",
 }
+_ABOUT_THE_USER = (Layer.BLOCK_0, Layer.SESSION_SUMMARY, Layer.COMPACTION, Layer.REFERENCE)
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ def build_prompt(situation: Situation, settings: Settings) -> Prompt:
     rooms: dict[str, int] = {
         Layer.AGENT_KNOWLEDGE: settings.knowledge_tokens,
         Layer.BLOCK_0: settings.core_tokens,
+        Layer.SESSION_SUMMARY: settings.summary_tokens,
+        Layer.COMPACTION: settings.compaction_tokens,
         Layer.REFERENCE: settings.reference_tokens,
         TRANSCRIPT: settings.transcript_tokens,
         Layer.RECALLED: settings.recall_tokens,
@@ -101,24 +106,32 @@ def _build(situation: Situation, rooms: dict[str, int], spare: int) -> Prompt:
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
     before = memory.turn(session.id, message.turn_index - 1)
     query = query_for(message.text, vectors, now.astimezone(memory.zone), before)
-    transcript = fill_transcript(memory, session.id, message.turn_index, rooms[TRANSCRIPT], spare)
+    screen, index = memory.screen(situation.agent, knowledge, now), message.turn_index
+    compaction, compacted = long_term.fill_compaction(
+        memory, screen, session.id, index, rooms[Layer.COMPACTION]
+    )
+    transcript = fill_transcript(memory, session.id, compacted, index, rooms[TRANSCRIPT], spare)
     agents_screen = knowledge.screen(situation.agent, knowledge, now)
     fillings = {
         Layer.AGENT_KNOWLEDGE: fill_knowledge(
             knowledge, agents_screen, query, now, rooms[Layer.AGENT_KNOWLEDGE]
         ),
+        Layer.COMPACTION: compaction,
         Layer.REFERENCE: layers.fill_references(memory, session.id, rooms[Layer.REFERENCE]),
     }
     # In Training the speaker is the manager, whom no user's memory describes.
     if session.mode == SessionMode.TRAINING:
         return _lay_out(situation, fillings, transcript, None)
 
-    screen = memory.screen(situation.agent, knowledge, now)
-    fillings[Layer.BLOCK_0] = layers.fill_block_0(memory, screen, now, rooms[Layer.BLOCK_0])
+    block_0 = long_term.start_block_0(memory, screen, rooms[Layer.BLOCK_0])
+    fillings[Layer.BLOCK_0] = layers.fill_block_0(block_0, memory, screen, now)
+    fillings[Layer.SESSION_SUMMARY] = long_term.fill_summaries(
+        memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
+    )
     sent = {choice.line.item_id for choice in fillings[Layer.BLOCK_0].chosen}
     sent |= {each.id for each in (*transcript.messages, *situation.turn)}
     # Turns that have scrolled out of the transcript can be recalled like any others.
-    ranking = rank(memory.index, query, None if transcript.omitted_turn_count else session.id)
+    ranking = rank(memory.index, query, None if compacted or transcript.omitted_turn_count else session.id)
     found = candidates(memory, ranking, now, screen, sent)
     fillings[Layer.RECALLED] = layers.fill_recalled(found, ranking.cut_off, rooms[Layer.RECALLED])
     return _lay_out(situation, fillings, transcript, ranking.cut_off)
@@ -141,7 +154,7 @@ def _lay_out(
     head = [frame_line(agent.id, text) for text in (agent.instructions, MEMORY_RULE) if text]
     head += block(Layer.AGENT_KNOWLEDGE)
     head.append(frame_line(memory.owner_id, f"Today is {day(situation.now, memory.zone)}."))
-    head += [*block(Layer.BLOCK_0), *block(Layer.REFERENCE)]
+    head += [line for layer in _ABOUT_THE_USER for line in block(layer)]
     if situation.session.mode == SessionMode.TRAINING:
         head.append(frame_line(agent.id, training_rule(_taught_now(situation))))
     recalled = block(Layer.RECALLED)

@@ -44,10 +44,10 @@ class Filling:
         return True
 
 
-def fill_block_0(memory: WorkingSet, screen: Screen, now: datetime, room: int) -> Filling:
+def fill_block_0(filling: Filling, memory: WorkingSet, screen: Screen, now: datetime) -> Filling:
     """The trajectory, open commitments and core facts. Commitments leave half of the rest for the facts."""
     rows = [row for row in memory.by_priority() if row.status == MemoryStatus.ACTIVE and row.usable(now)]
-    filling = Filling(room)
+    room = filling.room
 
     def offer_all(wanted: Iterable[Memory]) -> None:
         overflows = 0

@@ -38,7 +38,7 @@ def memory_line(memory: Memory, zone: tzinfo) -> Line:
         notes.append(f"{memory.state.lower()} commitment")
     if memory.due_at:
         notes.append(f"due {day(memory.due_at, zone)}")
-    if not memory.confirmed:
+    if not memory.confirmed and memory.kind != MemoryKind.TRAJECTORY:
         notes.append("inferred")
     prefix = f"- [{', '.join(notes)}] " if notes else "- "
     return Line(memory.owner_id, memory.id, prefix, as_data(memory.text))
@@ -56,8 +56,8 @@ def reference_line(reference: Reference) -> Line:
     return Line(reference.owner_id, reference.id, "- ", as_data(text))
 
 
-def derived_line(derived: Derived, label: str) -> Line:
-    return Line(derived.owner_id, derived.id, f"- [{label}] ", as_data(derived.text))
+def derived_line(derived: Derived, label: str, text: str | None = None) -> Line:
+    return Line(derived.owner_id, derived.id, f"- [{label}] ", as_data(text or derived.text))
 
 
 def frame_line(owner_id: str, text: str) -> Line:

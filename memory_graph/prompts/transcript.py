@@ -18,20 +18,22 @@ class Transcript:
     omitted_turn_count: int
 
 
-def fill_transcript(memory: WorkingSet, session_id: str, before: int, room: int, spare: int) -> Transcript:
+def fill_transcript(
+    memory: WorkingSet, session_id: str, after: int, before: int, room: int, spare: int
+) -> Transcript:
     """Whole turns, newest first, so that a tool call is never parted from its results.
 
     The previous turn is what the message answers, so it may take `spare` tokens where others have `room`.
     """
     messages: list[Message] = []
     tokens, index = 0, before - 1
-    while index > 0 and (turn := replayable(memory.turn(session_id, index))):
+    while index > after and (turn := replayable(memory.turn(session_id, index))):
         cost = message_tokens(turn)
         if tokens + cost > (room if messages else max(room, spare)):
             break
         messages[:0] = turn
         tokens, index = tokens + cost, index - 1
-    return Transcript(messages, tokens, omitted_turn_count=index)
+    return Transcript(messages, tokens, omitted_turn_count=index - after)
 
 
 def replayable(turn: Sequence[Message]) -> list[Message]:

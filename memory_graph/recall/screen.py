@@ -9,8 +9,8 @@ from memory_graph.prompts.parts import Line
 from memory_graph.prompts.rendering import excerpt_line
 from memory_graph.recall.withholding import Withdrawn
 from memory_graph.safety.findings import Finding, merged
-from memory_graph.safety.policy import Policy, redacted
-from memory_graph.tiers.records import Basis
+from memory_graph.safety.policy import HIDDEN, Policy, redacted
+from memory_graph.tiers.records import Basis, basis_of
 
 _MOST_REMEMBERED = 1000
 
@@ -29,7 +29,7 @@ class Screen:
         self.policy, self._own, self._agents = self.rules
         self._zone = zone
         self._excerpts: dict[tuple[str, int], Excerpt] = {}
-        self._verdicts: dict[str | tuple[str, int], bool] = {}
+        self._verdicts: dict[str | tuple[str, Basis], bool] = {}
 
     def __len__(self) -> int:
         return len(self._excerpts)
@@ -52,7 +52,9 @@ class Screen:
         return any(old.withholds(message, start, end, session) for old in (self._own, self._agents))
 
     def forbids(self, memory: Memory) -> bool:
-        """For a memory that was stored before its agent was told never to keep that kind of thing."""
+        """A trajectory that is out of date, or a row from before its agent was told never to keep such things."""
+        if basis := basis_of(memory):
+            return self.outdates(memory.text, basis)
         if not (self.policy.kinds or self.policy.patterns):
             return False
         if memory.text not in self._verdicts:
@@ -61,7 +63,7 @@ class Screen:
 
     def outdates(self, text: str, basis: Basis) -> bool:
         """Whether a derived text may hold something that was taken back, or forbidden, since it was written."""
-        key = text, basis.counter
+        key = text, basis
         if key not in self._verdicts:
             self._verdicts[key] = (
                 self._own.outdates(text, basis, basis.counter)
@@ -69,7 +71,7 @@ class Screen:
                     basis.agent_counter is not None
                     and self._agents.outdates(text, basis, basis.agent_counter)
                 )
-                or bool(self.policy.findings_in(text, searched=True))
+                or bool(self.policy.findings_in(text.replace(HIDDEN, "\n"), searched=True))
             )
         return self._verdicts[key]
 

@@ -13,7 +13,7 @@ from memory_graph.recall.index import IndexedMemory, IndexedMessage, RecallIndex
 from memory_graph.recall.screen import Screen
 from memory_graph.recall.withholding import Withdrawn
 from memory_graph.safety.policy import Policy
-from memory_graph.tiers.records import Derived
+from memory_graph.tiers.records import Derived, Portrait, SessionSummary
 from memory_graph.vocabulary import MemoryKind, SessionMode
 
 _BYTES_PER_RECORD = 1800  # A record's Python objects, its text and vectors aside.
@@ -47,6 +47,9 @@ class WorkingSet:
         """By session, and then by locator."""
         self.derived: dict[str, Derived] = {}
         """The current ones only."""
+        self.portrait: Portrait | None = None
+        self._summaries: dict[str, SessionSummary] = {}
+        self._ended_summaries: list[SessionSummary] = []
         self.secrets: frozenset[str] = frozenset()
         """Every secret that turned up in a message. Nobody's echo of one may be remembered either."""
         self.parts: dict[Line, Part] = {}
@@ -62,11 +65,18 @@ class WorkingSet:
     @property
     def nbytes(self) -> int:
         small = len(self.sessions) + len(self.parts) + len(self.references) + len(self._screen or ()) // 2
-        others = 1 + small + 2 * (len(self.memories) + len(self.derived))
+        others = 1 + small + 2 * len(self.memories) + 6 * len(self.derived)
         return self._record_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
 
     def turn(self, session_id: str, index: int) -> Sequence[Message]:
         return self._turns.get((session_id, index), ())
+
+    def summary_of(self, session_id: str) -> SessionSummary | None:
+        return self._summaries.get(session_id)
+
+    def ended_summaries(self) -> Sequence[SessionSummary]:
+        """Of the LIVE sessions that have ended, the latest first."""
+        return self._ended_summaries
 
     def by_priority(self) -> list[Memory]:
         """The memories that stand: a builder's first, then confirmed ones, then the last seen."""
@@ -109,7 +119,19 @@ class WorkingSet:
             self.derived[derived.id] = derived
             if not derived.current:
                 del self.derived[derived.id]
+        if changes.derived or changes.sessions:
+            self._file_derived()
         self.parts.update((part.line, part) for part in changes.parts)
+
+    def _file_derived(self) -> None:
+        self.portrait = next((each for each in self.derived.values() if isinstance(each, Portrait)), None)
+        self._summaries = {s.session_id: s for s in self.derived.values() if isinstance(s, SessionSummary)}
+        sessions = (self.sessions[session_id] for session_id in self._summaries)
+        ended = (s for s in sessions if s.ended_at and not s.deleted_at and s.mode == SessionMode.LIVE)
+        latest_first = sorted(
+            ended, key=lambda session: (session.last_active_at, session.number), reverse=True
+        )
+        self._ended_summaries = [self._summaries[session.id] for session in latest_first]
 
     def shrink_to(self, nbytes: int) -> None:
         """Forgets the oldest messages, those of running sessions last. The database keeps them all."""

@@ -34,9 +34,7 @@ async def write_digest(attempt: Attempt) -> None:
     if not older:
         return await (desk.replace(None, old) if old else desk.leave())
     room = digest_room(budget) - _LABEL_TOKENS
-    sound = (
-        old is not None and not desk.screen.outdates(old.text, old.basis) and count_tokens(old.text) <= room
-    )
+    sound = old is not None and desk.can_extend(old) and count_tokens(old.text) <= room
     covered = set(old.source_ids) if old and sound else set()
     if covered >= {fact.id for fact in older}:
         return await desk.leave()
@@ -45,7 +43,8 @@ async def write_digest(attempt: Attempt) -> None:
         so_far = Reply(digest=old.text) if old and sound else None
         added = [desk.screen.policy.redact(fact.text) for fact in older if fact.id not in covered]
         reply = await desk.fold(INSTRUCTIONS % (room * 0.6), Reply, added, so_far)
-        text = desk.clean_prose(reply.digest, room)
+        desk.check_written(reply.digest)
+        text = desk.clean(reply.digest, room)
     else:
         text, covered = (
             desk.clean(_extract([desk.screen.policy.redact(f.text) for f in older], room), room),

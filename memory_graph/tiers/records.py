@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from memory_graph.ids import kind_of
 from memory_graph.memories.records import Memory
 from memory_graph.store.records import Moment, Record
+from memory_graph.tiers.summary_content import SummaryContent
+from memory_graph.vocabulary import PortraitStatus
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Derived(Record):
     """The model that wrote it, or `rules`."""
 
     @property
+    def full_text(self) -> str:
+        """All that it says, in any of its fields."""
+        return self.text
+
+    @property
     def basis(self) -> Basis:
         return Basis(self.source_ids, self.created_at, self.counter, self.agent_counter)
 
@@ -44,7 +52,52 @@ class Digest(Derived):
     """The agent knowledge that is too old to be sent whole."""
 
 
-DERIVED: dict[str, type[Derived]] = {"digest": Digest}
+class SessionSummary(Derived):
+    """The first turns of a session, or all of them. Its `text` is the prose."""
+
+    joined = frozenset({"content", "full_text"})
+
+    session_id: str
+    last_turn_index: int
+    preview: str
+    content_json: str
+
+    @cached_property
+    def content(self) -> SummaryContent:
+        return SummaryContent.model_validate_json(self.content_json)
+
+    @cached_property
+    def full_text(self) -> str:
+        return "\n".join(self.content.texts())
+
+    @property
+    def basis(self) -> Basis:
+        return Basis((self.session_id, *self.source_ids), self.created_at, self.counter, self.agent_counter)
+
+
+class Portrait(Derived):
+    """A user's long-term memory."""
+
+    status: PortraitStatus = PortraitStatus.ACTIVE
+    tags: tuple[str, ...]
+    version: int
+    harvest_count: int
+    first_created_at: Moment
+    supersedes_id: str | None = None
+
+    @property
+    def full_text(self) -> str:
+        return "\n".join((self.text, *self.tags))
+
+
+def basis_of(row: Memory) -> Basis | None:
+    """None for anything but a trajectory that a machine wrote."""
+    if row.source_ids is None or row.basis_at is None or row.basis_counter is None:
+        return None
+    return Basis(row.source_ids, row.basis_at, row.basis_counter)
+
+
+DERIVED: dict[str, type[Derived]] = {"digest": Digest, "summary": SessionSummary, "portrait": Portrait}
 
 
 def parse_derived(properties: dict[str, Any]) -> Derived:

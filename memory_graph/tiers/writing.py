@@ -11,10 +11,11 @@ from memory_graph.background.asking import ask
 from memory_graph.background.lanes import Attempt, Outdated
 from memory_graph.conversations.records import Agent, User
 from memory_graph.llm import ModelError
-from memory_graph.nodes import read_nodes
+from memory_graph.nodes import read_nodes, require
 from memory_graph.recall.screen import Screen
 from memory_graph.recall.working_set import WorkingSet
 from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.services import Services
 from memory_graph.settings import RULES
 from memory_graph.store.database import Runner
 from memory_graph.text.language import language_of
@@ -62,10 +63,14 @@ class Desk:
         screen = memory.screen(agent, knowledge, now)
         return cls(attempt, agent, memory, knowledge, screen, model, now, (memory.counter, knowledge.counter))
 
+    @property
+    def writer(self) -> str:
+        return self.model or RULES
+
     def heading(self) -> dict[str, Any]:
         """The fields that every derived record has, but for its id, text and sources."""
         scope = {"agent_id": self.agent.id, "owner_id": self.memory.owner_id}
-        return scope | {"created_at": self.now, "counter": self.counters[0], "writer": self.model or RULES}
+        return scope | {"created_at": self.now, "counter": self.counters[0], "writer": self.writer}
 
     async def fold(
         self, instructions: str, reply: type[Reply], material: Sequence[Any], so_far: Reply | None = None
@@ -90,26 +95,22 @@ class Desk:
         )
         return " ".join(as_many_as_fit(safe, tokens))
 
-    def clean_prose(self, text: str, tokens: int) -> str:
-        """For a model's main text, which must not be blank to begin with."""
+    def check_written(self, text: str) -> None:
         if not text.strip():
             raise ModelError(f"The model {self.model} wrote nothing.")
-        return self.clean(text, tokens)
 
-    async def check_current(self, transaction: Runner, text: str, basis: Basis) -> None:
-        """Takes the owner's lock. If something that the text may hold was taken back meanwhile, starts over."""
-        services = self.attempt.services
-        memory = await services.working_sets.locked(transaction, self.memory.owner_id, self.memory.zone)
-        knowledge = memory if self.memory is self.knowledge else self.knowledge
-        if memory.screen(self.agent, knowledge, services.now()).outdates(text, basis):
+    def can_extend(self, old: Derived) -> bool:
+        """Whether it is still true, and from the same writer, so that only newer material needs reading."""
+        return old.writer == self.writer and not self.screen.outdates(old.full_text, old.basis)
+
+    def check_current(self, locked: WorkingSet, text: str, basis: Basis) -> None:
+        """Under the owner's lock: if something that the text may hold was taken back meanwhile, starts over."""
+        knowledge = locked if self.memory is self.knowledge else self.knowledge
+        if locked.screen(self.agent, knowledge, self.attempt.services.now()).outdates(text, basis):
             raise Outdated
 
-    async def save(
-        self, transaction: Runner, new: Derived | None, old: Derived | None, searchable: str = ""
-    ) -> None:
+    async def save(self, transaction: Runner, new: Derived | None, old: Derived | None) -> None:
         """Puts `new` in the place of `old`. Either may be missing."""
-        if new:
-            await self.check_current(transaction, searchable or new.text, new.basis)
         await transaction.run(
             "tiers/save_derived",
             owner_id=self.memory.owner_id,
@@ -118,18 +119,31 @@ class Desk:
         )
 
     async def replace(self, new: Derived | None, old: Derived | None) -> None:
-        """Saves, and ends the job, in one transaction."""
+        """Checks, saves, and ends the job, in one transaction."""
+        services = self.attempt.services
 
         async def work(transaction: Runner) -> None:
+            if new:
+                locked = await services.working_sets.locked(transaction, self.memory.owner_id)
+                self.check_current(locked, new.full_text, new.basis)
             await self.save(transaction, new, old)
             await self.attempt.finish(
                 transaction, JobOutcome.REMEMBERED if new else JobOutcome.NOTHING_TO_REMEMBER
             )
 
-        await self.attempt.services.database.transact(work)
+        await services.database.transact(work)
 
     async def leave(self) -> None:
         await self.attempt.finish(self.attempt.services.database, JobOutcome.NOTHING_TO_REMEMBER)
+
+
+async def is_withheld(services: Services, derived: Derived) -> bool:
+    if not derived.current:
+        return False
+    agent = await require(services.database, Agent, derived.agent_id, "id")
+    knowledge = await services.working_sets.current(agent.id)
+    memory = await services.working_sets.current(derived.owner_id)
+    return memory.screen(agent, knowledge, services.now()).outdates(derived.full_text, derived.basis)
 
 
 def pieces(items: Iterable[T], room: int, size: Callable[[T], int]) -> Iterator[list[T]]:

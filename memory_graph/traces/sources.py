@@ -8,6 +8,7 @@ from memory_graph.conversations.records import Message
 from memory_graph.memories.records import Memory
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
+from memory_graph.tiers.records import parse_derived
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ def _evidence(row: list[Any]) -> Evidence:
 
 SOURCES = Listing("traces/list_sources", (int, str, int), _evidence)
 SOURCE_ROWS = Listing("traces/list_source_rows", (str,), Memory.model_validate)
+BUILT_ON = Listing("traces/list_built_on", (str,), parse_derived)
 
 
 async def read_closings(database: Database, commitment_ids: Sequence[str]) -> list[Evidence | None]:

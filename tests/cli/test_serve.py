@@ -41,3 +41,14 @@ def test_a_second_server_on_one_folder_is_refused_and_the_first_goes_on(rastro, 
     assert httpx.get(f"{url}/health").status_code == 200
     assert "the-admin-key" not in first.output
     assert first.stop() == 0
+
+
+def test_a_worker_says_what_it_lacks(rastro, login):
+    redis_url = f"redis://:hunter22@127.0.0.1:{free_port()}/0"
+    no_redis, no_server = rastro("worker"), rastro("worker", redis_url=redis_url)
+    unreachable = rastro("worker", redis_url=redis_url, **on_database(login))
+
+    assert_refused(no_redis, "RASTRO_REDIS_URL")
+    assert_refused(no_server, "No server is running", "RASTRO_NEO4J_URI")
+    assert_refused(unreachable, "Redis cannot be used")
+    assert "hunter22" not in unreachable.output

@@ -39,19 +39,19 @@ def test_with_500_facts_the_prompt_stays_in_budget_and_accounts_for_each(api, ag
 def test_a_digest_is_withheld_from_a_deletion_until_it_is_rebuilt(serve, model):
     api = serve(extractor=True, knowledge_tokens=200, job_attempts=1)
     agent = api.agent()
-    model.usual["extractor"] = lambda r: {
+    model.usual["writer"] = lambda r: {
         "digest": " ".join(t for t in data_of(r)["material"] if "zorblax" in t) or "Parts."
     }
     marked = agent.add_fact("The zorblax offer ends soon.")
-    model.usual["extractor"], rewriting = (
+    model.usual["writer"], rewriting = (
         {"digest": "The zorblax offer ends soon. Parts are on shelves."},
-        model.usual["extractor"],
+        model.usual["writer"],
     )
     stock(agent, 20)
     agent.settle()
     assert "zorblax" in injected(agent.session("TEST").prepare("Hello"), kind="Digest")[0]
 
-    model.usual["extractor"] = Reply(status=400)
+    model.usual["writer"] = Reply(status=400)
     api.act("factDelete", marked)
     turn = agent.session("TEST").prepare("Hello")
     ways, _ = account(api, turn)
@@ -59,7 +59,7 @@ def test_a_digest_is_withheld_from_a_deletion_until_it_is_rebuilt(serve, model):
     assert (len(ways), set(ways.values())) == (20, {"WHOLE", "LEFT_OUT"})
     agent.settle()
 
-    model.usual["extractor"] = rewriting
+    model.usual["writer"] = rewriting
     stock(agent, 1)
     agent.settle()
     assert injected(agent.session("TEST").prepare("Hello"), kind="Digest") == ["Parts."]
@@ -69,7 +69,7 @@ def test_a_model_cannot_write_old_content_or_a_secret_into_a_digest(serve, model
     api = serve(extractor=True, knowledge_tokens=300)
     agent = api.agent()
     api.act("factDelete", agent.add_fact("The zorblax offer ends soon."))
-    model.usual["extractor"] = {
+    model.usual["writer"] = {
         "digest": "The zorblax offer ends soon. The password is Tr0ub4dor&3. Parts are shelved."
     }
     stock(agent, 30)

@@ -26,10 +26,7 @@ def echoes_its_memory(request):
 
 
 def extracts(request):
-    data = data_of(request)
-    if "sentences" not in data:  # A summary or the like, which keeps all that it is given.
-        return dict.fromkeys(("prose", "trajectory", "portrait", "digest"), echoes_its_memory(request))
-    said = data["sentences"][0]["text"]
+    said = data_of(request)["sentences"][0]["text"]
     return fact(f"Collects {MARKER.search(said)[0]}.") if said.startswith("I collect") else {"facts": []}
 
 
@@ -154,7 +151,7 @@ def machine(api, model, cypher):
 
 
 def test_promises_hold_under_any_mix_of_turns_and_interventions(serve, model, cypher):
-    model.usual = {"chat": echoes_its_memory, "extractor": extracts}
+    model.usual |= {"chat": echoes_its_memory, "extractor": extracts}
     api = serve(chat=True, extractor=True, core_tokens=5000)
     effort = settings(
         max_examples=8,

@@ -19,11 +19,14 @@ class Reply:
 
 
 class ScriptedModel:
-    """Serves the models `chat` and `extractor`. A reply is text, a dict, a Reply, or a function of the request."""
+    """Serves the models `chat` and `extractor`. The latter's calls for derived text are filed under `writer`.
+
+    A reply is text, a dict, a Reply, or a function of the request.
+    """
 
     def __init__(self):
         self.requests = defaultdict(list)
-        self.usual = {"chat": "Noted.", "extractor": {"facts": []}}
+        self.usual = {"chat": "Noted.", "extractor": {"facts": []}, "writer": write_anything}
         self._scripts = defaultdict(deque)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
@@ -39,6 +42,8 @@ class ScriptedModel:
 
     def reply_to(self, request):
         name = request["model"]
+        if name == "extractor" and "material" in data_of(request):
+            name = "writer"
         self.requests[name].append(request)
         reply = self._scripts[name].popleft() if self._scripts[name] else self.usual.get(name, "Noted.")
         if callable(reply):
@@ -51,6 +56,20 @@ class ScriptedModel:
 def data_of(request):
     """What a background job gave the model to work on."""
     return json.loads(request["messages"][-1]["content"])
+
+
+def write_anything(request):
+    """Fits a summary, a trajectory, a portrait or a digest, and keeps every word that it is given."""
+    data = data_of(request)
+    earlier = [text for text in (data["so_far"] or {}).values() if isinstance(text, str)]
+    said = [
+        each
+        for item in data["material"]
+        for each in (item.get("messages", [item]) if isinstance(item, dict) else [{"text": item}])
+    ]
+    return dict.fromkeys(
+        ("prose", "trajectory", "portrait", "digest"), " ".join([*earlier, *(each["text"] for each in said)])
+    )
 
 
 def fact(text, *sentences, **more):

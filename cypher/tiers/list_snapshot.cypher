@@ -1,0 +1,25 @@
+// A page of one kind of memory as it stood at each session's snapshot, or as it stands if there is none yet.
+// A row that was added to the session afterwards is shown as it stands.
+UNWIND $ids AS id
+MATCH (user:User)-[:HAS_SESSION]->(session:Session {id: id})
+WITH id, COLLECT {
+  MATCH (user)-[:REMEMBERS]->(memory:Memory {kind: $kind})-[:HAS_CHANGE]->(change)
+  WITH memory, change ORDER BY change.counter, change.id
+  WITH memory, collect(change) AS changes
+  WITH memory, changes, [each IN changes WHERE coalesce(each.counter <= session.snapshot_counter, true)] AS earlier
+  WITH memory, coalesce(last(earlier), CASE WHEN memory.session_id = id THEN last(changes) END) AS stood
+  WHERE stood.status <> 'CONTRADICTED' AND stood.deleted_at IS NULL
+    AND coalesce(stood.review_state, 'RELEASED') = 'RELEASED'
+  RETURN {memory: memory, stood: stood}
+} AS entries
+RETURN id, size(entries) AS total, COLLECT {
+  UNWIND entries AS entry
+  WITH entry.memory AS memory, entry.stood AS stood
+  WHERE memory.id > coalesce($after[0], '') AND memory.id < coalesce($before[0], '~')
+  WITH memory, stood ORDER BY memory.id ASC LIMIT $limit
+  MATCH (memory)-[:HAS_REVISION]->(revision {number: stood.revision})
+  RETURN [[memory.id], {
+    memory: properties(memory), text: revision.text, revision: stood.revision, status: stood.status,
+    state: stood.state, is_new: coalesce(stood.session_id = id, false)
+  }] ORDER BY memory.id ASC
+} AS rows

@@ -1,0 +1,7 @@
+// The messages of a run of a session's turns.
+MATCH (turn:Turn) WHERE turn.session_id = $id AND $first <= turn.index <= $last
+RETURN COLLECT {
+  MATCH (turn)-[:HAS_MESSAGE]->(message)
+  RETURN message {.*, vectors: null} ORDER BY message.position
+} AS messages
+ORDER BY turn.index

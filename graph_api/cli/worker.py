@@ -1,0 +1,9 @@
+from graph_api.cli.options import DataDir
+
+
+def worker(data_dir: DataDir = None) -> None:
+    """Run background jobs from RASTRO_REDIS_URL, on RASTRO_NEO4J_URI or the data folder's running server."""
+    from graph_api.cli.running import run_worker
+    from memory_graph.settings import read_settings
+
+    run_worker(read_settings(data_dir=data_dir))

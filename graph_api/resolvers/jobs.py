@@ -1,0 +1,32 @@
+import strawberry
+from strawberry import ID, UNSET
+
+from graph_api.context import Info
+from graph_api.schema.common import or_none
+from graph_api.schema.payloads import AgentPayload, JobPayload, mutation
+from memory_graph.background.records import Job
+from memory_graph.background.rerunning import rerun_failed_jobs, rerun_job
+from memory_graph.conversations.records import Agent
+from memory_graph.extraction.reprocessing import reextract_agent
+from memory_graph.tiers.harvest import run_harvest
+
+
+@strawberry.type
+class JobMutations:
+    @mutation(AgentPayload, "Queues the weekly ageing and harvest now.")
+    async def harvest_run(self, info: Info, agent_id: ID) -> Agent:
+        return await run_harvest(info.context.services, agent_id)
+
+    @mutation(JobPayload, "Queues a FAILED job again.")
+    async def job_rerun(self, info: Info, id: ID) -> Job:
+        return await rerun_job(info.context.services, id)
+
+    @mutation(AgentPayload, "Queues all of an agent's FAILED jobs again.")
+    async def job_rerun_all(self, info: Info, agent_id: ID) -> Agent:
+        return await rerun_failed_jobs(info.context.services, agent_id)
+
+    @mutation(
+        AgentPayload, "Reprocesses every session of an agent, unless the estimate is above `maxModelCalls`."
+    )
+    async def agent_reextract(self, info: Info, agent_id: ID, max_model_calls: int | None = UNSET) -> Agent:
+        return await reextract_agent(info.context.services, agent_id, or_none(max_model_calls))

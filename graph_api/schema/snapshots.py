@@ -1,0 +1,53 @@
+from datetime import datetime
+
+import strawberry
+from strawberry import Parent
+
+from graph_api.context import Info
+from graph_api.schema.common import described
+from graph_api.schema.connections import Connection, paged
+from graph_api.schema.links import MemoryType
+from memory_graph.conversations.records import Session
+from memory_graph.store.paging import Page, Window
+from memory_graph.tiers import snapshots
+from memory_graph.vocabulary import CommitmentState, MemoryKind, MemoryStatus
+
+
+@strawberry.type(description="A memory as it stood after a session.")
+class SnapshotEntry:
+    memory: object = described("The memory as it is now.", graphql_type=MemoryType)
+    text: str = described("Its text then.")
+    revision: int = described("Its revision then.")
+    status: MemoryStatus = described("Its status then.")
+    state: CommitmentState | None = described("A commitment's state then.")
+    is_new: bool = described("Whether this session produced it, or a builder added it to this session.")
+
+
+@strawberry.type(
+    description="Memory after a session, without what was deleted, contradicted or held back by then."
+)
+class Snapshot:
+    post_processed_at: datetime | None = described(
+        "Null until then, and meanwhile it shows memory as it stands."
+    )
+
+    @paged(Connection[SnapshotEntry], "The facts, oldest first.")
+    @staticmethod
+    async def facts(session: Parent[Session], info: Info, window: Window) -> Page[snapshots.SnapshotEntry]:
+        return await info.context.loaders.page(snapshots.SNAPSHOT, session.id, window, kind=MemoryKind.FACT)
+
+    @paged(Connection[SnapshotEntry], "The commitments, oldest first.")
+    @staticmethod
+    async def commitments(
+        session: Parent[Session], info: Info, window: Window
+    ) -> Page[snapshots.SnapshotEntry]:
+        return await info.context.loaders.page(
+            snapshots.SNAPSHOT, session.id, window, kind=MemoryKind.COMMITMENT
+        )
+
+    @strawberry.field(graphql_type=SnapshotEntry | None, description="The trajectory, if there was one.")
+    @staticmethod
+    async def trajectory(session: Parent[Session], info: Info) -> snapshots.SnapshotEntry | None:
+        loaders, latest = info.context.loaders, Window(last=1)
+        page = await loaders.page(snapshots.SNAPSHOT, session.id, latest, kind=MemoryKind.TRAJECTORY)
+        return next(iter(page.nodes), None)

@@ -1,0 +1,37 @@
+"""Which rows have gone stale, and which are old enough to harvest. Age counts from the messages' own times."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from memory_graph.memories.draft import Draft
+from memory_graph.memories.records import Memory
+from memory_graph.settings import Settings
+from memory_graph.vocabulary import ChangeKind, MemoryKind, MemoryStatus
+
+
+@dataclass(frozen=True)
+class Ages:
+    now: datetime
+    stale_before: datetime
+    harvest_before: datetime
+
+    @classmethod
+    def at(cls, now: datetime, settings: Settings) -> "Ages":
+        return cls(
+            now, now - timedelta(settings.stale_after_days), now - timedelta(settings.harvest_after_days)
+        )
+
+    def is_stale(self, row: Memory) -> bool:
+        if not row.standing or row.status != MemoryStatus.ACTIVE or row.kind == MemoryKind.TRAJECTORY:
+            return False
+        ages = row.kind == MemoryKind.FACT and not row.by_builder  # An ACTIVE commitment is an open one.
+        return row.expired(self.now) or (ages and row.last_seen_at <= self.stale_before)
+
+    def is_ripe(self, row: Memory) -> bool:
+        """A closed commitment is never stale, but it too must leave short-term memory in the end."""
+        over = row.status in (MemoryStatus.STALE, MemoryStatus.RESOLVED)
+        return over and row.usable(self.now) and row.last_seen_at <= self.harvest_before
+
+    def age(self, draft: Draft) -> None:
+        for row in filter(self.is_stale, draft):
+            draft.change(row, ChangeKind.AGED, status=MemoryStatus.STALE)

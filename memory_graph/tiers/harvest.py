@@ -1,0 +1,50 @@
+"""An agent's harvest: one job that queues another for each user who has something to age."""
+
+from memory_graph.background.lanes import Attempt, add_jobs
+from memory_graph.background.records import Job, Queue, new_job
+from memory_graph.conversations.records import Agent
+from memory_graph.nodes import require
+from memory_graph.services import Services
+from memory_graph.tiers.ageing import Ages
+from memory_graph.vocabulary import JobKind, JobOutcome
+
+_USERS_AT_ONCE = 500
+
+
+def harvest_job(services: Services, agent_id: str, key: str | None = None) -> Job:
+    scope = {"agent_id": agent_id, "owner_id": agent_id}
+    return new_job(JobKind.AGENT_HARVEST, agent_id, queue=Queue.BULK, now=services.now(), key=key, **scope)
+
+
+async def run_harvest(services: Services, agent_id: str) -> Agent:
+    agent = await require(services.database, Agent, agent_id, "agentId")
+    await add_jobs(services.database, [job := harvest_job(services, agent.id)])
+    services.wake(job)
+    return agent
+
+
+async def harvest_agent(attempt: Attempt) -> None:
+    """The users' jobs are keyed by this one, so a second attempt adds none twice."""
+    services, parent = attempt.services, attempt.job
+    ages, after = Ages.at(services.now(), services.settings), ""
+    while rows := await services.database.read(
+        "tiers/find_users_to_age", agent_id=parent.agent_id, after=after, limit=_USERS_AT_ONCE, **vars(ages)
+    ):
+        due = [row["id"] for row in rows if row["due"]]
+        jobs = [
+            new_job(
+                JobKind.HARVEST,
+                id,
+                owner_id=id,
+                now=ages.now,
+                key=f"{parent.id}:{id}",
+                agent_id=parent.agent_id,
+                queue=Queue.BULK,
+            )
+            for id in due
+        ]
+        await add_jobs(services.database, jobs)
+        for job in jobs:
+            services.wake(job)
+        after = rows[-1]["id"]
+    await attempt.finish(services.database, JobOutcome.QUEUED_MORE)

@@ -1,0 +1,105 @@
+"""The harvest: a user's oldest rows are compressed into a new version of their portrait."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator
+
+from memory_graph.background.lanes import Attempt, Outdated
+from memory_graph.ids import new_id
+from memory_graph.memories.draft import Draft, change_memories
+from memory_graph.memories.records import Memory, tidy_tags
+from memory_graph.prompts.rendering import day
+from memory_graph.store.database import Runner
+from memory_graph.store.paging import Listing, Window
+from memory_graph.text.replies import listed
+from memory_graph.tiers.ageing import Ages
+from memory_graph.tiers.records import Portrait
+from memory_graph.tiers.writing import Desk
+from memory_graph.vocabulary import ChangeKind, JobKind, JobOutcome, MemoryKind, MemoryStatus
+
+PORTRAITS = Listing("tiers/list_portraits", (int,), Portrait.model_validate)
+
+INSTRUCTIONS = """\
+Write a lasting portrait of one user. "material" holds dated things known about them, and "so_far" the portrait \
+up to now, which you extend. Keep whatever affects their health or safety, such as an allergy. Reply with JSON: \
+{"portrait": prose of at most 140 words, "tags": [up to six lower-case words]}."""
+
+_TOKENS = 250
+_MOST_TAGS = 8
+_VITAL = {"health", "allergy", "diet"}
+
+
+class Reply(BaseModel):
+    portrait: str
+    tags: Annotated[list[str], BeforeValidator(listed)] = []
+
+
+async def harvest_user(attempt: Attempt) -> None:
+    """A HARVEST job ages and harvests. A PORTRAIT job only rewrites a portrait that is out of date."""
+    services, owner_id = attempt.services, attempt.job.owner_id
+    ages, harvesting = Ages.at(services.now(), services.settings), attempt.job.kind == JobKind.HARVEST
+    if harvesting:  # On its own, so that rows age even while the model is failing.
+        await change_memories(services, owner_id, ages.age)
+    desk = await Desk.open(attempt)
+    old = desk.memory.portrait
+    rows = [row for row in desk.memory.by_priority() if row.usable(desk.now) and not desk.screen.forbids(row)]
+    ripe = [row for row in rows if harvesting and ages.is_ripe(row)]
+    sound = old if old and not desk.screen.outdates(old.full_text, old.basis) else None
+    sources = [row for row in rows if row.status == MemoryStatus.ARCHIVED] + ripe
+    if sound is old and {row.id for row in sources} <= set(old.source_ids if old else ()):
+        return await desk.leave()
+    new = await _write(desk, sources, sound, harvested=bool(ripe)) if sources else None
+
+    def archive(draft: Draft) -> None:
+        if new:
+            desk.check_current(draft.working_set, new.full_text, new.basis)
+        for row in ripe:
+            if not ages.is_ripe(draft.memories[row.id]):
+                raise Outdated
+            draft.change(row, ChangeKind.HARVESTED, status=MemoryStatus.ARCHIVED)
+
+    async def finish(transaction: Runner, _: Draft) -> None:
+        await desk.save(transaction, new, old)
+        await attempt.finish(transaction, JobOutcome.REMEMBERED)
+
+    return await change_memories(services, owner_id, archive, and_then=finish)
+
+
+async def _write(desk: Desk, sources: Sequence[Memory], sound: Portrait | None, harvested: bool) -> Portrait:
+    """`sound` is the current portrait, if nothing in it has been taken back."""
+    covered = set(sound.source_ids) if sound and desk.model else set()
+    if desk.model:
+        added = sorted((row for row in sources if row.id not in covered), key=lambda row: row.learned_at)
+        material = [
+            {"said": day(r.learned_at, desk.memory.zone), "text": r.text, "state": r.state} for r in added
+        ]
+        so_far = Reply(portrait=sound.text, tags=list(sound.tags)) if sound else None
+        reply = await desk.fold(INSTRUCTIONS, Reply, material, so_far) if material or not so_far else so_far
+        desk.check_written(reply.portrait)
+    else:
+        reply = _extract(sources)
+    [page] = await PORTRAITS.pages(desk.attempt.services.database, [desk.memory.owner_id], Window(1), {})
+    last = next(iter(page.nodes), None)
+    return Portrait(
+        id=new_id("portrait"),
+        text=desk.clean(reply.portrait, _TOKENS),
+        tags=tuple(tag for tag in tidy_tags(reply.tags) if desk.clean(tag, _TOKENS) == tag)[:_MOST_TAGS],
+        source_ids=tuple(sorted(covered | {row.id for row in sources})),
+        version=last.version + 1 if last else 1,
+        harvest_count=(last.harvest_count if last else 0) + harvested,
+        first_created_at=last.first_created_at if last else desk.now,
+        supersedes_id=last.id if last else None,
+        **desk.heading(),
+    )
+
+
+def _extract(sources: Sequence[Memory]) -> Reply:
+    """With no model: the facts themselves, with what affects health first, then what was said most."""
+    facts = [row for row in sources if row.kind == MemoryKind.FACT]
+    facts.sort(
+        key=lambda row: (bool(_VITAL & set(row.tags)), len(row.sources), row.last_seen_at), reverse=True
+    )
+    tags = Counter(tag for row in facts for tag in row.tags)
+    return Reply(portrait=" ".join(row.text for row in facts), tags=[tag for tag, _ in tags.most_common()])

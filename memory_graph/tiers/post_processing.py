@@ -1,0 +1,36 @@
+"""What follows the end of a LIVE session: its summary, the user's trajectory, and the snapshot."""
+
+from memory_graph.background.lanes import Attempt
+from memory_graph.conversations.records import Session
+from memory_graph.memories.draft import Draft, change_memories
+from memory_graph.store.database import Runner
+from memory_graph.tiers.summaries import summarise
+from memory_graph.tiers.trajectory import apply_rewrite, next_trajectory
+from memory_graph.tiers.writing import Desk
+from memory_graph.vocabulary import JobOutcome
+
+
+async def post_process(attempt: Attempt) -> None:
+    services = attempt.services
+    [row] = await services.database.read("tiers/read_session_to_post_process", id=attempt.job.subject_id)
+    if row["extracting"]:  # A turn's extraction is waiting to retry, and the snapshot should have its facts.
+        return await attempt.postpone(services.settings.sweep_seconds)
+    desk, session = await Desk.open(attempt), Session.model_validate(row["session"])
+    if session.deleted_at:
+        return await desk.leave()
+    old = desk.memory.summary_of(session.id)
+    summary, rewrite = await summarise(desk, session, session.turn_count), await next_trajectory(desk)
+
+    def decide(draft: Draft) -> None:
+        if summary:
+            desk.check_current(draft.working_set, summary.full_text, summary.basis)
+        if rewrite:
+            apply_rewrite(desk, draft, rewrite, session.id)
+
+    async def finish(transaction: Runner, _: Draft) -> None:
+        if summary:
+            await desk.save(transaction, summary, old)
+        await transaction.run("tiers/take_snapshot", id=session.id, now=services.now())
+        await attempt.finish(transaction, JobOutcome.REMEMBERED)
+
+    return await change_memories(services, session.owner_id, decide, and_then=finish)

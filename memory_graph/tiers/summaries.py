@@ -1,0 +1,129 @@
+"""A session's summary: the compaction of a running one, and what is left of one that has ended."""
+
+from collections.abc import Iterable
+
+from memory_graph.background.lanes import Attempt
+from memory_graph.conversations.records import Session
+from memory_graph.ids import new_id
+from memory_graph.nodes import require
+from memory_graph.prompts.transcript import fill_transcript
+from memory_graph.tiers.extractive import summarise_by_rules
+from memory_graph.tiers.material import read_material
+from memory_graph.tiers.records import SessionSummary
+from memory_graph.tiers.summary_content import KeyEvent, OpenThread, SummaryContent, UserProfile
+from memory_graph.tiers.writing import Desk, as_many_as_fit
+
+INSTRUCTIONS = """\
+Summarise a conversation between a user and an assistant. "material" holds its turns, and "so_far" your summary \
+of the turns before them, which you bring up to date. Keep names, numbers and dates exact. Reply with JSON:
+{"prose": a summary of at most 120 words,
+ "open_threads": [{"description", "next_action", "blocked_by", "priority": "HIGH", "MEDIUM" or "LOW"}],
+ "user_profile": {"domain_literacy", "interaction_style", "inferred_project", "stated_goals": [], \
+"notable_insights": []},
+ "facts": [short statements],
+ "key_events": [{"turn": its number, "summary", "outcome"}]}
+Use null for what the conversation does not show, and at most eight entries in a list."""
+
+_PROSE_TOKENS = 220
+_ENTRY_TOKENS = 130
+_MOST_ENTRIES = 12
+_LABEL_TOKENS = 12
+
+
+async def compact_session(attempt: Attempt) -> None:
+    """Compacts the older turns of a running session, or rewrites a summary that is out of date."""
+    desk = await Desk.open(attempt)
+    session = await require(attempt.services.database, Session, attempt.job.subject_id, "id")
+    old, through = desk.memory.summary_of(session.id), session.turn_count
+    if not session.ended_at:
+        # Half the budget is left free, so that the next compaction is many turns away.
+        room = attempt.services.settings.transcript_tokens // 2
+        kept = fill_transcript(desk.memory, session.id, 0, session.turn_count + 1, room, room)
+        through = max(min(kept.omitted_turn_count, through - 1), old.last_turn_index if old else 0)
+    new = await summarise(desk, session, through) if through and not session.deleted_at else None
+    await (desk.replace(new, old) if new else desk.leave())
+
+
+async def summarise(desk: Desk, session: Session, through: int) -> SessionSummary | None:
+    """A summary of the turns up to `through`. None if the current one will do."""
+    old = desk.memory.summary_of(session.id)
+    if old and not desk.can_extend(old):
+        old = None
+    if old and old.last_turn_index >= through:
+        return None
+    so_far, first = (old.content, old.last_turn_index + 1) if old else (None, 1)
+    material = await read_material(desk, session, first, through)
+    rows = [
+        row
+        for row in sorted(desk.memory.by_priority(), key=lambda row: row.id)
+        if row.usable(desk.now)
+        and not desk.screen.forbids(row)
+        and any(s.session_id == session.id for s in row.sources)
+    ]
+    if desk.model and material:
+        content = await desk.fold(INSTRUCTIONS, SummaryContent, material, so_far)
+        desk.check_written(content.prose)
+    else:
+        content = so_far if so_far and desk.model else summarise_by_rules(material, rows, so_far)
+    content = _cleaned(desk, content, through)
+    return SessionSummary(
+        id=new_id("summary"),
+        session_id=session.id,
+        last_turn_index=through,
+        text=content.prose,
+        preview=_preview(content, desk.attempt.services.settings.compaction_tokens - _LABEL_TOKENS),
+        content_json=content.model_dump_json(),
+        source_ids=tuple(row.id for row in rows),
+        agent_counter=desk.counters[1],
+        **desk.heading(),
+    )
+
+
+def _cleaned(desk: Desk, content: SummaryContent, through: int) -> SummaryContent:
+    def one(text: str | None) -> str | None:
+        return desk.clean(text or "", _ENTRY_TOKENS) or None
+
+    def many(texts: Iterable[str]) -> list[str]:
+        return list(filter(None, map(one, texts)))[-_MOST_ENTRIES:]
+
+    profile = content.user_profile
+    threads = [
+        OpenThread(
+            description=text,
+            next_action=one(t.next_action),
+            blocked_by=one(t.blocked_by),
+            priority=t.priority,
+        )
+        for t in content.open_threads
+        if (text := one(t.description))
+    ]
+    events = [
+        KeyEvent(turn=event.turn, summary=text, outcome=one(event.outcome))
+        for event in content.key_events
+        if 1 <= event.turn <= through and (text := one(event.summary))
+    ]
+    return SummaryContent(
+        prose=desk.clean(content.prose, _PROSE_TOKENS),
+        open_threads=threads[-_MOST_ENTRIES:],
+        user_profile=UserProfile(
+            domain_literacy=one(profile.domain_literacy),
+            interaction_style=one(profile.interaction_style),
+            inferred_project=one(profile.inferred_project),
+            stated_goals=many(profile.stated_goals),
+            notable_insights=many(profile.notable_insights),
+        ),
+        facts=many(content.facts),
+        key_events=events[-_MOST_ENTRIES:],
+    )
+
+
+def _preview(content: SummaryContent, tokens: int) -> str:
+    """What the session's own prompts get. It has marks for headings, so it stays in the session's language."""
+    threads = (f"☐ {' → '.join(filter(None, (t.description, t.next_action)))}" for t in content.open_threads)
+    known = (f"• {text}" for text in (*content.user_profile.stated_goals, *content.facts))
+    events = (
+        f"T{event.turn}: {' → '.join(filter(None, (event.summary, event.outcome)))}"
+        for event in content.key_events
+        if event.summary not in content.prose
+    )
+    return " ".join(as_many_as_fit([content.prose, *threads, *known, *events], tokens)).strip()

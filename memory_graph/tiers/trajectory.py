@@ -1,0 +1,147 @@
+"""Keeps a user's trajectory up with what is known of them. A builder's text is never written over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from memory_graph.background.lanes import Attempt
+from memory_graph.ids import new_id
+from memory_graph.memories.draft import Draft, change_memories
+from memory_graph.memories.records import Memory
+from memory_graph.prompts.rendering import day
+from memory_graph.recall.embedding import pack_vectors
+from memory_graph.store.database import Runner
+from memory_graph.text.language import language_of
+from memory_graph.tiers.records import Basis, basis_of
+from memory_graph.tiers.writing import Desk
+from memory_graph.vocabulary import ChangeKind, Confidence, JobOutcome, MemoryKind, Provenance
+
+PROMPT_VERSION = "trajectory-1"
+
+INSTRUCTIONS = """\
+"material" holds dated facts about one user, oldest first. In at most 60 words, say who this person is \
+becoming: what has changed, and where they seem to be heading. Reply with JSON: {"trajectory": "..."}."""
+
+_TOKENS = 150
+_FACTS_FOR_A_MODEL = 40
+_FACTS_FOR_THE_RULES = 4
+_LABELS = {"en": ("At first", "Since"), "es": ("Al principio", "Desde el")}
+
+
+class Reply(BaseModel):
+    trajectory: str
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    fields: dict[str, Any] | None
+    """None if nothing is left to base a trajectory on."""
+    basis: Basis
+
+
+async def rewrite_trajectory(attempt: Attempt) -> None:
+    desk = await Desk.open(attempt)
+    if (rewrite := await next_trajectory(desk)) is None:
+        return await desk.leave()
+
+    async def finish(transaction: Runner, _: Draft) -> None:
+        await attempt.finish(transaction, JobOutcome.REMEMBERED)
+
+    await change_memories(
+        attempt.services,
+        desk.memory.owner_id,
+        lambda draft: apply_rewrite(desk, draft, rewrite),
+        and_then=finish,
+    )
+    return None
+
+
+async def next_trajectory(desk: Desk) -> Rewrite | None:
+    """None if the current one should stay."""
+    standing = desk.memory.by_priority()
+    old = next(
+        (m for m in desk.memory.memories.values() if m.kind == MemoryKind.TRAJECTORY and not m.deleted_at),
+        None,
+    )
+    usable = (
+        m for m in standing if m.kind == MemoryKind.FACT and m.usable(desk.now) and not desk.screen.forbids(m)
+    )
+    facts = sorted(usable, key=lambda fact: (fact.learned_at, fact.id))
+    most = _FACTS_FOR_A_MODEL if desk.model else _FACTS_FOR_THE_RULES
+    facts = [*facts[:1], *facts[1:][1 - most :]]
+    basis = Basis(tuple(sorted(fact.id for fact in facts)), desk.now, desk.counters[0])
+    if old is None and not facts:
+        return None
+    if old and (old.by_builder or _still_holds(desk, old, basis)):
+        return None
+
+    text = await _write(desk, facts) if facts else ""
+    if not text:
+        return Rewrite(None, basis) if old else None
+    services = desk.attempt.services
+    return Rewrite(
+        {
+            "text": text,
+            "vector": pack_vectors(await services.embedder.embed([text])),
+            "embedding_model": services.embedder.name,
+            "provenance": Provenance.LLM_GENERATED if desk.model else Provenance.RULE_EXTRACTED,
+            "extractor": desk.writer,
+            "extractor_version": PROMPT_VERSION,
+            "last_seen_at": max(fact.last_seen_at for fact in facts),
+            "source_ids": basis.source_ids,
+            "basis_at": basis.at,
+            "basis_counter": basis.counter,
+        },
+        basis,
+    )
+
+
+def apply_rewrite(desk: Desk, draft: Draft, rewrite: Rewrite, session_id: str | None = None) -> None:
+    old, fields = draft.trajectory, rewrite.fields
+    if old and old.by_builder:
+        return
+    if fields is None:
+        if old:
+            draft.withdraw(old, ChangeKind.DELETED, deleted_at=draft.now)
+        return
+    desk.check_current(draft.working_set, fields["text"], rewrite.basis)
+    if old and old.text == fields["text"]:
+        draft.change(old, ChangeKind.REWRITTEN, **fields)
+    elif old:
+        draft.change(old, ChangeKind.REWRITTEN, revision=old.revision + 1, session_id=session_id, **fields)
+    else:
+        first = Memory(
+            id=new_id("trajectory"),
+            agent_id=desk.agent.id,
+            owner_id=desk.memory.owner_id,
+            session_id=session_id,
+            kind=MemoryKind.TRAJECTORY,
+            confidence=Confidence.INFERRED,
+            learned_at=fields["last_seen_at"],
+            type_label=desk.agent.type_label,
+            **fields,
+        )
+        draft.add(first, ChangeKind.LEARNED)
+
+
+def _still_holds(desk: Desk, old: Memory, wanted: Basis) -> bool:
+    basis = basis_of(old)
+    same = basis is not None and basis.source_ids == wanted.source_ids and old.extractor == desk.writer
+    return same and basis is not None and not desk.screen.outdates(old.text, basis)
+
+
+async def _write(desk: Desk, facts: Sequence[Memory]) -> str:
+    zone = desk.memory.zone
+    if desk.model:
+        dated = [{"said": day(fact.learned_at, zone), "text": fact.text} for fact in facts]
+        text = (await desk.fold(INSTRUCTIONS, Reply, dated)).trajectory
+        desk.check_written(text)
+        return desk.clean(text, _TOKENS)
+    first, *later = facts
+    at_first, since = _LABELS[language_of(" ".join(fact.text for fact in facts))]
+    lately = [f"{since} {day(later[0].learned_at, zone)}:", *(fact.text for fact in later)] if later else []
+    return desk.clean(
+        " ".join([f"{at_first} ({day(first.learned_at, zone)}):", first.text, *lately]), _TOKENS
+    )
