@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from memory_graph.background.records import Job
+from memory_graph.conversations.positions import Guesses
 from memory_graph.conversations.records import Agent
 from memory_graph.llm import Models
 from memory_graph.recall.embedding import Embedder
@@ -36,6 +37,7 @@ class Services:
     def __post_init__(self) -> None:
         self.models = Models(self.settings)
         self.working_sets = WorkingSets(self.database, self.settings)
+        self.guesses = Guesses()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._detached: set[asyncio.Task[Any]] = set()
 

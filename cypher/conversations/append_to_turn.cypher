@@ -1,4 +1,5 @@
-// Adds messages, a manifest and its edges to a turn. No row: the session moved, or something was withdrawn.
+// Adds messages, a manifest and its edges to a turn. No row: the session moved, something was withdrawn,
+// or the position was guessed and the guess was wrong.
 MATCH (counter:Counter {owner_id: $owner_id})
 SET counter.lock = true
 REMOVE counter.lock
@@ -7,6 +8,13 @@ MATCH (session:Session {id: $session_id}), (agent_counter:Counter {owner_id: $ag
 WHERE session.event_count = $expected.event_count
   AND (session.ended_at IS NOT NULL) = $expected.ended
   AND ($expected.withdrawals IS NULL OR $expected.withdrawals = [counter.withdrawals, agent_counter.withdrawals])
+  AND ($expected.guessed IS NULL OR (
+    $expected.guessed.counters = [counter.changes, agent_counter.changes]
+    AND NOT EXISTS { (:Turn {key: $turn.key}) }
+    AND NOT EXISTS {
+      MATCH (user:User {id: $owner_id}) WHERE coalesce(user.time_zone, 'UTC') <> $expected.guessed.zone
+    }
+  ))
 SET counter.changes = counter.changes + 1, session += $head, session.last_active_at = $now
 MERGE (turn:Turn {id: $turn.id})
 SET turn += $turn

@@ -3,13 +3,14 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from memory_graph.conversations.records import Agent, Message, Session, Turn, User
+from memory_graph.conversations.positions import Position
+from memory_graph.conversations.records import Message, Session, Turn
 from memory_graph.conversations.references import Found, as_references
 from memory_graph.conversations.speech import Speech, append_message
-from memory_graph.errors import ErrorCode, Refusal, not_found
+from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.extraction.queueing import extraction_jobs
 from memory_graph.ids import new_id
 from memory_graph.prompts.building import Situation
@@ -24,22 +25,6 @@ from memory_graph.vocabulary import TurnState
 
 _ATTEMPTS = 10
 _CALL_GRACE = timedelta(seconds=30)
-
-
-@dataclass(frozen=True)
-class Position:
-    """Where a session stands. `turn` is the one that the request may be about, with what it holds so far."""
-
-    agent: Agent
-    user: User | None
-    session: Session
-    counter: int
-    agent_counter: int
-    turn: Turn | None
-    messages: list[Message]
-    received: set[tuple[str, int | None]]
-    locators: set[str]
-    """Of the session's references. Read only for a turn that is already complete."""
 
 
 @dataclass(frozen=True)
@@ -74,39 +59,17 @@ class TurnResult(Turn):
 Decide = Callable[[Position, Sequence[Speech]], Addition | TurnResult]
 
 
-async def read_position(
-    services: Services, *, session_id: str | None = None, key: str | None = None, turn_id: str | None = None
-) -> Position:
-    if turn_id is None:
-        rows = await services.database.read("conversations/read_session_position", id=session_id, key=key)
-    else:
-        rows = await services.database.read("conversations/read_turn_position", id=turn_id)
-    if not rows:
-        raise not_found("session", "sessionId") if turn_id is None else not_found("turn", "turnId")
-    [row] = rows
-    return Position(
-        agent=Agent.model_validate(row["agent"]),
-        user=row["user"] and User.model_validate(row["user"]),
-        session=Session.model_validate(row["session"]),
-        counter=row["counter"],
-        agent_counter=row["agent_counter"],
-        turn=row["turn"] and Turn.model_validate(row["turn"]),
-        messages=sorted(map(Message.model_validate, row["messages"]), key=lambda message: message.position),
-        received={(item_id, revision) for item_id, revision in row["received"]},
-        locators=set(row.get("locators", ())),
-    )
-
-
 async def append(
     services: Services,
     read: Callable[[], Awaitable[Position]],
     embedding: Awaitable[Sequence[Speech]],
     decide: Decide,
+    guess: Position | None = None,
 ) -> TurnResult:
-    """Usually two round trips, with the embedding done during the first."""
+    """Two round trips, with the embedding done during the first; or only the second, if the guess is right."""
     embedded = asyncio.ensure_future(embedding)
     try:
-        position = await read()
+        position = guess or await read()
     finally:
         said = await embedded
     queue = services.queue_for(position.session.id)
@@ -115,10 +78,18 @@ async def append(
         for attempt in range(_ATTEMPTS):
             if attempt or waited:
                 position = await read()
-            decision = decide(position, said)
-            if isinstance(decision, TurnResult):
-                return decision
-            if result := await _commit(services, position, decision):
+            try:
+                decision = decide(position, said)
+                result = (
+                    decision
+                    if isinstance(decision, TurnResult)
+                    else await _commit(services, position, decision)
+                )
+            except Refusal:
+                if not position.guessed:
+                    raise
+                result = None
+            if result:
                 return result
             await asyncio.sleep(random.uniform(0, 0.005 * attempt))
     raise Refusal(
@@ -137,6 +108,11 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     zone = position.user.zone if position.user else UTC
     knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
     memory = await services.working_sets.at_least(session.owner_id, position.counter, zone)
+    guessed = (
+        {"counters": [memory.counter, position.agent_counter], "zone": str(zone)}
+        if position.guessed
+        else None
+    )
     recording: Recording | None = None
     if calls:
         tools = frame_line(memory.owner_id, addition.tools) if addition.tools else None
@@ -147,6 +123,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     jobs = extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else []
     references = as_references(addition.references, session, memory, now)
     parts = recording.new_parts if recording else []
+    head = chain.properties() | {"turn_count": max(session.turn_count, turn.index)}
     rows = await services.database.run(
         "conversations/append_to_turn",
         owner_id=session.owner_id,
@@ -156,9 +133,10 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
             "event_count": session.event_count,
             "ended": session.ended_at is not None,
             "withdrawals": recording.withdrawals if recording else None,
+            "guessed": guessed,
         },
         now=now,  # Sent once for all that happens now, since the driver encodes a datetime slowly.
-        head=chain.properties() | {"turn_count": max(session.turn_count, turn.index)},
+        head=head,
         turn=turn.properties(without="at"),
         opens=addition.turn is None,
         messages=[message.properties(without="at") for message in added],
@@ -174,6 +152,14 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     services.working_sets.advance(
         memory, Changes(counter - 1, counter, withdrawals, messages=added, references=references, parts=parts)
     )
+    # With workers elsewhere, memory changes unseen between turns too often for a guess to pay.
+    if (
+        turn.state == TurnState.COMPLETED
+        and turn.index == session.turn_count
+        and not services.settings.redis_url
+    ):
+        moved = session.model_copy(update=head)
+        services.guesses.leave(replace(position, session=moved, turn=None, messages=[], guessed=True))
     for job in jobs:
         services.wake(job)
     if recording:

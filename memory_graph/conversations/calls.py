@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from memory_graph.conversations.appending import read_position
+from memory_graph.conversations.positions import read_position
 from memory_graph.conversations.records import Turn
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.llm import ModelError
@@ -23,7 +23,7 @@ async def wait_for_first_request(services: Services, turn: Turn | None) -> None:
     state = turn and turn.state
     while turn and turn.state == state and is_being_answered(services, turn):
         await asyncio.sleep(_POLL_SECONDS)
-        turn = (await read_position(services, turn_id=turn.id)).turn
+        turn = (await read_position(services.database, turn_id=turn.id)).turn
 
 
 @asynccontextmanager

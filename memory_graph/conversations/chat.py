@@ -5,8 +5,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 
-from memory_graph.conversations.appending import Addition, Position, TurnResult, append, read_position
+from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import failing_the_turn, wait_for_first_request
+from memory_graph.conversations.positions import Position, read_position
 from memory_graph.conversations.records import Turn
 from memory_graph.conversations.speech import Speech, analyse, filtered
 from memory_graph.conversations.turns import TurnRequest, continue_turn, prepare_turn
@@ -73,4 +74,6 @@ async def _store_reply(services: Services, called: Turn, reply: Speech) -> TurnR
             raise Refusal(ErrorCode.CONFLICT, "Another request took this turn over. Read the turn.", "turnId")
         return Addition(turn, said, TurnState.AWAITING_TOOLS if reply.tool_calls else TurnState.COMPLETED)
 
-    return await append(services, partial(read_position, services, turn_id=called.id), embedded(), decide)
+    return await append(
+        services, partial(read_position, services.database, turn_id=called.id), embedded(), decide
+    )

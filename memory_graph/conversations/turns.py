@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 from memory_graph.checks import checked_text, invalid
-from memory_graph.conversations.appending import Addition, Position, TurnResult, append, read_position
+from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import failing_the_turn, is_being_answered, wait_for_first_request
+from memory_graph.conversations.positions import Position, read_position
 from memory_graph.conversations.records import Message, Turn
 from memory_graph.conversations.references import Found, checked_references
 from memory_graph.conversations.speech import Speech, analyse, checked_speech
@@ -62,9 +63,10 @@ async def prepare_turn(
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
         return Addition(None, said, first, key, tools)
 
-    read = partial(read_position, services, session_id=request.session_id, key=key)
+    read = partial(read_position, services.database, session_id=request.session_id, key=key)
     while True:
-        result = await append(services, read, analyse(services, [speech]), decide)
+        guess = services.guesses.take(request.session_id)
+        result = await append(services, read, analyse(services, [speech]), decide, guess)
         if result.state != TurnState.LEARNING:
             return result
         if not result.repeated:
@@ -78,7 +80,7 @@ async def _learn_then_prepare(
     """What a manager teaches is saved before the prompt is built, so that the reply can truly confirm it."""
     async with failing_the_turn(services, turn):
         await learn_now(services, turn)
-        read = partial(read_position, services, turn_id=turn.id)
+        read = partial(read_position, services.database, turn_id=turn.id)
         return await append(
             services, read, analyse(services, ()), lambda at, _: Addition(at.turn, (), state, tools=tools)
         )
@@ -109,7 +111,7 @@ async def continue_turn(
             _check_tool_order(position.messages, steps)
         return Addition(turn, () if repeated else said, state, tools=checked_tools)
 
-    read = partial(read_position, services, turn_id=turn_id)
+    read = partial(read_position, services.database, turn_id=turn_id)
     return await append(services, read, analyse(services, steps), decide)
 
 
@@ -142,7 +144,7 @@ async def complete_turn(
             _check_tool_order(position.messages, steps)
         return Addition(turn, said, TurnState.COMPLETED, references=references)
 
-    read = partial(read_position, services, turn_id=turn_id)
+    read = partial(read_position, services.database, turn_id=turn_id)
     return await append(services, read, analyse(services, ending), decide)
 
 

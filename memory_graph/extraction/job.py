@@ -6,7 +6,7 @@ from datetime import UTC
 
 from memory_graph.background.lanes import Attempt, InlineAttempt
 from memory_graph.background.records import Queue, new_job
-from memory_graph.conversations.appending import Position, read_position
+from memory_graph.conversations.positions import Position, read_position
 from memory_graph.conversations.records import Turn
 from memory_graph.extraction import by_model, teaching
 from memory_graph.extraction.candidates import Candidate, OpenCommitment, Proposal, Span
@@ -37,7 +37,7 @@ from memory_graph.vocabulary import (
 
 async def extract_turn(attempt: Attempt) -> None:
     services = attempt.services
-    position = await read_position(services, turn_id=attempt.job.subject_id)
+    position = await read_position(services.database, turn_id=attempt.job.subject_id)
     reading = _Reading(
         attempt, position, await _exchange(services, position), services.background_model(position.agent)
     )

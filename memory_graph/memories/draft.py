@@ -1,11 +1,13 @@
 """A change to one owner's memories: decided in Python under their lock, then written in one statement."""
 
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import Any, TypeVar
 
 from memory_graph.background.lanes import add_jobs
 from memory_graph.background.records import Job
+from memory_graph.errors import DatabaseUnavailable
 from memory_graph.ids import new_id
 from memory_graph.memories.records import Change, Memory, Revision, Source
 from memory_graph.recall.working_set import WorkingSet
@@ -128,4 +130,7 @@ async def change_memories(
     result, jobs = await services.database.transact(work)
     for job in jobs[:1]:
         services.wake(job)
+    # Catching up now keeps that read off the owner's next turn.
+    with suppress(DatabaseUnavailable):
+        await services.working_sets.locked(services.database, owner_id)
     return result

@@ -29,3 +29,21 @@ def test_links_between_pages_lead_somewhere():
 
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_queries_in_the_docs_run(api, user, cypher):
+    def examples(language):
+        return [
+            text
+            for page in ROOT.glob("docs/*.md")
+            for text in re.findall(f"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
+        ]
+
+    nora = user.agent.user("nora")
+    nora.say("I'm allergic to wool.")
+    nora.say("Any jumpers?")
+
+    assert [list(api.send(query, userId=user.id)) for query in examples("graphql")] == [["data"]]
+    assert [cypher(query) for query in examples("cypher")] == [
+        [{"quote": "I'm allergic to wool", "session": 2, "turn": 1, "received": "Is allergic to wool."}]
+    ]

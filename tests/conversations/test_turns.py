@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.api import TURN, Session
+from tests.support.api import TURN, Agent, Session, prompt_text
 from tests.support.model import tool_call
 
 CALL = {"role": "ASSISTANT", "toolCalls": [{"id": "c1", "name": "lookup", "arguments": '{"order": 7}'}]}
@@ -119,27 +119,56 @@ def test_steps_that_a_provider_would_refuse_are_refused(api, user, steps):
     assert [len(each["messages"]) for each in session.turns("messages { id }")] == [1]
 
 
-def test_a_turn_takes_two_round_trips(serve):
+def test_a_turn_takes_one_round_trip_after_one_that_its_server_completed_and_else_two(serve):
     api = serve(sweep_seconds=600)
     session = api.agent().user().session("TEST")
     session.say("Hello")
     database = api.server.services.database
-    before = database.round_trips
 
-    api.do(
-        "turnPrepare",
-        "turn { id manifest { messages injections { text } } }",
-        input=session.input("And now?"),
+    def round_trips():
+        before = database.round_trips
+        api.do(
+            "turnPrepare",
+            "turn { manifest { messages injections { text } } }",
+            input=session.input("And now?"),
+        )
+        return database.round_trips - before
+
+    assert [round_trips(), round_trips()] == [1, 2]
+
+
+def test_a_turn_that_skips_its_read_misses_nothing_that_another_server_did(serve):
+    one, other = serve(), serve()
+    user = one.agent().user()
+    session, elsewhere = user.session("TEST"), Agent(other, user.agent.id)
+
+    def after(change):
+        session.say("Hello")
+        change()
+        return prompt_text(session.prepare("And now?"))
+
+    assert "Has a dog." in after(lambda: elsewhere.add_fact("Has a dog.", userExternalId="ana"))
+    assert "We sell tents." in after(lambda: elsewhere.add_fact("We sell tents."))
+    assert "Be brief." in after(
+        lambda: other.do("agentUpdate", "agent { id }", id=elsewhere.id, input={"instructions": "Be brief."})
     )
-
-    assert database.round_trips - before == 2
+    assert "Elsewhere" in after(lambda: Session(elsewhere, session.id).say("Elsewhere"))
+    days = {
+        after(lambda z=zone: other.do("userUpdate", "user { id }", id=user.id, input={"timeZone": z})).split(
+            "Today is "
+        )[1][:10]
+        for zone in ("Etc/GMT+12", "Etc/GMT-14")
+    }
+    assert len(days) == 2
+    keyed = session.complete(session.prepare("Once", idempotencyKey="k"))
+    assert session.prepare("Once", idempotencyKey="k")["id"] == keyed["id"]
 
 
 def test_a_fact_learned_through_one_server_is_in_the_next_prompt_of_another(serve):
     one, other = serve(), serve()
     user = one.agent().user()
     session = user.session()
-    elsewhere = Session(type(user.agent)(other, user.agent.id), session.id)
+    elsewhere = Session(Agent(other, user.agent.id), session.id)
     elsewhere.prepare("Hello")
     user.say("I live in Quito.")
 

@@ -108,7 +108,8 @@ def test_one_query_crosses_from_a_portrait_to_the_words_and_the_turns_and_back(u
 
     assert portraits(
         user,
-        "sources { nodes { text extractedAt { quote } portraits { nodes { id } } } } injections { nodes { layer turn { id } } }",
+        """sources { nodes { text extractedAt { quote } portraits { nodes { id } } } }
+           injections { nodes { layer turn { id } } }""",
     ) == [
         {
             "sources": {

@@ -9,7 +9,8 @@ from tests.support.model import Reply, data_of, fact, write_anything
 SUMMARY = """summary { id prose lastTurnIndex writer withheld facts keyEvents { turnIndex summary outcome }
   openThreads { description nextAction blockedBy priority } userProfile { domainLiteracy statedGoals } }"""
 ENTRIES = "nodes { text isNew state }"
-SNAPSHOT = f"snapshot {{ postProcessedAt facts {{ {ENTRIES} }} commitments {{ {ENTRIES} }} trajectory {{ text isNew }} }}"
+SNAPSHOT = f"""snapshot {{
+  postProcessedAt facts {{ {ENTRIES} }} commitments {{ {ENTRIES} }} trajectory {{ text isNew }} }}"""
 
 
 def chatter(session, turns):
