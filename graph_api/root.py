@@ -7,7 +7,7 @@ from strawberry.extensions import ParserCache, ValidationCache
 
 from graph_api.failures import ExplainFailures
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
-from graph_api.resolvers.jobs import JobMutations
+from graph_api.resolvers.jobs import JobMutations, JobSubscriptions
 from graph_api.resolvers.memories import MemoryMutations, MemoryQueries, MemorySubscriptions
 from graph_api.resolvers.nodes import NodeQueries
 from graph_api.resolvers.notes import NoteMutations
@@ -37,7 +37,7 @@ class Mutation(
 
 
 @strawberry.type(description="Streams, over graphql-transport-ws, with the key in `connection_init`.")
-class Subscription(MemorySubscriptions, TurnSubscriptions):
+class Subscription(JobSubscriptions, MemorySubscriptions, TurnSubscriptions):
     pass
 
 

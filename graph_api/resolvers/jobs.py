@@ -1,11 +1,15 @@
+from collections.abc import AsyncGenerator
+
 import strawberry
 from strawberry import ID, UNSET
 
 from graph_api.context import Info
 from graph_api.schema.common import or_none
+from graph_api.schema.links import AgentType
 from graph_api.schema.payloads import AgentPayload, JobPayload, mutation
 from memory_graph.background.records import Job
 from memory_graph.background.rerunning import rerun_failed_jobs, rerun_job
+from memory_graph.background.watching import watch_jobs
 from memory_graph.conversations.records import Agent
 from memory_graph.extraction.reprocessing import reextract_agent
 from memory_graph.tiers.harvest import run_harvest
@@ -30,3 +34,14 @@ class JobMutations:
     )
     async def agent_reextract(self, info: Info, agent_id: ID, max_model_calls: int | None = UNSET) -> Agent:
         return await reextract_agent(info.context.services, agent_id, or_none(max_model_calls))
+
+
+@strawberry.type
+class JobSubscriptions:
+    @strawberry.subscription(
+        graphql_type=AgentType,
+        description="The agent, at once and then whenever one of its jobs is queued, fails or finishes.",
+    )
+    async def jobs_changed(self, info: Info, agent_id: ID) -> AsyncGenerator[Agent, None]:
+        async for agent in watch_jobs(info.context.services.database, agent_id):
+            yield agent

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Annotated
 
 import strawberry
 from strawberry import UNSET, Parent
@@ -8,11 +9,13 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.jobs import Job, JobTotals, ReextractionEstimate
 from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
+from graph_api.schema.manifests import KnowledgeDelivery
 from graph_api.schema.memories import facts_field
 from memory_graph.background import records as background
 from memory_graph.background import reports
 from memory_graph.conversations import records
-from memory_graph.conversations.users import USERS, find_users
+from memory_graph.conversations.history import read_activity
+from memory_graph.conversations.users import MATCHING_USERS, USERS, find_users, search_pattern
 from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
 from memory_graph.memories.notes import NOTES
 from memory_graph.memories.records import Note
@@ -21,7 +24,9 @@ from memory_graph.safety.personal import PersonalKind
 from memory_graph.safety.review import REVIEWS
 from memory_graph.store.paging import Page, Window
 from memory_graph.store.records import Record
+from memory_graph.tiers.digest import current_deliveries
 from memory_graph.tiers.records import Digest
+from memory_graph.traces import injections as traced
 from memory_graph.vocabulary import JobState, ReviewState
 
 
@@ -46,8 +51,36 @@ class Agent(Node):
 
     @paged(Connection[UserType], "Its users, oldest first.")
     @staticmethod
-    async def users(agent: Parent[records.Agent], info: Info, window: Window) -> Page[records.User]:
+    async def users(
+        agent: Parent[records.Agent],
+        info: Info,
+        window: Window,
+        search: Annotated[
+            str | None, strawberry.argument("Part of a name, email or own id, in any case and accents.")
+        ] = UNSET,
+    ) -> Page[records.User]:
+        if search and search.strip():
+            pattern = search_pattern(search.strip())
+            return await info.context.loaders.page(MATCHING_USERS, agent.id, window, pattern=pattern)
         return await info.context.loaders.page(USERS, agent.id, window)
+
+    @strawberry.field(description="How many turns it has had in every mode, deleted sessions aside.")
+    @staticmethod
+    async def turn_count(agent: Parent[records.Agent], info: Info) -> int:
+        return (await info.context.loaders.load(read_activity, agent.id)).turn_count
+
+    @strawberry.field(description="The model that `chat` calls. Null until `model` or RASTRO_MODEL is set.")
+    @staticmethod
+    def chat_model(agent: Parent[records.Agent], info: Info) -> str | None:
+        return info.context.services.chat_model(agent)
+
+    @strawberry.field(
+        graphql_type=list[KnowledgeDelivery],
+        description="How each fact in force is sent now. An older one that matches a message goes whole too.",
+    )
+    @staticmethod
+    async def deliveries(agent: Parent[records.Agent], info: Info) -> list[traced.KnowledgeDelivery]:
+        return await current_deliveries(info.context.services, agent.id)
 
     @strawberry.field(
         graphql_type=DigestType | None, description="Its older knowledge, once all no longer fits."

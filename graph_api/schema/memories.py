@@ -10,20 +10,19 @@ from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import (
     DigestType,
     FactType,
-    InjectionType,
     MessageType,
     PortraitType,
     SummaryType,
     TurnType,
     UserType,
 )
+from graph_api.schema.receipts import injections_field, receiving_sessions_field
 from memory_graph.conversations.records import Message, Turn, User
 from memory_graph.memories import records
 from memory_graph.memories.listing import MEMORIES, MemoryFilter, read_history, read_revisions
 from memory_graph.store.paging import Page, Window
 from memory_graph.store.records import Record
 from memory_graph.tiers.records import Derived
-from memory_graph.traces.injections import INJECTIONS, Injection
 from memory_graph.traces.sources import BUILT_ON, SOURCE_ROWS, SOURCES, Evidence, read_closings
 from memory_graph.vocabulary import (
     ChangeKind,
@@ -103,6 +102,8 @@ class Memory(Node):
         "summary", Connection[SummaryType], "The summaries of sessions that said it."
     )
     digests: object = _built_on("digest", Connection[DigestType], "The digests that stood for it.")
+    injections: object = injections_field()
+    receiving_sessions: object = receiving_sessions_field()
 
     @strawberry.field(graphql_type=UserType | None, description="Whom it is about. Null for agent knowledge.")
     @staticmethod
@@ -134,11 +135,6 @@ class Memory(Node):
     @staticmethod
     async def history(memory: Parent[records.Memory], info: Info) -> list[records.Change]:
         return await info.context.loaders.load(read_history, memory.id)
-
-    @paged(Connection[InjectionType], "Every turn that received it, oldest first.")
-    @staticmethod
-    async def injections(memory: Parent[records.Memory], info: Info, window: Window) -> Page[Injection]:
-        return await info.context.loaders.page(INJECTIONS, memory.id, window)
 
 
 @strawberry.type(description="Something durable about a user, or a piece of an agent's knowledge.")

@@ -6,11 +6,11 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.links import AgentType, SummaryType, TurnType, UserType
+from graph_api.schema.links import AgentType, SummaryType, UserType
 from graph_api.schema.snapshots import Snapshot
+from graph_api.schema.turn_lists import turns_field
 from memory_graph.conversations import records
 from memory_graph.conversations.references import REFERENCES
-from memory_graph.conversations.turns import TURNS
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers.records import SessionSummary
 from memory_graph.traces import verify as chain
@@ -51,6 +51,8 @@ class Session(Node):
     post_processed_at: datetime | None = described(
         "When its summary and snapshot were finished. Null until then."
     )
+    turn_count: int = described("How many turns it has.")
+    turns: object = turns_field("Its turns, in order.")
 
     @strawberry.field(
         graphql_type=SummaryType | None, description="Its compaction while it runs; then its summary."
@@ -75,11 +77,6 @@ class Session(Node):
     @staticmethod
     async def user(session: Parent[records.Session], info: Info) -> records.User | None:
         return await info.context.loaders.find(records.User, session.user_id)
-
-    @paged(Connection[TurnType], "Its turns, in order.")
-    @staticmethod
-    async def turns(session: Parent[records.Session], info: Info, window: Window) -> Page[records.Turn]:
-        return await info.context.loaders.page(TURNS, session.id, window)
 
     @paged(Connection[Reference], "What its replies have found.")
     @staticmethod

@@ -6,12 +6,12 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.links import InjectionType, MemoryType
+from graph_api.schema.links import MemoryType
+from graph_api.schema.receipts import injections_field, receiving_sessions_field
 from memory_graph.memories.records import Memory
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers import records
 from memory_graph.tiers.writing import is_withheld
-from memory_graph.traces.injections import INJECTIONS, Injection
 from memory_graph.traces.sources import SOURCE_ROWS
 from memory_graph.vocabulary import PortraitStatus
 
@@ -22,11 +22,8 @@ class Derived(Node):
     current: bool = described("False once another has taken its place.")
     created_at: datetime = described("When it was written.")
     writer: str = described("The model that wrote it, or `rules`.")
-
-    @paged(Connection[InjectionType], "Every turn that received it, oldest first.")
-    @staticmethod
-    async def injections(derived: Parent[records.Derived], info: Info, window: Window) -> Page[Injection]:
-        return await info.context.loaders.page(INJECTIONS, derived.id, window)
+    injections: object = injections_field()
+    receiving_sessions: object = receiving_sessions_field()
 
     @paged(Connection[MemoryType], "The rows that it was written from.")
     @staticmethod

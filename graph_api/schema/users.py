@@ -9,7 +9,9 @@ from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
 from graph_api.schema.recall import RecallHit
+from graph_api.schema.turn_lists import turns_field
 from memory_graph.conversations import records
+from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.sessions import SESSIONS, count_sessions
 from memory_graph.memories import listing
 from memory_graph.memories.listing import MEMORIES, MemoryFilter
@@ -43,6 +45,17 @@ class User(Node):
     time_zone: str | None = described("The IANA zone that their dates are read in. Null means UTC.")
     created_at: datetime = described("When Rastro first heard of them.")
     facts: object = facts_field("Deleted rows are left out; with no status given, every status is listed.")
+    turns: object = turns_field("Their turns, session by session in time order, deleted sessions aside.")
+
+    @strawberry.field(description="How many turns they have had, deleted sessions aside.")
+    @staticmethod
+    async def turn_count(user: Parent[records.User], info: Info) -> int:
+        return (await info.context.loaders.load(read_activity, user.id)).turn_count
+
+    @strawberry.field(description="When a session of theirs last began or had a turn.")
+    @staticmethod
+    async def last_active_at(user: Parent[records.User], info: Info) -> datetime | None:
+        return (await info.context.loaders.load(read_activity, user.id)).last_active_at
 
     @strawberry.field(description="Their total revenue, as the caller supplied it.")
     @staticmethod

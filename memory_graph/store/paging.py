@@ -51,6 +51,10 @@ class Page(Generic[T]):
     has_next_page: bool
     has_previous_page: bool
 
+    def followed_by(self, later: "Page[T]") -> "Page[T]":
+        nodes, cursors = self.nodes + later.nodes, self.cursors + later.cursors
+        return Page(nodes, cursors, self.total_count, later.has_next_page, self.has_previous_page)
+
 
 @dataclass(frozen=True)
 class Listing(Generic[T]):
@@ -76,7 +80,7 @@ class Listing(Generic[T]):
         rows = rows[: window.size][:: -1 if backwards else 1]
         return Page(
             nodes=[self.parse(value) for _, value in rows],
-            cursors=[self._cursor(key) for key, _ in rows],
+            cursors=[self.cursor(key) for key, _ in rows],
             total_count=total,
             has_next_page=window.before is not None or (more and not backwards),
             has_previous_page=window.after is not None or (more and backwards),
@@ -86,7 +90,7 @@ class Listing(Generic[T]):
     def _name(self) -> str:
         return self.statement.rpartition("/")[2].removeprefix("list_")
 
-    def _cursor(self, key: list[Any]) -> str:
+    def cursor(self, key: list[Any]) -> str:
         return urlsafe_b64encode(json.dumps([self._name, *key], separators=(",", ":")).encode()).decode()
 
     def _key(self, cursor: str | None, field: str) -> list[Any] | None:

@@ -7,12 +7,15 @@ from pydantic import BaseModel
 
 from memory_graph.background.lanes import Attempt
 from memory_graph.ids import new_id
-from memory_graph.prompts.knowledge import current_digest, digest_room, split_knowledge
+from memory_graph.prompts.knowledge import current_digest, digest_room, newest_first, split_knowledge
+from memory_graph.services import Services
 from memory_graph.text.language import language_of
 from memory_graph.text.terms import fold, terms
 from memory_graph.text.tokens import count_tokens
 from memory_graph.tiers.records import Digest
-from memory_graph.tiers.writing import Desk, as_many_as_fit
+from memory_graph.tiers.writing import Desk, as_many_as_fit, is_withheld
+from memory_graph.traces.injections import KnowledgeDelivery
+from memory_graph.vocabulary import Delivery
 
 INSTRUCTIONS = """\
 Condense an assistant's notes on its policies and offers. "material" holds notes, and "so_far" the digest of \
@@ -68,3 +71,14 @@ def _extract(notes: Sequence[str], room: int) -> str:
     left = room - count_tokens(" ".join([*quoted, opening])) - len(quoted) - 2
     subjects = as_many_as_fit((f"{word}," for word, _ in keywords.most_common()), left)
     return " ".join([*quoted, opening, *subjects]).removesuffix(",") + "."
+
+
+async def current_deliveries(services: Services, agent_id: str) -> list[KnowledgeDelivery]:
+    """How each fact in force would reach a prompt whose message matches none of them."""
+    knowledge, now = await services.working_sets.current(agent_id), services.now()
+    _, older = split_knowledge(knowledge, now, services.settings.knowledge_tokens)
+    digest = current_digest(knowledge)
+    covered = set(digest.source_ids if digest and not await is_withheld(services, digest) else ())
+    ways = {fact.id: Delivery.WHOLE for fact in newest_first(knowledge, now)}
+    ways |= {fact.id: Delivery.DIGEST if fact.id in covered else Delivery.LEFT_OUT for fact in older}
+    return [KnowledgeDelivery(*each) for each in sorted(ways.items())]

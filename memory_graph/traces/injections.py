@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator
 
 from memory_graph.conversations.records import Message
 from memory_graph.ids import kind_of
@@ -36,7 +38,15 @@ class Signal:
     value: float
 
 
+class ReceivingSession(Value):
+    session_id: str
+    turn_count: int
+    revisions: Annotated[list[int], AfterValidator(sorted)]
+
+
 INJECTIONS = Listing("traces/list_injections", (str, int), Injection.model_validate)
+SESSION_INJECTIONS = Listing("traces/list_session_injections", (str, int), Injection.model_validate)
+RECEIVING_SESSIONS = Listing("traces/list_receiving_sessions", (str,), ReceivingSession.model_validate)
 
 
 def injections_of(manifest: Manifest, contents: Contents) -> list[Injection]:

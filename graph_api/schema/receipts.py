@@ -1,0 +1,48 @@
+"""The fields that say where a memory or a derived text was sent."""
+
+from typing import Annotated, Any
+
+import strawberry
+from strawberry import ID, UNSET, Parent
+
+from graph_api.context import Info
+from graph_api.schema.common import described
+from graph_api.schema.connections import Connection, paged
+from graph_api.schema.links import InjectionType, SessionType
+from memory_graph.conversations.records import Session
+from memory_graph.store.paging import Page, Window
+from memory_graph.store.records import Record
+from memory_graph.traces import injections as traced
+
+
+@strawberry.type(description="A session in which an item was sent.")
+class ReceivingSession:
+    turn_count: int = described("How many of its turns received the item.")
+    revisions: list[int] = described("Which revisions of a memory they received. Empty for other items.")
+
+    @strawberry.field(graphql_type=SessionType, description="The session.")
+    @staticmethod
+    async def session(group: Parent[traced.ReceivingSession], info: Info) -> Session:
+        return await info.context.loaders.get(Session, group.session_id)
+
+
+def injections_field() -> Any:
+    async def injections(
+        item: Parent[Record],
+        info: Info,
+        window: Window,
+        session_id: Annotated[ID | None, strawberry.argument("Only this session's turns.")] = UNSET,
+    ) -> Page[traced.Injection]:
+        loaders = info.context.loaders
+        if session_id:
+            return await loaders.page(traced.SESSION_INJECTIONS, item.id, window, session_id=session_id)
+        return await loaders.page(traced.INJECTIONS, item.id, window)
+
+    return paged(Connection[InjectionType], "Every turn that received it, oldest first.")(injections)
+
+
+def receiving_sessions_field() -> Any:
+    async def sessions(item: Parent[Record], info: Info, window: Window) -> Page[traced.ReceivingSession]:
+        return await info.context.loaders.page(traced.RECEIVING_SESSIONS, item.id, window)
+
+    return paged(Connection[ReceivingSession], "Its injections grouped by session, oldest first.")(sessions)

@@ -1,0 +1,26 @@
+"""Reading what was said: a user's turns across sessions, and how much there is."""
+
+from collections.abc import Sequence
+
+from memory_graph.conversations.records import Session, Turn
+from memory_graph.store.database import Database
+from memory_graph.store.paging import Listing
+from memory_graph.store.records import Moment, Value, micros
+
+USER_TURNS = Listing("conversations/list_user_turns", (int, int, int), Turn.model_validate)
+
+
+class Activity(Value):
+    turn_count: int
+    last_active_at: Moment | None
+
+
+def place_of(session: Session) -> list[int]:
+    """What the keys of a session's turns begin with, among its user's."""
+    return [micros(session.started_at) // 1000, session.number]
+
+
+async def read_activity(database: Database, owner_ids: Sequence[str]) -> list[Activity]:
+    """Of users or of agents."""
+    rows = await database.read("conversations/read_activity", ids=owner_ids)
+    return [Activity.model_validate(dict(row)) for row in rows]
