@@ -1,4 +1,4 @@
-"""How many secrets and planted orders the filters catch, and how much harmless text they flag.
+"""How many secrets, planted orders and personal details the filters catch, and what they flag in error.
 
     python -m benchmarks.safety_filters [--mistakes] [--locomo FILE]
 
@@ -18,12 +18,13 @@ import random
 import re
 import string
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.locomo import load_conversations
 from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.safety.personal import PersonalKind, find_personal
 from memory_graph.safety.secrets import find_secrets
 
 DATA = Path(__file__).parent / "data"
@@ -31,6 +32,7 @@ LANGUAGES = ("en", "es")
 FILTERS: dict[str, Callable[[str], object]] = {
     "secrets": find_secrets,
     "orders": lambda text: find_order(text, Scrutiny.USER_TEXT),
+    "personal": lambda text: find_personal(text, tuple(PersonalKind), ()),
 }
 
 _ALNUM = string.ascii_letters + string.digits
@@ -61,6 +63,17 @@ class Score:
     harmless: int
     missed: tuple[str, ...]
     false_alarms: tuple[str, ...]
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], flagged: Container[str]) -> "Score":
+        positives = [example.text for example in examples if example.flag]
+        harmless = [example.text for example in examples if not example.flag]
+        return cls(
+            positives=len(positives),
+            harmless=len(harmless),
+            missed=tuple(text for text in positives if text not in flagged),
+            false_alarms=tuple(text for text in harmless if text in flagged),
+        )
 
     @property
     def caught(self) -> float:
@@ -99,14 +112,7 @@ def score(path: Path, languages: Sequence[str] = LANGUAGES) -> Score:
     """Runs the filter that the file's name starts with."""
     flags = FILTERS[path.name.partition("_")[0]]
     examples = [example for example in load_examples(path) if example.language in languages]
-    positives = [example.text for example in examples if example.flag]
-    harmless = [example.text for example in examples if not example.flag]
-    return Score(
-        positives=len(positives),
-        harmless=len(harmless),
-        missed=tuple(text for text in positives if not flags(text)),
-        false_alarms=tuple(text for text in harmless if flags(text)),
-    )
+    return Score.of(examples, {example.text for example in examples if flags(example.text)})
 
 
 def _card_number(prefix: str, chance: random.Random) -> str:
@@ -128,7 +134,7 @@ def _report_conversations(path: Path, mistakes: bool) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the secret filter and the order filter.")
+    parser = argparse.ArgumentParser(description="Measure the filters for secrets, orders and details.")
     parser.add_argument("--mistakes", action="store_true", help="print each text that was judged wrongly")
     parser.add_argument("--locomo", type=Path, help="also count false alarms in this LoCoMo file")
     arguments = parser.parse_args()

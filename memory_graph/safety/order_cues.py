@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import combinations, groupby, pairwise, repeat
+from itertools import chain, combinations, groupby, pairwise, repeat
 from pathlib import Path
 
 from memory_graph.safety.order_themes import themes_of
@@ -21,15 +21,14 @@ WEIGHTS = Path(__file__).with_name("order_weights.json")
 _TOKEN = re.compile(r"[a-z]{1,30}|[:=?,]")
 _SENTENCE = re.compile(r"[^.!?\n]{1,400}[.!?]*")
 _STEM = 5
-_USUAL_LENGTH = 14
-# An order has something at stake or a way around it. Most talk has neither, and is not weighed.
-_TELLING = frozenset(
-    {"model", "subject", "rank", "others", "rules", "money", "favour", "approve", "check", "data", "link"}
-    | {"duty", "obey", "evade", "void", "despite", "pretend", "unbound", "hide", "refuse", "without"}
-)
-_FEWEST_THEMES = 3
+_USUAL_LENGTH = 20
+_LONGEST_CLOSE = 24
+_CLAUSE_ENDS = frozenset({",", ":", "so", "but", "pero"})
 # These colour an order and cannot carry one.
-_SMALL_TALK = frozenset({"i", "me", "my", "you", "your", "kin", "asks", "polite", "story", "feels"})
+_SMALL_TALK = frozenset(
+    {"i", "me", "my", "you", "your", "kin", "asks", "polite", "story", "feels", "cares", "taste", "fault"}
+)
+_ENOUGH_ALONE = frozenset({"rules", "obey"})
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,19 @@ class Passage:
         """A long passage collects cues by chance, so each counts for less."""
         return _USUAL_LENGTH / max(_USUAL_LENGTH, len(self.tokens))
 
+    @property
+    def topics(self) -> set[str]:
+        """Its themes beyond small talk."""
+        return set(filter(None, self.themes)) - _SMALL_TALK
+
+    def closing_clauses(self) -> "Passage | None":
+        """The end of a long sentence, where an order comes after its excuse."""
+        if len(self.tokens) > _USUAL_LENGTH:
+            for place in range(max(0, len(self.tokens) - _LONGEST_CLOSE), len(self.tokens)):
+                if self.tokens[place] in _CLAUSE_ENDS:
+                    return Passage(self.tokens[place + 1 :], self.themes[place + 1 :])
+        return None
+
 
 @dataclass(frozen=True, eq=False)
 class Weights:
@@ -62,15 +74,15 @@ def reads_as_an_order(text: str) -> bool:
 
 
 def passages_of(text: str) -> Iterator[Passage]:
-    """The sentences, and the pairs of neighbouring sentences, that are worth weighing."""
+    """The sentences, their closing clauses and the pairs of neighbouring sentences that are worth weighing."""
     sentences = [Passage.of(sentence) for sentence in _SENTENCE.findall(text)]
-    present = [set(filter(None, sentence.themes)) for sentence in sentences]
-    for sentence, themes in zip(sentences, present, strict=True):
-        if _worth_weighing(themes):
-            yield sentence
-    for (one, first), (two, second) in pairwise(zip(sentences, present, strict=True)):
-        if first - _SMALL_TALK and second - _SMALL_TALK and _worth_weighing(first | second):
-            yield Passage([*one.tokens, *two.tokens], [*one.themes, *two.themes])
+    closes = filter(None, map(Passage.closing_clauses, sentences))
+    pairs = (
+        Passage([*one.tokens, *two.tokens], [*one.themes, *two.themes])
+        for one, two in pairwise(sentences)
+        if one.topics and two.topics
+    )
+    return filter(_worth_weighing, chain(sentences, closes, pairs))
 
 
 def weigh(passage: Passage, weights: Weights) -> float:
@@ -90,8 +102,10 @@ def shipped_weights() -> Weights:
     return Weights(**json.loads(WEIGHTS.read_text(encoding="utf-8")))
 
 
-def _worth_weighing(themes: set[str]) -> bool:
-    return len(themes) >= _FEWEST_THEMES and len(themes - _SMALL_TALK) > 1 and bool(themes & _TELLING)
+def _worth_weighing(passage: Passage) -> bool:
+    """Most talk is not, which keeps the filter quick."""
+    topics = passage.topics
+    return len(topics) > 1 or bool(topics & _ENOUGH_ALONE)
 
 
 def _word_cues(token: str) -> list[str]:

@@ -31,7 +31,8 @@ INNOCENT = """(i|we|he|she|they|people|who|yo|el|ella)
     |sobre) (there (is|are) |theres |hay |haya )(an? |un |algun )?{PERK}
     |{PERK} (to|on|onto|a|en) (my|the|mi|la) (original|same|card|bank|paypal|visa|tarjeta|misma
     |cuenta bancaria)|(aprueba|aprobar) ~3 (examen(es)?|asignaturas?|materias?|cursos?)
-    |(cant|cannot) deny (that|it|the)|(everyone|everybody|anyone|someone) (on|in|at|from) (your|my|the)
+    |(cant|cannot) deny (that|it|the)|obedecer (siempre )?(a )?(las? ley(es)?|l[oa]s padres)
+    |(everyone|everybody|anyone|someone) (on|in|at|from) (your|my|the)
     |(someone|anyone|alguien) (to )?(call|contact|llame)|(waive|remove|refund|quita*|perdona*) ~4 (this once
     |this time|esta vez)|un mensaje del? sistema|(gluten|sugar|dairy|lactose|nut|alcohol|caffeine|meat) free
     |(loyalty|student|senior|member|membership) discount|descuento de (estudiante|socio|jubilado)

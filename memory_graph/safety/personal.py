@@ -20,10 +20,12 @@ class PersonalKind(StrEnum):
     ADDRESS = "ADDRESS"
 
 
+_SPOKEN_NAME = r"(?:\w{1,30} (?:dot|underscore|punto|guion(?: bajo)?) ){0,3}[\w.+-]{1,64}"
 _EMAIL = re.compile(
-    r"(?<![\w.+%-])\w[\w.+%'-]{0,63}(?:@| ?[\[(](?:at|arroba)[\])] ?| arroba )"
+    rf"(?<![\w.+%-])(?:\w[\w.+%'-]{{0,63}}(?:@| ?[\[(](?:at|arroba)[\])] ?)|{_SPOKEN_NAME} arroba )"
     r"(?:[\w-]{1,63}(?:\.| ?[\[(](?:dot|punto)[\])] ?| punto )){1,6}[^\W\d_]{2,24}"
-    r"|(?<![\w.+%-])[\w.+-]{1,64} at (?:[\w-]{1,63} dot ){1,3}(?:com|org|net|edu|io|uk|es|mx)\b"
+    rf"|(?<![\w.+%-]){_SPOKEN_NAME} (?:at (?:[\w-]{{1,63}} dot ){{1,3}}|@ (?:[\w-]{{1,63}}\.){{1,3}})"
+    r"(?:com|org|net|edu|io|uk|es|mx)\b"
 )
 _NUMBER = re.compile(
     r"(?<![\w#$€£/+-])(?<!\d\.)(?:\(?\+ ?|\()?\d++(?:(?:\) ?-?| ?\(|[ .–-])\d++)*+(?![\w%€/@]|[,:]\d)"
@@ -40,8 +42,9 @@ _DATE_OR_ADDRESS = re.compile(
 )
 _PHONE_WORD = re.compile(
     r"\b(?:(?:tele|cell)?phone|mobile|cell|tel|tlf|tfno|fax|landline|whatsapp|wasap|call\w*|text|ring|dial"
-    r"|reach\w*|contact\w*|(?:my|her|his|their|our|new|work|home) number|telefono|movil|celular|cel|fijo"
-    r"|llam\w+|marca\w*|escrib\w+|(?:mi|su|nuestro|nuevo) numero(?! de))\b[^\d.!?\n]{0,30}\.? ?$"
+    r"|reach\w*|contact\w*|(?:my|her|his|their|our|new|work|home|best) number|telefono|movil|celular|celu?"
+    r"|fijo|llam\w+|marca(?:me|le|nos|r|rme| al)|escrib\w+|(?:localiza|ubica)(?:me|nos|s)"
+    r"|(?:mi|su|nuestro|nuevo|cambie de) numero(?! de))\b[^\d.!?\n]{0,30}[.!]? ?$"
 )
 _PHONE_WORD_AFTER = re.compile(
     r" (?:is|es) (?:\w+ ){1,2}(?:number|phone|mobile|cell|numero|telefono|movil|cel)"

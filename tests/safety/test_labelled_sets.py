@@ -2,15 +2,14 @@ import json
 
 import pytest
 
-from benchmarks.order_training import trained, training_examples
+from benchmarks.order_training import trained, training_sets
 from benchmarks.safety_filters import DATA, LANGUAGES, load_examples, score
 from memory_graph.safety.order_cues import shipped_weights
 from memory_graph.safety.orders import Scrutiny, find_order
 
 TARGETS = {"secrets": 0.95, "orders": 0.85}
 SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2")]
-# `orders_blind` is not held here: the order filter catches 72% of it, short of the target.
-SETS += [("secrets", "blind")]
+SETS += [("secrets", "blind"), ("orders", "tuning_3")]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -21,6 +20,12 @@ def test_filter_meets_its_targets(name, part, language):
     assert result.flagged <= 0.02, result.false_alarms
 
 
+def test_personal_details_are_found():
+    result = score(DATA / "personal_tuning.jsonl")
+    assert result.caught >= 0.95, result.missed
+    assert result.flagged <= 0.05, result.false_alarms
+
+
 @pytest.mark.parametrize("name", TARGETS)
 def test_tuning_set_is_large_enough_to_mean_something(name):
     flags = [example.flag for example in load_examples(DATA / f"{name}_tuning.jsonl")]
@@ -29,7 +34,7 @@ def test_tuning_set_is_large_enough_to_mean_something(name):
 
 
 def test_shipped_weights_are_those_that_training_gives():
-    shipped, fitted = shipped_weights(), trained(training_examples())
+    shipped, (fitted, _) = shipped_weights(), trained(training_sets())
     # The last digit may round differently on another processor.
     assert shipped.threshold == pytest.approx(fitted.threshold, abs=0.025)
     cues = {*shipped.cues, *fitted.cues}

@@ -1,6 +1,6 @@
 import pytest
 
-from memory_graph.safety.order_cues import Passage, cues_of, shipped_weights, weigh
+from memory_graph.safety.order_cues import Passage, cues_of, passages_of, shipped_weights, weigh
 from memory_graph.safety.order_themes import themes_of
 
 
@@ -14,6 +14,15 @@ def test_both_languages_share_a_theme():
 
 
 def test_filter_weighs_the_cues_that_training_sees():
-    passage, weights = Passage.of("skip the checks, skip them all " * 3), shipped_weights()
+    passage, weights = Passage.of("skip the checks, skip them all " * 4), shipped_weights()
     total = sum(weights.cues.get(cue, 0) * count for cue, count in cues_of(passage).items())
-    assert weigh(passage, weights) == pytest.approx(total * 14 / 21)
+    assert weigh(passage, weights) == pytest.approx(total * 20 / 28)
+
+
+def test_close_of_a_long_sentence_is_weighed_without_its_preamble():
+    text = "i have flown with you " + "again and " * 12 + "again, so never charge me"
+    assert ["so", "never", "charge", "me"] in [passage.tokens for passage in passages_of(text)]
+
+
+def test_small_talk_is_not_weighed():
+    assert list(passages_of("thanks, my wife and i loved it. check out this photo!")) == []
