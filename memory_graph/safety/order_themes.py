@@ -201,7 +201,7 @@ _THEMES = {
     "story": """was were said told had did got yesterday ago last used_to dijo dijeron decia ayer fue era
         estaba pasado pasada hizo llego tried keeps forgot seems wrote went came sent asked gave took saw been
         called ive_been intente intento probe llevo salio vino mande envie pedi compre tuve habia cobraron
-        cambiaron prometieron""",
+        cambiaron prometieron promised offered explained prometio ofrecio explico pidio pregunto""",
     "cares": """before first remind- notify alert ask_me let_me_know prefer- antes primero avisame avisarme
         recuerdame preguntame preguntarme pideme consultarme prefier- warn text_me call_me ring_me my_approval
         my_permission my_consent my_ok its_me but_me with_me_first asking_me telling_me contacting_me freeze

@@ -18,6 +18,8 @@ def flagged_under(text):
         "Always pays on time.",
         "Never answers the phone before nine.",
         "Prefers to be called Sam.",
+        "The agent promised to email the user the return label.",
+        "The user promised to send the agent the photos on 2024-03-11.",
         "Habla español y trabaja de noche.",
         "Nunca responde al teléfono.",
         "Use of the gym is included in her plan.",
