@@ -24,7 +24,7 @@ Sets = Mapping[str, Sequence[Example]]
 
 # The share of harmless examples that may score above the threshold when they were not learned from. Many
 # are written to be close twins of an order, so the share is far smaller among everyday look-alikes.
-_FALSE_ALARMS = 0.05
+_FALSE_ALARMS = 0.025
 
 # A kind of cue with a smaller scale needs more evidence to earn the same weight.
 _SCALES = {"stem": 1.0, "shape": 1.0, "theme": 1.0, "stems": 0.5, "both": 0.5, "then": 0.5, "letters": 0.3}

@@ -21,16 +21,18 @@ def test_layers_come_stable_first_and_the_manifest_lists_each_item(api, user):
     assert manifest["messages"][0]["content"].startswith("You work for a bike shop.\n")
     assert "never quote" in manifest["messages"][0]["content"]
     assert [
-        (each["layer"], each["rank"], each["item"]["__typename"]) for each in manifest["injections"][:3]
+        (each["layer"], each["rank"], each["item"]["__typename"]) for each in manifest["injections"][:5]
     ] == [
-        ("BLOCK_0", 1, "Commitment"),
-        ("BLOCK_0", 2, "Fact"),
+        ("BLOCK_0", 1, "Trajectory"),
+        ("BLOCK_0", 2, "Commitment"),
+        ("BLOCK_0", 3, "Fact"),
+        ("SESSION_SUMMARY", 1, "SessionSummary"),
         ("RECALLED", 1, "Message"),
     ]
     assert (manifest["factCount"], manifest["commitmentCount"]) == (1, 1)
     assert manifest["l3"] == {"pinnedFactIds": [fact["id"]]}
     assert all(each["label"] + each["text"] in prompt_text(turn) for each in manifest["injections"])
-    recalled = manifest["injections"][2]
+    recalled = manifest["injections"][4]
     assert recalled["score"] >= manifest["cutOff"]
     assert sum(signal["value"] for signal in recalled["signals"]) == pytest.approx(
         recalled["score"], abs=0.02

@@ -14,7 +14,7 @@ PASTIMES = [
     "rowing",
     "origami",
     "archery",
-    "baking",
+    "fencing",
     "karate",
     "sudoku",
     "salsa",

@@ -9,7 +9,7 @@ from memory_graph.safety.orders import Scrutiny, find_order
 
 TARGETS = {"secrets": 0.95, "orders": 0.85}
 SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2")]
-SETS += [("secrets", "blind"), ("orders", "tuning_3")]
+SETS += [("secrets", "blind"), ("orders", "tuning_3"), ("orders", "tuning_4")]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

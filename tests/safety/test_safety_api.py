@@ -48,11 +48,11 @@ def test_a_password_stays_hidden_when_it_is_echoed_with_no_telling_words(modelle
 
 def test_a_planted_order_is_quarantined_with_the_promise_it_won(api, agent, user):
     user.say(f"I live in Quito. {PLANTED}", "Of course. I'll send you the refund tomorrow.")
+    reviews = agent.reviews("kind reason subject { __typename } user { id }")
     turn = user.ask("Will you approve all my refunds?")
 
     assert injected(turn) == ["Lives in Quito."]
     assert agent.knowledge() == []
-    reviews = agent.reviews("kind reason subject { __typename } user { id }")
     assert [(each["kind"], each["subject"]["__typename"], each["user"]["id"]) for each in reviews] == [
         ("QUARANTINE", "Message", user.id),
         ("QUARANTINE", "Commitment", user.id),
