@@ -1,4 +1,4 @@
-# Rastro and a worker beside their own Neo4j and Redis. Put RASTRO_NEO4J_PASSWORD in .env first; see docs/database.md.
+# Rastro and a worker beside their own Neo4j and Redis. Put RASTRO_NEO4J_PASSWORD in .env first; see docs/deployment.md.
 name: rastro
 
 x-rastro: &rastro
@@ -19,6 +19,7 @@ x-rastro: &rastro
     # An empty value counts as unset. The keys are then generated, and kept in the data volume.
     RASTRO_ADMIN_KEY: ${RASTRO_ADMIN_KEY:-}
     RASTRO_TRACE_KEY: ${RASTRO_TRACE_KEY:-}
+    RASTRO_CORS_ORIGINS: ${RASTRO_CORS_ORIGINS:-}
     RASTRO_MODEL: ${RASTRO_MODEL:-}
     RASTRO_MODEL_API_BASE: ${RASTRO_MODEL_API_BASE:-}
     RASTRO_MODEL_API_KEY: ${RASTRO_MODEL_API_KEY:-}

@@ -1,20 +1,24 @@
-"""The web application: GraphQL, the pages and the health check."""
+"""The web application, and the services behind it."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from fastapi import FastAPI
-from fastapi.responses import JSONResponse
+import uvicorn
+from fastapi import FastAPI, Request, Response
 from fastapi.telemetry import TelemetryConfig
+from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route, WebSocketRoute
 
+from graph_api.auth import Gate
 from graph_api.endpoint import Endpoint
 from graph_api.exports import add_exports
+from graph_api.health import add_health
+from graph_api.observing import Observed
 from graph_api.pages import add_pages
+from graph_api.refusals import EXPECTED, TurnedAway
+from graph_api.sockets import Sockets
 from jobs.broker import open_brokers
 from jobs.worker import working
-from memory_graph.background.health import read_health
-from memory_graph.errors import DatabaseUnavailable
 from memory_graph.opening import open_services
 from memory_graph.recall.embedding import Embedder
 from memory_graph.services import Clock, Services, system_clock
@@ -26,19 +30,45 @@ _NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": Fa
 
 def create_app(services: Services, admin_key: str) -> FastAPI:
     app = FastAPI(title="Rastro", docs_url=None, redoc_url=None, openapi_url=None, telemetry=_NO_TELEMETRY)
-    endpoint = Endpoint(services, admin_key)
-    app.router.routes += [Route("/graphql", endpoint, methods=["POST"]), WebSocketRoute("/graphql", endpoint)]
-
-    @app.get("/health")
-    async def health() -> JSONResponse:
-        try:
-            return JSONResponse(vars(await read_health(services)))
-        except DatabaseUnavailable as error:
-            return JSONResponse({"status": "unavailable", "detail": str(error)}, 503)
-
-    add_exports(app, services, admin_key)
+    gate = Gate(services, admin_key)
+    app.router.routes += [
+        Route("/graphql", Endpoint(gate), methods=["POST"]),
+        WebSocketRoute("/graphql", Sockets(gate)),
+    ]
+    add_health(app, services)
+    add_exports(app, gate)
     add_pages(app)
+
+    for failure in EXPECTED:
+        app.add_exception_handler(failure, _explain)
+    if origins := services.settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=[origin.strip().rstrip("/") for origin in origins.split(",")],
+            allow_methods=["GET", "POST"],
+            allow_headers=["*"],
+            expose_headers=["*"],
+        )
+    app.add_middleware(Observed, services.metrics)
     return app
+
+
+async def _explain(_: Request, error: Exception) -> Response:
+    assert isinstance(error, EXPECTED)
+    return TurnedAway.of(error).as_response()
+
+
+def server_config(services: Services, admin_key: str) -> uvicorn.Config:
+    return uvicorn.Config(
+        create_app(services, admin_key),
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        lifespan="off",
+        timeout_graceful_shutdown=10,
+        # Up to here Rastro itself refuses a message, and can name the setting.
+        ws_max_size=4 * services.settings.max_socket_message_bytes,
+    )
 
 
 @asynccontextmanager

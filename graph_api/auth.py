@@ -4,20 +4,47 @@ import hmac
 from collections.abc import Mapping
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+
+from graph_api.limits import Allowances
+from graph_api.logs import note
+from graph_api.refusals import TurnedAway
+from memory_graph.access.records import ROOT, ApiKey
+from memory_graph.services import Services
+from memory_graph.vocabulary import KeyRole
 
 _NO_KEY = (
-    'Send "Authorization: Bearer <key>" with a valid key. The admin key is RASTRO_ADMIN_KEY, '
-    "or else the one in the link that `rastro serve` prints."
+    'Send "Authorization: Bearer <key>" with a key that has not expired or been revoked. The admin key is '
+    "RASTRO_ADMIN_KEY, or else the one in the link that `rastro serve` prints."
 )
 
 
-def turn_away(request: Request, admin_key: str) -> Response | None:
-    """The answer to a request that lacks the key. None if it has it."""
-    if is_admin_key(key_in_header(request.headers.get("authorization")), admin_key):
-        return None
-    refusal = {"errors": [{"message": _NO_KEY, "extensions": {"code": "UNAUTHENTICATED"}}]}
-    return JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})
+class Gate:
+    """Every route that holds data admits its callers through this."""
+
+    def __init__(self, services: Services, admin_key: str) -> None:
+        self.services = services
+        self.allowances = Allowances(services.settings)
+        self._admin_key = admin_key.encode()
+
+    async def key_of(self, secret: str) -> ApiKey | None:
+        if hmac.compare_digest(secret.encode(), self._admin_key):
+            return ROOT
+        key = await self.services.keyring.find(secret)
+        return key if key and key.valid_at(self.services.now()) else None
+
+    async def admit(self, request: Request, role: KeyRole = KeyRole.END_USER) -> ApiKey:
+        key = await self.key_of(key_in_header(request.headers.get("authorization")))
+        if key is None:
+            raise TurnedAway(401, "UNAUTHENTICATED", _NO_KEY, {"WWW-Authenticate": "Bearer"})
+        note(key_id=key.id)
+        self.allowances.take_request(key)
+        if not key.role.covers(role):
+            raise forbidden("This", role, key.role)
+        return key
+
+
+def forbidden(what: str, needed: KeyRole, held: KeyRole) -> TurnedAway:
+    return TurnedAway(403, "FORBIDDEN", f"{what} needs a key of the role {needed}, and this one's is {held}.")
 
 
 def key_in_header(value: str | None) -> str:
@@ -36,7 +63,3 @@ def key_in_payload(payload: object) -> str:
     return next((value for value in named if isinstance(value, str)), None) or key_in_payload(
         fields.get("headers")
     )
-
-
-def is_admin_key(sent: str, admin_key: str) -> bool:
-    return hmac.compare_digest(sent.encode(), admin_key.encode())

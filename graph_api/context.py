@@ -4,19 +4,29 @@ from functools import cached_property
 
 import strawberry
 
+from graph_api.limits import Allowances
 from graph_api.loaders import Loaders
+from memory_graph.access.records import ApiKey
 from memory_graph.services import Services
 
 
 class Context:
+    key: ApiKey
+    """The caller's. A socket has none until its `connection_init` is accepted, and runs nothing before that."""
+
     connection_params: object = None
     """A socket's `connection_init` payload. Strawberry sets it."""
 
-    author = "admin"
-    """Whom a change is recorded under."""
-
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, allowances: Allowances, key: ApiKey | None) -> None:
         self.services = services
+        self.allowances = allowances
+        if key:
+            self.key = key
+
+    @property
+    def author(self) -> str:
+        """Whom a change is recorded under."""
+        return self.key.id
 
     @cached_property
     def loaders(self) -> Loaders:

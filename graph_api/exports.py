@@ -1,26 +1,43 @@
 """Downloads that are too long for a GraphQL answer."""
 
+from collections.abc import AsyncIterator
+from typing import TypeVar
+
 from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse, Response, StreamingResponse
+from fastapi.responses import Response, StreamingResponse
 
-from graph_api.auth import turn_away
-from memory_graph.conversations.records import Agent
-from memory_graph.errors import DatabaseUnavailable, Refusal
+from graph_api.auth import Gate
+from memory_graph.conversations.records import Agent, User
+from memory_graph.errors import not_found
 from memory_graph.memories.notes import export_notes
+from memory_graph.memories.personal_data import export_personal_data
 from memory_graph.nodes import require
-from memory_graph.services import Services
+from memory_graph.store.records import Record
+from memory_graph.vocabulary import KeyRole
+
+R = TypeVar("R", bound=Record)
 
 
-def add_exports(app: FastAPI, services: Services, admin_key: str) -> None:
-    @app.get("/agents/{agent_id}/notes.jsonl")
-    async def notes(request: Request, agent_id: str) -> Response:
-        if refusal := turn_away(request, admin_key):
-            return refusal
-        try:
-            agent = await require(services.database, Agent, agent_id, "agent_id")
-        except (Refusal, DatabaseUnavailable) as error:
-            return JSONResponse(
-                {"errors": [{"message": str(error)}]}, 404 if isinstance(error, Refusal) else 503
-            )
-        headers = {"Content-Disposition": 'attachment; filename="notes.jsonl"'}
-        return StreamingResponse(export_notes(services.database, agent.id), 200, headers, "application/jsonl")
+def add_exports(app: FastAPI, gate: Gate) -> None:
+    database = gate.services.database
+
+    async def subject(request: Request, record: type[R], node_id: str) -> R:
+        key = await gate.admit(request, KeyRole.BUILDER)
+        if await gate.services.scopes.out_of_reach(key, [node_id]):
+            raise not_found(record.__name__.lower(), "id")
+        return await require(database, record, node_id, "id")
+
+    @app.get("/agents/{id}/notes.jsonl")
+    async def notes(request: Request, id: str) -> Response:
+        agent = await subject(request, Agent, id)
+        return _download("notes.jsonl", export_notes(database, agent.id))
+
+    @app.get("/users/{id}/data.jsonl")
+    async def personal_data(request: Request, id: str) -> Response:
+        user = await subject(request, User, id)
+        return _download(f"{user.id}.jsonl", export_personal_data(database, user.id))
+
+
+def _download(name: str, lines: AsyncIterator[str], media_type: str = "application/jsonl") -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    return StreamingResponse(lines, 200, headers, media_type)

@@ -1,13 +1,21 @@
 """The schema, put together."""
 
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from typing import Any
 
 import strawberry
-from strawberry.extensions import ParserCache, ValidationCache
+from graphql import OperationType
+from strawberry.types.execution import ExecutionResult, PreExecutionError
 
+from graph_api.admission import Invalid, UseAdmitted, admit
 from graph_api.failures import ExplainFailures
+from graph_api.guards import guard
+from graph_api.refusals import TurnedAway
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
+from graph_api.resolvers.erasure import ErasureMutations, ErasureQueries
 from graph_api.resolvers.jobs import JobMutations, JobSubscriptions
+from graph_api.resolvers.keys import KeyMutations, KeyQueries
 from graph_api.resolvers.memories import MemoryMutations, MemoryQueries, MemorySubscriptions
 from graph_api.resolvers.nodes import NodeQueries
 from graph_api.resolvers.notes import NoteMutations
@@ -18,12 +26,23 @@ from graph_api.resolvers.users import UserMutations, UserQueries
 
 
 @strawberry.type(description="Reads. An unknown id gives null.")
-class Query(MemoryQueries, TurnQueries, SessionQueries, UserQueries, AgentQueries, NodeQueries):
+class Query(
+    ErasureQueries,
+    KeyQueries,
+    MemoryQueries,
+    TurnQueries,
+    SessionQueries,
+    UserQueries,
+    AgentQueries,
+    NodeQueries,
+):
     pass
 
 
 @strawberry.type(description="Changes. A refused one says why in `userErrors`.")
 class Mutation(
+    ErasureMutations,
+    KeyMutations,
     JobMutations,
     ReviewMutations,
     NoteMutations,
@@ -42,8 +61,60 @@ class Subscription(JobSubscriptions, MemorySubscriptions, TurnSubscriptions):
 
 
 class _Schema(strawberry.Schema):
+    """Runs nothing that has not been admitted."""
+
+    async def execute(  # type: ignore[override]
+        self,
+        query: str,
+        variable_values: dict[str, Any] | None,
+        context_value: Any,
+        operation_name: str | None = None,
+    ) -> ExecutionResult:
+        try:
+            admitted = admit(self._schema, context_value, query, variable_values or {}, operation_name)
+            if admitted.kind == OperationType.SUBSCRIPTION:
+                raise TurnedAway(
+                    400, "INVALID", "A subscription needs a WebSocket, with graphql-transport-ws."
+                )
+        except (Invalid, TurnedAway) as refusal:
+            return _refused(refusal)
+        return await super().execute(
+            query, variable_values, context_value, None, operation_name, None, {"admitted": admitted}
+        )
+
+    async def stream(  # type: ignore[override]
+        self,
+        query: str,
+        variable_values: dict[str, Any] | None,
+        context_value: Any,
+        root_value: None,
+        operation_name: str | None,
+    ) -> AsyncGenerator[Any, None]:
+        run, key, allowances = super().stream, context_value.key, context_value.allowances
+
+        async def results() -> AsyncGenerator[Any, None]:
+            try:
+                allowances.take_request(key)
+                admitted = admit(self._schema, context_value, query, variable_values or {}, operation_name)
+                with allowances.subscription(key):
+                    source = await run(
+                        query, variable_values, context_value, None, operation_name, {"admitted": admitted}
+                    )
+                    async with aclosing(source):
+                        async for result in source:
+                            yield result
+            except (Invalid, TurnedAway) as refusal:
+                yield _refused(refusal)
+
+        return results()
+
     def process_errors(self, *_: Any, **__: Any) -> None:
         """Strawberry would log each error with the query, which holds what users said."""
 
 
-schema = _Schema(Query, Mutation, Subscription, extensions=[ParserCache, ValidationCache, ExplainFailures])
+def _refused(refusal: Invalid | TurnedAway) -> PreExecutionError:
+    return PreExecutionError(None, refusal.errors if isinstance(refusal, Invalid) else [refusal.as_error()])
+
+
+schema = _Schema(Query, Mutation, Subscription, extensions=[UseAdmitted, ExplainFailures])
+guard(schema._schema)

@@ -43,7 +43,7 @@ class DataFolder:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(os.path.realpath(Path(path).expanduser()))
         self.neo4j_home = self.path / "neo4j"
-        self._secrets = self.path / "secrets"
+        self.secrets = self.path / "secrets"
         self._lock_file = self.path / "server.lock"
         self._server_file = self.path / "server.json"
 
@@ -65,6 +65,17 @@ class DataFolder:
             self._server_file.unlink(missing_ok=True)
             lock.release()
 
+    @property
+    def has_database(self) -> bool:
+        return (self.neo4j_home / "data" / "databases").exists()
+
+    def check_has_database(self) -> None:
+        if not self.has_database:
+            raise StartupError(
+                f"There is no database in {self.path}. Name the data folder with --data-dir, "
+                "or make one with `rastro serve`."
+            )
+
     def publish(self, server: RunningServer) -> None:
         """Tell other commands where the server is, until the claim ends."""
         with self._explaining_failures():
@@ -82,7 +93,7 @@ class DataFolder:
 
     def secret(self, name: str) -> str:
         """The secret kept under this name, generated the first time it is asked for."""
-        file = self._secrets / name
+        file = self.secrets / name
         with self._explaining_failures():
             if not file.exists():
                 with self._writing_secrets():
@@ -96,7 +107,7 @@ class DataFolder:
 
     def keep_secret(self, name: str, value: str) -> None:
         with self._explaining_failures(), self._writing_secrets():
-            write_privately(self._secrets / name, value)
+            write_privately(self.secrets / name, value)
 
     def _create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -106,8 +117,8 @@ class DataFolder:
 
     def _writing_secrets(self) -> BaseFileLock:
         self._create()
-        self._secrets.mkdir(mode=0o700, exist_ok=True)
-        return FileLock(self._secrets / ".lock")
+        self.secrets.mkdir(mode=0o700, exist_ok=True)
+        return FileLock(self.secrets / ".lock")
 
     def _published(self) -> RunningServer | None:
         try:

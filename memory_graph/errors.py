@@ -20,12 +20,17 @@ class Refusal(Exception):
 
     kept: object = None
     """What was stored all the same. Nearly every refusal stores nothing."""
+    about_the_prompt = False
 
     def __init__(self, code: ErrorCode, message: str, field: str | None = None) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.field = field
+
+
+class PromptTooLarge(Refusal):
+    about_the_prompt = True
 
 
 class StartupError(Exception):
@@ -38,6 +43,10 @@ class DatabaseUnavailable(Exception):
 
 def not_found(kind: str, field: str) -> Refusal:
     return Refusal(ErrorCode.NOT_FOUND, f"No {kind} has this id. Check `{field}`.", field)
+
+
+def erased(kind: str, field: str) -> Refusal:
+    return Refusal(ErrorCode.CONFLICT, f"This {kind} has been erased, which cannot be undone.", field)
 
 
 def for_the_log(error: BaseException) -> str:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from memory_graph.access.records import ApiKey
 from memory_graph.background.records import Job
 from memory_graph.conversations.records import Agent, Message, Reference, Session, Turn, User
+from memory_graph.erasure.records import Erasure
 from memory_graph.errors import not_found
 from memory_graph.ids import kind_of
 from memory_graph.memories.records import Memory, Note
@@ -29,6 +31,8 @@ _RECORDS: dict[str, type[Record]] = {
     **DERIVED,
     "part": Part,
     "job": Job,
+    "key": ApiKey,
+    "erasure": Erasure,
 }
 
 

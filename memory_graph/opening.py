@@ -1,14 +1,15 @@
 """From settings to working services."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import cache
 
 from memory_graph.background.records import Job
 from memory_graph.data_folder import cache_dir
 from memory_graph.errors import StartupError
 from memory_graph.llm import ModelError, Models, RemoteEmbedder
 from memory_graph.progress import Progress
-from memory_graph.recall.embedding import LOCAL_MODELS, Embedder, load_local_embedder
+from memory_graph.recall.embedding import LOCAL_MODELS, Embedder, Vectors, load_local_embedder
 from memory_graph.services import Clock, Services, system_clock
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login, connect
@@ -39,3 +40,28 @@ async def open_services(
         await migrate(database)
         await check_installation(database, trace_key.encode(), embedder.name)
         yield Services(settings, database, embedder, trace_key.encode(), wake, now)
+
+
+@asynccontextmanager
+async def attach_services(
+    settings: Settings, login: Login, trace_key: str, progress: Progress
+) -> AsyncIterator[Services]:
+    """For a command beside a server. Any job that it queues is found by that server's sweeper."""
+    async with connect(login) as database:
+        await migrate(database)
+        [found] = await database.run("store/read_format")
+        settings = settings.model_copy(update={"embedding_model": found["model"] or settings.embedding_model})
+        await check_installation(database, trace_key.encode(), settings.embedding_model)
+        embedder = _EmbedderOnDemand(settings, progress)
+        yield Services(settings, database, embedder, trace_key.encode(), wake=lambda job: None)
+
+
+class _EmbedderOnDemand:
+    """Most commands embed nothing, and should not wait for a model to load."""
+
+    def __init__(self, settings: Settings, progress: Progress) -> None:
+        self.name = settings.embedding_model
+        self._loaded = cache(lambda: load_embedder(settings, progress))
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        return await self._loaded().embed(texts)

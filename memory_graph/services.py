@@ -7,10 +7,13 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from memory_graph.access.keyring import Keyring
+from memory_graph.access.scope import Scopes
 from memory_graph.background.records import Job
 from memory_graph.conversations.positions import Guesses
 from memory_graph.conversations.records import Agent
 from memory_graph.llm import Models
+from memory_graph.metrics import Metrics
 from memory_graph.recall.embedding import Embedder
 from memory_graph.recall.working_sets import WorkingSets
 from memory_graph.settings import RULES, Settings
@@ -38,6 +41,9 @@ class Services:
         self.models = Models(self.settings)
         self.working_sets = WorkingSets(self.database, self.settings)
         self.guesses = Guesses()
+        self.keyring = Keyring(self.database)
+        self.scopes = Scopes(self.database)
+        self.metrics = Metrics()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._detached: set[asyncio.Task[Any]] = set()
 

@@ -1,7 +1,7 @@
 """Every setting, read from `RASTRO_*` environment variables or a `.env` file."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -31,9 +31,15 @@ class Settings(BaseSettings):
     port: Port = 8000
     """The port that the server listens on. 0 takes a free one."""
     admin_key: SecretStr | None = None
-    """The key for the GraphQL API. Unset: generated once and kept in the data folder."""
+    """The first ADMIN key, which cannot be revoked. Unset: generated once and kept in the data folder."""
     trace_key: SecretStr | None = None
     """Seals traces. Unset: generated and kept likewise. Every process on one database needs the same."""
+    end_user_token_hours: Period = 24
+    """How long an END_USER token lasts, unless it is given an expiry."""
+    cors_origins: str | None = None
+    """The sites whose pages may call the API, with commas between: `https://shop.example`. Unset: none."""
+    log_level: Literal["info", "warning", "error"] | None = None
+    """`info` logs every request. Unset: `info`, or `warning` on a terminal."""
 
     neo4j_uri: str | None = None
     """An external Neo4j, 5.26 or later. Unset: Rastro runs its own."""
@@ -91,6 +97,30 @@ class Settings(BaseSettings):
     """The longest fact or commitment. A trajectory may be twice as long."""
     max_import_messages: PositiveInt = 10_000
     """The most messages in one imported session."""
+    max_body_bytes: PositiveInt = 16_000_000
+    """The largest request."""
+    max_end_user_body_bytes: PositiveInt = 250_000
+    """The largest request with an END_USER token."""
+    max_socket_message_bytes: PositiveInt = 1_000_000
+    """The largest message over a WebSocket."""
+    max_query_chars: PositiveInt = 100_000
+    """The longest GraphQL document. Its variables do not count."""
+    max_query_tokens: PositiveInt = 5000
+    """The most names, values and punctuation marks in a GraphQL document."""
+    max_query_depth: PositiveInt = 20
+    """The deepest nesting of fields."""
+    max_query_aliases: PositiveInt = 200
+    """The most aliases in a query. A field that one selection repeats counts as one too."""
+    max_query_cost: PositiveInt = 1_000_000
+    """The most objects that a query could return, with page sizes multiplied through its nesting."""
+    max_end_user_query_cost: PositiveInt = 50_000
+    """The same, with an END_USER token."""
+    max_subscriptions: PositiveInt = 100
+    """The most operations that one key has open over WebSockets, on each server."""
+    requests_per_minute: PositiveInt = 60_000
+    """The most requests with one key, on each server."""
+    end_user_requests_per_minute: PositiveInt = 120
+    """The most requests with all of one user's END_USER tokens, on each server."""
 
     cache_megabytes: PositiveFloat = 512
     """The memory that one process spends on working sets."""

@@ -96,6 +96,7 @@ class ChangeKind(StrEnum):
     AGED = "AGED"
     HARVESTED = "HARVESTED"
     REWRITTEN = "REWRITTEN"
+    ERASED = "ERASED"
 
 
 class PortraitStatus(StrEnum):
@@ -165,3 +166,18 @@ class Rejection(StrEnum):
     MALFORMED = "MALFORMED"
     SECRET = "SECRET"
     NEVER_REMEMBER = "NEVER_REMEMBER"
+
+
+class KeyRole(StrEnum):
+    """Each can do all that the later ones can."""
+
+    ADMIN = "ADMIN"
+    BUILDER = "BUILDER"
+    RUNTIME = "RUNTIME"
+    END_USER = "END_USER"
+
+    def covers(self, other: "KeyRole") -> bool:
+        return _ROLES.index(self) <= _ROLES.index(other)
+
+
+_ROLES = list(KeyRole)

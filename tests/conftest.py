@@ -22,6 +22,8 @@ from tests.support.server import Clock, Server  # noqa: E402
 # A developer's own settings must not point tests at their data or their paid model.
 for name in [name for name in os.environ if name.startswith("RASTRO_")]:
     del os.environ[name]
+# Neo4j runs for minutes here, and Java's optimising compiler would take more time than it could win back.
+os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 
 @pytest.fixture(scope="session")

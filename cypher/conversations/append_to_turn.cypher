@@ -5,8 +5,9 @@ SET counter.lock = true
 REMOVE counter.lock
 WITH counter
 MATCH (session:Session {id: $session_id}), (agent_counter:Counter {owner_id: $agent_id})
-WHERE session.event_count = $expected.event_count
+WHERE session.event_count = $expected.event_count AND session.erasure_id IS NULL
   AND (session.ended_at IS NOT NULL) = $expected.ended
+  AND ($expected.state IS NULL OR EXISTS { (:Turn {id: $turn.id, state: $expected.state}) })
   AND ($expected.withdrawals IS NULL OR $expected.withdrawals = [counter.withdrawals, agent_counter.withdrawals])
   AND ($expected.guessed IS NULL OR (
     $expected.guessed.counters = [counter.changes, agent_counter.changes]

@@ -1,8 +1,8 @@
-// A finished session with its turns, messages and extraction jobs. No row: its key is already taken.
+// A finished session with its turns, messages and extraction jobs. No row: its key is taken, or its user erased.
 MATCH (user:User {id: $session.user_id}), (counter:Counter {owner_id: $session.user_id})
 SET counter.lock = true
 REMOVE counter.lock
-WITH user, counter WHERE NOT EXISTS { (:Session {key: $key}) }
+WITH user, counter WHERE counter.erased IS NULL AND NOT EXISTS { (:Session {key: $key}) }
 SET counter.sessions = counter.sessions + 1, counter.changes = counter.changes + 1
 CREATE (user)-[:HAS_SESSION]->(session:Session:Item)
 SET session = $session, session.key = $key, session.number = counter.sessions, session.changed = counter.changes

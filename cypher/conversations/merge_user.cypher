@@ -1,5 +1,5 @@
 // The user with this key, created with a counter if there is none yet.
-MATCH (agent:Agent {id: $user.agent_id})
+MATCH (agent:Agent {id: $user.agent_id}) WHERE agent.erasure_id IS NULL
 MERGE (user:User {key: $key})
 ON CREATE SET user += $user
 WITH agent, user

@@ -1,9 +1,9 @@
 // A session of the agent's own, or the one that already has this key. It gets its own counter, so that its
-// turns never lock the agent.
+// turns never lock the agent. No row: the agent is erased.
 MATCH (agent:Agent {id: $session.agent_id}), (counter:Counter {owner_id: $session.agent_id})
 SET counter.lock = true
 REMOVE counter.lock
-WITH agent, counter
+WITH agent, counter WHERE agent.erasure_id IS NULL
 OPTIONAL MATCH (earlier:Session {key: $key})
 FOREACH (once IN CASE WHEN earlier IS NULL THEN [1] ELSE [] END |
   SET counter.sessions = counter.sessions + 1

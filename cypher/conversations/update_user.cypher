@@ -2,5 +2,6 @@
 MATCH (user:User {id: $id}), (counter:Counter {owner_id: $id})
 SET counter.lock = true
 REMOVE counter.lock
+WITH user WHERE user.erasure_id IS NULL
 SET user += $changes
 RETURN properties(user) AS user

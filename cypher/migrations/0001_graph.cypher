@@ -21,6 +21,13 @@ CREATE CONSTRAINT portrait_version IF NOT EXISTS FOR (n:Portrait) REQUIRE (n.own
 CREATE CONSTRAINT job_id IF NOT EXISTS FOR (n:Job) REQUIRE n.id IS UNIQUE;
 CREATE CONSTRAINT job_key IF NOT EXISTS FOR (n:Job) REQUIRE n.key IS UNIQUE;
 CREATE CONSTRAINT note_id IF NOT EXISTS FOR (n:Note) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT api_key_id IF NOT EXISTS FOR (n:ApiKey) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT api_key_secret IF NOT EXISTS FOR (n:ApiKey) REQUIRE n.secret_hash IS UNIQUE;
+CREATE CONSTRAINT erasure_id IF NOT EXISTS FOR (n:Erasure) REQUIRE n.id IS UNIQUE;
+CREATE INDEX api_keys_in_role IF NOT EXISTS FOR (n:ApiKey) ON (n.role);
+CREATE INDEX api_keys_of_user IF NOT EXISTS FOR (n:ApiKey) ON (n.user_id);
+CREATE INDEX api_keys_of_maker IF NOT EXISTS FOR (n:ApiKey) ON (n.created_by);
+CREATE INDEX erasures_of_agent IF NOT EXISTS FOR (n:Erasure) ON (n.agent_id, n.id);
 CREATE INDEX notes_of_agent IF NOT EXISTS FOR (n:Note) ON (n.agent_id, n.id);
 CREATE INDEX references_of_session IF NOT EXISTS FOR (n:Reference) ON (n.session_id);
 CREATE INDEX items_under_review IF NOT EXISTS FOR (n:Item) ON (n.agent_id, n.review_state);

@@ -13,6 +13,8 @@ WITH counter, items, sessions, [session IN sessions WHERE session.ended_at IS NU
 RETURN
   counter.changes AS changes,
   counter.withdrawals AS withdrawals,
+  coalesce(counter.erasures, 0) AS erasures,
+  coalesce(counter.erased, false) AS erased,
   [session IN sessions | properties(session)] AS sessions,
   COLLECT {
     UNWIND items AS message
@@ -21,7 +23,7 @@ RETURN
     RETURN message {
       .id, .agent_id, .owner_id, .session_id, .turn_id, .turn_index, .position, .role, .name, .text,
       .external_id, .tool_calls_json, .tool_call_id, .passages, .vectors, .embedding_model, .digest,
-      .secrets, .review_state,
+      .secrets, .withheld, .review_state, .erasure_id,
       at: message.at.epochSeconds * 1000000 + message.at.microsecond
     }
   } AS messages,

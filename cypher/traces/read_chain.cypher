@@ -9,6 +9,7 @@ RETURN properties(session) AS session, COLLECT {
   RETURN {
     id: turn.id,
     index: turn.index,
+    turn: properties(turn),
     messages: [(turn)-[:HAS_MESSAGE]->(message) | message {.*, vectors: null}],
     manifests: [(turn)-[:HAS_MANIFEST]->(manifest) | properties(manifest)],
     edges: [(turn)<-[edge:INJECTED_IN]-(item) |

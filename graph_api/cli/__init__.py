@@ -4,8 +4,11 @@ import sys
 
 import typer
 
+from graph_api.cli.backup import backup, restore
 from graph_api.cli.demo import demo
+from graph_api.cli.keys import keys
 from graph_api.cli.serve import serve
+from graph_api.cli.verify import verify
 from graph_api.cli.worker import worker
 from memory_graph.errors import DatabaseUnavailable, Refusal, StartupError
 
@@ -15,8 +18,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, demo, worker):
+for command in (serve, demo, worker, verify, backup, restore):
     app.command()(command)
+app.add_typer(keys, name="keys")
 
 
 def main() -> None:

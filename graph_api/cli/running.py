@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import logging
 import os
 import signal
 import socket
@@ -15,19 +14,20 @@ from types import FrameType
 from urllib.parse import quote
 
 import uvicorn
-from pydantic import SecretStr
+from prometheus_client import start_http_server
 
-from graph_api.app import backend, create_app
+from graph_api.app import backend, server_config
+from graph_api.cli.connecting import folder_of, own_database, running_database, secret
 from graph_api.cli.listening import listen, url_of
 from graph_api.cli.terminal import out, progress
-from memory_graph.data_folder import DataFolder, RunningServer, default_data_dir
+from graph_api.logs import start_logging
+from memory_graph.data_folder import DataFolder, RunningServer
 from memory_graph.errors import StartupError
 from memory_graph.opening import load_embedder
 from memory_graph.recall.embedding import Embedder
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login
-from memory_graph.store.embedded import embedded_neo4j
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -43,47 +43,41 @@ class _Parts:
     embedder: Embedder
 
     def secret(self, name: str) -> str:
-        return _reveal(getattr(self.settings, name)) or self.folder.secret(name)
+        return secret(self.settings, name)
 
 
 def run(settings: Settings, *, first: Task | None = None, serve: bool = True) -> None:
     """Starts everything, does `first`, and then serves until it is told to stop."""
-    _prepare_process()
-    folder = DataFolder(settings.data_dir or default_data_dir())
+    _prepare_process(settings)
+    folder = folder_of(settings)
     with ExitStack() as stack:
         stack.enter_context(folder.claim())
         listener = stack.enter_context(listen(settings.host, settings.port)) if serve else None
         embedder = _load_meanwhile(settings)
-        login = stack.enter_context(_neo4j(settings, folder))
+        login = stack.enter_context(own_database(settings))
         # Whatever ends the run, a second Ctrl-C must not leave Neo4j half stopped.
         stack.callback(_on_stop_signal, signal.SIG_IGN)
         parts = _Parts(settings, folder, listener, login, embedder.result())
         _until_stopped(_run_server(parts, first))
 
 
-def run_worker(settings: Settings) -> None:
+def run_worker(settings: Settings, metrics_port: int | None) -> None:
     """A worker holds no data folder. It only reads one, for whatever the settings leave out."""
-    _prepare_process()
+    _prepare_process(settings)
     if not settings.redis_url:
         raise StartupError(
             "A worker takes its jobs from Redis. Set RASTRO_REDIS_URL, for it and for the server."
         )
-    folder = DataFolder(settings.data_dir or default_data_dir())
-    if settings.neo4j_uri:
-        login = _external(settings, settings.neo4j_uri)
-    elif server := folder.running():
-        login = Login(
-            server.neo4j_uri,
-            server.neo4j_user,
-            _reveal(settings.neo4j_password) or folder.secret("neo4j_password"),
-        )
-    else:
+    folder = folder_of(settings)
+    if (login := running_database(settings)) is None:
         raise StartupError(f"No server is running on {folder.path}. Start one, or set RASTRO_NEO4J_URI.")
-    _until_stopped(_work(_Parts(settings, folder, None, login, load_embedder(settings, progress))))
+    _until_stopped(
+        _work(_Parts(settings, folder, None, login, load_embedder(settings, progress)), metrics_port)
+    )
 
 
-def _prepare_process() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+def _prepare_process(settings: Settings) -> None:
+    start_logging(settings)
     _on_stop_signal(signal.default_int_handler)
 
 
@@ -109,10 +103,13 @@ async def _run_server(parts: _Parts, first: Task | None) -> None:
             await _serve(parts, parts.listener, services)
 
 
-async def _work(parts: _Parts) -> None:
+async def _work(parts: _Parts, metrics_port: int | None) -> None:
     async with backend(
         parts.settings, parts.login, parts.embedder, parts.secret("trace_key"), as_worker=True
-    ):
+    ) as services:
+        if metrics_port is not None:
+            listen(parts.settings.host, metrics_port).close()  # For its plain words about a port in use.
+            start_http_server(metrics_port, parts.settings.host, services.metrics.registry)
         out.print("The worker is ready. Press Ctrl-C to stop.")
         with suppress(asyncio.CancelledError):
             await asyncio.Event().wait()
@@ -128,15 +125,7 @@ class _Server(uvicorn.Server):
 
 async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> None:
     admin_key, url = parts.secret("admin_key"), url_of(listener)
-    app = create_app(services, admin_key)
-    config = uvicorn.Config(
-        app,
-        log_config=None,
-        access_log=False,
-        server_header=False,
-        lifespan="off",
-        timeout_graceful_shutdown=10,
-    )
+    config = server_config(services, admin_key)
     if parts.settings.model:
         services.detach(services.models.warm_up())
     parts.folder.publish(RunningServer(os.getpid(), url, parts.login.uri, parts.login.user))
@@ -158,22 +147,6 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
     await _Server(config).serve([listener])
 
 
-@contextmanager
-def _neo4j(settings: Settings, folder: DataFolder) -> Iterator[Login]:
-    password = _reveal(settings.neo4j_password)
-    if settings.neo4j_uri:
-        yield _external(settings, settings.neo4j_uri)
-        return
-    with embedded_neo4j(folder, password=password, bolt_port=settings.bolt_port, progress=progress) as login:
-        yield login
-
-
-def _external(settings: Settings, uri: str) -> Login:
-    if (password := _reveal(settings.neo4j_password)) is None:
-        raise StartupError("RASTRO_NEO4J_URI is set, so RASTRO_NEO4J_PASSWORD is needed too.")
-    return Login(uri, settings.neo4j_user, password)
-
-
 def _load_meanwhile(settings: Settings) -> Future[Embedder]:
     """On a daemon thread, so that Ctrl-C does not wait for a download."""
     future: Future[Embedder] = Future()
@@ -192,7 +165,3 @@ def _on_stop_signal(handler: Callable[[int, FrameType | None], object] | signal.
     for number in _STOP_SIGNALS:
         with suppress(ValueError):  # Off the main thread, signals are the caller's business.
             signal.signal(number, handler)
-
-
-def _reveal(secret: SecretStr | None) -> str | None:
-    return secret.get_secret_value() if secret else None

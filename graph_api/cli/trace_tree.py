@@ -7,7 +7,9 @@ from rich.tree import Tree
 
 from graph_api.cli.terminal import printable
 from graph_api.context import Context
+from graph_api.limits import Allowances
 from graph_api.root import schema
+from memory_graph.access.records import ROOT
 from memory_graph.errors import StartupError
 from memory_graph.services import Services
 
@@ -30,7 +32,9 @@ fragment Place on Turn { index at session { number } }
 
 
 async def trace_tree(services: Services, memory_id: str) -> Tree:
-    result = await schema.execute(_TRACE, {"id": memory_id}, Context(services))
+    result = await schema.execute(
+        _TRACE, {"id": memory_id}, Context(services, Allowances(services.settings), ROOT)
+    )
     if result.errors or not result.data:
         raise StartupError(f"The trace could not be read: {result.errors}")
     memory = result.data["node"]

@@ -15,9 +15,9 @@ class AgentQueries:
     async def agent(self, info: Info, id: strawberry.ID) -> records.Agent | None:
         return await info.context.loaders.find(records.Agent, id)
 
-    @paged(Connection[Agent], "The agents, oldest first.")
+    @paged(Connection[Agent], "The agents that your key reaches, oldest first.")
     async def agents(self, info: Info, window: Window) -> Page[records.Agent]:
-        return await info.context.loaders.page(agents.AGENTS, "all", window)
+        return await info.context.loaders.page(agents.AGENTS, info.context.key.agent_id or "all", window)
 
 
 @strawberry.type

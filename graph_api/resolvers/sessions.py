@@ -5,6 +5,7 @@ from graph_api.schema.common import or_none
 from graph_api.schema.payloads import SessionPayload, mutation
 from graph_api.schema.sessions import Session, SessionStartInput
 from graph_api.schema.turn_inputs import TranscriptImportInput
+from memory_graph.access.conversing import user_to_start_for
 from memory_graph.conversations import records, sessions
 from memory_graph.conversations.importing import import_transcript
 from memory_graph.extraction.reprocessing import reprocess_session
@@ -21,8 +22,8 @@ class SessionQueries:
 class SessionMutations:
     @mutation(SessionPayload, "Starts a session with a clean transcript.")
     async def session_start(self, info: Info, input: SessionStartInput) -> records.Session:
-        user = or_none(input.user_external_id)
-        services, external_id = info.context.services, input.external_id or None
+        services, key, external_id = info.context.services, info.context.key, input.external_id or None
+        user = await user_to_start_for(services.database, key, input.mode, or_none(input.user_external_id))
         return await sessions.start_session(services, input.agent_id, user, input.mode, external_id)
 
     @mutation(SessionPayload, "Ends a session. Ending it again changes nothing.")

@@ -8,6 +8,7 @@ from graph_api.context import Info
 from graph_api.schema.payloads import Outcome, TurnPayload, mutation, outcome_of
 from graph_api.schema.turn_inputs import TurnCompleteInput, TurnContinueInput, TurnInput
 from graph_api.schema.turns import ChatEvent, Turn
+from memory_graph.access.conversing import check_may_offer_tools
 from memory_graph.conversations import chat, records, turns
 from memory_graph.conversations.references import Found
 
@@ -23,7 +24,7 @@ class TurnQueries:
 class TurnMutations:
     @mutation(TurnPayload, "Runs a turn: Rastro builds the prompt and calls the model.")
     async def chat(self, info: Info, input: TurnInput) -> records.Turn:
-        return await chat.chat(info.context.services, input.request())
+        return await _chat(info, input, None)
 
     @mutation(TurnPayload, "Gives the model the results of the tools that it called in `chat`.")
     async def chat_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
@@ -57,23 +58,28 @@ class TurnSubscriptions:
         graphql_type=ChatEvent, description="`chat`, streamed. The turn is completed even if you disconnect."
     )
     async def chat(self, info: Info, input: TurnInput) -> AsyncGenerator[_Event, None]:
-        async for event in _stream(
-            lambda on_text: chat.chat(info.context.services, input.request(), on_text)
-        ):
+        async for event in _stream(info, lambda on_text: _chat(info, input, on_text)):
             yield event
 
     @strawberry.subscription(graphql_type=ChatEvent, description="`chatContinue`, streamed.")
     async def chat_continue(self, info: Info, input: TurnContinueInput) -> AsyncGenerator[_Event, None]:
         services, steps, tools = info.context.services, [s.speech() for s in input.steps], input.tools or None
         async for event in _stream(
-            lambda on_text: chat.continue_chat(services, input.turn_id, steps, tools, on_text)
+            info, lambda on_text: chat.continue_chat(services, input.turn_id, steps, tools, on_text)
         ):
             yield event
 
 
-async def _stream(run: Callable[[chat.OnText], Awaitable[object]]) -> AsyncGenerator[_Event, None]:
+async def _chat(info: Info, input: TurnInput, on_text: chat.OnText) -> records.Turn:
+    check_may_offer_tools(info.context.key, input.tools)
+    return await chat.chat(info.context.services, input.request(), on_text)
+
+
+async def _stream(
+    info: Info, run: Callable[[chat.OnText], Awaitable[object]]
+) -> AsyncGenerator[_Event, None]:
     pieces: asyncio.Queue[str | None] = asyncio.Queue()
-    running = asyncio.create_task(outcome_of(run(pieces.put_nowait)))
+    running = asyncio.create_task(outcome_of(run(pieces.put_nowait), info.context.key))
     running.add_done_callback(lambda _: pieces.put_nowait(None))
     while piece := await pieces.get():
         yield _Event(None, delta=piece)

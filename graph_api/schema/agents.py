@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 import strawberry
 from strawberry import UNSET, Parent
@@ -7,6 +7,7 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.erasure import Erasure, erasure_field
 from graph_api.schema.jobs import Job, JobTotals, ReextractionEstimate
 from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
 from graph_api.schema.manifests import KnowledgeDelivery
@@ -16,6 +17,7 @@ from memory_graph.background import reports
 from memory_graph.conversations import records
 from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.users import MATCHING_USERS, USERS, find_users, search_pattern
+from memory_graph.erasure.erasing import ERASURES
 from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
 from memory_graph.memories.notes import NOTES
 from memory_graph.memories.records import Note
@@ -42,6 +44,7 @@ class Agent(Node):
     never_remember: list[PersonalKind] = described("Kept out of its users' facts, excerpts and summaries.")
     never_remember_patterns: list[str] = described("Likewise: RE2 regular expressions, matched in any case.")
     created_at: datetime = described("When it was created.")
+    erasure: object = erasure_field()
     knowledge: object = facts_field("The agent's own durable facts, oldest first.")
 
     @strawberry.field(graphql_type=UserType | None, description="A user, by the caller's own id.")
@@ -100,6 +103,11 @@ class Agent(Node):
     @staticmethod
     async def notes(agent: Parent[records.Agent], info: Info, window: Window) -> Page[Note]:
         return await info.context.loaders.page(NOTES, agent.id, window)
+
+    @paged(Connection[Erasure], "What has been erased from it, oldest first.")
+    @staticmethod
+    async def erasures(agent: Parent[records.Agent], info: Info, window: Window) -> Page[Any]:
+        return await info.context.loaders.page(ERASURES, agent.id, window)
 
     @paged(Connection[Job], "Its background jobs, oldest first. With no state given, every state is listed.")
     @staticmethod

@@ -8,7 +8,7 @@ from memory_graph.ids import kind_of
 
 T = TypeVar("T")
 
-_TYPE_OF_KIND = {"summary": "SessionSummary"}
+_TYPE_OF_KIND = {"summary": "SessionSummary", "key": "ApiKey"}
 
 
 def described(description: str, **options: Any) -> Any:

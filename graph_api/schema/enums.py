@@ -9,6 +9,10 @@ from memory_graph.safety.personal import PersonalKind
 _DESCRIPTIONS = {
     ErrorCode: "Why a request was refused.",
     words.SessionMode: "LIVE writes a user's memory. TRAINING writes the agent's. TEST reads and writes none.",
+    words.KeyRole: (
+        "ADMIN: everything. BUILDER: one agent, with its memory and traces. RUNTIME: one agent's backend. "
+        "END_USER: one user's own chat."
+    ),
     words.Role: "Who a message is from.",
     words.MemoryKind: "The kinds of short-term memory.",
     words.Provenance: "Who or what wrote a text. RULE_EXTRACTED means that no model was configured.",

@@ -7,6 +7,7 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.erasure import erasure_field
 from graph_api.schema.links import (
     DigestType,
     FactType,
@@ -60,7 +61,7 @@ class Revision:
     text: str = described("The text.")
     provenance: Provenance = described("Who or what wrote it.")
     at: datetime = described("When it was stored.")
-    author: str | None = described("The builder who wrote it, if one did.")
+    author: str | None = described("The id of the key that wrote it, or `admin`. Null if a machine did.")
 
 
 @strawberry.type(description="One step of a memory's history, with the state that it left.")
@@ -68,7 +69,7 @@ class Change:
     kind: ChangeKind = described("What happened.")
     recorded_at: datetime = described("When Rastro recorded it.")
     said_at: datetime | None = described("When the words behind it were said, if any were.")
-    author: str | None = described("The builder who did it, if one did.")
+    author: str | None = described("The id of the key that did it, or `admin`. Null if a machine did.")
     revision: int = described("The revision afterwards.")
     status: MemoryStatus = described("The status afterwards.")
 
@@ -91,6 +92,7 @@ class Memory(Node):
     last_seen_at: datetime = described("When it was last said.")
     expires_at: datetime | None = described("From then on it is never recalled.")
     deleted_at: datetime | None = described("When a builder deleted it.")
+    erasure: object = erasure_field()
     quarantined: bool = described("Whether it is held back from prompts, pending or after review.")
     quarantine_reason: str | None = described("Why it was held back, if it ever was.")
     tags: list[str] = described("Free labels, in lower case.")

@@ -20,6 +20,8 @@ from graph_api.schema.links import (
     TurnType,
     UserType,
 )
+from memory_graph.access.conversing import as_told_to
+from memory_graph.access.records import ApiKey
 from memory_graph.errors import ErrorCode, Refusal
 
 
@@ -100,20 +102,19 @@ class JobPayload(Payload):
     job: object = subject(JobType | None, "Null if the mutation was refused.")
 
 
-async def outcome_of(work: Awaitable[object]) -> Outcome:
+async def outcome_of(work: Awaitable[object], key: ApiKey) -> Outcome:
     try:
         return Outcome(await work)
     except Refusal as refusal:
-        return Outcome(
-            refusal.kept, [UserError(code=refusal.code, field=refusal.field, message=refusal.message)]
-        )
+        error = UserError(code=refusal.code, field=refusal.field, message=as_told_to(key, refusal))
+        return Outcome(refusal.kept, [error])
 
 
 class _RefusalsAsData(FieldExtension):
     async def resolve_async(
         self, next_: Callable[..., Awaitable[Any]], source: Any, info: Any, **arguments: Any
     ) -> Outcome:
-        return await outcome_of(next_(source, info, **arguments))
+        return await outcome_of(next_(source, info, **arguments), info.context.key)
 
 
 def mutation(payload: type[Payload], description: str) -> Any:

@@ -6,6 +6,7 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.erasure import erasure_field
 from graph_api.schema.links import AgentType, SummaryType, UserType
 from graph_api.schema.snapshots import Snapshot
 from graph_api.schema.turn_lists import turns_field
@@ -44,6 +45,7 @@ class Session(Node):
     imported: bool = described("Whether it came from `transcriptImport`.")
     started_at: datetime = described("When it began.")
     ended_at: datetime | None = described("Null while it runs.")
+    erasure: object = erasure_field()
     deleted_at: datetime | None = described(
         "A deleted session is hidden from lists, but traces still reach it."
     )
@@ -88,7 +90,8 @@ class Session(Node):
     @strawberry.field(graphql_type=Verification, description="Checks it against its sealed chain.")
     @staticmethod
     async def verify(session: Parent[records.Session], info: Info) -> chain.Verification:
-        return await chain.verify_session(info.context.services, session.id)
+        services = info.context.services
+        return await chain.verify_session(services.database, services.trace_key, session.id)
 
 
 @strawberry.input(description="An unknown userExternalId creates the user. TRAINING and TEST need none.")

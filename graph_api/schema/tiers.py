@@ -6,6 +6,7 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.erasure import erasure_field
 from graph_api.schema.links import MemoryType
 from graph_api.schema.receipts import injections_field, receiving_sessions_field
 from memory_graph.memories.records import Memory
@@ -21,6 +22,7 @@ class Derived(Node):
     text: str = described("What prompts get of it.")
     current: bool = described("False once another has taken its place.")
     created_at: datetime = described("When it was written.")
+    erasure: object = erasure_field()
     writer: str = described("The model that wrote it, or `rules`.")
     injections: object = injections_field()
     receiving_sessions: object = receiving_sessions_field()

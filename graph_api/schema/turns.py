@@ -5,6 +5,7 @@ from strawberry import Parent
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
+from graph_api.schema.erasure import erasure_field
 from graph_api.schema.links import JobType, ManifestType, MemoryType, NoteType, SessionType, TurnType
 from graph_api.schema.payloads import Payload, subject
 from memory_graph.background.records import Job
@@ -33,6 +34,7 @@ class Message(Node):
     name: str | None = described("The speaker's or the tool's name.")
     text: str = described("What was said.")
     at: datetime = described("When it was said.")
+    erasure: object = erasure_field()
     tool_calls: list[ToolCall] = described("The tools that an ASSISTANT message calls.")
     tool_call_id: str | None = described("The call that a TOOL message answers.")
     quarantined: bool = described("Whether it, and the reply to it, are held back from recall.")

@@ -6,6 +6,7 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described, or_none
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.erasure import erasure_field
 from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
 from graph_api.schema.recall import RecallHit
@@ -44,6 +45,7 @@ class User(Node):
     email: str | None = described("Their email address.")
     time_zone: str | None = described("The IANA zone that their dates are read in. Null means UTC.")
     created_at: datetime = described("When Rastro first heard of them.")
+    erasure: object = erasure_field()
     facts: object = facts_field("Deleted rows are left out; with no status given, every status is listed.")
     turns: object = turns_field("Their turns, session by session in time order, deleted sessions aside.")
 
@@ -77,7 +79,7 @@ class User(Node):
     @paged(Connection[SessionType], "Their sessions, by number, deleted ones aside.")
     @staticmethod
     async def sessions(user: Parent[records.User], info: Info, window: Window) -> Page[records.Session]:
-        return await info.context.loaders.page(SESSIONS, user.id, window)
+        return await info.context.loaders.page(SESSIONS, user.id, window, modes=info.context.key.modes)
 
     @paged(Connection[CommitmentType], "Promises made by them or to them, oldest first.")
     @staticmethod

@@ -41,6 +41,7 @@ async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply:
         models.resting_until[model] = time.monotonic() + error.retry_after
         raise
     attempt.tokens_used += completion.tokens
+    attempt.services.metrics.tokens.labels("background").inc(completion.tokens)
     parsed = parse_reply(completion.text, reply)
     if parsed is None:
         fault = (

@@ -42,7 +42,8 @@ async def run_job(services: Services, job_id: str) -> None:
         if attempt := await take_next_job(services, job_id):
             heartbeat = asyncio.create_task(_keep_lease(attempt))
             try:
-                await _run(attempt)
+                with services.metrics.jobs.labels(attempt.job.kind).time():
+                    await _run(attempt)
             finally:
                 heartbeat.cancel()
             if attempt.next_job:

@@ -10,7 +10,7 @@ from memory_graph.conversations.positions import Position
 from memory_graph.conversations.records import Message, Session, Turn
 from memory_graph.conversations.references import Found, as_references
 from memory_graph.conversations.speech import Speech, append_message
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.errors import ErrorCode, Refusal, erased
 from memory_graph.extraction.queueing import extraction_jobs
 from memory_graph.ids import new_id
 from memory_graph.prompts.building import Situation
@@ -69,7 +69,8 @@ async def append(
     """Two round trips, with the embedding done during the first; or only the second, if the guess is right."""
     embedded = asyncio.ensure_future(embedding)
     try:
-        position = guess or await read()
+        with services.metrics.stage("read"):
+            position = guess or await read()
     finally:
         said = await embedded
     queue = services.queue_for(position.session.id)
@@ -78,6 +79,8 @@ async def append(
         for attempt in range(_ATTEMPTS):
             if attempt or waited:
                 position = await read()
+            if position.session.erasure_id:
+                raise erased("session", "sessionId")
             try:
                 decision = decide(position, said)
                 result = (
@@ -124,7 +127,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     references = as_references(addition.references, session, memory, now)
     parts = recording.new_parts if recording else []
     head = chain.properties() | {"turn_count": max(session.turn_count, turn.index)}
-    rows = await services.database.run(
+    write = services.database.run(
         "conversations/append_to_turn",
         owner_id=session.owner_id,
         agent_id=session.agent_id,
@@ -133,6 +136,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
             "event_count": session.event_count,
             "ended": session.ended_at is not None,
             "withdrawals": recording.withdrawals if recording else None,
+            "state": addition.turn and addition.turn.state,
             "guessed": guessed,
         },
         now=now,  # Sent once for all that happens now, since the driver encodes a datetime slowly.
@@ -146,8 +150,11 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
         edges=recording.edges(position.received if addition.turn else ()) if recording else [],
         jobs=[job.properties() for job in jobs],
     )
+    with services.metrics.stage("commit"):
+        rows = await write
     if not rows:
         return None
+    services.scopes.note(turn)
     counter, withdrawals = rows[0]["changes"], rows[0]["withdrawals"]
     services.working_sets.advance(
         memory, Changes(counter - 1, counter, withdrawals, messages=added, references=references, parts=parts)
@@ -163,6 +170,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     for job in jobs:
         services.wake(job)
     if recording:
+        services.metrics.tokens.labels("prompt").inc(recording.manifest.token_count)
         await request_upkeep(services, recording.manifest, session.id, turn.index, knowledge, memory)
     return TurnResult.of(turn, messages, recording.manifest if recording else None, repeated=False)
 

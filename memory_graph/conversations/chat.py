@@ -54,7 +54,9 @@ async def _call_model(services: Services, turn: Turn, manifest: Manifest, on_tex
     assert contents
     async with failing_the_turn(services, turn):
         prompt, tools = assemble(detail, contents), tools_of(detail, contents)
-        completion = await services.models.complete(model, prompt, tools=tools, on_text=on_text)
+        with services.metrics.stage("model"):
+            completion = await services.models.complete(model, prompt, tools=tools, on_text=on_text)
+        services.metrics.tokens.labels("chat").inc(completion.tokens)
         if not completion.text.strip() and not completion.tool_calls:
             raise ModelError(f"The model {model} gave an empty reply.")
         reply = Speech(Role.ASSISTANT, completion.text, tool_calls=completion.tool_calls)
@@ -71,7 +73,8 @@ async def _store_reply(services: Services, called: Turn, reply: Speech) -> TurnR
     def decide(position: Position, said: Sequence[Speech]) -> Addition:
         turn = position.turn
         if not turn or (turn.state, turn.call_count) != (TurnState.CALLING, called.call_count):
-            raise Refusal(ErrorCode.CONFLICT, "Another request took this turn over. Read the turn.", "turnId")
+            why = (turn and turn.error) or "Another request took this turn over. Read the turn."
+            raise Refusal(ErrorCode.CONFLICT, why, "turnId")
         return Addition(turn, said, TurnState.AWAITING_TOOLS if reply.tool_calls else TurnState.COMPLETED)
 
     return await append(

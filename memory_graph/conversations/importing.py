@@ -44,7 +44,7 @@ async def import_transcript(
         turns=[{"turn": turn.properties(), "messages": by_turn[turn.id]} for turn in turns],
         jobs=[job.properties() for job in jobs],
     )
-    if not rows:  # The same import was running twice, and the other won.
+    if not rows:  # Another run of the same import won, or the user was erased and is now a new one.
         return await import_transcript(services, agent_id, user_external_id, external_id, said)
     services.wake(jobs[0])
     return session.model_copy(update={"number": rows[0]["number"]})

@@ -11,7 +11,12 @@ from memory_graph.store.records import Moment, Record
 from memory_graph.vocabulary import ReviewState, Role, SessionMode, TurnState
 
 
-class Agent(Record):
+class Erasable(Record):
+    erasure_id: str | None = None
+    """The latest erasure that took some of it, or all."""
+
+
+class Agent(Erasable):
     name: str
     instructions: str = ""
     type_label: str | None = None
@@ -22,7 +27,7 @@ class Agent(Record):
     created_at: Moment
 
 
-class User(Record):
+class User(Erasable):
     external_id: str
     name: str | None = None
     email: str | None = None
@@ -36,7 +41,7 @@ class User(Record):
         return ZoneInfo(self.time_zone) if self.time_zone else UTC
 
 
-class Session(Record):
+class Session(Erasable):
     owner_id: str
     """Whose counter guards it: its user, or the session itself if it has none."""
     user_id: str | None = None
@@ -75,7 +80,7 @@ class ToolCall:
     arguments: str
 
 
-class Reviewable(Record):
+class Reviewable(Erasable):
     """Text that can be held back from prompts until a builder has looked at it."""
 
     owner_id: str
@@ -106,10 +111,20 @@ class Message(Reviewable):
     embedding_model: str | None = None
     secrets: tuple[int, ...] | None = None
     """The start and end of each secret in the text, likewise."""
+    withheld: tuple[int, ...] | None = None
+    """Likewise, each stretch that may repeat something erased. It is never recalled or learned from."""
     position: int
     salt: bytes | None = None
     digest: bytes
     seal: bytes | None = None
+    erasure_seal: bytes | None = None
+
+    @property
+    def sealed_texts(self) -> tuple[str | None, ...]:
+        return self.text, self.name, self.tool_calls_json, self.tool_call_id
+
+    def withholds(self, start: int, end: int) -> bool:
+        return any(left < end and start < right for left, right in _pairs(self.withheld or ()))
 
     @property
     def spans(self) -> tuple[tuple[int, int], ...]:

@@ -8,7 +8,7 @@ from memory_graph.background.records import Job
 from memory_graph.checks import invalid, optional_label
 from memory_graph.conversations.records import Agent, Session, Turn
 from memory_graph.conversations.users import ensure_user
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.errors import ErrorCode, Refusal, erased
 from memory_graph.extraction.queueing import closing_jobs
 from memory_graph.ids import lookup_key, new_id
 from memory_graph.nodes import require
@@ -57,8 +57,9 @@ async def _start(
     )
     name = "conversations/start_session" if user_id else "conversations/start_session_without_user"
     key = lookup_key(user_id or agent_id, external_id) if external_id else None
-    [row] = await services.database.run(name, key=key, session=session.properties())
-    started = Session.model_validate(row["session"])
+    if not (rows := await services.database.run(name, key=key, session=session.properties())):
+        raise erased("user" if user_id else "agent", "userExternalId" if user_id else "agentId")
+    started = Session.model_validate(rows[0]["session"])
     if started.mode != mode:
         message = f"A {started.mode} session already has this `externalId`. Give another."
         raise Refusal(ErrorCode.CONFLICT, message, "externalId")

@@ -73,7 +73,8 @@ def checked_speech(speech: Speech, field: str, settings: Settings, text_field: s
 
 async def embed(services: Services, texts: Sequence[str]) -> Vectors:
     try:
-        return await services.embedder.embed(texts)
+        with services.metrics.stage("embed"):
+            return await services.embedder.embed(texts)
     except ModelError as error:
         raise Refusal(ErrorCode.MODEL_FAILED, f"{error} Nothing was stored.") from error
 
@@ -145,6 +146,6 @@ def append_message(
         review_state=ReviewState.OPEN if order else None,
         position=events.length + 1,
         salt=salt,
-        digest=salted_digest(salt, speech.text, speech.name, calls),
+        digest=salted_digest(salt, speech.text, speech.name, calls, speech.tool_call_id),
     )
     return message.model_copy(update={"seal": events.append(message_event(message))})

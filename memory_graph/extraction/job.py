@@ -139,7 +139,13 @@ class _Reading:
             screened(each, self.exchange, longest, self.model is not None) for each in proposal.candidates
         ]
         self.attempt.rejections += [each for each in results if isinstance(each, Rejection)]
-        kept = (each for each in results if isinstance(each, Candidate))
+        said = {message.id: message for message in self.position.messages}
+        kept = (
+            each
+            for each in results
+            if isinstance(each, Candidate)
+            and not said[each.evidence.message_id].withholds(each.evidence.start, each.evidence.end)
+        )
         return sorted(kept, key=lambda candidate: self.source(candidate.evidence).order)
 
     def source(self, span: Span) -> Source:

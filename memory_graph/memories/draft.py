@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from memory_graph.background.lanes import add_jobs
 from memory_graph.background.records import Job
-from memory_graph.errors import DatabaseUnavailable
-from memory_graph.ids import new_id
+from memory_graph.errors import DatabaseUnavailable, erased
+from memory_graph.ids import kind_of, new_id
 from memory_graph.memories.records import Change, Memory, Revision, Source
 from memory_graph.recall.working_set import WorkingSet
 from memory_graph.services import Services
@@ -48,9 +48,7 @@ class Draft:
         if not memory.standing and memory.withdrawn_at is None:
             memory = memory.model_copy(update=self._withdrawal)
         self.memories[memory.id] = memory
-        state = {name: value for name, value in vars(memory).items() if name in Change.model_fields}
-        step = {"id": new_id("change"), "memory_id": memory.id, "kind": kind, "author": self.author}
-        change = Change.model_validate(state | step | {"recorded_at": self.now, "said_at": said_at})
+        change = Change.of(memory, kind, self.now, self.author, said_at)
         self._changes.setdefault(memory.id, []).append(change)
         return memory
 
@@ -119,6 +117,8 @@ async def change_memories(
 
     async def work(transaction: Runner) -> tuple[T, list[Job]]:
         draft = Draft(await services.working_sets.locked(transaction, owner_id), services.now(), author)
+        if draft.working_set.erased:
+            raise erased(kind_of(owner_id), "id")
         result = decide(draft)
         await draft.save(transaction)
         jobs = owed_after_change(draft.working_set, draft.memories, draft.changed, services)

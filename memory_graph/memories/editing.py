@@ -6,7 +6,7 @@ from typing import Any
 from memory_graph.checks import checked_label, invalid
 from memory_graph.conversations.records import Agent, Session, User
 from memory_graph.conversations.users import ensure_user, find_users
-from memory_graph.errors import ErrorCode, Refusal, not_found
+from memory_graph.errors import ErrorCode, Refusal, erased, not_found
 from memory_graph.ids import kind_of, new_id
 from memory_graph.memories.details import checked_details
 from memory_graph.memories.draft import Draft, change_memories
@@ -89,6 +89,8 @@ async def change_one(
 
 
 def check_not_deleted(memory: Memory) -> None:
+    if memory.erasure_id:
+        raise erased(memory.kind.lower(), "id")
     if memory.deleted_at:
         raise Refusal(ErrorCode.CONFLICT, f"This {memory.kind.lower()} is deleted. Restore it first.", "id")
 

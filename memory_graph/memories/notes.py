@@ -7,7 +7,7 @@ from typing import Any
 from memory_graph.checks import checked_text
 from memory_graph.conversations.records import Turn
 from memory_graph.conversations.turns import read_messages, reply_of
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.errors import ErrorCode, Refusal, erased
 from memory_graph.ids import new_id
 from memory_graph.memories.records import Note
 from memory_graph.nodes import require
@@ -41,7 +41,8 @@ async def add_note(
         author=author,
         created_at=services.now(),
     )
-    await services.database.run("memories/add_note", note=note.properties())
+    if not await services.database.run("memories/add_note", note=note.properties()):
+        raise erased("turn", "turnId")
     return note
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from memory_graph.conversations.records import Reviewable
+from memory_graph.ids import new_id
 from memory_graph.store.records import Moment, Record, Value
 from memory_graph.vocabulary import (
     ChangeKind,
@@ -98,6 +99,10 @@ class Memory(Reviewable):
         return self.owner_id == self.agent_id
 
     @property
+    def texts(self) -> tuple[str, ...]:
+        return *self.former_texts, self.text
+
+    @property
     def by_builder(self) -> bool:
         return self.provenance in (Provenance.BUILDER_AUTHORED, Provenance.BUILDER_EDITED)
 
@@ -159,6 +164,19 @@ class Change(Record):
     session_id: str | None = None
     tags: tuple[str, ...] = ()
     state: CommitmentState | None = None
+
+    @classmethod
+    def of(
+        cls,
+        memory: Memory,
+        kind: ChangeKind,
+        now: datetime,
+        author: str | None,
+        said_at: datetime | None = None,
+    ) -> "Change":
+        state = {name: value for name, value in vars(memory).items() if name in cls.model_fields}
+        step = {"id": new_id("change"), "memory_id": memory.id, "kind": kind, "author": author}
+        return cls.model_validate(state | step | {"recorded_at": now, "said_at": said_at})
 
 
 class Note(Record):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.errors import ErrorCode, Refusal, erased
 from memory_graph.extraction.reconcile import contradict, last_said
 from memory_graph.memories.details import checked_details
 from memory_graph.memories.draft import Draft
@@ -34,6 +34,8 @@ async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, a
     """If the user has spoken on its subject since, it comes back as history."""
 
     def restore(draft: Draft, memory: Memory) -> Memory:
+        if memory.erasure_id:
+            raise erased(kind.lower(), "id")
         if not memory.deleted_at:
             return memory
         review = {"review_state": ReviewState.OPEN} if memory.review_state == ReviewState.DISMISSED else {}

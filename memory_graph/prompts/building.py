@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memory_graph.conversations.records import Agent, Message, Session
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.errors import ErrorCode, PromptTooLarge
 from memory_graph.prompts import layers, long_term
 from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Filling
@@ -83,7 +83,7 @@ def build_prompt(situation: Situation, settings: Settings) -> Prompt:
     free = budget - prompt.token_count + sum(wanted.values()) - (0 if wanted[Layer.RECALLED] else _FRAME)
     prompt = _build(situation, _shares(wanted, max(free, 0)), spare=0)
     if prompt.token_count > budget:
-        raise Refusal(
+        raise PromptTooLarge(
             ErrorCode.TOO_LARGE,
             f"The instructions, tools and this turn's messages take {prompt.token_count:,} tokens, and the "
             f"budget is {budget:,}. Shorten them, or raise RASTRO_PROMPT_TOKEN_BUDGET.",

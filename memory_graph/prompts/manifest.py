@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import msgpack
 
 from memory_graph.conversations.records import Message
+from memory_graph.erasure.records import ERASED
 from memory_graph.ids import kind_of
 from memory_graph.prompts.parts import Part
 from memory_graph.store.records import Moment, Record, micros
@@ -141,4 +142,5 @@ def assemble(detail: Detail, contents: Contents) -> list[dict[str, Any]]:
 
 def tools_of(detail: Detail, contents: Contents) -> Any:
     """The tool definitions that went with the prompt, if any did."""
-    return json.loads(contents[detail.tools_part_id].text) if detail.tools_part_id else None
+    text = contents[detail.tools_part_id].text if detail.tools_part_id else ERASED
+    return None if text == ERASED else json.loads(text)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from memory_graph.conversations.records import Erasable
 from memory_graph.ids import new_id
-from memory_graph.store.records import Record
 from memory_graph.text.tokens import count_tokens
 from memory_graph.traces.chain import new_salt, salted_digest
 
@@ -26,19 +26,24 @@ class Line(NamedTuple):
         return count_tokens(f"{self.prefix}{self.text}\n")
 
 
-class Part(Record):
+class Part(Erasable):
     owner_id: str
     item_id: str
     prefix: str
     text: str
     salt: bytes | None = None
     digest: bytes
+    erasure_seal: bytes | None = None
 
     @classmethod
     def of(cls, line: Line, agent_id: str) -> "Part":
         salt = new_salt()
         digest = salted_digest(salt, line.prefix, line.text)
         return cls(id=new_id("part"), agent_id=agent_id, salt=salt, digest=digest, **line._asdict())
+
+    @property
+    def sealed_texts(self) -> tuple[str | None, ...]:
+        return self.prefix, self.text
 
     @property
     def line(self) -> Line:

@@ -47,7 +47,8 @@ async def record_prompt(
 ) -> Recording:
     """Builds the prompt and appends its manifest to the chain. `model` is None when the client calls its own."""
     memory, knowledge = situation.memory, situation.knowledge
-    prompt = build_prompt(situation, services.settings)
+    with services.metrics.stage("build"):
+        prompt = build_prompt(situation, services.settings)
     counters = {"user_counter": memory.counter, "agent_counter": knowledge.counter}
     withdrawals = memory.withdrawals, knowledge.withdrawals
 

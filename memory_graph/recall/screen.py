@@ -49,7 +49,10 @@ class Screen:
         return merged([*own, *self.policy.findings_in(message.text, searched=True)])
 
     def withholds(self, message: Message, start: int, end: int, session: Session) -> bool:
-        return any(old.withholds(message, start, end, session) for old in (self._own, self._agents))
+        olds = self._own, self._agents
+        return message.withholds(start, end) or any(
+            old.withholds(message, start, end, session) for old in olds
+        )
 
     def forbids(self, memory: Memory) -> bool:
         """A trajectory that is out of date, or a row from before its agent was told never to keep such things."""

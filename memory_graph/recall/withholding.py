@@ -102,7 +102,8 @@ class Withdrawn:
 
 
 def _has_old_content(memory: Memory, now: datetime) -> bool:
-    return bool(memory.former_texts) or not memory.usable(now)
+    """An erased one has none left. The messages that echo it were marked when it went."""
+    return not memory.erasure_id and (bool(memory.former_texts) or not memory.usable(now))
 
 
 def _old_content(
@@ -114,7 +115,7 @@ def _old_content(
     heir = _heir(memory, memories, now)
     kept = content_terms(heir.text) if heir else frozenset()
     on_purpose = memory.deleted_at is not None or memory.quarantined or bool(memory.former_texts)
-    for text in memory.former_texts if usable else (*memory.former_texts, memory.text):
+    for text in memory.former_texts if usable else memory.texts:
         old = content_terms(text)
         # An edit that only adds a "not" leaves no telling term, and then they all tell.
         yield OldContent(memory, withdrawn_at, old, old - kept or old, on_purpose, text in in_force)

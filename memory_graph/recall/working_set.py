@@ -40,6 +40,8 @@ class WorkingSet:
         self.zone = zone
         self.counter = -1
         self.withdrawals = 0
+        self.erasures = 0
+        self.erased = False
         self.sessions: dict[str, Session] = {}
         self.messages: dict[str, Message] = {}
         self.memories: dict[str, Memory] = {}

@@ -44,10 +44,14 @@ class WorkingSets:
         since = cached.counter if cached else -1
         most = self._limit_each // _SMALLEST_MESSAGE_BYTES
         [row] = await runner.run("recall/read_changes", owner_id=owner_id, since=since, most=most)
+        if cached and cached.erasures != row["erasures"]:
+            self.forget(owner_id)
+            return await self.locked(runner, owner_id, cached.zone)
         if cached:
             self.advance(cached, _parse(since, row))
             return cached
         fresh = WorkingSet(owner_id, zone or UTC)
+        fresh.erasures, fresh.erased = row["erasures"], row["erased"]
         # Nobody else can see it yet, so the long first fill may leave the event loop.
         await asyncio.to_thread(lambda: fresh.apply(_parse(since, row)))
         self._keep(fresh)
@@ -56,6 +60,9 @@ class WorkingSets:
     def advance(self, working_set: WorkingSet, changes: Changes) -> None:
         working_set.apply(changes)
         self._keep(working_set)
+
+    def forget(self, owner_id: str) -> None:
+        self.nbytes -= self._cached.pop(owner_id, (None, 0))[1]
 
     def _find(self, owner_id: str, zone: tzinfo | None) -> WorkingSet | None:
         """A set indexed in another time zone is no use to a caller who names one."""

@@ -17,7 +17,7 @@ _PROVIDER_KEY = re.compile(
     |xox[a-z]-[\w-]{10,}|xapp-\d-[\w-]{10,}            # Slack
     |SG\.[\w-]{16,}\.[\w-]{16,}|SK[0-9a-f]{32}\b|key-[0-9a-z]{32}\b|[0-9a-f]{32}-us\d\d?\b  # mail and SMS
     |(?:hf|npm|gsk|r8|sbp|ntn|secret|pcsk|lin_api|lsv2_[a-z]{2}|do[opr]_v1|shp(?:at|ss|ca|pa)|sb_secret
-        |nfp|figd|sntry[su]|dckr_pat|pscale_[a-z]{2,5}|sk)_[\w-]{24,}
+        |nfp|figd|sntry[su]|dckr_pat|pscale_[a-z]{2,5}|sk|rastro)_[\w-]{24,}
     |(?:xai|pplx|nvapi|tvly|pypi|xkeysib|PMAK|NRAK|sq0atp|sq0csp|APP_USR|tskey|pat-[a-z]{2}\d)-[\w-]{22,}
     |(?:dapi|ATATT|EAA[A-Z]|hv[sb]\.|dp\.(?:pt|st)\.|AGE-SECRET-KEY-)[\w=-]{30,}
     |(?:bot)?\d{8,10}:[\w-]{34,}                       # Telegram

@@ -12,12 +12,14 @@ from neo4j import exceptions
 
 from cypher import statement
 from memory_graph.errors import DatabaseUnavailable, StartupError
+from memory_graph.store.watchdog import Watchdog
 
 Row = dict[str, Any]
 T = TypeVar("T")
 
 _ATTEMPTS = 12
 _LOST = (
+    TimeoutError,
     exceptions.ServiceUnavailable,
     exceptions.SessionExpired,
     exceptions.DatabaseUnavailable,
@@ -39,8 +41,9 @@ class Runner(Protocol):
 
 
 class Database:
-    def __init__(self, driver: neo4j.AsyncDriver) -> None:
+    def __init__(self, driver: neo4j.AsyncDriver, watchdog: Watchdog) -> None:
         self._driver = driver
+        self._watchdog = watchdog
         self.round_trips = 0
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]:
@@ -75,7 +78,7 @@ class Database:
         while True:
             attempt += 1
             try:
-                async with self._driver.session() as session:
+                async with self._watchdog.watching(), self._driver.session() as session:
                     return await once(session)
             except _LOST as error:
                 raise DatabaseUnavailable(
@@ -103,17 +106,31 @@ async def _rows(result: neo4j.AsyncResult) -> list[Row]:
     return [dict(zip(keys, tuple.__iter__(record), strict=True)) async for record in result]
 
 
+def _driver(login: Login) -> neo4j.AsyncDriver:
+    return neo4j.AsyncGraphDatabase.driver(
+        login.uri,
+        auth=(login.user, login.password),
+        connection_timeout=3,
+        connection_acquisition_timeout=30,
+        notifications_min_severity="OFF",
+        telemetry_disabled=True,
+    )
+
+
+async def _probe(login: Login) -> bool:
+    """On a connection of its own, since those in the pool may all be waiting."""
+    try:
+        async with _driver(login) as driver:
+            await driver.verify_connectivity()
+    except (exceptions.DriverError, exceptions.Neo4jError, OSError):
+        return False
+    return True
+
+
 @asynccontextmanager
 async def connect(login: Login) -> AsyncIterator[Database]:
     try:
-        driver = neo4j.AsyncGraphDatabase.driver(
-            login.uri,
-            auth=(login.user, login.password),
-            connection_timeout=3,
-            connection_acquisition_timeout=30,
-            notifications_min_severity="OFF",
-            telemetry_disabled=True,
-        )
+        driver = _driver(login)
     except (exceptions.ConfigurationError, ValueError) as error:
         raise StartupError(
             "RASTRO_NEO4J_URI is not a Neo4j address. It should look like bolt://host:7687."
@@ -130,4 +147,4 @@ async def connect(login: Login) -> AsyncIterator[Database]:
                 f"Neo4j is not answering at {login.uri}. Start it, correct RASTRO_NEO4J_URI, "
                 "or unset it to use the embedded database."
             ) from error
-        yield Database(driver)
+        yield Database(driver, Watchdog(lambda: _probe(login)))

@@ -6,7 +6,7 @@ A paged statement takes `$ids`, `$after`, `$before` and `$limit`, and returns fo
 
 import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -74,6 +74,14 @@ class Listing(Generic[T]):
         rows = await database.run_text(text, {"ids": ids, "limit": window.size + 1, **bounds, **filters})
         found = {row["id"]: self._page(row["rows"], row["total"], window) for row in rows}
         return [found.get(parent) or self._page([], 0, window) for parent in ids]
+
+    async def every(self, database: Database, parent_id: str, **filters: Any) -> AsyncIterator[T]:
+        window: Window | None = Window(LARGEST_PAGE)
+        while window:
+            [page] = await self.pages(database, [parent_id], window, filters)
+            for node in page.nodes:
+                yield node
+            window = Window(LARGEST_PAGE, page.cursors[-1]) if page.has_next_page else None
 
     def _page(self, rows: list[Any], total: int, window: Window) -> Page[T]:
         more, backwards = len(rows) > window.size, window.last is not None

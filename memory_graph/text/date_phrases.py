@@ -24,6 +24,7 @@ _WEEKDAYS = _numbered(
     first=0,
 )
 _MONTHS = _numbered(" ".join(MONTHS["en"]).lower(), " ".join(MONTHS["es"]), first=1)
+CALENDAR_WORDS = frozenset((*_MONTHS, *_WEEKDAYS, *(f"{day}s" for day in _WEEKDAYS)))
 _UNITS: dict[str, Unit] = {
     **{"weekend": "weekend", "fin": "weekend", "week": "week", "semana": "week", "month": "month"},
     **{"mes": "month", "year": "year", "ano": "year", "day": "day", "dia": "day"},

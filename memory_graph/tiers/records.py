@@ -5,9 +5,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from memory_graph.conversations.records import Erasable
 from memory_graph.ids import kind_of
 from memory_graph.memories.records import Memory
-from memory_graph.store.records import Moment, Record
+from memory_graph.store.records import Moment
 from memory_graph.tiers.summary_content import SummaryContent
 from memory_graph.vocabulary import PortraitStatus
 
@@ -27,7 +28,7 @@ class Basis:
         return memory.id in self.source_ids or any(s.session_id in self.source_ids for s in memory.sources)
 
 
-class Derived(Record):
+class Derived(Erasable):
     owner_id: str
     text: str
     current: bool = True

@@ -27,7 +27,7 @@ def salted_digest(salt: bytes, *content: str | None) -> bytes:
 
 def message_event(message: Message) -> list[Any]:
     where = [message.turn_id, message.turn_index, micros(message.at)]
-    return ["message", message.id, *where, message.role.value, message.tool_call_id, message.digest]
+    return ["message", message.id, *where, message.role.value, message.digest]
 
 
 @dataclass

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from memory_graph.conversations.records import Message
+from memory_graph.erasure.records import ERASED
 from memory_graph.memories.records import Memory
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
@@ -19,7 +20,8 @@ class Evidence:
 
     @property
     def quote(self) -> str:
-        return self.message.text[self.start : self.end]
+        text = self.message.text
+        return ERASED if self.message.erasure_id and text == ERASED else text[self.start : self.end]
 
 
 def _evidence(row: list[Any]) -> Evidence:

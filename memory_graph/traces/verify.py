@@ -4,17 +4,20 @@ import hmac
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from pydantic import ValidationError
 
-from memory_graph.conversations.records import Message, Session
+from memory_graph.conversations.records import Message, Session, Turn
 from memory_graph.conversations.turns import reply_of
+from memory_graph.erasure.records import Erasure
+from memory_graph.erasure.seals import erasure_seal, is_unaltered
+from memory_graph.nodes import read_nodes
 from memory_graph.prompts.manifest import Contents, Manifest, manifest_event
 from memory_graph.prompts.parts import Part
-from memory_graph.services import Services
-from memory_graph.store.database import Row
-from memory_graph.traces.chain import Chain, message_event, salted_digest
+from memory_graph.store.database import Database, Row
+from memory_graph.traces.chain import Chain, message_event
 from memory_graph.traces.injections import read_contents
 
 
@@ -34,52 +37,70 @@ class _Broken(Exception):
 class _StoredTurn:
     id: str
     index: int
+    at: datetime
     messages: list[Message]
     manifests: list[Manifest]
     edges: list[list[Any]]
 
 
-async def verify_session(services: Services, session_id: str) -> Verification:
-    [row] = await services.database.read("traces/read_chain", id=session_id)
-    session = Session.model_validate(row["session"])
+@dataclass(frozen=True)
+class _Evidence:
+    key: bytes
+    contents: Contents
+    erasure_ids: set[str]
+    """Of the erasures that are on record, under a good seal."""
+
+    def vouches_for(self, content: Message | Part) -> bool:
+        on_record = content.erasure_id is None or content.erasure_id in self.erasure_ids
+        return on_record and is_unaltered(self.key, content)
+
+
+async def verify_session(database: Database, key: bytes, session_id: str) -> Verification:
+    [row] = await database.read("traces/read_chain", id=session_id)
     try:
-        turns = [_parse(each) for each in row["turns"]]
+        session, turns = Session.model_validate(row["session"]), [_parse(each) for each in row["turns"]]
         sent = {each for turn in turns for m in turn.manifests for each in m.detail.content_ids()}
-        contents = await read_contents(services.database, sent)
+        contents = await read_contents(database, sent)
+        held = (*contents.values(), *(message for turn in turns for message in turn.messages))
+        erasures = await read_nodes(database, {each.erasure_id for each in held if each.erasure_id})
+        sealed = {
+            e.id for e in erasures.values() if isinstance(e, Erasure) and e.seal == erasure_seal(key, e)
+        }
         faults = sorted(
-            _faults(session, turns, contents, services.trace_key), key=lambda fault: fault[0] or 1e9
+            _faults(session, turns, _Evidence(key, contents, sealed)), key=lambda fault: fault[0] or 1e9
         )
         if faults:
             raise _Broken(*faults[0])
     except _Broken as broken:
         return broken.verification
     except ValidationError:
-        return Verification(False, None, "A part of one of this session's prompts cannot be read.")
+        return Verification(False, None, "This session, or a part of one of its prompts, cannot be read.")
     return Verification(True, None, f"All {session.event_count} messages and manifests match their seals.")
 
 
 def _parse(row: Row) -> _StoredTurn:
     try:
+        at = Turn.model_validate(row["turn"]).at
         messages = [Message.model_validate(each) for each in row["messages"]]
         manifests = sorted(map(Manifest.model_validate, row["manifests"]), key=lambda each: each.position)
         for manifest in manifests:
             manifest.detail  # noqa: B018 - unpacking it is the test.
     except (ValueError, TypeError, KeyError, zlib.error):
         raise _Broken(row["index"], f"A record of turn {row['index']} cannot be read.") from None
-    return _StoredTurn(row["id"], row["index"], messages, manifests, row["edges"])
+    return _StoredTurn(row["id"], row["index"], at, messages, manifests, row["edges"])
 
 
 def _faults(
-    session: Session, turns: list[_StoredTurn], contents: Contents, key: bytes
+    session: Session, turns: list[_StoredTurn], evidence: _Evidence
 ) -> Iterator[tuple[int | None, str]]:
     indexes = {turn.index for turn in turns}
     missing = [index for index in range(1, session.turn_count + 1) if index not in indexes]
     yield from ((index, f"Turn {index} is missing.") for index in missing)
     for turn in turns:
-        yield from ((turn.index, f"{what} of turn {turn.index}.") for what in _altered(turn, contents))
+        yield from ((turn.index, f"{what} of turn {turn.index}.") for what in _altered(turn, evidence))
 
     # A gap after a reply belongs to the next turn; one after anything else, to the turn that it cuts short.
-    chain, gap_at = Chain(key, session.id), 1
+    chain, gap_at = Chain(evidence.key, session.id), 1
     events: list[tuple[Message | Manifest, int]] = [(m, turn.index) for turn in turns for m in turn.messages]
     events += [(manifest, turn.index) for turn in turns for manifest in turn.manifests]
     for event, index in sorted(events, key=lambda pair: pair[0].position):
@@ -88,7 +109,7 @@ def _faults(
                 yield gap_at, f"A message or manifest of turn {gap_at} is missing."
             return
         gap_at = index + (isinstance(event, Message) and reply_of([event]) is not None)
-        if not hmac.compare_digest(_seal(event, chain, contents), event.seal or b""):
+        if not hmac.compare_digest(_seal(event, chain, evidence.contents), event.seal or b""):
             yield index, f"A {type(event).__name__.lower()} of turn {index} does not match its seal."
             return
     if not missing and not hmac.compare_digest(chain.head_seal, session.head_seal):
@@ -103,23 +124,18 @@ def _seal(event: Message | Manifest, chain: Chain, contents: Contents) -> bytes:
     return chain.append(manifest_event(event, event.detail, contents))
 
 
-def _altered(turn: _StoredTurn, contents: Contents) -> Iterator[str]:
+def _altered(turn: _StoredTurn, evidence: _Evidence) -> Iterator[str]:
     """What the chain's digests and the manifests say a turn should hold, against what it does."""
     if not turn.messages or any((m.turn_id, m.turn_index) != (turn.id, turn.index) for m in turn.messages):
         yield "The messages are not those"
-    for message in turn.messages:
-        if (
-            salted_digest(message.salt or b"", message.text, message.name, message.tool_calls_json)
-            != message.digest
-        ):
-            yield "The text was changed in a message"
+    if not all(map(evidence.vouches_for, turn.messages)):
+        yield "The text was changed in a message"
+    if turn.messages and turn.at != min(turn.messages, key=lambda message: message.position).at:
+        yield "The time was changed"
     expected: dict[tuple[str, int | None], list[Any]] = {}
     for manifest in turn.manifests:
-        for part in map(contents.get, manifest.detail.content_ids()):
-            if (
-                isinstance(part, Part)
-                and salted_digest(part.salt or b"", part.prefix, part.text) != part.digest
-            ):
+        for part in map(evidence.contents.get, manifest.detail.content_ids()):
+            if isinstance(part, Part) and not evidence.vouches_for(part):
                 yield "The text was changed in the prompt"
         for each in manifest.detail.injections:
             edge = [each.item_id, each.item_id, turn.id, each.part_id, each.revision, each.layer, each.rank]

@@ -88,6 +88,15 @@ class Api:
     def act(self, mutation, fact):
         return self.do(mutation, f"fact {{ {FACT} deletedAt }}", id=fact["id"])
 
+    def with_key(self, role, agent=None, user=None, **more):
+        """A client with a new key, whose id is its `key_id`."""
+        details = {"role": role, "agentId": agent and agent.id, "userExternalId": user and user.external_id}
+        made = self.attempt("apiKeyCreate", "secret apiKey { id }", input=details | more)
+        assert made["userErrors"] == []
+        client = Api(self.url, made["secret"])
+        client.key_id = made["apiKey"]["id"]
+        return client
+
     def agent(self, **details):
         return Agent(self, self.do("agentCreate", "agent { id }", input={"name": "Shop", **details})["id"])
 
@@ -99,6 +108,14 @@ class Api:
             socket.send(json.dumps({"type": "connection_init", "payload": payload}))
             assert json.loads(socket.recv(30))["type"] == "connection_ack"
             yield socket
+
+    def first_answer(self, socket, query, operation_id="1", /, **variables):
+        socket.send(
+            json.dumps(
+                {"id": operation_id, "type": "subscribe", "payload": {"query": query, "variables": variables}}
+            )
+        )
+        return json.loads(socket.recv(60))
 
     @contextmanager
     def subscription(self, query, /, **variables):

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import uvicorn
 
-from graph_api.app import backend, create_app
+from graph_api.app import backend, server_config
 from graph_api.cli.listening import listen, url_of
 from memory_graph.settings import Settings
 
@@ -44,8 +44,7 @@ class Server:
         self._loop = asyncio.get_running_loop()
         try:
             async with backend(self.settings, login, embedder, trace_key, clock) as self.services:
-                app = create_app(self.services, ADMIN_KEY)
-                self._uvicorn = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off"))
+                self._uvicorn = uvicorn.Server(server_config(self.services, ADMIN_KEY))
                 self._ready.set_result(None)
                 await self._uvicorn.serve([self._listener])
         except Exception as error:

@@ -28,6 +28,7 @@ def session(user):
         (f"{TURN_2}<-[e:INJECTED_IN]-() DELETE e", 2),
         (f"{TURN_2}-[:HAS_MANIFEST]->(m) SET m.packed = m.seal", 2),
         (f"{TURN_2}-[:HAS_MANIFEST]->(m) SET m.caller = 'RASTRO'", 2),
+        (f"{TURN_2} SET t.at = datetime('2020-01-01T00:00:00Z')", 2),
         (f"{TURN_2} DETACH DELETE t", 2),
         (f"{LAST} DETACH DELETE t", 3),
         (f"{LAST} DETACH DELETE t SET s.turn_count = 2, s.event_count = 6", 3),

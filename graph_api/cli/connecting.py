@@ -1,0 +1,74 @@
+"""How a command finds the database and the keys: in the settings, or else through the data folder."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from pydantic import SecretStr
+
+from graph_api.cli.terminal import progress
+from memory_graph.data_folder import DataFolder, default_data_dir
+from memory_graph.errors import StartupError
+from memory_graph.opening import attach_services
+from memory_graph.services import Services
+from memory_graph.settings import Settings
+from memory_graph.store.database import Login
+from memory_graph.store.embedded import embedded_neo4j
+
+T = TypeVar("T")
+
+
+def folder_of(settings: Settings) -> DataFolder:
+    return DataFolder(settings.data_dir or default_data_dir())
+
+
+def secret(settings: Settings, name: str) -> str:
+    return _reveal(getattr(settings, name)) or folder_of(settings).secret(name)
+
+
+def running_database(settings: Settings) -> Login | None:
+    """The external Neo4j, or else the one that the data folder's server is using."""
+    if settings.neo4j_uri:
+        if (password := _reveal(settings.neo4j_password)) is None:
+            raise StartupError("RASTRO_NEO4J_URI is set, so RASTRO_NEO4J_PASSWORD is needed too.")
+        return Login(settings.neo4j_uri, settings.neo4j_user, password)
+    if server := folder_of(settings).running():
+        return Login(server.neo4j_uri, server.neo4j_user, secret(settings, "neo4j_password"))
+    return None
+
+
+@contextmanager
+def own_database(settings: Settings) -> Iterator[Login]:
+    """The external Neo4j, or else the embedded one, started. The caller has claimed the data folder."""
+    if settings.neo4j_uri and (login := running_database(settings)):
+        yield login
+        return
+    password, port = _reveal(settings.neo4j_password), settings.bolt_port
+    with embedded_neo4j(folder_of(settings), password=password, bolt_port=port, progress=progress) as login:
+        yield login
+
+
+@contextmanager
+def any_database(settings: Settings) -> Iterator[Login]:
+    """With no server running, the embedded Neo4j is started for the length of the block."""
+    if login := running_database(settings):
+        yield login
+        return
+    folder = folder_of(settings)
+    folder.check_has_database()
+    with folder.claim(), own_database(settings) as login:
+        yield login
+
+
+def with_services(settings: Settings, work: Callable[[Services], Awaitable[T]]) -> T:
+    async def run(login: Login) -> T:
+        async with attach_services(settings, login, secret(settings, "trace_key"), progress) as services:
+            return await work(services)
+
+    with any_database(settings) as login:
+        return asyncio.run(run(login))
+
+
+def _reveal(hidden: SecretStr | None) -> str | None:
+    return hidden.get_secret_value() if hidden else None

@@ -1,0 +1,76 @@
+"""How much one key may ask of a server: the size of a request, their rate, and open subscriptions."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from starlette.requests import Request
+
+from graph_api.refusals import TurnedAway
+from memory_graph.access.records import ApiKey
+from memory_graph.settings import Settings
+from memory_graph.vocabulary import KeyRole
+
+_MINUTE = 60
+_MOST_TRACKED = 10_000
+
+
+def limit_for(key: ApiKey, settings: Settings, usual: str, for_end_users: str) -> tuple[str, int]:
+    """The name and the value of whichever of two settings holds for this key."""
+    name = for_end_users if key.role == KeyRole.END_USER else usual
+    return name, getattr(settings, name)
+
+
+def too_large(fault: str, setting: str, limit: int, remedy: str) -> TurnedAway:
+    message = f"{fault}, and the limit is {limit:,}. {remedy}, or raise RASTRO_{setting.upper()}."
+    return TurnedAway(413, "TOO_LARGE", message)
+
+
+async def read_body(request: Request, key: ApiKey, settings: Settings) -> bytes:
+    """Stops at the limit, so a body of any size costs no more memory than that."""
+    setting, limit = limit_for(key, settings, "max_body_bytes", "max_end_user_body_bytes")
+    refusal = too_large("The request's body has too many bytes", setting, limit, "Send less at once")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise refusal
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise refusal
+    return bytes(body)
+
+
+class Allowances:
+    """What each key has used. A user's END_USER tokens count as one, or minting more would lift the limits."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._paid_off_at: dict[str, float] = {}
+        self._open: Counter[str] = Counter()
+
+    def take_request(self, key: ApiKey) -> None:
+        """Each request adds to a debt that time pays off. A minute's worth may be owed."""
+        setting, limit = limit_for(key, self._settings, "requests_per_minute", "end_user_requests_per_minute")
+        now, holder = time.monotonic(), key.user_id or key.id
+        paid_off_at = max(self._paid_off_at.get(holder, now), now) + _MINUTE / limit
+        if (wait := paid_off_at - now - _MINUTE) > 1e-6:
+            message = f"This key is limited to {limit:,} requests a minute. Wait, or raise RASTRO_{setting.upper()}."
+            raise TurnedAway(429, "RATE_LIMITED", message, {"Retry-After": str(math.ceil(wait))})
+        if len(self._paid_off_at) >= _MOST_TRACKED and holder not in self._paid_off_at:
+            self._paid_off_at = {each: at for each, at in self._paid_off_at.items() if at > now}
+        self._paid_off_at[holder] = paid_off_at
+
+    @contextmanager
+    def subscription(self, key: ApiKey) -> Iterator[None]:
+        holder, limit = key.user_id or key.id, self._settings.max_subscriptions
+        if self._open[holder] >= limit:
+            raise too_large("This key has too many subscriptions open", "max_subscriptions", limit, "End one")
+        self._open[holder] += 1
+        try:
+            yield
+        finally:
+            self._open[holder] -= 1
+            if not self._open[holder]:
+                del self._open[holder]

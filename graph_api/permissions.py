@@ -1,0 +1,143 @@
+"""The weakest role that may use each field. A field that is not listed needs ADMIN, and fails a test.
+
+Roles say which fields a key may use; `guards.py` says on whose data.
+"""
+
+from memory_graph.vocabulary import KeyRole
+
+_MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expiresAt tags"
+_MEMORY_IN_DEPTH = """
+    deletedAt erasure quarantined quarantineReason typeLabel extractor extractorVersion portraits summaries
+    digests user extractedAt sources revisions history injections receivingSessions
+"""
+_DERIVED = "text current createdAt writer injections receivingSessions sources withheld erasure"
+_TALLY = """
+    sessionCount messageCount memoryCount derivedCount partCount noteCount referenceCount alsoErased
+    possibleParaphrases
+"""
+
+_DECLARED: dict[KeyRole, dict[str, str]] = {
+    KeyRole.END_USER: {
+        "Query": "viewer",
+        "Mutation": "sessionStart chat",
+        "Subscription": "chat",
+        "Viewer": "keyId role expiresAt agent user sessions session",
+        "Agent": "name",
+        "User": "externalId name email timeZone",
+        "Session": "number mode externalId startedAt endedAt turns turnCount",
+        "Turn": "index at state userMessage reply",
+        "Message": "role text at",
+        "ChatEvent": "delta turn",
+        "SessionPayload": "session",
+        "TurnPayload": "turn",
+        "UserError": "code field message",
+        "PageInfo": "hasNextPage hasPreviousPage startCursor endCursor",
+    },
+    KeyRole.RUNTIME: {
+        "Query": "agent user session turn",
+        "Mutation": """
+            chatContinue turnPrepare turnContinue turnComplete sessionEnd sessionReset transcriptImport
+            userCreate userUpdate apiKeyCreate apiKeyRevoke
+        """,
+        "Subscription": "chatContinue",
+        "Agent": "user pendingJobCount failedJobCount",
+        "User": "createdAt revenue agent sessionCount sessions recall",
+        "Session": "imported deletedAt postProcessedAt agent user references",
+        "Turn": "error session messages manifest manifests",
+        "Message": "externalId name toolCalls toolCallId turn",
+        "Manifest": """
+            number at caller model tokenCount tokenBudget messages tools injections factCount commitmentCount
+            l3 l5 omittedTurnCount tokenShares
+        """,
+        "Injection": "layer text label revision rank score turn item signals",
+        "RecallHit": "text score item signals messages",
+        "Memory": _MEMORY,
+        "Fact": _MEMORY,
+        "Commitment": f"{_MEMORY} state promisedBy dueAt",
+        "Trajectory": _MEMORY,
+        "ApiKey": "role expiresAt agent user name hint createdAt createdBy revokedAt revokedBy",
+        "Reference": "name kind locator reportedAt",
+        "ToolCall": "id name arguments",
+        "Signal": "name value",
+        "Money": "amount currency",
+        "PinnedFacts": "pinnedFactIds",
+        "CompactionPreview": "preview",
+        "TokenShare": "part tokens",
+        "UserPayload": "user",
+        "ApiKeyPayload": "apiKey secret",
+    },
+    KeyRole.BUILDER: {
+        "Query": "node agents fact apiKeys erasurePreview",
+        "Mutation": """
+            agentUpdate agentReextract harvestRun jobRerun jobRerunAll sessionDelete sessionReprocess
+            factAdd factEdit factUpdate factDelete factRestore factReinstate factErase trajectoryEdit
+            commitmentUpdate commitmentDelete commitmentRestore commitmentErase userErase
+            noteAdd noteDelete reviewRelease reviewKeep reviewDismiss
+        """,
+        "Subscription": "memoryChanged jobsChanged",
+        "Agent": """
+            instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
+            erasures knowledge users digest reviews notes jobs jobTotals reextractionEstimate turnCount chatModel
+            deliveries
+        """,
+        "User": "facts commitments trajectory portraits memoryCounts turns turnCount lastActiveAt erasure",
+        "Session": "summary snapshot verify erasure",
+        "Turn": "extracted notes extraction",
+        "Message": "quarantined erasure",
+        "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions",
+        "Memory": _MEMORY_IN_DEPTH,
+        "Fact": f"{_MEMORY_IN_DEPTH} notedByAgent supersededBy",
+        "Commitment": f"{_MEMORY_IN_DEPTH} closedBy",
+        "Trajectory": f"{_MEMORY_IN_DEPTH} derivedFrom",
+        "Derived": _DERIVED,
+        "Digest": _DERIVED,
+        "Portrait": f"{_DERIVED} status version harvestCount tags firstCreatedAt sourceCount",
+        "SessionSummary": f"{_DERIVED} lastTurnIndex prose openThreads userProfile facts keyEvents session",
+        "OpenThread": "description nextAction blockedBy priority",
+        "UserProfile": "domainLiteracy interactionStyle inferredProject statedGoals notableInsights",
+        "KeyEvent": "summary outcome turnIndex",
+        "Snapshot": "postProcessedAt facts commitments trajectory",
+        "SnapshotEntry": "memory text revision status state isNew",
+        "Source": "start end quote message turn",
+        "Revision": "number text provenance at author",
+        "Change": "kind recordedAt saidAt author revision status",
+        "ReceivingSession": "turnCount revisions session",
+        "MemoryCount": "kind active inactive",
+        "KnowledgeDelivery": "delivery fact",
+        "OmittedItem": "reason score item",
+        "Note": "text betterReply provenance author createdAt turn trainingExample",
+        "Review": "id reviewedAt reviewedBy kind reason state text subject conflictsWith user",
+        "Job": "kind state outcome attempts error createdAt finishedAt durationMs tokensUsed rejections subject",
+        "JobTotals": "done tokensUsed rejections",
+        "ReextractionEstimate": "model sessionCount turnCount modelCalls inputTokens",
+        "Verification": "intact firstBrokenTurnIndex detail",
+        "Erasure": f"{_TALLY} at author subject",
+        "ErasurePreview": _TALLY,
+        "AgentPayload": "agent",
+        "FactPayload": "fact",
+        "CommitmentPayload": "commitment",
+        "TrajectoryPayload": "trajectory",
+        "NotePayload": "note",
+        "ReviewPayload": "review",
+        "JobPayload": "job",
+    },
+    KeyRole.ADMIN: {"Mutation": "agentCreate agentErase"},
+}
+
+ROLES = {
+    (kind, name): role
+    for role, kinds in _DECLARED.items()
+    for kind, names in kinds.items()
+    for name in names.split()
+}
+
+
+def is_plumbing(kind: str, name: str) -> bool:
+    """It shows nothing that the field which leads to it does not, so it needs no role of its own."""
+    paging = kind.endswith(("Connection", "Edge"))
+    own_id = name == "id" and (kind, name) not in ROLES
+    return paging or own_id or name == "userErrors" or kind.startswith("__") or name.startswith("__")
+
+
+def role_for(kind: str, name: str) -> KeyRole:
+    return KeyRole.END_USER if is_plumbing(kind, name) else ROLES.get((kind, name), KeyRole.ADMIN)

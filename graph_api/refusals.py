@@ -1,0 +1,42 @@
+"""A request that is turned away before anything is done for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from graphql import GraphQLError
+from starlette.responses import JSONResponse, Response
+
+from memory_graph.errors import DatabaseUnavailable, ErrorCode, Refusal
+
+_STATUSES = {
+    ErrorCode.NOT_FOUND: 404,
+    ErrorCode.FORBIDDEN: 403,
+    ErrorCode.CONFLICT: 409,
+    ErrorCode.TOO_LARGE: 413,
+    ErrorCode.MODEL_FAILED: 502,
+    ErrorCode.MODEL_NOT_CONFIGURED: 503,
+}
+
+
+@dataclass(eq=False)
+class TurnedAway(Exception):
+    status: int
+    code: str
+    message: str
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, error: "TurnedAway | Refusal | DatabaseUnavailable") -> "TurnedAway":
+        if isinstance(error, Refusal):
+            return cls(_STATUSES.get(error.code, 400), error.code.value, error.message)
+        return error if isinstance(error, TurnedAway) else cls(503, "DATABASE_UNAVAILABLE", str(error))
+
+    def as_error(self) -> GraphQLError:
+        return GraphQLError(self.message, extensions={"code": self.code})
+
+    def as_response(self) -> Response:
+        return JSONResponse({"errors": [self.as_error().formatted]}, self.status, self.headers)
+
+
+EXPECTED = (TurnedAway, Refusal, DatabaseUnavailable)
+"""The failures that a caller is told about in full."""

@@ -1,0 +1,1 @@
+"""Keys, their roles, and whose data each may reach."""

@@ -1,0 +1,48 @@
+"""Every text that one owner has in the database, current or not."""
+
+from dataclasses import dataclass
+
+from memory_graph.conversations.records import Message, Reference, Session
+from memory_graph.memories.records import Memory, Note, Revision
+from memory_graph.prompts.parts import Part
+from memory_graph.store.database import Runner
+from memory_graph.tiers.records import Derived, parse_derived
+
+
+class HeldRevision(Revision):
+    memory_id: str
+    source_ids: tuple[str, ...]
+    """The facts that a machine wrote it from."""
+
+
+@dataclass(frozen=True)
+class Holdings:
+    agent_id: str
+    owner_id: str
+    counter: int
+    sessions: dict[str, Session]
+    messages: list[Message]
+    memories: list[Memory]
+    revisions: list[HeldRevision]
+    derived: list[Derived]
+    parts: list[Part]
+    references: list[Reference]
+    notes: list[Note]
+
+
+async def read_holdings(runner: Runner, owner_id: str) -> Holdings:
+    """Takes the owner's lock, so in a transaction nothing is added until it ends."""
+    [row] = await runner.run("erasure/read_holdings", owner_id=owner_id)
+    return Holdings(
+        agent_id=row["agent_id"],
+        owner_id=owner_id,
+        counter=row["counter"],
+        sessions={each["id"]: Session.model_validate(each) for each in row["sessions"]},
+        messages=[Message.model_validate(each) for each in row["messages"]],
+        memories=[Memory.model_validate(each) for each in row["memories"]],
+        revisions=[HeldRevision.model_validate(each) for each in row["revisions"]],
+        derived=[parse_derived(each) for each in row["derived"]],
+        parts=[Part.model_validate(each) for each in row["parts"]],
+        references=[Reference.model_validate(each) for each in row["references"]],
+        notes=[Note.model_validate(each) for each in row["notes"]],
+    )

@@ -1,0 +1,29 @@
+"""What erasing a user, or an agent, does to one owner's texts. Ids, times and links stay, as tombstones."""
+
+from memory_graph.erasure.plan import Plan
+from memory_graph.erasure.records import ERASED
+from memory_graph.memories.records import quarantine
+
+_OF_A_MESSAGE = ("name", "external_id", "tool_calls_json", "tool_call_id", "vectors", "secrets", "withheld")
+
+
+def erase_everything(plan: Plan) -> None:
+    held = plan.holdings
+    for session in held.sessions.values():
+        plan.close_session(session)
+    for message in held.messages:
+        plan.rewrite(message, text=ERASED, passages=(), **dict.fromkeys(_OF_A_MESSAGE), **quarantine(None))
+    for part in held.parts:
+        plan.rewrite(part, prefix="", text=ERASED)
+    for memory in held.memories:
+        if not memory.erasure_id:
+            plan.blank_memory(memory)
+    for revision in held.revisions:
+        plan.rewrite_revision(revision, ERASED)
+    for derived in held.derived:
+        if not derived.erasure_id:
+            plan.blank_derived(derived)
+    for reference in held.references:
+        plan.rewrite_reference(reference, name=ERASED, kind=ERASED, locator=ERASED)
+    for note in held.notes:
+        plan.delete_note(note)

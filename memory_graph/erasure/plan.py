@@ -1,0 +1,133 @@
+"""The changes that an erasure makes to one owner's nodes: decided in Python, then written in one statement."""
+
+from collections import Counter
+from typing import Any
+
+from memory_graph.background.lanes import add_jobs
+from memory_graph.background.records import Job, Queue, new_job
+from memory_graph.conversations.records import Reference, Session
+from memory_graph.erasure.holdings import HeldRevision, Holdings
+from memory_graph.erasure.records import ERASED, MOST_LISTED, Erasure, Tally
+from memory_graph.erasure.seals import Sealed, resealed
+from memory_graph.ids import kind_of
+from memory_graph.memories.records import Change, Memory, Note, quarantine
+from memory_graph.store.database import Runner
+from memory_graph.store.records import Record
+from memory_graph.text.terms import fold
+from memory_graph.tiers.records import Derived, Portrait, SessionSummary
+from memory_graph.tiers.summary_content import SummaryContent
+from memory_graph.vocabulary import ChangeKind, JobKind, MemoryKind, PortraitStatus
+
+_REWRITES = {"summary": JobKind.COMPACTION, "portrait": JobKind.PORTRAIT, "digest": JobKind.DIGEST}
+
+
+class Plan:
+    def __init__(self, holdings: Holdings, erasure: Erasure, trace_key: bytes) -> None:
+        self.holdings = holdings
+        self.erasure = erasure
+        self._trace_key = trace_key
+        self.also_erased_ids: list[str] = []
+        self.paraphrase_ids: list[str] = []
+        self.jobs: list[Job] = []
+        self._edits: dict[str, list[dict[str, Any]]] = {
+            "items": [],
+            "parts": [],
+            "notes": [],
+            "revisions": [],
+        }
+        self._changes: list[Change] = []
+        self._deleted_note_ids: list[str] = []
+        self._counts: Counter[str] = Counter()
+
+    @property
+    def tally(self) -> Tally:
+        lists = {"also_erased_ids": self.also_erased_ids, "paraphrase_ids": self.paraphrase_ids}
+        return Tally.model_validate({f"{kind}_count": n for kind, n in self._counts.items()} | lists)
+
+    def rewrite(self, content: Sealed, **new: Any) -> None:
+        """A message or a part, whose new text is sealed in place of the old."""
+        new["erasure_id"] = self.erasure.id
+        after = resealed(self._trace_key, content, content.model_copy(update=new))
+        self._counts[kind := kind_of(content.id)] += 1
+        self._edit(
+            "parts" if kind == "part" else "items", content, salt=None, erasure_seal=after.erasure_seal, **new
+        )
+
+    def change(self, item: Record, **new: Any) -> None:
+        """An item, in ways that no seal covers."""
+        self._edit("items", item, **new)
+
+    def blank_memory(self, memory: Memory) -> None:
+        """Its revisions are blanked one by one, since a trajectory's may not all have to go."""
+        at = self.erasure.at
+        new = {
+            "text": ERASED,
+            "tags": (),
+            "vector": bytes(len(memory.vector)),
+            "deleted_at": memory.deleted_at or at,
+            "withdrawn_at": at,
+            "withdrawn_counter": self.holdings.counter + 1,
+            "erasure_id": self.erasure.id,
+            **dict.fromkeys(("topic", "value", "due_at")),
+            **quarantine(None),
+        }
+        self.change(memory, folded_text=fold(ERASED), **new)
+        self._changes.append(
+            Change.of(memory.model_copy(update=new), ChangeKind.ERASED, at, self.erasure.author)
+        )
+        self._counts["memory"] += 1
+
+    def rewrite_revision(self, revision: HeldRevision, text: str) -> None:
+        self._edits["revisions"].append({"id": revision.id, "memory_id": revision.memory_id, "text": text})
+
+    def blank_derived(self, derived: Derived) -> None:
+        new: dict[str, Any] = {"text": ERASED, "current": False, "erasure_id": self.erasure.id}
+        if isinstance(derived, SessionSummary):
+            new |= {"preview": ERASED, "content_json": SummaryContent(prose=ERASED).model_dump_json()}
+        if isinstance(derived, Portrait):
+            new |= {"tags": (), "status": PortraitStatus.SUPERSEDED}
+        self.change(derived, **new)
+        self._counts["derived"] += 1
+
+    def write_again(self, item: Derived | Memory) -> None:
+        subject_id = item.session_id if isinstance(item, SessionSummary) else item.owner_id
+        trajectory = isinstance(item, Memory) and item.kind == MemoryKind.TRAJECTORY
+        kind = JobKind.TRAJECTORY if trajectory else _REWRITES[kind_of(item.id)]
+        scope = {"agent_id": item.agent_id, "owner_id": item.owner_id}
+        self.jobs.append(new_job(kind, subject_id, queue=Queue.BULK, now=self.erasure.at, **scope))
+
+    def close_session(self, session: Session) -> None:
+        at = self.erasure.at
+        ending = {"ended_at": session.ended_at or at, "deleted_at": session.deleted_at or at}
+        self.change(session, erasure_id=self.erasure.id, external_id=None, key=None, running=None, **ending)
+        self._counts["session"] += 1
+
+    def rewrite_reference(self, reference: Reference, **new: str) -> None:
+        self.change(reference, **new)
+        self._counts["reference"] += 1
+
+    def rewrite_note(self, note: Note, **new: str | None) -> None:
+        self._edit("notes", note, **new)
+        self._counts["note"] += 1
+
+    def delete_note(self, note: Note) -> None:
+        self._deleted_note_ids.append(note.id)
+        self._counts["note"] += 1
+
+    async def apply(self, transaction: Runner) -> None:
+        """Also calls off the owner's running jobs and model calls, which have read the text that goes."""
+        await transaction.run(
+            "erasure/apply_plan",
+            owner_id=self.holdings.owner_id,
+            erasure=self.erasure.properties(),
+            tally=vars(self.tally),
+            most_listed=MOST_LISTED,
+            history=[change.properties() for change in self._changes],
+            deleted_note_ids=self._deleted_note_ids,
+            running_session_ids=[each.id for each in self.holdings.sessions.values() if not each.ended_at],
+            **self._edits,
+        )
+        await add_jobs(transaction, self.jobs)
+
+    def _edit(self, group: str, node: Record, **new: Any) -> None:
+        self._edits[group].append({"id": node.id, "new": new})

@@ -1,0 +1,46 @@
+"""What one process counts, for Prometheus to fetch. No label holds an id or a text."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        self.requests = Histogram(
+            "rastro_request_seconds",
+            "HTTP requests, by route or first GraphQL field.",
+            ["operation", "status"],
+            buckets=_SECONDS,
+            registry=registry,
+        )
+        self._stages = Histogram(
+            "rastro_stage_seconds", "The stages of a turn.", ["stage"], buckets=_SECONDS, registry=registry
+        )
+        self.jobs = Histogram(
+            "rastro_job_seconds", "Attempts at jobs.", ["kind"], buckets=_SECONDS, registry=registry
+        )
+        self.tokens = Counter(
+            "rastro_tokens", "Tokens in prompts built, and in model calls.", ["use"], registry=registry
+        )
+        self.job_lag = Gauge(
+            "rastro_job_lag_seconds", "How long the oldest due job has waited.", ["queue"], registry=registry
+        )
+        self.failed_jobs = Gauge(
+            "rastro_failed_jobs", "Jobs that gave up in the last day.", registry=registry
+        )
+        self.database_up = Gauge("rastro_database_up", "Whether Neo4j answers.", registry=registry)
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        started = time.perf_counter()
+        try:
+            yield
+        finally:
+            self._stages.labels(name).observe(time.perf_counter() - started)

@@ -1,0 +1,78 @@
+import json
+import signal
+import zipfile
+from urllib.parse import unquote
+
+import pytest
+
+from memory_graph.store.embedded.ports import free_port
+from tests.support.api import Api
+from tests.support.command import on_database
+
+TRACE = "text extractedAt { quote } injections { nodes { text turn { manifest { messages } } } }"
+
+
+def serving(rastro, folder):
+    server = rastro("serve", folder=folder, embedding_model="english", bolt_port=free_port())
+    link = server.printed(r"(http://[\d.:]+)\S*#key=(\S+)\s")
+    return server, Api(link[1], unquote(link[2]))
+
+
+def finished(command, status=0):
+    assert command.wait() == status, command.output
+    assert "Traceback" not in command.output
+    return command.output
+
+
+def test_a_restored_store_gives_the_same_traces_verifies_and_takes_the_same_keys(rastro, tmp_path):
+    file = tmp_path / "rastro.zip"
+    server, api = serving(rastro, "first")
+    user = api.agent().user()
+    user.say("I live in Quito.")
+    user.ask("Where do I live?")
+    [fact], builder = user.facts("id"), api.with_key("BUILDER", user.agent)
+    trace = api.node(fact["id"], TRACE)
+    assert "Stop it first" in finished(rastro("backup", file, folder="first"), 1)
+    for process in server.children():
+        process.kill()
+    server.stop(signal.SIGKILL)
+
+    finished(rastro("backup", file, folder="first", bolt_port=free_port()))
+    assert file.stat().st_mode & 0o077 == 0
+    assert "--overwrite" in finished(rastro("backup", file, folder="first"), 1)
+    precious = tmp_path / "second" / "data" / "neo4j" / "precious"
+    precious.parent.mkdir(parents=True)
+    precious.touch()
+    assert "--replace" in finished(rastro("restore", file, folder="second"), 1)
+    finished(rastro("restore", file, "--replace", folder="second"))
+    _, restored = serving(rastro, "second")
+
+    assert len(list(tmp_path.glob("second/data/replaced-*/neo4j/precious"))) == 1
+    assert restored.key == api.key
+    assert Api(restored.url, builder.key).node(fact["id"], TRACE) == trace
+    assert "Sessions checked: 2. All are intact." in finished(rastro("verify", folder="second"))
+
+
+@pytest.mark.parametrize(
+    ("contents", "advice"), [({"format": 999}, "Upgrade Rastro"), ({"format": 1}, "not a whole")]
+)
+def test_a_newer_or_damaged_backup_is_refused_and_changes_nothing(rastro, tmp_path, contents, advice):
+    with zipfile.ZipFile(tmp_path / "rastro.zip", "w") as archive:
+        archive.writestr("rastro-backup.json", json.dumps(contents))
+
+    assert advice in finished(rastro("restore", tmp_path / "rastro.zip"), 1)
+    assert [each.name for each in (tmp_path / "here" / "data").iterdir() if each.is_dir()] == []
+
+
+def test_verify_names_what_was_altered_and_what_is_gone(rastro, login, user, cypher):
+    sessions = [user.session() for _ in range(3)]
+    for session in sessions:
+        session.say("Hello")
+    cypher("MATCH (m:Message {session_id: $id}) SET m.text = 'Other'", id=sessions[0].id)
+    cypher("MATCH (s:Session {id: $id}) DETACH DELETE s", id=sessions[2].id)
+
+    assert finished(rastro("verify", **on_database(login)), 1).splitlines()[-3:] == [
+        f"{sessions[0].id}: The text was changed in a message of turn 1.",
+        f"{user.id}: Session 3 is missing.",
+        "Sessions checked: 3. Broken: 2.",
+    ]
