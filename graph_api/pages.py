@@ -4,33 +4,41 @@ from mimetypes import guess_type
 from pathlib import Path
 
 from fastapi import APIRouter, FastAPI, Request
-from fastapi.responses import FileResponse, PlainTextResponse, RedirectResponse, Response
+from fastapi.responses import FileResponse, PlainTextResponse, Response
 
 BUNDLE = Path(__file__).parent / "static"
 
-CONTENT_SECURITY_POLICY = "; ".join(
-    [
-        "default-src 'none'",
-        "script-src 'self'",
-        "worker-src 'self'",
-        "connect-src 'self'",
-        # Monaco writes style elements as it runs, and GraphiQL's style sheet embeds its fonts and icons.
-        "style-src 'self' 'unsafe-inline'",
-        "font-src 'self' data:",
-        "img-src 'self' data:",
-        "base-uri 'none'",
-        "form-action 'none'",
-        "frame-ancestors 'none'",
-    ]
-)
-# Assets get these too: a worker runs under the policy that came with its own script.
-PAGE_HEADERS = {
-    "Content-Security-Policy": CONTENT_SECURITY_POLICY,
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",
+CONSOLE_POLICY = {
+    "default-src": "'none'",
+    "script-src": "'self'",
+    "connect-src": "'self'",
+    "style-src": "'self'",
+    "font-src": "'self'",
+    "img-src": "'self'",
+    "base-uri": "'none'",
+    "form-action": "'none'",
+    "frame-ancestors": "'none'",
 }
-# An asset's name holds a hash of its content.
+# Monaco writes style elements as it runs, and GraphiQL's style sheet embeds its fonts and icons.
+GRAPHIQL_POLICY = CONSOLE_POLICY | {
+    "worker-src": "'self'",
+    "style-src": "'self' 'unsafe-inline'",
+    "font-src": "'self' data:",
+    "img-src": "'self' data:",
+}
+
+
+def _headers(policy: dict[str, str]) -> dict[str, str]:
+    return {
+        "Content-Security-Policy": "; ".join(f"{name} {sources}" for name, sources in policy.items()),
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "no-referrer",
+        "Cache-Control": "no-cache",
+    }
+
+
+PAGE_HEADERS = _headers(CONSOLE_POLICY)
+# An asset's name holds a hash of its content. A worker runs under the policy that came with its own script.
 ASSET_HEADERS = PAGE_HEADERS | {
     "Cache-Control": "public, max-age=31536000, immutable",
     "Vary": "Accept-Encoding",
@@ -39,30 +47,28 @@ ASSET_HEADERS = PAGE_HEADERS | {
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 MISSING_BUNDLE = """\
-GraphiQL is not built in this installation of Rastro. The API itself works: POST to /graphql.
+The web pages are not built in this installation of Rastro. The API itself works: POST to /graphql.
 
-To build it, install Rastro again, or run this in its source folder and reload the page:
+To build them, install Rastro again, or run this in its source folder and reload the page:
 
     cd console && npm ci && npm run build
 """
 
 
 def add_pages(app: FastAPI, bundle: Path = BUNDLE) -> None:
-    """Serve GraphiQL at GET /graphql, from the files that console/ builds into `bundle`."""
+    """Serve the console at /, and GraphiQL at GET /graphql, from what console/ builds into `bundle`."""
     router = APIRouter(include_in_schema=False)
     methods = ["GET", "HEAD"]
 
     @router.api_route("/", methods=methods)
-    def home() -> Response:
-        # Temporary, so that browsers do not remember it. They carry the fragment, with its key, across.
-        return RedirectResponse("/graphql", headers=PAGE_HEADERS)
+    @router.api_route("/agents", methods=methods)
+    @router.api_route("/agents/{view:path}", methods=methods)
+    def console() -> Response:
+        return _page(bundle / "index.html", PAGE_HEADERS)
 
     @router.api_route("/graphql", methods=methods)
     def graphiql() -> Response:
-        page = bundle / "graphiql.html"
-        if not page.is_file():
-            return PlainTextResponse(MISSING_BUNDLE, status_code=503, headers=PAGE_HEADERS)
-        return FileResponse(page, media_type="text/html", headers=PAGE_HEADERS)
+        return _page(bundle / "graphiql.html", _headers(GRAPHIQL_POLICY))
 
     @router.api_route("/favicon.ico", methods=methods)
     @router.api_route("/favicon.svg", methods=methods)
@@ -77,6 +83,12 @@ def add_pages(app: FastAPI, bundle: Path = BUNDLE) -> None:
         return _asset(bundle / "assets", name, request.headers.get("Accept-Encoding", ""))
 
     app.include_router(router)
+
+
+def _page(file: Path, headers: dict[str, str]) -> Response:
+    if not file.is_file():
+        return PlainTextResponse(MISSING_BUNDLE, status_code=503, headers=headers)
+    return FileResponse(file, media_type="text/html", headers=headers)
 
 
 def _asset(folder: Path, name: str, accept_encoding: str) -> Response:

@@ -147,6 +147,7 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
     )
     out.print(
         f"\nRastro is ready. Press Ctrl-C to stop.\n"
+        f"  Console     {url}/{sign_in}\n"
         f"  GraphiQL    {url}/graphql{sign_in}\n"
         f"  Neo4j       {parts.login.uri} (user {parts.login.user})\n"
         f"  Data        {parts.folder.path}\n"

@@ -6,11 +6,12 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.links import AgentType, SummaryType, UserType
+from graph_api.schema.links import AgentType, SummaryType, TurnType, UserType
 from graph_api.schema.snapshots import Snapshot
 from graph_api.schema.turn_lists import turns_field
 from memory_graph.conversations import records
 from memory_graph.conversations.references import REFERENCES
+from memory_graph.conversations.turns import TURNS
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers.records import SessionSummary
 from memory_graph.traces import verify as chain
@@ -77,6 +78,12 @@ class Session(Node):
     @staticmethod
     async def user(session: Parent[records.Session], info: Info) -> records.User | None:
         return await info.context.loaders.find(records.User, session.user_id)
+
+    @strawberry.field(graphql_type=TurnType | None, description="One of its turns, by its index.")
+    @staticmethod
+    async def turn(session: Parent[records.Session], info: Info, index: int) -> records.Turn | None:
+        page = await info.context.loaders.page(TURNS, session.id, Window(1, after=TURNS.cursor([index - 1])))
+        return next((turn for turn in page.nodes if turn.index == index), None)
 
     @paged(Connection[Reference], "What its replies have found.")
     @staticmethod

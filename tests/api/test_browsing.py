@@ -60,6 +60,10 @@ def test_a_session_opens_around_its_own_turns_only(api, user):
 
     assert page["nodes"] == [{"index": 3}, {"index": 4}]
     assert error["extensions"] == {"code": "NOT_FOUND", "field": "around"}
+    assert session.read("a: turn(index: 5) { index } b: turn(index: 0) { index }") == {
+        "a": {"index": 5},
+        "b": None,
+    }
 
 
 def test_injections_are_grouped_by_session_and_listed_for_one(api, user):

@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 from graph_api.pages import add_pages
 
 PAGE = "<!doctype html><title>GraphiQL</title>"
+CONSOLE = "<!doctype html><title>Rastro</title>"
 SCRIPT = "console.log('¿qué tal?')"
 ICON = "<svg xmlns='http://www.w3.org/2000/svg'/>"
 
@@ -27,6 +28,7 @@ def client(tmp_path):
     bundle = tmp_path / "static"
     (bundle / "assets").mkdir(parents=True)
     (bundle / "graphiql.html").write_text(PAGE)
+    (bundle / "index.html").write_text(CONSOLE)
     (bundle / "favicon.svg").write_text(ICON)
     (bundle / "assets/app-1a2b.js").write_bytes(SCRIPT.encode())
     (bundle / "assets/app-1a2b.js.gz").write_bytes(gzip.compress(SCRIPT.encode()))
@@ -45,9 +47,10 @@ def test_pages_leave_post_to_the_api(client):
     assert client.post("/graphql").json() == {"data": None}
 
 
-def test_root_redirects_to_graphiql_temporarily(client):
-    response = client.get("/")
-    assert (response.status_code, response.headers["location"]) == (307, "/graphql")
+@pytest.mark.parametrize("path", ["/", "/agents", "/agents/agent_1/conversations/user_1/memory?tab=latest"])
+def test_the_console_is_served_at_each_of_its_addresses(client, path):
+    response = client.get(path)
+    assert (response.status_code, response.text) == (200, CONSOLE)
 
 
 @pytest.mark.parametrize("path", ["/favicon.svg", "/favicon.ico"])
@@ -56,21 +59,32 @@ def test_favicon_is_served(client, path):
     assert (response.text, response.headers["content-type"]) == (ICON, "image/svg+xml")
 
 
-@pytest.mark.parametrize("path", ["/", "/graphql", "/favicon.svg", "/assets/app-1a2b.js", "/assets/gone.js"])
+STRICT = {
+    "default-src": "'none'",
+    "script-src": "'self'",
+    "connect-src": "'self'",
+    "style-src": "'self'",
+    "font-src": "'self'",
+    "img-src": "'self'",
+    "base-uri": "'none'",
+    "form-action": "'none'",
+    "frame-ancestors": "'none'",
+}
+FOR_MONACO = {
+    "worker-src": "'self'",
+    "style-src": "'self' 'unsafe-inline'",
+    "font-src": "'self' data:",
+    "img-src": "'self' data:",
+}
+
+
+@pytest.mark.parametrize(
+    "path", ["/", "/agents/agent_1", "/graphql", "/favicon.svg", "/assets/app-1a2b.js", "/assets/gone.js"]
+)
 def test_every_response_forbids_other_origins_and_inline_scripts(client, path):
     headers = client.get(path).headers
-    assert dict(rule.split(" ", 1) for rule in headers["content-security-policy"].split("; ")) == {
-        "default-src": "'none'",
-        "script-src": "'self'",
-        "worker-src": "'self'",
-        "connect-src": "'self'",
-        "style-src": "'self' 'unsafe-inline'",
-        "font-src": "'self' data:",
-        "img-src": "'self' data:",
-        "base-uri": "'none'",
-        "form-action": "'none'",
-        "frame-ancestors": "'none'",
-    }
+    policy = dict(rule.split(" ", 1) for rule in headers["content-security-policy"].split("; "))
+    assert policy == (STRICT | FOR_MONACO if path == "/graphql" else STRICT)
     assert headers["x-content-type-options"] == "nosniff"
     assert headers["referrer-policy"] == "no-referrer"
 

@@ -1,6 +1,34 @@
 import type { SubmitEvent } from "react";
+import { defineWords } from "../language/language";
 import { signIn } from "./key";
 import "./sign-in.css";
+
+const useWords = defineWords({
+  en: {
+    title: "Sign in to Rastro",
+    help: (
+      <>
+        Open the link that <code>rastro serve</code> prints when it starts, or paste the key here. It is the value of{" "}
+        <code>RASTRO_ADMIN_KEY</code>, if you set one.
+      </>
+    ),
+    key: "API key",
+    refused: "That key was not accepted. Use the link that this server printed.",
+    submit: "Sign in",
+  },
+  es: {
+    title: "Entra en Rastro",
+    help: (
+      <>
+        Abre el enlace que <code>rastro serve</code> muestra al arrancar, o pega aquí la clave. Es el valor de{" "}
+        <code>RASTRO_ADMIN_KEY</code>, si lo definiste.
+      </>
+    ),
+    key: "Clave de API",
+    refused: "La clave no se aceptó. Usa el enlace que mostró este servidor.",
+    submit: "Entrar",
+  },
+});
 
 function submit(event: SubmitEvent<HTMLFormElement>): void {
   event.preventDefault();
@@ -8,20 +36,18 @@ function submit(event: SubmitEvent<HTMLFormElement>): void {
 }
 
 export function SignInForm({ refused }: { refused: boolean }) {
+  const words = useWords();
   return (
     <main className="sign-in">
       <form onSubmit={submit}>
         <h1>
-          <img src="/favicon.svg" alt="" width="28" height="28" /> Sign in to Rastro
+          <img src="/favicon.svg" alt="" width="28" height="28" /> {words.title}
         </h1>
-        <p>
-          Open the link that <code>rastro serve</code> prints when it starts, or paste the key here. It is the
-          value of <code>RASTRO_ADMIN_KEY</code>, if you set one.
-        </p>
-        <label htmlFor="key">API key</label>
+        <p>{words.help}</p>
+        <label htmlFor="key">{words.key}</label>
         <input id="key" name="key" type="password" autoComplete="off" required />
-        {refused && <p role="alert">That key was not accepted. Use the link that this server printed.</p>}
-        <button type="submit">Sign in</button>
+        {refused && <p role="alert">{words.refused}</p>}
+        <button type="submit">{words.submit}</button>
       </form>
     </main>
   );

@@ -1,6 +1,6 @@
 /** The API key that this browser signs in with, shared by every page and tab of one server. */
-import { useSyncExternalStore } from "react";
 import { takeFromFragment } from "../fragment";
+import { createStore } from "../store";
 
 export type SignIn = { key: string; refused?: never } | { key: null; refused: boolean };
 
@@ -8,34 +8,23 @@ const STORAGE_NAME = "rastro:key";
 // A browser refuses to send any other character in a header.
 const SENDABLE = /^[\x20-\x7e]+$/;
 
-const listeners = new Set<() => void>();
-let current = stored();
+const current = createStore(stored());
 
 function stored(): SignIn {
   const key = localStorage.getItem(STORAGE_NAME);
   return key ? { key } : { key: null, refused: false };
 }
 
-function announce(next: SignIn): void {
-  current = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
 function forgetKey({ refused }: { refused: boolean }): void {
   localStorage.removeItem(STORAGE_NAME);
-  announce({ key: null, refused });
+  current.set({ key: null, refused });
 }
 
 export function signIn(typed: string): void {
   const key = typed.trim();
   if (!SENDABLE.test(key)) return forgetKey({ refused: true });
   localStorage.setItem(STORAGE_NAME, key);
-  announce({ key });
+  current.set({ key });
 }
 
 export function signOut(): void {
@@ -44,11 +33,11 @@ export function signOut(): void {
 
 /** Signs out, unless the refusal is a late answer about a key that has since been replaced. */
 export function reportRefused(key: string): void {
-  if (key === current.key) forgetKey({ refused: true });
+  if (key === current.get().key) forgetKey({ refused: true });
 }
 
 export function useSignIn(): SignIn {
-  return useSyncExternalStore(subscribe, () => current);
+  return current.useValue();
 }
 
 function signInFromLink(): void {
@@ -61,6 +50,6 @@ export function watchSignIn(): void {
   signInFromLink();
   addEventListener("hashchange", signInFromLink);
   addEventListener("storage", (event) => {
-    if (event.key === STORAGE_NAME || event.key === null) announce(stored());
+    if (event.key === STORAGE_NAME || event.key === null) current.set(stored());
   });
 }

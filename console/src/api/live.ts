@@ -1,0 +1,71 @@
+/** Keeps the screen current. An event only says that something changed: the views read it for themselves. */
+import {
+  AgentDocument,
+  AgentFiguresDocument,
+  JobsChangedDocument,
+  JobsDocument,
+  JobTotalsDocument,
+  MemoryChangedDocument,
+  ReviewsDocument,
+  UserDocument,
+  UsersDocument,
+} from "#operations";
+import { useEffect } from "react";
+import { hasCode, type Operation, refresh, stream } from "./client";
+
+const PAUSE_MS = 700;
+const RECONNECT_MS = 3000;
+const MOVED_BY_JOBS = [
+  AgentDocument,
+  JobsDocument,
+  ReviewsDocument,
+  UserDocument,
+  UsersDocument,
+  AgentFiguresDocument,
+  JobTotalsDocument,
+];
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Runs `work` at most once in each pause, and always once more after the last call. */
+function coalesced(work: () => Promise<void>, signal: AbortSignal): () => void {
+  let waiting = false;
+  // Starting with a pause leaves the server to the page's first reads.
+  let queue = sleep(PAUSE_MS);
+  return () => {
+    if (waiting) return;
+    waiting = true;
+    queue = queue.then(async () => {
+      waiting = false;
+      if (!signal.aborted) await work();
+      await sleep(PAUSE_MS);
+    });
+  };
+}
+
+/** Each subscription begins with an event, which makes up for whatever was missed before it. */
+function watch(operation: Operation<unknown, { id: string }>, id: string, moved?: readonly unknown[]): () => void {
+  const controller = new AbortController();
+  const { signal } = controller;
+  const update = coalesced(() => refresh(moved), signal);
+  void (async () => {
+    while (!signal.aborted) {
+      try {
+        for await (const _ of stream(operation, { id }, signal)) update();
+      } catch (error) {
+        if (hasCode(error, "NOT_FOUND") || hasCode(error, "FORBIDDEN")) return;
+      }
+      await sleep(RECONNECT_MS);
+    }
+  })();
+  return () => controller.abort();
+}
+
+/** Of a user or of an agent. */
+export function useLiveMemory(ownerId: string | undefined): void {
+  useEffect(() => (ownerId ? watch(MemoryChangedDocument, ownerId) : undefined), [ownerId]);
+}
+
+export function useLiveJobs(agentId: string): void {
+  useEffect(() => watch(JobsChangedDocument, agentId, MOVED_BY_JOBS), [agentId]);
+}

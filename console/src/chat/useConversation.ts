@@ -1,0 +1,71 @@
+import { type ChatTurnFragment, EndChatDocument, SayDocument, StartChatDocument } from "#operations";
+import { useState } from "react";
+import { change, hasCode, refresh, request, stream, throwIfRefused } from "../api/client";
+
+export type Mode = "TRAINING" | "TEST";
+export type Exchange = { number: number; message: string; reply: string; turn?: ChatTurnFragment };
+
+type State = {
+  sessionId?: string;
+  exchanges: Exchange[];
+  /** The exchange whose reply is still arriving. */
+  arriving?: Exchange;
+  /** The last message, if it failed. Sending it again retries that turn, and so teaches nothing twice. */
+  failed?: { message: string; idempotencyKey: string; error: unknown };
+  draft: string;
+};
+
+const FRESH: State = { exchanges: [], draft: "" };
+
+export type Conversation = ReturnType<typeof useConversation>;
+
+/** Keeps one conversation for each mode and user, and returns the one that is asked for. */
+export function useConversation(agentId: string, mode: Mode, userExternalId: string | undefined) {
+  const [states, setStates] = useState<Record<string, State>>({});
+  const name = `${mode} ${userExternalId ?? ""}`;
+  const state = states[name] ?? FRESH;
+  const update = (changes: (before: State) => Partial<State>) =>
+    setStates((all) => ({ ...all, [name]: { ...(all[name] ?? FRESH), ...changes(all[name] ?? FRESH) } }));
+
+  async function sessionId(): Promise<string> {
+    if (state.sessionId) return state.sessionId;
+    const { result } = await request(StartChatDocument, { input: { agentId, mode, userExternalId } });
+    throwIfRefused(result);
+    update(() => ({ sessionId: result.session?.id }));
+    return result.session?.id ?? "";
+  }
+
+  async function send(): Promise<void> {
+    const message = state.draft.trim();
+    if (!message || state.arriving) return;
+    const idempotencyKey = state.failed?.message === message ? state.failed.idempotencyKey : String(Date.now());
+    let exchange: Exchange = { number: state.exchanges.length, message, reply: "" };
+    update(() => ({ arriving: exchange, draft: "", failed: undefined }));
+    try {
+      const input = { sessionId: await sessionId(), message, idempotencyKey };
+      for await (const { chat } of stream(SayDocument, { input })) {
+        throwIfRefused(chat);
+        const reply = chat.turn?.reply?.text ?? exchange.reply + (chat.delta ?? "");
+        exchange = { ...exchange, reply, turn: chat.turn ?? undefined };
+        update(() => ({ arriving: exchange }));
+      }
+      update(({ exchanges }) => ({ arriving: undefined, exchanges: [...exchanges, exchange] }));
+    } catch (error) {
+      update((before) => ({
+        arriving: undefined,
+        failed: { message, idempotencyKey, error },
+        draft: [message, before.draft].filter(Boolean).join("\n"),
+        // The session has ended for being idle, so the next message starts another.
+        sessionId: hasCode(error, "CONFLICT") ? undefined : before.sessionId,
+      }));
+    }
+    await refresh();
+  }
+
+  async function reset(): Promise<void> {
+    setStates((all) => ({ ...all, [name]: FRESH }));
+    if (state.sessionId) await change(EndChatDocument, { id: state.sessionId });
+  }
+
+  return { ...state, send, reset, setDraft: (draft: string) => update(() => ({ draft })) };
+}

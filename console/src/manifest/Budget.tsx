@@ -1,0 +1,33 @@
+import type { CallFragment } from "#operations";
+import { useFormat } from "../language/format";
+import { useVocabulary, wordFor } from "../language/vocabulary";
+import { useWords } from "./words";
+
+/** The token budget as a bar, with a segment for each part of the prompt. */
+export function Budget({ call }: { call: CallFragment }) {
+  const words = useWords();
+  const format = useFormat();
+  const { layer } = useVocabulary();
+  const whole = Math.max(call.tokenBudget, call.tokenCount);
+  return (
+    <div className="budget">
+      <div className="toolbar">
+        <strong>{words.tokens(format.number(call.tokenCount), format.number(call.tokenBudget))}</strong>
+        <span className="meta">{[words.calledBy[call.caller], call.model].filter(Boolean).join(" · ")}</span>
+      </div>
+      <div className="budget-bar" aria-hidden>
+        {call.tokenShares.map(({ part, tokens }) => (
+          <span key={part} data-part={part} style={{ width: `${(100 * tokens) / whole}%` }} />
+        ))}
+      </div>
+      <ul className="meta">
+        {call.tokenShares.map(({ part, tokens }) => (
+          <li key={part} className="dot" data-part={part}>
+            {wordFor(layer, part)} <strong>{format.number(tokens)}</strong>
+          </li>
+        ))}
+      </ul>
+      {call.omittedTurnCount > 0 && <p className="notice amber">{words.omittedTurns(call.omittedTurnCount)}</p>}
+    </div>
+  );
+}

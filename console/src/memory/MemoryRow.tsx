@@ -1,0 +1,136 @@
+import { type MemoryStateFragment, ReinstateFactDocument } from "#operations";
+import { Pencil, Plus, Trash2, Undo2 } from "lucide-react";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { change, hasCode } from "../api/client";
+import { useCommon } from "../language/common";
+import { useVocabulary } from "../language/vocabulary";
+import { useId } from "../paths";
+import { ActionButton, Button } from "../ui/Button";
+import { Editor, useEditing, type Writing } from "../ui/Editor";
+import { Pill, Prose } from "../ui/Text";
+import { addFact, deleteMemory, restoreMemory, type Revise, reviseFact } from "./changes";
+import { TraceLink } from "./Links";
+import { Since, TextNow } from "./Pills";
+import { useWords } from "./words";
+import "./memory.css";
+
+type RevisingProps = Pick<ComponentProps<typeof Editor>, "placeholder" | "onClose"> & {
+  memory?: { text: string; revision: number } | null;
+  revise: Revise;
+  label?: string;
+};
+
+/** Edits the revision that was on screen when the typing began, so that nobody's change is overwritten unseen. */
+export function Revising({ memory, revise, label, ...rest }: RevisingProps) {
+  const words = useWords();
+  const [opened, setOpened] = useState(memory?.revision);
+  const [warned, setWarned] = useState(false);
+
+  function startOver() {
+    setOpened(memory?.revision);
+    setWarned(false);
+  }
+
+  async function save(writing: Writing) {
+    try {
+      await revise(writing, warned ? memory?.revision : opened);
+    } catch (error) {
+      if (hasCode(error, "CONFLICT")) setWarned(true);
+      throw error;
+    }
+  }
+
+  const explain = (error: Error) =>
+    hasCode(error, "CONFLICT") &&
+    memory?.revision !== opened && (
+      <p className="notice amber" role="alert">
+        {words.changedMeanwhile} <q>{memory?.text}</q>
+      </p>
+    );
+  return (
+    <Editor
+      label={label ?? words.text}
+      initial={memory?.text}
+      save={save}
+      explain={explain}
+      onDraft={startOver}
+      {...rest}
+    />
+  );
+}
+
+/** Deleting, or the way back from a deletion or a contradiction. */
+export function StandingButtons({ memory }: { memory: MemoryStateFragment }) {
+  const words = useWords();
+  const common = useCommon();
+  if (memory.__typename === "Trajectory") return null;
+  if (memory.deletedAt) return <ActionButton icon={Undo2} label={words.restore} action={() => restoreMemory(memory)} />;
+  if (memory.__typename === "Commitment" && memory.state !== "OPEN") return null;
+  const reinstate = () => change(ReinstateFactDocument, { id: memory.id });
+  return (
+    <>
+      {memory.status === "CONTRADICTED" && <ActionButton icon={Undo2} label={words.reinstate} action={reinstate} />}
+      <ActionButton icon={Trash2} label={common.delete} action={() => deleteMemory(memory)} />
+    </>
+  );
+}
+
+type Props = {
+  memory: MemoryStateFragment;
+  /** Shows it as it read at some earlier time. An edit still starts from what it says now. */
+  earlier?: { text: string; revision: number };
+  /** How to edit it, if it is not a fact. */
+  revise?: Revise;
+  /** The line under its text. */
+  children?: ReactNode;
+};
+
+export function MemoryRow({ memory, earlier, revise, children }: Props) {
+  const common = useCommon();
+  const vocabulary = useVocabulary();
+  const { editing, open, close, opener } = useEditing();
+  const save = memory.__typename === "Fact" ? reviseFact(memory.id) : revise;
+  if (editing && save) {
+    return (
+      <li className="memory-row">
+        <Revising memory={memory} revise={save} onClose={close} />
+      </li>
+    );
+  }
+  return (
+    <li className={memory.deletedAt ? "memory-row deleted" : "memory-row"}>
+      <div>
+        <Prose text={(earlier ?? memory).text} most={280} />
+        <TextNow memory={memory} revision={earlier?.revision} />
+        <div className="meta">
+          {children}
+          {earlier && <Since memory={memory} revision={earlier.revision} />}
+          {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
+        </div>
+      </div>
+      <div className="row-actions">
+        <TraceLink id={memory.id} />
+        {save && !memory.deletedAt && <Button ref={opener} icon={Pencil} label={common.edit} onClick={open} />}
+        <StandingButtons memory={memory} />
+      </div>
+    </li>
+  );
+}
+
+export function AddFact(about: { userExternalId: string; sessionId?: string }) {
+  const words = useWords();
+  const agentId = useId("agentId");
+  const { editing, open, close, opener } = useEditing();
+  return editing ? (
+    <Editor
+      label={words.addFact}
+      placeholder={words.factPlaceholder}
+      save={(writing) => addFact({ agentId, ...about, ...writing })}
+      onClose={close}
+    />
+  ) : (
+    <Button ref={opener} className="add" look="quiet" icon={Plus} onClick={open}>
+      {words.addFact}
+    </Button>
+  );
+}

@@ -1,0 +1,37 @@
+import type { CommitmentState, MemoryStateFragment, MemoryStatus, PortraitStatus } from "#operations";
+import { useVocabulary } from "../language/vocabulary";
+import { Pill, Prose } from "../ui/Text";
+import { useWords } from "./words";
+
+const STATUS_TONES = {
+  ACTIVE: "green",
+  STALE: "amber",
+  RESOLVED: "blue",
+  CONTRADICTED: "red",
+  ARCHIVED: "grey",
+  SUPERSEDED: "grey",
+} as const;
+const STATE_TONES = { OPEN: "amber", DONE: "green", ABANDONED: "grey" } as const;
+
+export function StatusPill({ status }: { status: MemoryStatus | PortraitStatus }) {
+  return <Pill tone={STATUS_TONES[status]}>{useVocabulary().status[status]}</Pill>;
+}
+
+export function StatePill({ state }: { state: CommitmentState }) {
+  return <Pill tone={STATE_TONES[state]}>{useVocabulary().state[state]}</Pill>;
+}
+
+type Then = { memory: MemoryStateFragment; revision: number | null | undefined };
+
+/** What has become of a memory since an earlier revision of it was sent or recorded. */
+export function Since({ memory, revision }: Then) {
+  const words = useWords();
+  if (memory.deletedAt) return <Pill tone="red">{words.deletedSince}</Pill>;
+  return revision && revision !== memory.revision ? <Pill tone="amber">{words.editedSince}</Pill> : null;
+}
+
+export function TextNow({ memory, revision }: Then) {
+  const words = useWords();
+  if (!revision || revision === memory.revision || memory.deletedAt) return null;
+  return <Prose className="text-now" text={`${words.now}: ${memory.text}`} most={240} />;
+}

@@ -1,0 +1,46 @@
+/** What a builder can do to a memory. */
+import {
+  AddFactDocument,
+  DeleteCommitmentDocument,
+  DeleteFactDocument,
+  EditFactDocument,
+  EditTrajectoryDocument,
+  type FactAddInput,
+  RestoreCommitmentDocument,
+  RestoreFactDocument,
+} from "#operations";
+import { change } from "../api/client";
+import type { Writing } from "../ui/Editor";
+import { toast } from "../ui/Toasts";
+import { useWords } from "./words";
+
+type Deletable = { __typename: "Fact" | "Commitment"; id: string };
+
+export type Revise = (writing: Writing, revision: number | undefined) => Promise<void>;
+
+function warnIfHeld(memory: { quarantined: boolean } | null | undefined): void {
+  if (memory?.quarantined) toast({ text: useWords.now().held, failure: true });
+}
+
+export async function addFact(input: FactAddInput): Promise<void> {
+  warnIfHeld((await change(AddFactDocument, { input })).fact);
+}
+
+export function reviseFact(id: string): Revise {
+  return async (writing, revision) => warnIfHeld((await change(EditFactDocument, { id, revision, ...writing })).fact);
+}
+
+export function reviseTrajectory(userId: string): Revise {
+  return async (writing, revision) =>
+    warnIfHeld((await change(EditTrajectoryDocument, { userId, revision, ...writing })).trajectory);
+}
+
+export function restoreMemory({ __typename: kind, id }: Deletable): Promise<unknown> {
+  return change(kind === "Fact" ? RestoreFactDocument : RestoreCommitmentDocument, { id });
+}
+
+export async function deleteMemory(memory: Deletable): Promise<void> {
+  const { __typename: kind, id } = memory;
+  await change(kind === "Fact" ? DeleteFactDocument : DeleteCommitmentDocument, { id });
+  toast({ text: useWords.now().deleted[kind], undo: () => restoreMemory(memory) });
+}

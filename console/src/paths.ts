@@ -1,0 +1,39 @@
+/** Where things are in the console. */
+import type { QuoteFragment, TurnPlaceFragment } from "#operations";
+import { useParams } from "react-router";
+
+export type UserTab = "latest" | "session" | "short-term" | "long-term";
+export type Highlight = { messageId: string; start: number; end: number };
+
+export function useId(name: "agentId" | "userId" | "sessionId" | "memoryId"): string {
+  return useParams()[name] ?? "";
+}
+
+export function agentPath(agentId: string, page = "conversations"): string {
+  return `/agents/${agentId}/${page}`;
+}
+
+export function userPath(agentId: string, userId: string, search: { tab?: UserTab; session?: string } = {}): string {
+  const query = new URLSearchParams(search).toString();
+  return agentPath(agentId, `conversations/${userId}/memory`) + (query && `?${query}`);
+}
+
+export function tracePath(agentId: string, memoryId: string): string {
+  return agentPath(agentId, `trace/${memoryId}`);
+}
+
+/** A user's transcript leaves out deleted sessions, so those have a page of their own, as sessions with no user do. */
+export function transcriptPath(agentId: string, session: TurnPlaceFragment["session"]): string {
+  return session.user && !session.deletedAt
+    ? userPath(agentId, session.user.id)
+    : agentPath(agentId, `sessions/${session.id}`);
+}
+
+export function quoteParameter({ message, start, end }: QuoteFragment): string {
+  return `${message.id}.${start}.${end}`;
+}
+
+export function parseQuote(parameter: string | null): Highlight | undefined {
+  const [, messageId, start, end] = /^(\w+)\.(\d+)\.(\d+)$/.exec(parameter ?? "") ?? [];
+  return messageId ? { messageId, start: Number(start), end: Number(end) } : undefined;
+}

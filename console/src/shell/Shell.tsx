@@ -1,0 +1,94 @@
+import { Braces, LayoutGrid, LogOut, Monitor, Moon, SlidersHorizontal, Sun } from "lucide-react";
+import { useRef, useState } from "react";
+import { Link, NavLink, Outlet } from "react-router";
+import { AgentNavigation } from "../agent/AgentNavigation";
+import { useCommon } from "../language/common";
+import { language } from "../language/language";
+import { useId } from "../paths";
+import { signOut } from "../sign-in/key";
+import { createPreference } from "../store";
+import { Button } from "../ui/Button";
+import { Segmented } from "../ui/Fields";
+import { Toasts } from "../ui/Toasts";
+import { useWords } from "./words";
+import "./shell.css";
+
+const theme = createPreference("theme", ["system", "light", "dark"], "system", (chosen) => {
+  document.documentElement.dataset.theme = chosen;
+});
+
+function Preferences() {
+  const words = useWords();
+  return (
+    <div className="preferences">
+      <Segmented
+        label={words.language}
+        value={language.useValue()}
+        onChange={language.set}
+        options={[
+          { value: "en", label: "EN" },
+          { value: "es", label: "ES" },
+        ]}
+      />
+      <Segmented
+        label={words.theme}
+        value={theme.useValue()}
+        onChange={theme.set}
+        options={[
+          { value: "system", label: words.themes.system, icon: Monitor },
+          { value: "light", label: words.themes.light, icon: Sun },
+          { value: "dark", label: words.themes.dark, icon: Moon },
+        ]}
+      />
+    </div>
+  );
+}
+
+export function Shell() {
+  const words = useWords();
+  const agentId = useId("agentId");
+  const main = useRef<HTMLElement>(null);
+  const [menuOpen, setMenuOpen] = useState(false);
+  return (
+    <div className="shell">
+      <header className="sidebar">
+        <Button className="skip" onClick={() => main.current?.focus()}>
+          {words.skip}
+        </Button>
+        <Link className="logo" to="/">
+          <img src="/favicon.svg" alt="" width="24" height="24" />
+          Rastro
+        </Link>
+        <Button
+          className="menu"
+          icon={SlidersHorizontal}
+          label={words.menu}
+          aria-expanded={menuOpen}
+          onClick={() => setMenuOpen(!menuOpen)}
+        />
+        <nav aria-label={words.navigation}>
+          <NavLink className="destination" to="/" end>
+            <LayoutGrid aria-hidden />
+            {useCommon().agents}
+          </NavLink>
+          {agentId && <AgentNavigation />}
+        </nav>
+        <div className={menuOpen ? "sidebar-foot open" : "sidebar-foot"}>
+          <a className="destination" href="/graphql" target="_blank" rel="noreferrer">
+            <Braces aria-hidden />
+            GraphiQL
+          </a>
+          <button type="button" className="destination" onClick={signOut}>
+            <LogOut aria-hidden />
+            {words.signOut}
+          </button>
+          <Preferences />
+        </div>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        <Outlet />
+      </main>
+      <Toasts />
+    </div>
+  );
+}

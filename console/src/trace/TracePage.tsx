@@ -1,0 +1,161 @@
+import { TraceDocument, type TracedMemoryFragment, type TracedTextFragment } from "#operations";
+import { Braces, Pencil } from "lucide-react";
+import { Link } from "react-router";
+import { useAgent } from "../agent/useAgent";
+import { useLiveMemory } from "../api/live";
+import { useRead } from "../api/reading";
+import { useCommon } from "../language/common";
+import { useFormat } from "../language/format";
+import { useVocabulary } from "../language/vocabulary";
+import { reviseFact, reviseTrajectory } from "../memory/changes";
+import { Due, Learned } from "../memory/Links";
+import { Revising, StandingButtons } from "../memory/MemoryRow";
+import { StatePill, StatusPill } from "../memory/Pills";
+import { agentPath, tracePath, useId, userPath } from "../paths";
+import { NotFound } from "../shell/DeadEnds";
+import { Button, CopyButton } from "../ui/Button";
+import { useEditing } from "../ui/Editor";
+import { useParameter } from "../ui/hooks";
+import { Crumbs, Page, Section } from "../ui/Page";
+import { Loaded } from "../ui/States";
+import { nameOf, Pill, Prose } from "../ui/Text";
+import { isMemory, type Traced } from "./graph";
+import { Picture } from "./Picture";
+import { cypherFor, graphiqlLink } from "./questions";
+import { Received } from "./Received";
+import { useWords } from "./words";
+import "./trace.css";
+
+const SESSIONS_AT_FIRST = 4;
+const SESSIONS_EXPANDED = 24;
+
+function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
+  const words = useWords();
+  const common = useCommon();
+  const vocabulary = useVocabulary();
+  const agentId = useId("agentId");
+  const { editing, open, close, opener } = useEditing();
+  const revise = {
+    Fact: reviseFact(memory.id),
+    Trajectory: memory.user && reviseTrajectory(memory.user.id),
+    Commitment: undefined,
+  }[memory.__typename];
+  if (editing && revise) return <Revising memory={memory} revise={revise} onClose={close} />;
+  return (
+    <>
+      <div>
+        <Prose text={memory.text} />
+        <div className="meta">
+          <strong>{vocabulary.kind[memory.__typename]}</strong>
+          {memory.deletedAt ? <Pill tone="red">{vocabulary.deleted}</Pill> : <StatusPill status={memory.status} />}
+          {memory.__typename === "Commitment" && <StatePill state={memory.state} />}
+          {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
+          <Learned memory={memory} />
+          <Due memory={memory} />
+          <span title={memory.extractor ?? undefined}>{vocabulary.provenance[memory.provenance]}</span>
+          {memory.__typename === "Fact" && memory.supersededBy && (
+            <Link className="link one-line" to={tracePath(agentId, memory.supersededBy.id)}>
+              {words.supersededBy} “{memory.supersededBy.text}”
+            </Link>
+          )}
+        </div>
+      </div>
+      <div className="row-actions">
+        {revise && !memory.deletedAt && <Button ref={opener} icon={Pencil} label={common.edit} onClick={open} />}
+        <StandingButtons memory={memory} />
+      </div>
+    </>
+  );
+}
+
+function TextSubject({ text }: { text: TracedTextFragment }) {
+  const vocabulary = useVocabulary();
+  return (
+    <div>
+      <Prose text={text.text} most={400} />
+      <div className="meta">
+        <strong>{vocabulary.kind[text.__typename]}</strong>
+        <StatusPill status={text.current ? "ACTIVE" : "SUPERSEDED"} />
+        {text.withheld && <Pill tone="amber">{vocabulary.withheld}</Pill>}
+        <span>{useFormat().moment(text.createdAt)}</span>
+        <code>{text.writer}</code>
+      </div>
+    </div>
+  );
+}
+
+function History({ history }: Pick<TracedMemoryFragment, "history">) {
+  const words = useWords();
+  const format = useFormat();
+  return (
+    <div className="card padded">
+      <Section level="h2" title={words.history}>
+        <ol className="history">
+          {[...history.entries()].toReversed().map(([position, { kind, recordedAt, author }]) => (
+            <li key={position}>
+              {words.changes[kind]}
+              <span className="meta">{[format.moment(recordedAt), author].filter(Boolean).join(" · ")}</span>
+            </li>
+          ))}
+        </ol>
+      </Section>
+    </div>
+  );
+}
+
+function userOf(traced: Traced) {
+  return isMemory(traced) ? traced.user : traced.rows.nodes[0]?.user;
+}
+
+function Trace({ id }: { id: string }) {
+  const words = useWords();
+  const agentId = useId("agentId");
+  const agent = useAgent();
+  const [expanded] = useParameter("expanded");
+  const sessions = expanded ? SESSIONS_EXPANDED : SESSIONS_AT_FIRST;
+  const query = useRead(TraceDocument, { id, sessions }, { filtered: true });
+  const node = query.data?.node;
+  const traced = node && "receivingSessions" in node ? node : undefined;
+  const user = traced && userOf(traced);
+  useLiveMemory(user?.id);
+  if (query.data && !traced) return <NotFound />;
+
+  const crumbs = [
+    { to: agentPath(agentId, user ? "conversations" : "memory"), label: agent?.name },
+    ...(user ? [{ to: userPath(agentId, user.id), label: nameOf(user) }] : []),
+  ];
+  const questions = traced && (
+    <>
+      <a className="button plain" href={graphiqlLink(traced)} target="_blank" rel="noreferrer">
+        <Braces aria-hidden />
+        {words.openInGraphiql}
+      </a>
+      <CopyButton text={cypherFor(traced)}>{words.copyCypher}</CopyButton>
+    </>
+  );
+  return (
+    <Page title={words.title} above={<Crumbs links={crumbs} />} actions={questions}>
+      <Loaded query={query}>
+        {() =>
+          traced && (
+            <>
+              <div className="card padded subject">
+                {isMemory(traced) ? <MemorySubject memory={traced} /> : <TextSubject text={traced} />}
+              </div>
+              <Picture traced={traced} />
+              <div className="trace-details">
+                <Received id={id} ofManyUsers={!user} />
+                {isMemory(traced) && <History history={traced.history} />}
+              </div>
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+export function TracePage() {
+  const id = useId("memoryId");
+  return <Trace key={id} id={id} />;
+}

@@ -1,0 +1,101 @@
+import { AddNoteDocument, DeleteNoteDocument, type TranscriptTurnFragment } from "#operations";
+import { NotebookPen, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { change } from "../api/client";
+import { useCommon } from "../language/common";
+import { useFormat } from "../language/format";
+import { ActionButton, Button } from "../ui/Button";
+import { Editor, useEditing } from "../ui/Editor";
+import { Prose } from "../ui/Text";
+import { toast } from "../ui/Toasts";
+import { useWords } from "./words";
+
+function Note({ turnId, note }: { turnId: string; note: TranscriptTurnFragment["notes"][number] }) {
+  const words = useWords();
+  const { id, text, betterReply } = note;
+
+  async function remove() {
+    await change(DeleteNoteDocument, { id });
+    // A deleted note is gone for good, so undoing writes it again.
+    toast({ text: words.noteDeleted, undo: () => change(AddNoteDocument, { turnId, text, betterReply }) });
+  }
+
+  return (
+    <li className="memory-row">
+      <div>
+        <Prose text={text} />
+        {betterReply && <Prose className="muted" text={`${words.betterReply}: ${betterReply}`} />}
+        <span className="meta">{`${note.author} · ${useFormat().moment(note.createdAt)}`}</span>
+      </div>
+      <ActionButton icon={Trash2} label={useCommon().delete} action={remove} />
+    </li>
+  );
+}
+
+function NewNote({ turnId, onClose }: { turnId: string; onClose: () => void }) {
+  const words = useWords();
+  const [betterReply, setBetterReply] = useState("");
+  return (
+    <Editor
+      label={words.note}
+      placeholder={words.notePlaceholder}
+      save={({ text }) => change(AddNoteDocument, { turnId, text, betterReply: betterReply.trim() || null })}
+      onClose={onClose}
+    >
+      <textarea
+        aria-label={words.betterReply}
+        placeholder={words.betterReplyPlaceholder}
+        value={betterReply}
+        onChange={(event) => setBetterReply(event.target.value)}
+      />
+    </Editor>
+  );
+}
+
+export function Notes({ turn: { id, notes } }: { turn: TranscriptTurnFragment }) {
+  const words = useWords();
+  const [expanded, setExpanded] = useState(false);
+  const { editing, open, close, opener } = useEditing();
+  const any = notes.length > 0;
+  const shown = editing || (expanded && any);
+
+  function toggle() {
+    setExpanded(!shown);
+    if (shown) close();
+    else if (!any) open();
+  }
+
+  return (
+    <>
+      <Button
+        ref={opener}
+        className={any ? "notes-toggle amber" : "notes-toggle"}
+        look="quiet"
+        icon={any ? NotebookPen : Plus}
+        aria-expanded={shown}
+        onClick={toggle}
+      >
+        {any ? words.notes(notes.length) : words.addNote}
+      </Button>
+      {shown && (
+        <div className="notes amber">
+          <p className="meta">{words.notesStayHere}</p>
+          {any && (
+            <ul>
+              {notes.map((note) => (
+                <Note key={note.id} turnId={id} note={note} />
+              ))}
+            </ul>
+          )}
+          {editing ? (
+            <NewNote turnId={id} onClose={close} />
+          ) : (
+            <Button className="add" look="quiet" icon={Plus} onClick={open}>
+              {words.addNote}
+            </Button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { SessionDocument } from "#operations";
+import { useAgent } from "../agent/useAgent";
+import { useLiveMemory } from "../api/live";
+import { useRead } from "../api/reading";
+import { useCommon } from "../language/common";
+import { useVocabulary } from "../language/vocabulary";
+import { agentPath, useId, userPath } from "../paths";
+import { NotFound } from "../shell/DeadEnds";
+import { Crumbs, useTitle } from "../ui/Page";
+import { nameOf, Pill } from "../ui/Text";
+import { Transcript } from "./Transcript";
+import { useWords } from "./words";
+
+/** One session alone. Those with no user, and deleted ones, can be read nowhere else. */
+export function SessionPage() {
+  const words = useWords();
+  const common = useCommon();
+  const vocabulary = useVocabulary();
+  const agentId = useId("agentId");
+  const id = useId("sessionId");
+  const agent = useAgent();
+  const session = useRead(SessionDocument, { id }).data?.session;
+  const user = session?.user ?? undefined;
+  const title = session ? common.session(session.number) : common.loading;
+  useTitle(title);
+  useLiveMemory(user?.id);
+  if (session === null || (session && session.agent.id !== agentId)) return <NotFound />;
+  return (
+    <div className="reading">
+      <div className="reading-head">
+        <div>
+          <Crumbs
+            links={[
+              { to: agentPath(agentId), label: agent?.name },
+              ...(user ? [{ to: userPath(agentId, user.id), label: nameOf(user) }] : []),
+            ]}
+          />
+          <div className="identity">
+            <h1>{title}</h1>
+            {session?.deletedAt && <Pill tone="red">{vocabulary.deleted}</Pill>}
+          </div>
+          {session?.deletedAt && <p className="muted">{words.deletedSession}</p>}
+        </div>
+      </div>
+      <Transcript key={id} ownerId={id} user={user} usually="first" />
+    </div>
+  );
+}

@@ -1,0 +1,113 @@
+import { ArrowDownToLine, ArrowUpToLine, MessagesSquare } from "lucide-react";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useLocation, useSearchParams } from "react-router";
+import { parseQuote } from "../paths";
+import { Button } from "../ui/Button";
+import { useNearView } from "../ui/hooks";
+import { Empty, Failed, Loading } from "../ui/States";
+import { ScrollKeeper } from "./ScrollKeeper";
+import type { Speaker } from "./Snapshot";
+import { Turn } from "./Turn";
+import { type Opening, useTurns } from "./useTurns";
+import { useWords } from "./words";
+import "./transcript.css";
+
+const LOAD_AHEAD_PX = 1200;
+
+type Props = { ownerId: string; user: Speaker | undefined; usually: "first" | "latest" };
+
+/** Asks for more turns for as long as it is near the view. */
+function Edge({ load, idle }: { load: () => unknown; idle: boolean }) {
+  const edge = useRef<HTMLDivElement>(null);
+  const near = useNearView(edge, LOAD_AHEAD_PX);
+  useEffect(() => {
+    if (near && idle) load();
+  }, [near, idle, load]);
+  return (
+    <div ref={edge}>
+      <Loading />
+    </div>
+  );
+}
+
+function Turns({ ownerId, user, opening }: Omit<Props, "usually"> & { opening: Opening }) {
+  const words = useWords();
+  const [parameters] = useSearchParams();
+  const [keeper] = useState(() => new ScrollKeeper());
+  const query = useTurns(ownerId, opening);
+  const turns = useMemo(() => query.data?.pages.flatMap((page) => page?.nodes ?? []), [query.data]);
+  const target = parameters.get("turn");
+  const quote = parameters.get("quote");
+  const highlight = useMemo(() => parseQuote(quote), [quote]);
+
+  useLayoutEffect(() => {
+    if (turns) keeper.rowsChanged(!query.hasNextPage);
+  }, [keeper, turns, query.hasNextPage]);
+
+  const loaded = turns !== undefined;
+  useLayoutEffect(() => {
+    if (!loaded || opening.at === "first") return;
+    if (opening.at === "latest") return keeper.goToEnd();
+    const row = document.getElementById(opening.at.turnId);
+    if (!row) return;
+    keeper.goTo(row, row.querySelector("mark") ?? row);
+    row.focus({ preventScroll: true });
+  }, [keeper, loaded, opening]);
+
+  const idle = !query.isFetching && !query.isError;
+  return (
+    <section ref={keeper.attach} className="scroller transcript" aria-label={words.transcript} tabIndex={0}>
+      <div>
+        {/* A new key for each page, or an edge would take its last sighting for a new one. */}
+        {query.hasPreviousPage && <Edge key={`before ${turns?.[0]?.id}`} load={query.fetchPreviousPage} idle={idle} />}
+        {query.isPending && <Loading />}
+        {turns?.length === 0 && (
+          <Empty icon={MessagesSquare} title={words.empty}>
+            <p>{words.emptyHint}</p>
+          </Empty>
+        )}
+        {turns?.map((turn) => (
+          <Turn
+            key={turn.id}
+            turn={turn}
+            user={user}
+            targeted={turn.id === target}
+            highlight={turn.id === target ? highlight : undefined}
+          />
+        ))}
+        {query.hasNextPage && <Edge key={`after ${turns?.at(-1)?.id}`} load={query.fetchNextPage} idle={idle} />}
+      </div>
+      {query.error && (
+        <div className="transcript-failure card">
+          <Failed error={query.error} retry={query.refetch} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+/** A user's or a session's turns in time order. It opens at the turn in the address, if there is one. */
+export function Transcript({ ownerId, user, usually }: Props) {
+  const words = useWords();
+  const location = useLocation();
+  const turnId = useSearchParams()[0].get("turn");
+  const [opening, setOpening] = useState<Opening>({ at: turnId ? { turnId } : usually, visit: 0 });
+  const openAt = (at: Opening["at"]) => setOpening({ at, visit: opening.visit + 1 });
+
+  // Following a link to a turn lands on it even if the address already names it.
+  const [seen, setSeen] = useState({ key: location.key, turnId });
+  if (seen.key !== location.key) {
+    setSeen({ key: location.key, turnId });
+    if (turnId && (turnId !== seen.turnId || location.state === "landing")) openAt({ turnId });
+  }
+
+  return (
+    <div className="transcript-frame">
+      <Turns key={opening.visit} ownerId={ownerId} user={user} opening={opening} />
+      <div className="jumps card">
+        <Button icon={ArrowUpToLine} label={words.first} onClick={() => openAt("first")} />
+        <Button icon={ArrowDownToLine} label={words.latest} onClick={() => openAt("latest")} />
+      </div>
+    </div>
+  );
+}

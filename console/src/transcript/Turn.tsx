@@ -1,0 +1,118 @@
+import type { TranscriptTurnFragment } from "#operations";
+import { Wrench } from "lucide-react";
+import { memo } from "react";
+import { useCommon } from "../language/common";
+import { useFormat } from "../language/format";
+import { useVocabulary } from "../language/vocabulary";
+import { SentButton } from "../manifest/SentButton";
+import { Extracted } from "../memory/Links";
+import type { Highlight } from "../paths";
+import { Pill, Prose } from "../ui/Text";
+import { Notes } from "./Notes";
+import { Snapshot, type Speaker } from "./Snapshot";
+import { useWords } from "./words";
+
+type MessageProps = { message: TranscriptTurnFragment["messages"][number]; highlight: Highlight | undefined };
+
+function SessionStart({ session }: Pick<TranscriptTurnFragment, "session">) {
+  const words = useWords();
+  const vocabulary = useVocabulary();
+  return (
+    <div className="session-start">
+      <h2>{useCommon().session(session.number)}</h2>
+      <span className="meta">{useFormat().moment(session.startedAt)}</span>
+      {session.mode !== "LIVE" && <Pill tone="violet">{vocabulary.mode[session.mode]}</Pill>}
+      {session.imported && <Pill>{words.imported}</Pill>}
+      {!session.endedAt && <Pill tone="green">{words.running}</Pill>}
+    </div>
+  );
+}
+
+function Words({ message, highlight }: MessageProps) {
+  if (highlight?.messageId !== message.id) return <Prose text={message.text} most={900} />;
+  // The API counts code points, where a string's own indexes count UTF-16 units.
+  const letters = Array.from(message.text);
+  return (
+    <p className="prose" dir="auto">
+      {letters.slice(0, highlight.start).join("")}
+      <mark>{letters.slice(highlight.start, highlight.end).join("")}</mark>
+      {letters.slice(highlight.end).join("")}
+    </p>
+  );
+}
+
+function ToolStep({ title, text }: { title: string; text: string }) {
+  return (
+    <details className="tool-step">
+      <summary>
+        <Wrench aria-hidden />
+        <span className="one-line">{title}</span>
+      </summary>
+      <pre>{text}</pre>
+    </details>
+  );
+}
+
+function Message({ message, highlight }: MessageProps) {
+  const words = useWords();
+  const vocabulary = useVocabulary();
+  if (message.role === "TOOL") {
+    return <ToolStep title={message.name ? words.resultOf(message.name) : vocabulary.role.TOOL} text={message.text} />;
+  }
+  return (
+    <>
+      {message.text && (
+        <div className={message.role === "USER" ? "bubble from-user" : "bubble from-agent"}>
+          <span className="unseen">{vocabulary.role[message.role]}: </span>
+          <Words message={message} highlight={highlight} />
+          {message.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
+        </div>
+      )}
+      {message.toolCalls.map((call) => (
+        <ToolStep key={call.id} title={words.calls(call.name)} text={call.arguments} />
+      ))}
+    </>
+  );
+}
+
+type Props = {
+  turn: TranscriptTurnFragment;
+  user: Speaker | undefined;
+  targeted: boolean;
+  highlight: Highlight | undefined;
+};
+
+/** A turn, with the start or the end of its session if it is the first or the last. */
+export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Props) {
+  const words = useWords();
+  const format = useFormat();
+  const { session } = turn;
+  const closesSession = turn.index === session.turnCount && session.endedAt && session.mode === "LIVE";
+  return (
+    <>
+      {turn.index === 1 && <SessionStart session={session} />}
+      <article
+        id={turn.id}
+        data-turn
+        className={targeted ? "turn targeted" : "turn"}
+        aria-label={useCommon().place(session.number, turn.index)}
+        tabIndex={-1}
+      >
+        <div className="turn-head meta">
+          {turn.manifest && <SentButton turnId={turn.id} counts={turn.manifest} />}
+          <time dateTime={turn.at} title={format.moment(turn.at)}>
+            T{turn.index} · {format.time(turn.at)}
+          </time>
+        </div>
+        {turn.messages.map((message) => (
+          <Message key={message.id} message={message} highlight={highlight} />
+        ))}
+        {turn.state === "FAILED" && <Prose className="notice red" text={`${words.failed}: ${turn.error}`} most={300} />}
+        {turn.state !== "FAILED" && turn.state !== "COMPLETED" && <p className="meta">{words.unanswered}</p>}
+        <Extracted label={words.learned} memories={turn.extracted.filter(({ deletedAt }) => !deletedAt)} />
+        {turn.state === "COMPLETED" && turn.messages.at(-1)?.role === "ASSISTANT" && <Notes turn={turn} />}
+      </article>
+      {closesSession && user && <Snapshot session={session} user={user} />}
+    </>
+  );
+});

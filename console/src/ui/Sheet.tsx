@@ -1,0 +1,75 @@
+import * as Dialog from "@radix-ui/react-dialog";
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useCommon } from "../language/common";
+import { Button } from "./Button";
+
+type Props = {
+  title: string;
+  subtitle?: string;
+  shape?: "form" | "large" | "drawer";
+  onClose: () => void;
+  children: ReactNode;
+};
+
+function keepOpenForToasts(event: Event): void {
+  if (event.target instanceof Element && event.target.closest(".toasts")) event.preventDefault();
+}
+
+/** Escape in an editor cancels that edit only. */
+function keepOpenForEditors(event: Event): void {
+  if (event.target instanceof Element && event.target.closest(".editor")) event.preventDefault();
+}
+
+/** A modal dialog, open for as long as it is rendered. */
+export function Sheet({ title, subtitle, shape = "form", onClose, children }: Props) {
+  const words = useCommon();
+  const [opener] = useState(document.activeElement);
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        {/* Radix's own overlay adds a style element, which the Content-Security-Policy forbids. */}
+        <div className="backdrop" />
+        <Dialog.Content
+          className={`sheet ${shape}`}
+          onInteractOutside={keepOpenForToasts}
+          onEscapeKeyDown={keepOpenForEditors}
+          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}
+        >
+          <div className="panel-head">
+            <div>
+              <Dialog.Title>{title}</Dialog.Title>
+              <Dialog.Description>{subtitle}</Dialog.Description>
+            </div>
+          </div>
+          {children}
+          <Button className="sheet-close" icon={X} label={words.close} onClick={onClose} />
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
+
+/** Beside the page when `docked`, and over it otherwise. */
+export function SidePanel({ docked, title, subtitle, onClose, children }: Props & { docked: boolean }) {
+  const words = useCommon();
+  if (!docked) {
+    return (
+      <Sheet shape="drawer" title={title} subtitle={subtitle} onClose={onClose}>
+        {children}
+      </Sheet>
+    );
+  }
+  return (
+    <aside className="side-panel" aria-label={title}>
+      <div className="panel-head">
+        <div>
+          <h2>{title}</h2>
+          <p>{subtitle}</p>
+        </div>
+      </div>
+      {children}
+      <Button className="sheet-close" icon={X} label={words.close} onClick={onClose} />
+    </aside>
+  );
+}
