@@ -24,7 +24,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Viewer": "keyId role expiresAt agent user sessions session",
         "Agent": "name",
         "User": "externalId name email timeZone",
-        "Session": "number mode externalId startedAt endedAt turns turnCount",
+        "Session": "number mode externalId startedAt endedAt turns turn turnCount",
         "Turn": "index at state userMessage reply",
         "Message": "role text at",
         "ChatEvent": "delta turn",
