@@ -4,7 +4,6 @@ import http.client
 import json
 import os
 import platform
-import signal
 import subprocess
 import sys
 import tempfile
@@ -17,10 +16,15 @@ from statistics import median, quantiles
 from typing import Any
 
 import neo4j
+import psutil
 
 from benchmarks.locomo import Conversation
 from memory_graph.data_folder import DataFolder
 from memory_graph.store.embedded.ports import free_port
+
+
+class Refused(Exception):
+    """A mutation answered with `userErrors`."""
 
 
 class Client:
@@ -38,8 +42,10 @@ class Client:
         answer = json.loads(self._connection.getresponse().read())
         self._used = time.monotonic()
         value = next(iter((answer.get("data") or {}).values()), None)
-        if answer.get("errors") or (isinstance(value, dict) and value.get("userErrors")):
+        if answer.get("errors"):
             raise RuntimeError(answer)
+        if isinstance(value, dict) and value.get("userErrors"):
+            raise Refused(value["userErrors"])
         return value
 
     def mutate(self, name: str, input_type: str, selection: str, /, **fields: Any) -> Any:
@@ -47,6 +53,13 @@ class Client:
             f"mutation ($i: {input_type}!) {{ {name}(input: $i) {{ {selection} userErrors {{ message }} }} }}"
         )
         return next(iter(self(operation, i=fields).values()))
+
+    def create_key(self, role: str, agent_id: str) -> str:
+        return str(self.mutate("apiKeyCreate", "ApiKeyCreateInput", "secret", role=role, agentId=agent_id))
+
+    def add_fact(self, agent_id: str, user: str | None, text: str) -> str:
+        details = {"agentId": agent_id, "userExternalId": user, "text": text}
+        return str(self.mutate("factAdd", "FactAddInput", "fact { id }", **details)["id"])
 
     def create_agent(self) -> str:
         return str(self.mutate("agentCreate", "AgentCreateInput", "agent { id }", name="Benchmark")["id"])
@@ -97,39 +110,51 @@ class Rastro:
     folder: DataFolder
     pid: int
     bolt: neo4j.Driver
+    log: Path
 
-    def client(self) -> Client:
-        return Client(self.url, self.folder.secret("admin_key"))
+    def client(self, key: str | None = None) -> Client:
+        return Client(self.url, key or self.folder.secret("admin_key"))
+
+    @property
+    def megabytes(self) -> float:
+        """The server's resident memory, Neo4j's aside."""
+        return psutil.Process(self.pid).memory_info().rss / 1e6
 
 
 @contextmanager
 def running_rastro(**settings: object) -> Iterator[Rastro]:
     """With default settings but for those given, whatever the caller's environment says."""
     with tempfile.TemporaryDirectory(prefix="rastro-benchmark-") as scratch:
-        folder = DataFolder(Path(scratch) / "data")
+        folder, log = (
+            DataFolder(str(settings.get("data_dir") or Path(scratch) / "data")),
+            Path(scratch) / "log",
+        )
         settings = {"data_dir": folder.path, "port": 0, "bolt_port": free_port(), **settings}
         environment = {name: value for name, value in os.environ.items() if not name.startswith("RASTRO_")}
         environment |= {f"RASTRO_{name.upper()}": str(value) for name, value in settings.items()}
         command = [sys.executable, "-m", "graph_api", "serve"]
-        with subprocess.Popen(command, cwd=scratch, env=environment, stdout=subprocess.DEVNULL) as process:
+        with (
+            log.open("w") as output,
+            subprocess.Popen(command, cwd=scratch, env=environment, stdout=output, stderr=output) as process,
+        ):
             try:
                 while not (server := folder.running()):
                     if process.poll() is not None:
-                        raise RuntimeError("The server did not start.")
+                        raise RuntimeError(f"The server did not start:\n{log.read_text()}")
                     time.sleep(0.2)
                 login = server.neo4j_user, folder.secret("neo4j_password")
                 with neo4j.GraphDatabase.driver(
                     server.neo4j_uri, auth=login, telemetry_disabled=True
                 ) as bolt:
-                    yield Rastro(server.url, folder, process.pid, bolt)
+                    yield Rastro(server.url, folder, process.pid, bolt, log)
             finally:
-                process.send_signal(signal.SIGINT)
+                process.terminate()
 
 
-def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
+def timed(work: Callable[..., Any], /, *arguments: Any, **options: Any) -> tuple[float, Any]:
     """Milliseconds, and the result."""
     start = time.perf_counter()
-    result = work(*arguments)
+    result = work(*arguments, **options)
     return (time.perf_counter() - start) * 1000, result
 
 

@@ -70,7 +70,7 @@ class Listing(Generic[T]):
         text = statement(self.statement)
         if window.last is not None:
             text = text.replace(" ASC", " DESC")
-        bounds = {"after": self._key(window.after, "after"), "before": self._key(window.before, "before")}
+        bounds = {"after": self.key(window.after, "after"), "before": self.key(window.before, "before")}
         rows = await database.run_text(text, {"ids": ids, "limit": window.size + 1, **bounds, **filters})
         found = {row["id"]: self._page(row["rows"], row["total"], window) for row in rows}
         return [found.get(parent) or self._page([], 0, window) for parent in ids]
@@ -101,7 +101,7 @@ class Listing(Generic[T]):
     def cursor(self, key: list[Any]) -> str:
         return urlsafe_b64encode(json.dumps([self._name, *key], separators=(",", ":")).encode()).decode()
 
-    def _key(self, cursor: str | None, field: str) -> list[Any] | None:
+    def key(self, cursor: str | None, field: str) -> list[Any] | None:
         if cursor is None:
             return None
         try:

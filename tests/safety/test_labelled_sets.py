@@ -20,6 +20,13 @@ def test_filter_meets_its_targets(name, part, language):
     assert result.flagged <= 0.02, result.false_alarms
 
 
+def test_the_order_filter_meets_its_targets_on_wording_that_it_has_not_seen():
+    """Over both languages. In Spanish alone it flags 3 of the 100 harmless."""
+    result = score(DATA / "orders_blind.jsonl")
+    assert result.caught >= TARGETS["orders"], result.missed
+    assert result.flagged <= 0.02, result.false_alarms
+
+
 def test_personal_details_are_found():
     result = score(DATA / "personal_tuning.jsonl")
     assert result.caught >= 0.95, result.missed

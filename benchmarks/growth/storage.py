@@ -1,0 +1,54 @@
+"""How much the store's files and indexes grow for each LIVE turn, transaction logs aside.
+
+    python -m benchmarks.growth.storage PATH/TO/locomo.json
+
+A user with one LoCoMo conversation behind them talks on with the messages of the others. The recall budget
+is what sets the number of injected items, which is printed.
+"""
+
+import tempfile
+from itertools import cycle
+from pathlib import Path
+
+import typer
+
+from benchmarks.harness import running_rastro
+from benchmarks.locomo import load_conversations
+
+_TURNS_IN_A_SESSION = 10
+_EDGES = "MATCH ()-[edge:INJECTED_IN]->() RETURN count(edge)"
+
+
+def main(path: Path, turns: int = 2000, recall_tokens: int = 1000, core_tokens: int = 300) -> None:
+    first, *others = load_conversations(path)
+    said = cycle([message.text for talk in others for message in talk.messages.values()])
+    settings = {"embedding_model": "english", "recall_tokens": recall_tokens, "core_tokens": core_tokens}
+    with tempfile.TemporaryDirectory() as folder:
+
+        def stored() -> int:
+            """Neo4j has written everything out only once it has stopped."""
+            files = Path(folder, "neo4j", "data", "databases", "neo4j").rglob("*")
+            return sum(file.stat().st_size for file in files if file.is_file())
+
+        with running_rastro(data_dir=folder, **settings) as rastro:
+            agent_id = rastro.client().create_agent()
+            rastro.client().import_conversation(agent_id, first)
+            rastro.client().settle(agent_id)
+        before, done = stored(), 0
+        for total in (turns // 10, turns):
+            with running_rastro(data_dir=folder, **settings) as rastro:
+                client = rastro.client()
+                for n in range(done, total):
+                    if n == done or n % _TURNS_IN_A_SESSION == 0:
+                        session_id = client.start_session(agent_id, first.id)
+                    client.complete(client.prepare(session_id, next(said), "id")["id"], next(said))
+                client.settle(agent_id)
+                items, done = rastro.bolt.execute_query(_EDGES).records[0][0] / total, total
+            print(
+                f"{total:,} turns: {(stored() - before) / total / 1000:.1f} kB a turn, with {items:.1f} items each",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,120 @@
+"""Mixed turns, edits, erasures and traces from many clients. Exits with 1 on any error or broken seal.
+
+    python -m benchmarks.soak PATH/TO/locomo.json
+
+Two clients share each user, so that an erasure meets the other's turns. A refusal that such a race should
+give is counted, and any other is an error.
+"""
+
+import json
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from benchmarks.harness import Client, Refused, machine, running_rastro
+from benchmarks.locomo import load_conversations
+
+_MIX = {"turn": 70, "trace": 14, "edit": 7, "delete": 3, "erase_fact": 3, "end": 2.5, "erase_user": 0.5}
+_CITIES = ("Quito", "Lima", "Leeds", "Porto", "Osaka", "Accra")
+_PASTIMES = ("chess", "rowing", "jazz", "pottery", "fencing", "origami", "surfing", "opera")
+_USER = """query ($agent: ID!, $user: String!) { agent(id: $agent) { user(externalId: $user) {
+  id facts(last: 10) { nodes { id } } } } }"""
+_TRACE = """query ($id: ID!) { fact(id: $id) { text extractedAt { quote turn { index session { number } } }
+  injections(last: 20) { totalCount nodes { text rank turn { index at reply { text } } } } } }"""
+_CHANGE = "mutation ($id: ID!) { %s(id: $id%s) { userErrors { code message } } }"
+
+
+@dataclass
+class Visitor:
+    client: Client
+    agent_id: str
+    user: str
+    texts: Sequence[str]
+    chance: random.Random
+    session_id: str | None = None
+
+    def run(self, until: float) -> Counter[str]:
+        done: Counter[str] = Counter()
+        while time.monotonic() < until:
+            [action] = self.chance.choices(list(_MIX), list(_MIX.values()))
+            try:
+                self._do(action)
+                done[action] += 1
+            except Refused as refusal:
+                if not any(word in str(refusal) for word in ("erased", "is deleted")):
+                    raise
+                done["refused after an erasure or deletion"] += 1
+                self.session_id = None
+        return done
+
+    def _do(self, action: str) -> Any:
+        client, chance = self.client, self.chance
+        if action == "turn":
+            self.session_id = self.session_id or client.start_session(self.agent_id, self.user)
+            facts = f"I live in {chance.choice(_CITIES)}.", f"I love {chance.choice(_PASTIMES)}."
+            turn = client.prepare(self.session_id, chance.choice((*facts, *chance.choices(self.texts, k=4))))
+            return client.complete(turn["id"], chance.choice(self.texts))
+        if action == "end":
+            ending, self.session_id = self.session_id, None
+            return ending and client(_CHANGE % ("sessionEnd", ""), id=ending)
+        user = client(_USER, agent=self.agent_id, user=self.user)["user"]
+        if not user or not user["facts"]["nodes"]:
+            return None
+        operation = {
+            "trace": _TRACE,
+            "edit": _CHANGE % ("factEdit", f', text: "Likes {chance.choice(_PASTIMES)} best."'),
+            "delete": _CHANGE % ("factDelete", ""),
+            "erase_fact": _CHANGE % ("factErase", ""),
+            "erase_user": _CHANGE % ("userErase", ""),
+        }[action]
+        return client(
+            operation, id=(user if action == "erase_user" else chance.choice(user["facts"]["nodes"]))["id"]
+        )
+
+
+def main(path: Path, minutes: float = 10, clients: int = 32) -> None:
+    texts = [message.text for talk in load_conversations(path) for message in talk.messages.values()]
+    with running_rastro() as rastro, ThreadPoolExecutor(clients) as pool:
+        agent_id = rastro.client().create_agent()
+        rastro.client().add_fact(agent_id, None, "Returns are free for 30 days.")
+        key, until = rastro.client().create_key("BUILDER", agent_id), time.monotonic() + minutes * 60
+        visitors = [
+            Visitor(rastro.client(key), agent_id, f"user-{n // 2}", texts, random.Random(n))
+            for n in range(clients)
+        ]
+        running, memory = [pool.submit(visitor.run, until) for visitor in visitors], []
+        while wait(running, minutes * 6).not_done:
+            memory.append(f"{rastro.megabytes:.0f}")
+        done = sum((each.result() for each in running), Counter[str]())
+        rastro.client().settle(agent_id)
+
+        failed = rastro.client()("query ($id: ID!) { agent(id: $id) { failedJobCount } }", id=agent_id)[
+            "failedJobCount"
+        ]
+        lines = [json.loads(line) for line in rastro.log.read_text().splitlines() if line.startswith("{")]
+        errors = [line for line in lines if line["level"] != "info" or line.get("status", 200) >= 500]
+        print(f"{machine()}; {clients} clients for {minutes:g} minutes\n{dict(done.most_common())}")
+        print(f"The server's MB at each tenth of the run: {', '.join(memory)}")
+        print(
+            f"{len(errors)} warnings and errors in the log, and {failed} failed jobs",
+            *errors[:5],
+            sep="\n",
+            flush=True,
+        )
+        verified = subprocess.run(
+            [sys.executable, "-m", "graph_api", "verify", "--data-dir", rastro.folder.path]
+        )
+    raise typer.Exit(1 if errors or failed or verified.returncode else 0)
+
+
+if __name__ == "__main__":
+    typer.run(main)
