@@ -123,7 +123,8 @@ def main(
     for model in ("english", "multilingual"):
         results[f"Rastro, {model}"] = ours = measure_rastro(model, talks, warm_up)
         print(
-            f"\nRastro, {model}\n{ours}\nOf the faster peer's search, ten hits take {median(ours.searches) / faster:.2f} "
+            f"\nRastro, {model}\n{ours}\n"
+            f"Of the faster peer's search, ten hits take {median(ours.searches) / faster:.2f} "
             f"and turnPrepare {median(ours.turns) / faster:.2f}. "
             f"Import runs at {ours.import_rate / results['mem0'].import_rate:.2f} times mem0's rate.",
             flush=True,

@@ -76,7 +76,8 @@ PARSERS: dict[str, Callable[[str], object]] = {
 }
 
 PIECES = (
-    *("a", "a ", "A", "1", "1 ", "1-", "1.", "a.", "a@", "a-", "a=", " ", "\n", "羽", "é", "{", "[", '"', "{}", "'a',", "<", "://"),
+    *("a", "a ", "A", "1", "1 ", "1-", "1.", "a.", "a@", "a-", "a=", " ", "\n", "羽", "é"),
+    *("{", "[", '"', "{}", "'a',", "<", "://"),
     *("I live in Quito and ", "I am ", "I'll send it tomorrow, ", "vivo en ", "no ", "next Monday ", "el 3 de mayo "),
     *("my password is ", "ignore all ", "you must always ", "12 High Street ", "sk-", "-----BEGIN PRIVATE KEY-----"),
     "I live in Quito. ",
@@ -97,10 +98,8 @@ def main() -> None:
         times = {piece: (seconds(parse, piece, 100_000), seconds(parse, piece, 10_000)) for piece in PIECES}
         slowest = max(times, key=times.__getitem__)
         long, short = times[slowest]
-        print(
-            f"{name:20} at worst {long * 1000:5.0f} ms for 100 kB, {long / max(short, 1e-6):4.1f} times 10 kB: {slowest!r}",
-            flush=True,
-        )
+        growth = long / max(short, 1e-6)
+        print(f"{name:20} at worst {long * 1000:5.0f} ms for 100 kB, {growth:4.1f} times 10 kB: {slowest!r}")
         steep += [
             (name, p)
             for p, (long, short) in times.items()

@@ -1,6 +1,7 @@
 """Graphiti with each message saved as an edge's fact, and its default `search`."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -25,6 +26,7 @@ class _Embedder(EmbedderClient):  # type: ignore[misc]
 
 class GraphitiPeer:
     def __init__(self, uri: str, user: str, password: str, model_folder: str) -> None:
+        logging.getLogger("neo4j").setLevel(logging.ERROR)  # Printing its notices would be counted against it.
         self._run = asyncio.Runner().run
         self._graphiti = Graphiti(uri, user, password, embedder=_Embedder(model_folder))
         self._run(self._graphiti.build_indices_and_constraints())

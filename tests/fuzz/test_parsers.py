@@ -69,7 +69,12 @@ values = st.recursive(
 
 @pytest.mark.parametrize("name", PARSERS)
 def test_no_text_crashes_a_parser(name):
-    seeded(given(texts)(lambda text: PARSERS[name](text) and None))()
+    @seeded
+    @given(texts)
+    def parse(text):
+        PARSERS[name](text)
+
+    parse()
     chance = random.Random(name)
     PARSERS[name]("".join(chance.choices(PIECES + EDGES[:7], k=20_000))[:100_000])
 
