@@ -26,7 +26,9 @@ class _Embedder(EmbedderClient):  # type: ignore[misc]
 
 class GraphitiPeer:
     def __init__(self, uri: str, user: str, password: str, model_folder: str) -> None:
-        logging.getLogger("neo4j").setLevel(logging.ERROR)  # Printing its notices would be counted against it.
+        logging.getLogger("neo4j").setLevel(
+            logging.ERROR
+        )  # Printing its notices would be counted against it.
         self._run = asyncio.Runner().run
         self._graphiti = Graphiti(uri, user, password, embedder=_Embedder(model_folder))
         self._run(self._graphiti.build_indices_and_constraints())

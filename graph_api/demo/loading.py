@@ -9,11 +9,13 @@ from memory_graph.background.lanes import add_jobs
 from memory_graph.background.reports import count_jobs
 from memory_graph.conversations.agents import create_agent
 from memory_graph.conversations.importing import import_transcript
-from memory_graph.conversations.records import Session, ToolCall, Turn, User
+from memory_graph.conversations.records import Agent, Session, ToolCall, Turn, User
 from memory_graph.conversations.sessions import end_session, start_session
 from memory_graph.conversations.speech import Speech
 from memory_graph.conversations.turns import TurnRequest, complete_turn, prepare_turn
 from memory_graph.conversations.users import ensure_user, find_users, update_user
+from memory_graph.erasure.erasing import erase_memory
+from memory_graph.errors import StartupError
 from memory_graph.memories.editing import add_fact, edit_memory
 from memory_graph.memories.notes import add_note, read_notes
 from memory_graph.memories.wording import Writing
@@ -31,7 +33,12 @@ _BUILDER = "demo"
 
 async def load_sample(services: Services, progress: Progress) -> None:
     sample = read_sample()
-    if not await read_nodes(services.database, [AGENT_ID]):
+    agent = (await read_nodes(services.database, [AGENT_ID])).get(AGENT_ID)
+    if isinstance(agent, Agent) and agent.erasure_id:
+        raise StartupError(
+            "The demo's agent has been erased. For a new one, name another folder with --data-dir."
+        )
+    if agent is None:
         details = {
             "name": sample.agent.name,
             "instructions": sample.agent.instructions,
@@ -55,6 +62,7 @@ async def load_sample(services: Services, progress: Progress) -> None:
         for customer in sample.users:
             for number, recent in enumerate(customer.recent_sessions, start=1):
                 await _converse(services, customer, f"recent-{number}", recent)
+            await _erase(services, customer)
             advance(1)
         await _settle(services)
 
@@ -87,6 +95,13 @@ async def _intervene(services: Services, exchange: Exchange, turn: Turn) -> None
     for fact in (await read_extracted(services.database, [turn.id]))[0] if exchange.edit else ():
         if exchange.edit and fact.kind == MemoryKind.FACT and exchange.edit.about in fact.text:
             await edit_memory(services, fact.kind, fact.id, Writing(exchange.edit.text, _BUILDER), None)
+
+
+async def _erase(services: Services, customer: Customer) -> None:
+    if customer.erases:
+        known = (await services.working_sets.of_user(await _user(services, customer))).by_priority()
+        for fact in [each for each in known if each.kind == MemoryKind.FACT and customer.erases in each.text]:
+            await erase_memory(services, fact.kind, fact.id, (), _BUILDER)
 
 
 async def _user(services: Services, customer: Customer) -> User:

@@ -54,6 +54,8 @@ class Customer(BaseModel):
     revenue: Revenue
     past_sessions: list[PastSession]
     recent_sessions: list[RecentSession]
+    erases: str | None = None
+    """A word of the fact that they have asked to have erased."""
 
 
 class Shop(BaseModel):

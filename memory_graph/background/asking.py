@@ -15,6 +15,7 @@ from memory_graph.text.unicode import well_formed_json
 Reply = TypeVar("Reply", bound=BaseModel)
 
 _MOST_STARTS = 20
+_LONGEST_REPAIRED = 20_000  # Repair takes more than linear time. A longer reply is asked for again.
 _RESTS = 10  # With no Retry-After, a 429 is worth so many of the shortest waits.
 
 
@@ -78,7 +79,8 @@ def _objects(text: str) -> Iterator[Any]:
             yield found
         if (start := text.find("{", end)) < 0:
             break
-    from json_repair import repair_json
+    if len(whole) <= _LONGEST_REPAIRED:
+        from json_repair import repair_json
 
-    with suppress(ValueError, RecursionError):  # Trailing commas, single quotes and the like.
-        yield repair_json(whole, return_objects=True)
+        with suppress(ValueError, RecursionError):  # Trailing commas, single quotes and the like.
+            yield repair_json(whole, return_objects=True)

@@ -40,6 +40,9 @@ class Speech:
     """Why it looks like a planted order, if it does."""
 
     def says_the_same_as(self, message: Message) -> bool:
+        """One that has lost words to an erasure cannot be compared, and a repeat must not bring them back."""
+        if message.erasure_id:
+            return self.role == message.role
         mine = self.role, self.text, self.tool_calls, self.tool_call_id
         return mine == (message.role, message.text, message.tool_calls, message.tool_call_id)
 

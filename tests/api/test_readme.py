@@ -43,7 +43,8 @@ def test_the_queries_in_the_docs_run(api, user, cypher):
     nora.say("I'm allergic to wool.")
     nora.say("Any jumpers?")
 
-    assert [list(api.send(query, userId=user.id)) for query in examples("graphql")] == [["data"]]
+    answers = [api.send(query, userId=user.id, agentId=user.agent.id) for query in examples("graphql")]
+    assert [list(answer) for answer in answers] == [["data"]] * 2
     assert [cypher(query) for query in examples("cypher")] == [
         [{"quote": "I'm allergic to wool", "session": 2, "turn": 1, "received": "Is allergic to wool."}]
     ]

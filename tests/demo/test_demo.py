@@ -22,7 +22,7 @@ def test_the_demo_prints_a_trace_and_a_second_run_adds_nothing(demo):
     assert "Is allergic to wool." in trace_in(demo.first)
     assert "“I'm allergic to wool”" in trace_in(demo.first)
     assert trace_in(demo.second) == trace_in(demo.first)
-    assert "WARNING" not in demo.first.output + demo.second.output
+    assert '"level": "warning"' not in demo.first.output + demo.second.output
     assert [
         [(s["imported"], s["turns"]["totalCount"]) for s in user["sessions"]["nodes"]] for user in users
     ] == [
@@ -46,6 +46,14 @@ def test_the_demo_shows_repeats_changes_and_commitments(demo):
         "DONE",
         "ABANDONED",
     }
+
+
+def test_the_demo_shows_an_erasure(demo):
+    erased = demo.api(
+        "{ agents { nodes { erasures { nodes { messageCount subject { ... on Fact { text } } } } } } }"
+    )
+
+    assert erased["nodes"][0]["erasures"]["nodes"] == [{"messageCount": 1, "subject": {"text": "[erased]"}}]
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)

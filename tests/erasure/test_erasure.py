@@ -104,10 +104,12 @@ def test_an_erased_fact_is_in_no_property_and_its_traces_still_resolve(api, user
 
 
 def test_an_erased_fact_cannot_be_restored_edited_or_extracted_again(api, user, holders, cypher):
-    session = user.imported("My dog is called Zanzibar.", "How is Zanzibar?")
+    said = "My dog is called Zanzibar.", "How is Zanzibar?"
+    session = user.imported(*said, externalId="1")
     [dog] = user.facts()
     api.act("factErase", dog)
     session.reprocess()
+    assert user.imported(*said, externalId="1").id == session.id
 
     assert (holders("zanzibar"), user.facts(), user.facts(arguments="deleted: true")) == (set(), [], [])
     assert api.refusal("factRestore", id=dog["id"])["code"] == "CONFLICT"
