@@ -76,7 +76,7 @@ class Client:
             messages = [
                 {
                     "role": m.role,
-                    "name": m.speaker,
+                    "name": m.speaker or None,
                     "text": m.text,
                     "at": m.at.isoformat(),
                     "externalId": m.id,

@@ -1,0 +1,159 @@
+"""Reads the customer-and-agent set, which a model wrote and labelled, and scores recall on it.
+
+Each file in `data/customers/` is one customer's history and questions:
+
+    = 2026-08-14                                    a session starts; "= yesterday" moves with the clock
+    C: We moved to [Nottingham](home) last week!    the customer, with an answer marked and named
+    A: Congratulations!                             the agent
+    ? changed home: Which city are we in?           a question: its kind, and the name of its answer
+    ? follow-up home: Message > Reply > Question    a question that is asked after one turn
+    ? nothing: Tell me a joke                       a message for which nothing should be recalled
+
+Everyone also has their language's routine sessions, which answer nothing. Tune only on `development`.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from benchmarks.locomo import Conversation, Message, Session
+from memory_graph.text.terms import fold
+from memory_graph.vocabulary import Role
+
+TOP = 3
+NOTHING = "nothing"
+
+_FOLDER = Path(__file__).parent / "data" / "customers"
+_MARKED = re.compile(r"\[([^]]+)\]\((\w+)\)")
+_QUESTION = re.compile(r"\? (?P<kind>[\w-]+) ?(?P<answer>\w*): (?P<turns>.+)")
+_ROLES = {"C": Role.USER, "A": Role.ASSISTANT}
+
+Answers = dict[str, str]
+"""The marked words, by the id of their message."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """Something that was recalled."""
+
+    text: str
+    messages: Sequence[str]
+    is_memory: bool
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: str
+    text: str
+    before: Sequence[str]
+    """The message and the reply that a follow-up follows."""
+    answers: Answers
+
+    def is_answered_by(self, found: Found) -> bool:
+        """It must come from the marked message and hold the marked words, so an echo does not count."""
+        return any(id_ in found.messages and fold(said) in fold(found.text) for id_, said in self.answers.items())
+
+
+@dataclass(frozen=True)
+class Customer:
+    language: str
+    half: str
+    conversation: Conversation
+    questions: Sequence[Question]
+
+
+@dataclass(frozen=True)
+class Result:
+    customer: Customer
+    question: Question
+    recalled: Sequence[Found]
+    memories: Sequence[Found]
+    """All that the extractor took from this customer's history, and that still stand."""
+
+    @property
+    def has_evidence(self) -> bool:
+        return any(map(self.question.is_answered_by, self.recalled[:TOP]))
+
+    @property
+    def has_fact(self) -> bool:
+        return any(found.is_memory and self.question.is_answered_by(found) for found in self.recalled[:TOP])
+
+    @property
+    def fact_exists(self) -> bool:
+        return any(map(self.question.is_answered_by, self.memories))
+
+
+@dataclass(frozen=True)
+class Share:
+    right: int
+    asked: int
+
+    @classmethod
+    def of(cls, outcomes: Iterable[bool]) -> "Share":
+        listed = list(outcomes)
+        return cls(sum(listed), len(listed))
+
+    def __str__(self) -> str:
+        return f"{self.right}/{self.asked} ({self.right / max(self.asked, 1):.0%})"
+
+
+def load_customers(now: datetime) -> list[Customer]:
+    return [_customer(path, now) for path in sorted(_FOLDER.glob("??-*-*.txt"))]
+
+
+def figures(results: Sequence[Result]) -> dict[str, Share]:
+    """`evidence` takes a fact or an excerpt. `fact` takes only a fact, of the questions that have one."""
+    asked = [result for result in results if result.question.kind != NOTHING]
+    shares = {
+        "evidence": Share.of(result.has_evidence for result in asked),
+        "fact": Share.of(result.has_fact for result in asked if result.fact_exists),
+        NOTHING: Share.of(not result.recalled for result in results if result.question.kind == NOTHING),
+    }
+    for kind in dict.fromkeys(result.question.kind for result in asked):
+        shares[kind] = Share.of(result.has_evidence for result in asked if result.question.kind == kind)
+    return shares
+
+
+def report(results: Sequence[Result]) -> str:
+    groups = defaultdict(list)
+    for result in results:
+        groups[result.customer.language, result.customer.half].append(result)
+    return "\n".join(
+        f"{language} {half:>11}: " + ", ".join(f"{name} {share}" for name, share in figures(group).items())
+        for (language, half), group in groups.items()
+    )
+
+
+def _customer(path: Path, now: datetime) -> Customer:
+    language, half, name = path.stem.split("-")
+    history, asked = path.read_text(encoding="utf-8").split("\n\n")[1:]
+    routine = (_FOLDER / f"routine-{language}.txt").read_text(encoding="utf-8").split("\n\n")[1]
+    answers: dict[str, Answers] = defaultdict(dict)
+    blocks = re.split(r"^= ", f"{history}\n{routine}", flags=re.MULTILINE)[1:]
+    # "yesterday" sorts after every date.
+    sessions = tuple(_session(number, block, now, answers) for number, block in enumerate(sorted(blocks), 1))
+    messages = {message.id: message for session in sessions for message in session.messages}
+    questions = [_question(line, dict(answers)) for line in asked.splitlines()]
+    return Customer(language, half, Conversation(name, "", "", sessions, messages, (), ()), questions)
+
+
+def _session(number: int, block: str, now: datetime, answers: dict[str, Answers]) -> Session:
+    day, *lines = block.splitlines()
+    at = now - timedelta(1) if day == "yesterday" else datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC)
+    messages = []
+    for place, line in enumerate(lines, 1):
+        id_, (role, text) = f"D{number}:{place}", line.split(": ", 1)
+        for said, name in _MARKED.findall(text):
+            answers[name][id_] = said
+        messages.append(Message(id_, _ROLES[role], "", _MARKED.sub(r"\1", text), at))
+    return Session(number, at, tuple(messages))
+
+
+def _question(line: str, answers: dict[str, Answers]) -> Question:
+    if not (parts := _QUESTION.fullmatch(line)):
+        raise ValueError(f"Not a question: {line}")
+    *before, text = parts["turns"].split(" > ")
+    return Question(parts["kind"], text, before, {} if parts["kind"] == NOTHING else answers[parts["answer"]])
