@@ -54,7 +54,9 @@ class Question:
 
     def is_answered_by(self, found: Found) -> bool:
         """It must come from the marked message and hold the marked words, so an echo does not count."""
-        return any(id_ in found.messages and fold(said) in fold(found.text) for id_, said in self.answers.items())
+        return any(
+            id_ in found.messages and fold(said) in fold(found.text) for id_, said in self.answers.items()
+        )
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,9 @@ def _customer(path: Path, now: datetime) -> Customer:
 
 def _session(number: int, block: str, now: datetime, answers: dict[str, Answers]) -> Session:
     day, *lines = block.splitlines()
-    at = now - timedelta(1) if day == "yesterday" else datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC)
+    at = (
+        now - timedelta(1) if day == "yesterday" else datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC)
+    )
     messages = []
     for place, line in enumerate(lines, 1):
         id_, (role, text) = f"D{number}:{place}", line.split(": ", 1)

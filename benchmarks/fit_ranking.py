@@ -1,175 +1,143 @@
-"""Measures the ranking's evidence recall on LoCoMo, in process, and fits its weights.
+"""Measures the ranking in this process, on LoCoMo and the development half of the customers, and fits it.
 
     python -m benchmarks.fit_ranking PATH/locomo.json          the shipped weights
     python -m benchmarks.fit_ranking PATH/locomo.json --fit    new ones, tested on conversations left out
 
-Each conversation is ranked three ways: as bare messages, with the facts that the rule engine extracts, and
-with the data set's own model-written observations as facts. Only hits that clear the cut-off count.
+Facts come from the rule engine. LoCoMo is ranked again with its own model-written observations as facts, to
+show what a language model's extraction would do. Only hits that clear the cut-off count.
 """
 
 import argparse
-import asyncio
-import hashlib
-import re
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from itertools import islice
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 import platformdirs
 
-from benchmarks import locomo
-from memory_graph.extraction.candidates import Utterance
-from memory_graph.extraction.rules import extract_by_rules
+from benchmarks import customers, locomo
+from benchmarks.trials import CachedEmbedder, Trial, extracted_facts, observed_facts
 from memory_graph.progress import silent
-from memory_graph.recall.embedding import (
-    LOCAL_MODELS,
-    Embedder,
-    Vectors,
-    load_local_embedder,
-    pack_vectors,
-    unpack_vectors,
-)
-from memory_graph.recall.index import IndexedMemory, IndexedMessage, RecallIndex
-from memory_graph.recall.passages import split_passages
-from memory_graph.recall.ranking import Query, rank
+from memory_graph.recall.embedding import LOCAL_MODELS, load_local_embedder
+from memory_graph.recall.ranking import Query
 from memory_graph.recall.signals import measure
 from memory_graph.recall.tables import Scores
 from memory_graph.recall.weights import CHOSEN, FITTED, WEIGHTS
 
-HITS = 50
-RIDGE = 0.2
+RIDGE = 0.5
+CUSTOMER_EMPHASIS = 3  # LoCoMo has ten times the questions, and would drown them out.
+NOW = datetime(2026, 12, 1, 9, tzinfo=UTC)
 
-
-@dataclass(frozen=True)
-class Trial:
-    """One conversation, indexed one way."""
-
-    setting: str
-    conversation: locomo.Conversation
-    index: RecallIndex
-    sources: Mapping[str, Sequence[str]]
-    """The messages that each item comes from."""
-    queries: Sequence[Query]
+Weights = Mapping[str, float]
 
 
 @dataclass(frozen=True)
 class Example:
-    """One question: each message's signals, and its share of the evidence."""
+    """One question: each passage's signals, and how much it is wanted."""
 
     conversation: str
     signals: Scores
     wanted: Scores
 
 
-def embed_all(embedder: Embedder, texts: Sequence[str], cache: Path) -> dict[str, Vectors]:
-    key = hashlib.sha256(repr((LOCAL_MODELS[embedder.name], texts)).encode()).hexdigest()
-    if not (cache / key).exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        (cache / key).write_bytes(pack_vectors(asyncio.run(embedder.embed(texts))))
-    return dict(zip(texts, unpack_vectors((cache / key).read_bytes(), len(texts)), strict=True))
+def locomo_queries(trial: Trial) -> Iterator[tuple[locomo.Question, Query]]:
+    questions, now = trial.conversation.questions, trial.conversation.sessions[-1].at + timedelta(days=1)
+    return zip(questions, trial.queries([[each.text] for each in questions], now), strict=True)
 
 
-def as_fact(observation: locomo.Observation, conversation: locomo.Conversation) -> locomo.Observation:
-    """Rastro's facts leave their subject out: "Paints sunsets", not "Melanie paints sunsets"."""
-    speaker = conversation.messages[observation.sources[0]].speaker
-    text = re.sub(rf"^{re.escape(speaker)}('s)? ", "", observation.text)
-    return locomo.Observation(text[:1].upper() + text[1:], observation.sources)
+def customer_queries(
+    trial: Trial, customer: customers.Customer
+) -> Iterator[tuple[customers.Question, Query]]:
+    turns = [[*each.before, each.text] for each in customer.questions]
+    return zip(customer.questions, trial.queries(turns, NOW), strict=True)
 
 
-def extracted_facts(conversation: locomo.Conversation) -> Iterator[locomo.Observation]:
-    for said in conversation.messages.values():
-        for candidate in extract_by_rules([Utterance(said.id, said.role, said.text, said.at)], []).candidates:
-            yield locomo.Observation(candidate.text, (said.id,))
+def example_of(trial: Trial, query: Query, wanted: Sequence[bool], emphasis: float) -> Iterator[Example]:
+    """Nothing, if no wanted passage is on the shortlist: no weights would bring it back."""
+    measured = measure(trial.index, query, None)
+    passages = ~trial.index.rows.rows["is_memory"][measured.shortlist]
+    marks = np.array(wanted)[measured.shortlist][passages]
+    if not marks.any():
+        return
+    signals = np.stack([measured.signals.get(name, np.zeros(len(passages))) for name in FITTED], axis=1)
+    # A question with four pieces of evidence counts double, or the easy ones would set every weight.
+    yield Example(
+        trial.conversation.id, signals[passages].astype(np.float32), marks * emphasis / marks.sum() ** 0.5
+    )
 
 
-def trials_of(conversation: locomo.Conversation, embedder: Embedder, cache: Path) -> Iterator[Trial]:
-    spans = {message.id: split_passages(message.text) for message in conversation.messages.values()}
-    passages = {id_: [conversation.messages[id_].text[a:b] for a, b in found] for id_, found in spans.items()}
-    texts = [text for found in passages.values() for text in found]
-    texts += [question.text for question in conversation.questions]
-    settings = {
-        "messages": [],
-        "messages and the rule engine's facts": list(extracted_facts(conversation)),
-        "messages and observations": [as_fact(seen, conversation) for seen in conversation.observations],
-    }
-    texts += [fact.text for facts in settings.values() for fact in facts]
-    vector = embed_all(embedder, texts, cache)
-    now = conversation.sessions[-1].at + timedelta(days=1)
-    queries = [Query(question.text, vector[question.text][None], now) for question in conversation.questions]
-
-    for setting, facts in settings.items():
-        index = RecallIndex()
-        sources: dict[str, Sequence[str]] = {id_: [id_] for id_ in conversation.messages}
-        for session in conversation.sessions:
-            for position, said in enumerate(session.messages):
-                vectors = np.array([vector[text] for text in passages[said.id]])
-                place = (said.id, str(session.number), position)
-                index.put_message(
-                    IndexedMessage(
-                        *place, said.role, said.speaker, said.text, said.at, spans[said.id], vectors
-                    )
-                )
-        for number, fact in enumerate(facts):
-            id_, at = f"fact {number}", conversation.messages[fact.sources[0]].at
-            index.put_memory(
-                IndexedMemory(id_, fact.text, vector[fact.text], at, at, False, True, fact.sources)
-            )
-            sources[id_] = fact.sources
-        yield Trial(f"{embedder.name}, {setting}", conversation, index, sources, queries)
-
-
-def evaluate(
-    trial: Trial, weights: Mapping[str, float], cut: bool = True
-) -> Iterator[tuple[locomo.Question, locomo.Recall]]:
-    for question, query in zip(trial.conversation.questions, trial.queries, strict=True):
-        ranking = rank(trial.index, query, weights=weights)
-        lowest = ranking.cut_off if cut else -np.inf
-        hits = [hit for hit in islice(ranking, HITS) if hit.score >= lowest]
-        recalled = (message for hit in hits for message in trial.sources[hit.item_id])
-        yield question, locomo.evidence_recall(trial.conversation, question, recalled)
-
-
-def examples_of(trial: Trial) -> Iterator[Example]:
-    ids = [item_id for item_id, _ in trial.index.labels]
-    is_passage = ~trial.index.rows.rows["is_memory"]
-    for question, query in zip(trial.conversation.questions, trial.queries, strict=True):
-        measured = measure(trial.index, query, None).signals
-        best_passages = is_passage & (measured.get("weaker_passage", 0) == 0)
-        signals = np.stack([measured.get(name, np.zeros(len(ids))) for name in FITTED], axis=1)
-        wanted = np.array([item_id in question.evidence for item_id in ids])[best_passages]
-        yield Example(trial.conversation.id, signals[best_passages].astype(np.float32), wanted / wanted.sum())
+def examples_of(trial: Trial, customer: customers.Customer | None) -> Iterator[Example]:
+    rows = trial.rows.values()
+    if not customer:
+        for question, query in locomo_queries(trial):
+            yield from example_of(trial, query, [row.messages[0] in question.evidence for row in rows], 1)
+        return
+    for asked, query in customer_queries(trial, customer):
+        if asked.answers:
+            yield from example_of(trial, query, list(map(asked.is_answered_by, rows)), CUSTOMER_EMPHASIS)
 
 
 def fit(examples: Sequence[Example]) -> dict[str, float]:
-    """Minimises the listwise softmax loss, which is convex, by Newton's method."""
-    weights = np.zeros(len(FITTED))
+    """Minimises the listwise softmax loss by Newton's method. It is convex, so the start only saves time."""
+    weights = np.array(list(FITTED.values()))
     for _ in range(40):
         gradient, hessian = RIDGE * weights, RIDGE * np.eye(len(weights))
         for example in examples:
-            scores = example.signals @ weights
-            chances = np.exp(scores - scores.max())
+            scores = example.signals @ weights.astype(np.float32)
+            chances, emphasis = np.exp(scores - scores.max()), example.wanted.sum()
             chances /= chances.sum()
             centred = example.signals - chances @ example.signals
-            gradient += (chances - example.wanted) @ example.signals
-            hessian += (centred.T * chances) @ centred
+            gradient -= example.wanted @ centred
+            hessian += emphasis * ((centred.T * chances) @ centred)
         change = np.linalg.solve(hessian, gradient)
         weights -= change / max(1, np.linalg.norm(change) / 2)  # Far from the least, a whole step overshoots.
-        if np.abs(change).max() < 0.01:
+        if np.abs(change).max() < 0.02:
             break
     return {name: round(float(weight), 1) for name, weight in zip(FITTED, weights, strict=True)}
 
 
-def print_recall(trials: Sequence[Trial], weights: Mapping[str, Mapping[str, float]]) -> None:
-    """`weights` has those to use on each conversation."""
-    for setting in dict.fromkeys(trial.setting for trial in trials):
-        chosen = [(trial, weights[trial.conversation.id]) for trial in trials if trial.setting == setting]
-        uncut = [recall for trial, used in chosen for _, recall in evaluate(trial, used, cut=False)]
-        print(f"\n{setting} (with no cut-off: {locomo.mean_recall(uncut)})")
-        print(locomo.report([result for trial, used in chosen for result in evaluate(trial, used)]))
+@dataclass(frozen=True)
+class Run:
+    setting: str
+    trial: Trial
+    customer: customers.Customer | None = None
+    is_fitted_on: bool = True
+
+
+def runs_of(conversations: Sequence[locomo.Conversation], embed: CachedEmbedder) -> Iterator[Run]:
+    model = embed.embedder.name
+    for each in conversations:
+        yield Run(f"{model}, LoCoMo", Trial(each, extracted_facts(each), embed))
+        yield Run(f"{model}, LoCoMo with observations", Trial(each, observed_facts(each), embed), None, False)
+    for customer in customers.load_customers(NOW):
+        if customer.half == "development":
+            trial = Trial(customer.conversation, extracted_facts(customer.conversation), embed)
+            yield Run(f"{model}, customers", trial, customer, (model, customer.language) != ("english", "es"))
+
+
+def print_recall(runs: Sequence[Run], weights_for: Callable[[str], Weights]) -> None:
+    recalls, results = defaultdict(list), defaultdict(list)
+    for run in runs:
+        trial, weights = run.trial, weights_for(run.trial.conversation.id)
+        if run.customer:
+            memories = [row for row in trial.rows.values() if row.is_memory]
+            for asked, query in customer_queries(trial, run.customer):
+                results[run.setting].append(
+                    customers.Result(run.customer, asked, trial.recall(query, weights), memories)
+                )
+            continue
+        for question, query in locomo_queries(trial):
+            recalled = (message for found in trial.recall(query, weights) for message in found.messages)
+            recalls[run.setting].append(
+                (question, locomo.evidence_recall(trial.conversation, question, recalled))
+            )
+    for setting, scored in recalls.items():
+        print(f"\n{setting}\n{locomo.report(scored)}")
+    for setting, answered in results.items():
+        print(f"\n{setting}\n{customers.report(answered)}")
 
 
 def main() -> None:
@@ -180,19 +148,22 @@ def main() -> None:
     arguments = parser.parse_args()
 
     conversations = locomo.load_conversations(arguments.data)
-    trials: list[Trial] = []
+    runs: list[Run] = []
     for name in LOCAL_MODELS:
         embedder = load_local_embedder(name, platformdirs.user_cache_path("rastro"), silent)
-        trials += [trial for each in conversations for trial in trials_of(each, embedder, arguments.vectors)]
+        runs += runs_of(conversations, CachedEmbedder(embedder, arguments.vectors))
     if not arguments.fit:
-        print_recall(trials, {conversation.id: WEIGHTS for conversation in conversations})
+        print_recall(runs, lambda _: WEIGHTS)
         return
 
-    examples = [example for trial in trials for example in examples_of(trial)]
+    examples = [
+        example for run in runs if run.is_fitted_on for example in examples_of(run.trial, run.customer)
+    ]
     print("Fitted on every conversation:", fit(examples))
     print("\nEach conversation ranked with weights fitted on the others:")
-    others = {each.id: [e for e in examples if e.conversation != each.id] for each in conversations}
-    print_recall(trials, {left_out: {**fit(rest), **CHOSEN} for left_out, rest in others.items()})
+    left_out = {example.conversation for example in examples}
+    weights = {id_: fit([each for each in examples if each.conversation != id_]) for id_ in left_out}
+    print_recall(runs, lambda id_: {**weights[id_], **CHOSEN})
 
 
 if __name__ == "__main__":

@@ -32,7 +32,11 @@ _MEMORIES = f"""query ($user: ID!) {{ node(id: $user) {{ ... on User {{
 
 def recall(client: Client, user_id: str, text: str) -> list[Found]:
     return [
-        Found(hit["text"], [said["externalId"] for said in hit["messages"]], hit["item"]["__typename"] != "Message")
+        Found(
+            hit["text"],
+            [said["externalId"] for said in hit["messages"]],
+            hit["item"]["__typename"] != "Message",
+        )
         for hit in client(_RECALL, user=user_id, text=text)["recall"]
     ]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from memory_graph.text.terms import STOP_WORDS, fold, terms_of_words, words
+from memory_graph.text.terms import STOP_WORDS, fold, terms, terms_of_words, words
 
 
 def _word_set(text: str) -> frozenset[str]:
@@ -23,22 +23,42 @@ _PLEASANTRIES = _word_set("""
     awesome amazing wonderful excellent alright right got gotcha sounds understood noted please hi hello hey
     bye goodbye see later soon morning afternoon evening night day lot lots many welcome sorry oh ah hmm wow
     haha lol well really appreciate appreciated worries makes sense maybe help need question
+    brilliant fantastic super hope
     vale gracias muchisimas mil bien bueno buena buenos buenas dias tardes noches hola adios chao luego pronto
     claro genial perfecto estupendo excelente entendido acuerdo listo dale venga favor nada tal jaja
-    jajaja saludos vemos amable quizas ayuda ayudar ayudarme necesito pregunta
+    jajaja saludos vemos amable quizas ayuda ayudar ayudarme necesito pregunta orale
 """)
 _POINTING_WORDS = _word_set("""
     it its that those them they their he him his she her one ones other another else there then same both
     eso esa ese esas esos esto ella ellos ellas otro otra otros otras alli ahi entonces mismo misma su sus
 """)
+# Common in any talk, however rare in one short history: sharing one of these says little about a subject.
+VAGUE_TERMS = frozenset(
+    terms("""
+        get give go come make take put say tell ask know think want need like use let see look find keep try
+        turn mean seem mention talk discuss share call happen thing kind type way time day year new old good
+        great best lot really still yet well back one two usual exactly already anything something someone
+        anyone please thanks yes ok sure
+        decir dar dame hacer hice hago ir voy va vais saber querer pedir poner llevar pasar ver contar hablar
+        necesitar usar llamar cosa tipo vez dia ano nuevo bueno bien mejor gracias favor vale mismo
+        exactamente
+    """)
+)
 _EMPTY_WORDS = _PLEASANTRIES | STOP_WORDS
 _QUESTION_WORDS = _word_set("what which when where who why cual cuales cuando donde quien")
 _NUMBER_WORDS = _word_set("""
     two three four five six seven eight nine ten twice dos tres cuatro cinco seis siete ocho nueve diez
 """)
-_FIRST_PERSON = _word_set("i my mine yo mi mis")
+_FIRST_PERSON = _word_set("""
+    i my mine me we our ours us yo mi mis mio mia me nos nuestro nuestra nuestros nuestras conmigo soy estoy
+    tengo tenia tuve puedo debo deberia quiero necesito hago hice dije pedi voy fui vivo uso llevo tomo suelo
+""")
 _SECOND_PERSON = _word_set("you your tu tus usted dijiste recomendaste prometiste")
+_CHANGE_WORDS = _word_set("""
+    now anymore longer instead changed switched switching moved upgraded ahora ya cambiado cambie mudado mude
+""")
 _LONGEST_FOLLOW_UP = 8
+_QUESTION_MARKS = ("?", "？")
 
 _CONTINUES = re.compile(r"(and|but|also|what about|how about|y|pero|tambien|que hay de)\b")
 _ASKS_WHEN = re.compile(
@@ -50,6 +70,13 @@ _ASKS_NAME = re.compile(
     r"|donde|quien|nombres?|llama|ciudad|pais|libros?|peliculas?|juegos?)\b"
 )
 _ASKS_NUMBER = re.compile(r"\b(how (many|much|long|old|often)|number|cuant[oa]s?|numero)\b")
+_ASKS_FOR_LIST = re.compile(
+    r"\b(what|which|que|cuales) (\w+ ){0,3}?(?!does|tienes)\w{3,}[^s]s\b|^(\w+ ){1,4}(has|have|ha|han|hemos)\b"
+    r"|\b(both|in common|how many times|ambos|en comun|cuantas veces)\b"
+)
+# These say "me" and "I" and are about nobody.
+_IMPERSONAL = re.compile(r"\b((tell|write|show|give|teach|help) me (an?|how|why)|how (do|can|to) i)\b")
+_LOOKS_BACK = re.compile(r"\b(did you|you (said|told)|remember|remind|again|dijiste|recuerdas|acuerdas)\b")
 _ASKS_FOR_EVERYTHING = re.compile(
     r"\b((know|remember|learned|learnt) about me|(sabes?|recuerdas?) (de|sobre) mi|who am i|quien soy)"
     r"( so far| hasta ahora)?$"
@@ -63,9 +90,12 @@ _IDIOMS = {
 }
 _IDIOM = re.compile(rf"\b({'|'.join(_IDIOMS)})\b")
 _GREETING = "(?:hi|hey|hello|dear|thanks|thank you|hola|gracias)"
+# A capital in mid-sentence, other than the name of someone being greeted.
 _NAME = re.compile(
-    r" (?<=[a-záéíóú] )(?<!Hey )(?<!Hi )(?<!hanks )(?<!Hola )(?<!racias )[\"“]?[A-ZÁÉÍÓÚ][a-zá-ú]"
+    r" (?<=[a-záéíóú] )(?<!Hey )(?<!Hi )(?<!hanks )(?<!Hola )(?<!racias )(?![A-Z][a-z]+days?\b)[\"“]?[A-ZÁÉÍÓÚ][a-zá-ú]"
 )
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|(?=¿)")
+_DIGIT = re.compile("[0-9]")
 _WRITTEN_WORD = re.compile(r"[^\W_]+")
 
 
@@ -75,20 +105,31 @@ def plain_words(text: str) -> list[str]:
 
 
 def is_question(text: str) -> bool:
-    return text.rstrip().endswith(("?", "？"))
+    return text.rstrip().endswith(_QUESTION_MARKS)
 
 
 def tells_time(said: Iterable[str]) -> bool:
     return not _TIME_WORDS.isdisjoint(said)
 
 
-def has_name(text: str) -> bool:
-    """Whether a word in mid-sentence has a capital, other than the name of someone being greeted."""
-    return _NAME.search(text) is not None
+def statements_and_questions(text: str) -> tuple[str, str]:
+    """What a text tells, and what it asks."""
+    if "?" not in text and "？" not in text:
+        return text, ""
+    sentences = _SENTENCE_END.split(text)
+    told = " ".join(each for each in sentences if not is_question(each))
+    return told, " ".join(each for each in sentences if is_question(each))
 
 
-def has_number(said: Sequence[str]) -> bool:
-    return not _NUMBER_WORDS.isdisjoint(said) or any(map(str.isdigit, said))
+def marks(text: str, said: Sequence[str]) -> tuple[bool, bool, bool, bool, bool]:
+    """Whether it is small talk, and whether it has a time, a name, a number and word of a change."""
+    return (
+        is_small_talk(said),
+        tells_time(said),
+        _NAME.search(text) is not None,
+        not _NUMBER_WORDS.isdisjoint(said) or _DIGIT.search(text) is not None,
+        not _CHANGE_WORDS.isdisjoint(said),
+    )
 
 
 def asks_when(said: Sequence[str]) -> bool:
@@ -103,13 +144,23 @@ def asks_for_number(said: Sequence[str]) -> bool:
     return _ASKS_NUMBER.search(" ".join(said)) is not None
 
 
+def asks_for_list(said: Sequence[str]) -> bool:
+    return _ASKS_FOR_LIST.search(" ".join(said)) is not None
+
+
+def is_personal(said: Sequence[str]) -> bool:
+    """Whether the words are about their speaker or an earlier talk, as opposed to the world at large."""
+    text = _IMPERSONAL.sub("", " ".join(said))
+    return not _FIRST_PERSON.isdisjoint(text.split()) or _LOOKS_BACK.search(text) is not None
+
+
 def asks_for_everything(said: Sequence[str]) -> bool:
     """As "what do you know about me?" does."""
     return _ASKS_FOR_EVERYTHING.search(" ".join(said)) is not None
 
 
-def is_about_oneself(said: Sequence[str]) -> bool:
-    return not _FIRST_PERSON.isdisjoint(said) and _SECOND_PERSON.isdisjoint(said)
+def speaks_of_listener(said: Sequence[str]) -> bool:
+    return not _SECOND_PERSON.isdisjoint(said)
 
 
 def is_small_talk(said: Sequence[str]) -> bool:
@@ -125,7 +176,8 @@ def is_small_talk(said: Sequence[str]) -> bool:
 
 def own_terms(said: Sequence[str]) -> list[str]:
     """The terms that do not merely point at something said before."""
-    return terms_of_words(word for word in said if word not in _POINTING_WORDS)
+    found = terms_of_words(word for word in said if word not in _POINTING_WORDS)
+    return [term for term in found if term not in VAGUE_TERMS]
 
 
 def is_follow_up(said: Sequence[str]) -> bool:

@@ -4,7 +4,6 @@ An *item* is a message or a memory. A *row* is what gets a score: a passage of a
 No text is kept.
 """
 
-import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,11 +11,13 @@ from datetime import datetime
 
 import numpy as np
 
-from memory_graph.recall.cues import has_name, has_number, is_question, is_small_talk, tells_time
+from memory_graph.recall import cues
 from memory_graph.recall.embedding import Vectors
 from memory_graph.recall.passages import Span
-from memory_graph.recall.tables import Postings, Table
-from memory_graph.recall.topics import is_restriction, topics_of
+from memory_graph.recall.postings import Postings
+from memory_graph.recall.tables import Table
+from memory_graph.recall.tallies import Tallies
+from memory_graph.recall.topics import restricted_topics, topics_of
 from memory_graph.text.terms import terms_of_words, words
 from memory_graph.vocabulary import Role
 
@@ -70,17 +71,15 @@ _ITEM = np.dtype(
 _ROW = np.dtype(
     [
         ("item", np.intp),
-        ("terms", np.float32),
-        ("length", np.float32),
         ("topics", np.int32),
-        ("restricts", np.bool_),
+        ("restricts", np.int32),
         ("live", np.bool_),
         ("is_memory", np.bool_),
-        ("is_question", np.bool_),
         ("is_small_talk", np.bool_),
         ("tells_time", np.bool_),
         ("has_name", np.bool_),
         ("has_number", np.bool_),
+        ("tells_change", np.bool_),
     ],
     align=True,
 )
@@ -88,19 +87,20 @@ _SOURCE = np.dtype([("row", np.intp), ("message", np.intp)])
 _BLANK_ITEM = np.zeros((), _ITEM)
 _BYTES_PER_ITEM = 520  # The Python objects that stand for it in the lists and dictionaries below.
 _DEAD_ROWS_TOLERATED = 64
+_TICK = 1e-6
 
 _Place = tuple[int, str, int]
 """A message within its session: position, id and item number."""
 
 
 class RecallIndex:
-    """Not safe to share between threads. Ranking reads the public attributes and changes nothing."""
+    """Not safe to share between threads. Ranking reads the public attributes, and changes no item."""
 
     def __init__(self) -> None:
         self.items = Table(_ITEM)
         self.items.append(_BLANK_ITEM)
         self.rows = Table(_ROW)
-        self.vectors = Table(np.float32)  # Gets its width from the first vector.
+        self.vectors = Table((np.float32, (0,)))  # Gets its width from the first vector.
         self.postings = Postings()
         self.sources = Table(_SOURCE)
         self.labels: list[tuple[str, Span | None]] = []
@@ -112,11 +112,24 @@ class RecallIndex:
         self._transcripts: dict[int, list[_Place]] = {}
         self._places: dict[str, _Place] = {}
         self._dead_rows = 0
+        self._tallies: Tallies | None = None
 
     @property
     def nbytes(self) -> int:
-        parts = (self.items, self.rows, self.vectors, self.postings, self.sources)
-        return sum(part.nbytes for part in parts) + len(self._numbers) * _BYTES_PER_ITEM
+        parts = (self.items, self.rows, self.vectors, self.postings, self.sources, self._tallies)
+        return sum(part.nbytes for part in parts if part is not None) + len(self._numbers) * _BYTES_PER_ITEM
+
+    def tallies(self) -> Tallies:
+        if not self._tallies:
+            self._tallies = Tallies(self.vectors.rows.shape[1])
+        if (start := self._tallies.rows_read) < len(self.rows):
+            new = self.rows.rows[start:]
+            [passages] = (new["live"] & ~new["is_memory"]).nonzero()
+            said_at = self.items.rows["seen"]
+            self._tallies.read(
+                start + passages, new["item"][passages], said_at, self.vectors.rows, self.postings
+            )
+        return self._tallies
 
     def put_message(self, message: IndexedMessage) -> None:
         self._check(message.vectors, len(message.spans))
@@ -127,7 +140,8 @@ class RecallIndex:
         if message.speaker:
             speaker = self.speakers.setdefault(message.speaker, len(self.speakers) + 1)
         before, after = self._join_transcript(session, (message.position, message.id, item))
-        seen, day = message.at.timestamp(), message.at.toordinal()
+        # An imported session's messages may all bear one time.
+        seen, day = message.at.timestamp() + message.position * _TICK, message.at.toordinal()
         asks, by_user = "?" in message.text or "？" in message.text, message.role == Role.USER
         self.items.rows[item] = (before, after, session, speaker, seen, day, asks, by_user, False, False)
 
@@ -156,6 +170,7 @@ class RecallIndex:
         item = self._numbers[item_id]
         if place := self._places.pop(item_id, None):
             self._leave_transcript(int(self.items.rows["session"][item]), place)
+            self._tallies = None
         self.items.rows[item] = _BLANK_ITEM
         self.rows.rows["live"][rows.start : rows.stop] = False
         self._dead_rows += len(rows)
@@ -181,13 +196,17 @@ class RecallIndex:
         return number
 
     def _add_row(self, item: int, item_id: str, span: Span | None, text: str, vector: Vectors) -> None:
-        said = words(text)
+        statements, questions = cues.statements_and_questions(text)
+        said = words(statements)
         terms = terms_of_words(said)
-        self.postings.add(len(self.rows), terms)
+        stated = len(terms)
+        if asked := questions and words(questions):
+            said += asked
+            terms += terms_of_words(asked)
+        self.postings.add_row(terms, asked=len(terms) - stated)
         is_memory = span is None
-        about = (topics_of(terms), is_restriction(terms)) if is_memory else (0, False)
-        cues = (is_question(text), is_small_talk(said), tells_time(said), has_name(text), has_number(said))
-        self.rows.append((item, len(terms), math.log1p(len(text) / 4), *about, True, is_memory, *cues))
+        about = (topics_of(terms), restricted_topics(terms)) if is_memory else (0, 0)
+        self.rows.append((item, *about, True, is_memory, *cues.marks(text, said)))
         self.vectors.append(vector)
         self.labels.append((item_id, span))
 
@@ -229,3 +248,4 @@ class RecallIndex:
             for item_id, rows in self._rows_of.items()
         }
         self._dead_rows = 0
+        self._tallies = None

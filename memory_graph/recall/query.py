@@ -14,6 +14,7 @@ from memory_graph.text.terms import terms, terms_of_words, words
 
 _MOST_VECTORS = 8
 _CONTEXT_TERMS = 24
+_VAGUE = 0.3
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Reading:
     periods: list[Days]
     topics: int
     is_small_talk: bool
+    is_personal: bool
+    """Something in the wording says that it is about this history."""
 
 
 def read_query(query: Query, speakers: Iterable[str]) -> Reading:
@@ -52,25 +55,34 @@ def read_query(query: Query, speakers: Iterable[str]) -> Reading:
         said = everything  # The name is all there is to look for.
 
     is_small_talk = cues.is_small_talk(said)
-    weighted = dict.fromkeys(terms_of_words(said), 1.0)
+    weighted = _weigh(terms_of_words(said), 1.0)
     vectors = _at_most(query.vectors, _MOST_VECTORS)
-    if query.context is not None and len(query.context) and not is_small_talk and cues.is_follow_up(said):
+    context = vectors[:0] if query.context is None else query.context
+    is_follow_up = len(context) > 0 and not is_small_talk and cues.is_follow_up(said)
+    is_personal = bool(subjects) or is_follow_up or cues.is_personal(said)
+    if is_follow_up:
         own = dict.fromkeys(cues.own_terms(said), 1.0)
         # "And the other one?" is all context, while "and my dog?" brings a subject of its own.
-        vectors = _unit(vectors + (0.6 if own else 2.0) * _unit(query.context.sum(axis=0, keepdims=True)))
-        weighted = dict.fromkeys(terms(query.context_text)[-_CONTEXT_TERMS:], 0.25 if own else 1.0) | own
+        vectors = unit(vectors + (0.6 if own else 2.0) * unit(context.sum(axis=0, keepdims=True)))
+        weighted = _weigh(terms(query.context_text)[-_CONTEXT_TERMS:], 0.25 if own else 1.0) | own
 
     periods = named_periods(query.text, query.now.date())
-    return Reading(said, weighted, vectors, subjects, periods, topics_of(weighted), is_small_talk)
+    return Reading(
+        said, weighted, vectors, subjects, periods, topics_of(weighted), is_small_talk, is_personal
+    )
+
+
+def _weigh(found: Iterable[str], weight: float) -> dict[str, float]:
+    return {term: weight * (_VAGUE if term in cues.VAGUE_TERMS else 1) for term in found}
 
 
 def _at_most(vectors: Vectors, count: int) -> Vectors:
     """Merges the passages of a very long text with their neighbours, since each costs a pass of the index."""
     if len(vectors) <= count:
         return vectors
-    return _unit(np.stack([group.sum(axis=0) for group in np.array_split(vectors, count)]))
+    return unit(np.stack([group.sum(axis=0) for group in np.array_split(vectors, count)]))
 
 
-def _unit(vectors: Vectors) -> Vectors:
-    lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+def unit(vectors: Vectors) -> Vectors:
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[:, None] + 1e-9
     return np.asarray(vectors / lengths, np.float32)

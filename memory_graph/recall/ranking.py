@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,8 @@ import numpy as np
 from memory_graph.recall.index import RecallIndex
 from memory_graph.recall.passages import Span
 from memory_graph.recall.query import Query
-from memory_graph.recall.signals import measure
-from memory_graph.recall.tables import Mask, Numbers, Scores
+from memory_graph.recall.signals import Measured, measure
+from memory_graph.recall.tables import Mask, Numbers, Scores, nth_best
 from memory_graph.recall.weights import WEIGHTS
 
 __all__ = ["Hit", "Query", "Ranking", "rank"]
@@ -36,30 +37,26 @@ class Ranking:
     cut_off: float
     """A hit that scores less is not worth sending."""
     _labels: Sequence[tuple[str, Span | None]]
-    _candidates: Numbers
+    _measured: Measured
+    _parts: Scores
+    """What each signal adds, for each row of the shortlist."""
     _scores: Scores
-    _names: Sequence[str]
-    _contributions: Scores
+    _weights: Mapping[str, float]
 
     def __iter__(self) -> Iterator[Hit]:
-        # Callers seldom read far, so each page is found and sorted only when it is reached.
-        rest, size = self._candidates, _FIRST_PAGE
-        while len(rest):
-            scores = self._scores[rest]
-            lowest = np.partition(scores, -size)[-size] if len(rest) > size else -np.inf
-            later = scores < lowest
-            page = rest[~later][::-1]  # Of equals, the latest to arrive comes first.
-            page = page[np.argsort(-self._scores[page], kind="stable")]
-            for start in range(0, len(page), _FIRST_PAGE):
-                yield from self._hits(page[start : start + _FIRST_PAGE])
-            rest, size = rest[later], size * 4
+        names, rows = list(self._measured.signals), self._measured.shortlist
+        for place in _best_first(np.arange(len(rows)), self._scores):
+            parts = self._parts[:, place].tolist()
+            signals = dict(compress(zip(names, parts, strict=True), parts))
+            item_id, span = self._labels[rows[place]]
+            yield Hit(item_id, span, float(self._scores[place]), signals)
 
-    def _hits(self, rows: Numbers) -> Iterator[Hit]:
-        scores, contributions = self._scores[rows].tolist(), self._contributions[:, rows].T.tolist()
-        for row, score, values in zip(rows.tolist(), scores, contributions, strict=True):
-            signals = {name: value for name, value in zip(self._names, values, strict=True) if value}
+        penalty = self._weights["unrelated"]
+        similarity = self._measured.similarity * self._weights["similarity"]
+        for row in _best_first(self._measured.others.nonzero()[0], similarity):
+            signals = {"similarity": float(similarity[row])} if similarity[row] else {}
             item_id, span = self._labels[row]
-            yield Hit(item_id, span, score, signals)
+            yield Hit(item_id, span, float(similarity[row]) + penalty, {**signals, "unrelated": penalty})
 
 
 def rank(
@@ -70,17 +67,25 @@ def rank(
 ) -> Ranking:
     """The messages of `without_session` are neither ranked nor allowed to steer other scores."""
     measured = measure(index, query, without_session)
-    names = list(measured.signals)
-    contributions = np.empty((len(names), len(index.rows)))
-    for name, line in zip(names, contributions, strict=True):
-        np.multiply(measured.signals[name], weights[name], out=line)
-    scores = contributions.sum(axis=0)
-    cut_off = _cut_off(scores, measured.candidates, index.rows.rows["is_memory"])
-    return Ranking(cut_off, index.labels, np.flatnonzero(measured.candidates), scores, names, contributions)
+    parts = np.array(list(measured.signals.values()), np.float64, ndmin=2)
+    parts *= np.array([weights[name] for name in measured.signals] or [0])[:, None]
+    scores = parts.sum(axis=0)
+    cut_off = _cut_off(scores, index.rows.rows["is_memory"][measured.shortlist])
+    return Ranking(cut_off, index.labels, measured, parts, scores, weights)
 
 
-def _cut_off(scores: Scores, candidates: Mask, is_memory: Mask) -> float:
+def _best_first(rest: Numbers, scores: Scores) -> Iterator[int]:
+    """Callers seldom read far, so each page is found and sorted only when it is reached."""
+    size = _FIRST_PAGE
+    while len(rest):
+        later = scores[rest] < nth_best(scores[rest], size)
+        page = rest[~later][::-1]  # Of equals, the latest to arrive comes first.
+        yield from page[np.argsort(-scores[page], kind="stable")].tolist()
+        rest, size = rest[later], size * 4
+
+
+def _cut_off(scores: Scores, is_memory: Mask) -> float:
     """Whatever is unrelated scores below zero. Of the rest, every memory is worth sending."""
-    related = candidates & (scores > 0)
+    related = scores > 0
     within_reach = scores[related].max(initial=0) - _REACH
     return max(0.0, float(scores[related & is_memory].min(initial=within_reach)))

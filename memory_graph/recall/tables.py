@@ -1,9 +1,5 @@
-"""Arrays that grow a row at a time, and the postings of keyword search."""
+"""Arrays that grow a row at a time, and two ways to gather their values by group."""
 
-from array import array
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,8 +8,6 @@ from numpy.typing import DTypeLike, NDArray
 Numbers = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.floating[Any]]
-
-_BYTES_PER_TERM = 190  # Its string, its array and its place in the dictionary.
 
 
 class Table:
@@ -35,61 +29,38 @@ class Table:
 
     def append(self, row: Any) -> None:
         if self._size == len(self._data):
-            grown = np.zeros((self._size * 3 // 2 + 4, *self._data.shape[1:]), self._data.dtype)
-            grown[: self._size] = self._data
-            self._data = grown
+            self._grow(1)
         self._data[self._size] = row
         self._size += 1
+
+    def extend(self, rows: Any, count: int) -> None:
+        """Adds so many rows, or one row so many times."""
+        if self._size + count > len(self._data):
+            self._grow(count)
+        self._data[self._size : self._size + count] = rows
+        self._size += count
 
     def keep(self, wanted: Mask) -> None:
         self._data = self.rows[wanted]
         self._size = len(self._data)
 
-
-@dataclass(frozen=True)
-class Matches:
-    """Three parallel arrays: the term at this place in the query is in this row so many times."""
-
-    term: Numbers
-    row: Numbers
-    count: Numbers
+    def _grow(self, by_at_least: int) -> None:
+        grown = np.zeros((self._size * 3 // 2 + by_at_least, *self._data.shape[1:]), self._data.dtype)
+        grown[: self._size] = self.rows
+        self._data = grown
 
 
-class Postings:
-    def __init__(self) -> None:
-        self._by_term: dict[str, array[int]] = {}  # row, count, row, count...
-        self._entries = 0
+def sum_by(groups: Numbers, values: Numbers | Scores | Mask, at_least: int) -> Scores:
+    return np.asarray(np.bincount(groups, values, at_least), np.float64)
 
-    @property
-    def nbytes(self) -> int:
-        return len(self._by_term) * _BYTES_PER_TERM + self._entries * 9
 
-    def add(self, row: int, terms: Sequence[str]) -> None:
-        counts = Counter(terms)
-        self._entries += len(counts)
-        for term, count in counts.items():
-            entries = self._by_term.get(term)
-            if entries is None:
-                entries = self._by_term[term] = array("i")
-            entries.append(row)
-            entries.append(count)
+def best_by(groups: Numbers, values: Scores, size: int) -> Scores:
+    """Never below zero."""
+    best = np.zeros(size)
+    np.maximum.at(best, groups, values)
+    return best
 
-    def find(self, terms: Sequence[str], among: Mask) -> Matches:
-        found = [self._by_term.get(term, b"") for term in terms]
-        row, count = np.frombuffer(b"".join(found), np.intc).astype(np.intp).reshape(-1, 2).T
-        term = np.repeat(np.arange(len(terms)), [len(entries) // 2 for entries in found])
-        wanted = among[row]
-        return Matches(term[wanted], row[wanted], count[wanted])
 
-    def keep(self, wanted: Mask) -> None:
-        """Drops the other rows, and numbers these afresh from zero."""
-        renumbered = np.cumsum(wanted) - 1
-        kept = {}
-        for term, entries in self._by_term.items():
-            pairs = np.frombuffer(entries, np.intc).reshape(-1, 2)
-            pairs = pairs[wanted[pairs[:, 0]]]
-            if len(pairs):
-                pairs[:, 0] = renumbered[pairs[:, 0]]
-                kept[term] = array("i", pairs.tobytes())
-        self._by_term = kept
-        self._entries = sum(map(len, kept.values())) // 2
+def nth_best(values: Scores, n: int) -> float:
+    """Minus infinity if there are not so many."""
+    return float(np.partition(values, -n)[-n]) if len(values) >= n else -np.inf

@@ -107,6 +107,6 @@ def topics_of(said: Iterable[str]) -> int:
     return bits
 
 
-def is_restriction(said: Iterable[str]) -> bool:
-    """Whether these terms name something that rules options out, such as an allergy."""
-    return not _RESTRICTIONS.isdisjoint(said)
+def restricted_topics(said: Iterable[str]) -> int:
+    """The topics in which these terms rule options out, as an allergy does in food."""
+    return topics_of(_RESTRICTIONS.intersection(said))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -188,6 +190,55 @@ def test_other_messages_ignore_the_turns_before(history, text):
     assert fill(history).hits(text, after="My dog needs a collar.") == history.hits(text)
 
 
+def test_second_hop_follows_a_name_from_the_best_match(history):
+    fill(history)
+    history.message("match", "We adopted a puppy and named him Waffles.")
+    history.message("other name", "Pickles chewed through the sofa.")
+    history.message("same name", "Waffles chewed through the sofa.")
+    hops = {hit.item_id: hit.signals.get("second_hop", 0) for hit in history.hits("Tell me about my puppy")}
+    assert hops["same name"] > hops["other name"]
+
+
+def test_first_to_tell_of_something_beats_a_repeat(history):
+    history.message("repeat", "I play the oboe in an orchestra.", days_ago=5)
+    history.message("first", "I play the oboe in an orchestra.", days_ago=50)
+    assert history.recalled("Do I play the oboe?") == ["first", "repeat"]
+    history.message("earlier still", "I play the oboe in an orchestra.", days_ago=90)
+    assert history.recalled("Do I play the oboe?")[0] == "earlier still"
+    history.index.remove("earlier still")
+    assert history.recalled("Do I play the oboe?")[0] == "first"
+
+
+def test_statement_beats_a_question_with_the_same_words(history):
+    history.message("told", "The parcel went to Leeds. Is that all right?")
+    history.message("asked", "The parcel went to Leeds? That is all right.")
+    assert history.recalled("Where did my parcel go?") == ["told", "asked"]
+
+
+def test_shared_everyday_verb_does_not_bury_a_paraphrase(history):
+    history.message("paraphrase", "My wages are paid on the 25th.")
+    history.message("stray", "The engineer can come on Friday.")
+    assert history.recalled("When does my salary come?")[0] == "paraphrase"
+
+
+def test_restriction_counts_only_in_the_topic_that_it_restricts(history):
+    history.fact("allergy", "The user's son is allergic to sesame.")
+    assert "restriction" in history.hits("What should I cook?")[0].signals
+    assert "restriction" not in history.hits("What should I buy my daughter?")[0].signals
+
+
+def test_answer_in_a_long_history_reaches_the_shortlist_through_its_question(history):
+    chatter = history.message("chatter", "I listened to some music on the bus.")
+    for number in range(150):
+        history.index.put_message(replace(chatter, id=f"c{number}", session_id=f"c{number}"))
+    hum = history.message("hum", "I hummed all day.")
+    for number in range(500):
+        history.index.put_message(replace(hum, id=f"h{number}", session_id=f"h{number}"))
+    history.message("asked", "Which instrument do you play?", "s", role=Role.ASSISTANT)
+    history.message("answer", "The same as Grandad.", "s")
+    assert "answer" in history.recalled("What instrument do I play?")[:2]
+
+
 def test_long_message_is_recalled_by_its_matching_passage(history):
     text = "The weather has been grey all week. " * 30 + "My passport expires in October."
     history.message("long", text)
@@ -200,7 +251,10 @@ def test_running_session_is_neither_ranked_nor_felt(history):
     fill(history).fact("battery", "Has a laptop with a bad battery.", sources=("laptop", "now"))
     question = "What did Ana say about the laptop battery yesterday?"
     before = history.hits(question)
-    history.message("now", "The laptop battery, the laptop battery!", "running", days_ago=1, speaker="Ana")
+    now = history.message(
+        "now", "The laptop battery, the laptop battery!", "running", days_ago=1, speaker="Ana"
+    )
+    history.index.put_message(now)  # As when its record changes, which leaves a dead row.
     assert history.hits(question, without_session="running") == before
     assert history.hits(question)[0].item_id in ("now", "battery")
 
