@@ -83,7 +83,8 @@ class Postings:
 
     def rows_with(self, term: str) -> Numbers:
         [at] = (self._terms.rows == self._numbers.get(term, _UNKNOWN)).nonzero()
-        return np.searchsorted(self._ends.rows, at, "right")
+        rows: Numbers = self._ends.rows.searchsorted(at, "right")
+        return rows
 
     def in_questions(self, found: Mentions) -> Mentions:
         return found.where(found.at >= self._ends.rows[found.row] - self.asked.rows[found.row])
