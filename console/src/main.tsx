@@ -3,6 +3,7 @@ import "./ui/theme.css";
 import "./ui/base.css";
 import "./ui/controls.css";
 import "./ui/surfaces.css";
+import "./ui/overlays.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { createBrowserRouter, RouterProvider } from "react-router";

@@ -7,8 +7,12 @@ import pytest
 
 
 def program(*names):
-    """Its path. Without it a test is skipped on a user's machine, and fails in CI."""
+    """Its path."""
     if path := next(filter(None, map(shutil.which, names)), None):
         return path
-    reason = f"{names[0]} is not on PATH."
+    return missing(f"{names[0]} is not on PATH.")
+
+
+def missing(reason):
+    """Skips the test on a user's machine, and fails it in CI."""
     return pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)

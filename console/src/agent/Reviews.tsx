@@ -56,7 +56,7 @@ function Review({ review }: { review: NonNullable<ReviewsQuery["agent"]>["review
         </blockquote>
       </div>
       <div className="toolbar">
-        <p className="meta">{review.reason}</p>
+        <p className="meta">{kind === "QUARANTINE" && review.reason}</p>
         {(state === "OPEN" || state === "KEPT") && (
           <div className="buttons">
             <ActionButton look="quiet" action={() => change(DismissReviewDocument, { id })}>

@@ -1,4 +1,11 @@
-import { BookOpen, ListChecks, type LucideIcon, Settings2, ShieldAlert, Users as UsersIcon } from "lucide-react";
+import {
+  BookOpen,
+  ListChecks,
+  type LucideIcon,
+  Settings as SettingsIcon,
+  ShieldAlert,
+  Users as UsersIcon,
+} from "lucide-react";
 import type { ComponentType } from "react";
 import type { Tone } from "../ui/Text";
 import { Jobs } from "./Jobs";
@@ -29,5 +36,5 @@ export const AGENT_PAGES: AgentPage[] = [
     badge: { tone: "amber", count: (agent) => agent.reviews.totalCount },
   },
   { path: "jobs", icon: ListChecks, Component: Jobs, badge: { tone: "red", count: (agent) => agent.failedJobCount } },
-  { path: "settings", icon: Settings2, Component: Settings },
+  { path: "settings", icon: SettingsIcon, Component: Settings },
 ];

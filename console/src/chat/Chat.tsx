@@ -46,7 +46,7 @@ export function ChatButton() {
   );
 }
 
-function Said({ exchange: { message, reply, turn } }: { exchange: Exchange }) {
+function Said({ exchange: { message, reply, turn }, asUser }: { exchange: Exchange; asUser: boolean }) {
   const words = useWords();
   return (
     <li>
@@ -61,7 +61,7 @@ function Said({ exchange: { message, reply, turn } }: { exchange: Exchange }) {
         <output className="bubble from-agent thinking" aria-label={words.thinking} />
       )}
       {turn && <Extracted label={words.saved} memories={turn.extracted} />}
-      {turn?.manifest && <SentButton turnId={turn.id} counts={turn.manifest} />}
+      {turn?.manifest && <SentButton turnId={turn.id} counts={asUser ? turn.manifest : undefined} />}
     </li>
   );
 }
@@ -152,7 +152,7 @@ export function Chat({ agent }: { agent: Agent }) {
         {said.length > 0 && (
           <ol>
             {said.map((exchange) => (
-              <Said key={exchange.number} exchange={exchange} />
+              <Said key={exchange.number} exchange={exchange} asUser={asUser} />
             ))}
           </ol>
         )}

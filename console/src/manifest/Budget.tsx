@@ -3,21 +3,23 @@ import { useFormat } from "../language/format";
 import { useVocabulary, wordFor } from "../language/vocabulary";
 import { useWords } from "./words";
 
-/** The token budget as a bar, with a segment for each part of the prompt. */
+/** How much of the token budget the prompt took, and under that, which of its parts took it. */
 export function Budget({ call }: { call: CallFragment }) {
   const words = useWords();
   const format = useFormat();
   const { layer } = useVocabulary();
-  const whole = Math.max(call.tokenBudget, call.tokenCount);
   return (
     <div className="budget">
       <div className="toolbar">
         <strong>{words.tokens(format.number(call.tokenCount), format.number(call.tokenBudget))}</strong>
         <span className="meta">{[words.calledBy[call.caller], call.model].filter(Boolean).join(" · ")}</span>
       </div>
+      <div className="budget-bar used teal" aria-hidden>
+        <span style={{ width: `${(100 * call.tokenCount) / call.tokenBudget}%` }} />
+      </div>
       <div className="budget-bar" aria-hidden>
         {call.tokenShares.map(({ part, tokens }) => (
-          <span key={part} data-part={part} style={{ width: `${(100 * tokens) / whole}%` }} />
+          <span key={part} data-part={part} style={{ flexGrow: tokens }} />
         ))}
       </div>
       <ul className="meta">

@@ -2,7 +2,8 @@ import { Brain } from "lucide-react";
 import { Link, useSearchParams } from "react-router";
 import { useWords } from "./words";
 
-type Props = { turnId: string; counts: { factCount: number; commitmentCount: number } };
+/** A session with no user has nothing to count. */
+type Props = { turnId: string; counts?: { factCount: number; commitmentCount: number } };
 
 export function SentButton({ turnId, counts }: Props) {
   const words = useWords();
@@ -11,7 +12,7 @@ export function SentButton({ turnId, counts }: Props) {
   return (
     <Link className="sent-button blue" to={`?${search}`} title={words.title} aria-haspopup="dialog">
       <Brain aria-hidden />
-      {words.counts(counts.factCount, counts.commitmentCount)}
+      {counts ? words.counts(counts.factCount, counts.commitmentCount) : words.sent}
     </Link>
   );
 }

@@ -3,6 +3,7 @@ import { defineWords, plural } from "../language/language";
 export const useWords = defineWords({
   en: {
     counts: (facts: number, commitments: number) => `${plural(facts, "fact")} · ${plural(commitments, "commitment")}`,
+    sent: "Memory sent",
     title: "Memory sent at this turn",
     subtitle: (turn: number, session: number, at: string) => `Turn ${turn} of session ${session} · ${at}`,
     noManifest: "No prompt is on record",
@@ -59,6 +60,7 @@ export const useWords = defineWords({
   },
   es: {
     counts: (facts, commitments) => `${plural(facts, "hecho")} · ${plural(commitments, "compromiso")}`,
+    sent: "Memoria enviada",
     title: "Memoria enviada en este turno",
     subtitle: (turn, session, at) => `Turno ${turn} de la sesión ${session} · ${at}`,
     noManifest: "No consta ningún prompt",

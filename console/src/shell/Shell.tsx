@@ -1,4 +1,4 @@
-import { Braces, LayoutGrid, LogOut, Monitor, Moon, SlidersHorizontal, Sun } from "lucide-react";
+import { Braces, EllipsisVertical, LayoutGrid, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { useRef, useState } from "react";
 import { Link, NavLink, Outlet } from "react-router";
 import { AgentNavigation } from "../agent/AgentNavigation";
@@ -61,7 +61,7 @@ export function Shell() {
         </Link>
         <Button
           className="menu"
-          icon={SlidersHorizontal}
+          icon={EllipsisVertical}
           label={words.menu}
           aria-expanded={menuOpen}
           onClick={() => setMenuOpen(!menuOpen)}

@@ -1,6 +1,8 @@
 import "@xyflow/react/dist/base.css";
 import {
   Background,
+  BaseEdge,
+  type EdgeProps,
   type Edge,
   Handle,
   type Node,
@@ -13,6 +15,7 @@ import {
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { useMemo } from "react";
 import { Button } from "../ui/Button";
+import { useScreenAtLeast } from "../ui/hooks";
 import { type Column, type Graph, graphOf, type Stop, type Traced } from "./graph";
 import { StopCard } from "./Stops";
 import { useWords } from "./words";
@@ -25,8 +28,6 @@ const COLUMN_GAP = 64;
 const ROW_GAP = 16;
 const HEADING = 32;
 const MARGIN = 24;
-/** Room for the direct paths to pass above the texts that were built on a memory. */
-const BUILT_DROP = 84;
 const HEIGHTS: Record<Stop["kind"], number> = {
   source: 100,
   row: 80,
@@ -39,13 +40,19 @@ const HEIGHTS: Record<Stop["kind"], number> = {
   notSent: 56,
 };
 
+function filledColumns(columns: Graph["columns"]): Column[] {
+  return (Object.keys(columns) as Column[]).filter((column) => columns[column].size);
+}
+
 function layOut({ columns, paths }: Graph) {
   const nodes: (StopNode | HeadingNode)[] = [];
-  const filled = (Object.keys(columns) as Column[]).filter((column) => columns[column].size);
+  const filled = filledColumns(columns);
+  // Texts that were built on a memory start below its last revision's middle, so that direct paths pass above them.
+  const builtDrop = columns.subject.size * (HEIGHTS.revision + 2 * ROW_GAP) - HEIGHTS.revision / 2;
   let height = 0;
   for (const [position, column] of filled.entries()) {
     const x = position * (WIDTH + COLUMN_GAP);
-    let y = HEADING + (column === "built" ? BUILT_DROP : 0);
+    let y = HEADING + (column === "built" ? builtDrop : 0);
     nodes.push({ id: column, type: "heading", data: { column }, position: { x, y: 0 }, width: WIDTH, height: HEADING });
     for (const [id, stop] of columns[column]) {
       nodes.push({ id, type: "stop", data: { stop }, position: { x, y }, width: WIDTH, height: HEIGHTS[stop.kind] });
@@ -61,6 +68,7 @@ function layOut({ columns, paths }: Graph) {
       target: to,
       sourceHandle,
       targetHandle,
+      type: look === "revised" ? "straight" : "path",
       className: look,
       domAttributes: { "aria-hidden": true },
     };
@@ -84,6 +92,14 @@ function HeadingView({ data }: NodeProps<HeadingNode>) {
   return <span className="column-heading">{useWords().columns[data.column]}</span>;
 }
 
+/** Level until the gap before its target, and only there does it bend. */
+function PathView({ sourceX, sourceY, targetX, targetY }: EdgeProps) {
+  const [start, middle] = [targetX - COLUMN_GAP, targetX - COLUMN_GAP / 2];
+  const bend = `C ${middle},${sourceY} ${middle},${targetY} ${targetX},${targetY}`;
+  return <BaseEdge path={`M ${sourceX},${sourceY} H ${start} ${bend}`} />;
+}
+
+const EDGE_TYPES = { path: PathView };
 const NODE_TYPES = { stop: StopView, heading: HeadingView };
 const FIT = { padding: `${MARGIN}px`, maxZoom: 1 } as const;
 
@@ -99,11 +115,9 @@ function Zoom() {
   );
 }
 
-export function Picture({ traced }: { traced: Traced }) {
+function Drawing({ graph }: { graph: Graph }) {
   const words = useWords();
-  const { nodes, edges, height, width } = useMemo(() => layOut(graphOf(traced)), [traced]);
-  // On a phone, fitting would make it too small to read, so it starts at its sources and is dragged along.
-  const fits = innerWidth > width * 0.7;
+  const { nodes, edges, height, width } = useMemo(() => layOut(graph), [graph]);
   return (
     <figure
       className="card picture"
@@ -114,10 +128,10 @@ export function Picture({ traced }: { traced: Traced }) {
         key={`${width} ${height}`}
         nodes={nodes}
         edges={edges}
+        edgeTypes={EDGE_TYPES}
         nodeTypes={NODE_TYPES}
-        fitView={fits}
+        fitView
         fitViewOptions={FIT}
-        defaultViewport={{ x: 14, y: MARGIN, zoom: 0.9 }}
         minZoom={0.25}
         maxZoom={1.5}
         nodesDraggable={false}
@@ -133,4 +147,26 @@ export function Picture({ traced }: { traced: Traced }) {
       </ReactFlow>
     </figure>
   );
+}
+
+/** The same stops from top to bottom, for a screen on which the drawing would be too small to read. */
+function Steps({ graph: { columns } }: { graph: Graph }) {
+  const words = useWords();
+  return (
+    <ol className="card padded steps" aria-label={words.picture}>
+      {filledColumns(columns).map((column) => (
+        <li key={column}>
+          <span className="column-heading">{words.columns[column]}</span>
+          {[...columns[column]].map(([id, stop]) => (
+            <StopCard key={id} stop={stop} />
+          ))}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function Picture({ traced }: { traced: Traced }) {
+  const graph = useMemo(() => graphOf(traced), [traced]);
+  return useScreenAtLeast(1100) ? <Drawing graph={graph} /> : <Steps graph={graph} />;
 }

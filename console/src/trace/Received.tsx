@@ -57,7 +57,9 @@ export function Received({ id, ofManyUsers }: { id: string; ofManyUsers: boolean
                     {turn.userMessage && <Prose text={turn.userMessage.text} most={200} />}
                     {turn.reply && <Prose className="muted" text={turn.reply.text} most={200} />}
                   </div>
-                  {turn.manifest && <SentButton turnId={turn.id} counts={turn.manifest} />}
+                  {turn.manifest && (
+                    <SentButton turnId={turn.id} counts={turn.session.user ? turn.manifest : undefined} />
+                  )}
                 </li>
               ))}
             </ul>

@@ -141,12 +141,12 @@ function Session({ receiving: { session, turnCount }, itemId, indirect }: Of<"se
   );
 }
 
-function EarlierSessions({ count }: { count: number }) {
+/** Stands for stops that are not drawn, and offers once to draw more of them. */
+function Unlisted({ label }: { label: string }) {
   const [expanded, setExpanded] = useParameter("expanded", { replace: true });
-  const label = useWords().earlierSessions(count);
   if (expanded) return <div className="stop-note">{label}</div>;
   return (
-    <button type="button" className="stop-note link nopan" onClick={() => setExpanded("sessions")}>
+    <button type="button" className="stop-note link nopan" onClick={() => setExpanded("yes")}>
       {label}
     </button>
   );
@@ -166,9 +166,9 @@ export function StopCard({ stop }: { stop: Stop }) {
     case "session":
       return <Session {...stop} />;
     case "earlierSessions":
-      return <EarlierSessions count={stop.count} />;
+      return <Unlisted label={words.earlierSessions(stop.count)} />;
     case "more":
-      return <div className="stop-note">{words.more(stop.count)}</div>;
+      return <Unlisted label={words.more(stop.count)} />;
     default:
       return <div className="stop-note">{words[stop.kind]}</div>;
   }

@@ -26,8 +26,7 @@ import { Received } from "./Received";
 import { useWords } from "./words";
 import "./trace.css";
 
-const SESSIONS_AT_FIRST = 4;
-const SESSIONS_EXPANDED = 24;
+const SIZES = { atFirst: { stops: 4, texts: 1 }, expanded: { stops: 20, texts: 4 } };
 
 function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
   const words = useWords();
@@ -112,8 +111,7 @@ function Trace({ id }: { id: string }) {
   const agentId = useId("agentId");
   const agent = useAgent();
   const [expanded] = useParameter("expanded");
-  const sessions = expanded ? SESSIONS_EXPANDED : SESSIONS_AT_FIRST;
-  const query = useRead(TraceDocument, { id, sessions }, { filtered: true });
+  const query = useRead(TraceDocument, { id, ...(expanded ? SIZES.expanded : SIZES.atFirst) }, { filtered: true });
   const node = query.data?.node;
   const traced = node && "receivingSessions" in node ? node : undefined;
   const user = traced && userOf(traced);

@@ -22,8 +22,6 @@ export type Stop =
 export type Path = { from: string; to: string; look: "direct" | "indirect" | "revised" };
 export type Graph = { columns: Record<Column, Map<string, Stop>>; paths: Path[] };
 
-const MOST_REVISIONS = 5;
-
 export function isMemory(traced: Traced): traced is TracedMemoryFragment {
   return "revisions" in traced;
 }
@@ -32,9 +30,7 @@ const unlisted = ({ totalCount, nodes }: { totalCount: number; nodes: unknown[] 
 
 function addSubject({ columns, paths }: Graph, traced: Traced): void {
   if (!isMemory(traced)) return void columns.subject.set(traced.id, { kind: "text", text: traced, isSubject: true });
-  const earlier = traced.revisions.length - MOST_REVISIONS;
-  if (earlier > 0) columns.subject.set("earlier revisions", { kind: "more", count: earlier });
-  for (const revision of traced.revisions.slice(-MOST_REVISIONS)) {
+  for (const revision of traced.revisions) {
     const id = `revision ${revision.number}`;
     const before = [...columns.subject.keys()].at(-1);
     if (before) paths.push({ from: before, to: id, look: "revised" });
@@ -54,19 +50,14 @@ function addSources({ columns: { sources }, paths }: Graph, traced: Traced, firs
   for (const from of sources.keys()) paths.push({ from, to: first, look: from === "by hand" ? "indirect" : "direct" });
 }
 
-function addSessions({ columns, paths }: Graph, traced: Traced, first: string, last: string): void {
+function addSessions({ columns, paths }: Graph, traced: Traced, last: string): void {
   const count = unlisted(traced.receivingSessions);
-  if (count) {
-    columns.sessions.set("earlier sessions", { kind: "earlierSessions", count });
-    paths.push({ from: first, to: "earlier sessions", look: "indirect" });
-  }
+  if (count) columns.sessions.set("earlier sessions", { kind: "earlierSessions", count });
   for (const receiving of traced.receivingSessions.nodes) {
     const to = receiving.session.id;
     columns.sessions.set(to, { kind: "session", receiving, itemId: traced.id, indirect: false });
-    const revisions = receiving.revisions
-      .map((each) => `revision ${each}`)
-      .map((id) => (columns.subject.has(id) ? id : first));
-    for (const from of new Set(revisions.length ? revisions : [last])) paths.push({ from, to, look: "direct" });
+    const revisions = receiving.revisions.map((each) => `revision ${each}`);
+    for (const from of revisions.length ? revisions : [last]) paths.push({ from, to, look: "direct" });
   }
 }
 
@@ -75,8 +66,7 @@ function addBuilt({ columns, paths }: Graph, memory: TracedMemoryFragment, first
   for (const text of lists.flatMap(({ nodes }): BuiltOnFragment[] => nodes)) {
     columns.built.set(text.id, { kind: "text", text, isSubject: false });
     const then = memory.revisions.findLast(({ at }) => Date.parse(at) <= Date.parse(text.createdAt));
-    const revision = `revision ${then?.number}`;
-    paths.push({ from: columns.subject.has(revision) ? revision : first, to: text.id, look: "indirect" });
+    paths.push({ from: then ? `revision ${then.number}` : first, to: text.id, look: "indirect" });
     for (const receiving of text.receivingSessions.nodes) {
       const to = receiving.session.id;
       if (!columns.sessions.has(to))
@@ -97,7 +87,7 @@ export function graphOf(traced: Traced): Graph {
   const [first = "", ...later] = graph.columns.subject.keys();
   const last = later.at(-1) ?? first;
   addSources(graph, traced, first);
-  addSessions(graph, traced, first, last);
+  addSessions(graph, traced, last);
   if (isMemory(traced)) addBuilt(graph, traced, first);
   if (!graph.columns.sessions.size) {
     graph.columns.sessions.set("not sent", { kind: "notSent" });

@@ -40,7 +40,7 @@ export const useWords = defineWords({
     },
   },
   es: {
-    title: "Rastro",
+    title: "Rastro de un recuerdo",
     picture: "El recorrido de este recuerdo",
     openInGraphiql: "Abrir en GraphiQL",
     copyCypher: "Copiar como Cypher",

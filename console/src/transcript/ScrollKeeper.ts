@@ -21,10 +21,15 @@ export class ScrollKeeper {
     observer.observe(scroller);
     observer.observe(scroller.firstElementChild);
     const follow = () => this.#follow();
-    scroller.addEventListener("scroll", follow, { passive: true });
+    const settle = () => this.#holdFirstRow();
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    scroller.addEventListener("scroll", follow, options);
+    // Someone who opens a note wants it to stay where it is, more than they want to stay at the end.
+    scroller.addEventListener("click", settle, options);
     return () => {
       observer.disconnect();
-      scroller.removeEventListener("scroll", follow);
+      listening.abort();
     };
   };
 
@@ -34,16 +39,19 @@ export class ScrollKeeper {
     if (!this.#anchor?.row.isConnected) this.#follow();
   }
 
-  goToEnd(): void {
+  /** The last turn, and not the far end of the snapshot that may follow it. */
+  goToLatest(): void {
+    const row = [...(this.#scroller?.querySelectorAll<HTMLElement>("[data-turn]") ?? [])].at(-1);
+    if (row?.nextElementSibling) return this.goTo(row, row.nextElementSibling, 0.7);
     this.#atEnd = true;
     this.#restore();
   }
 
-  /** Puts `part` of a row in the upper half of the view. */
-  goTo(row: HTMLElement, part: Element): void {
+  /** Puts `part` of a row some way down the view, from 0 at its top to 1 at its bottom. */
+  goTo(row: HTMLElement, part: Element, down: number): void {
     if (!this.#scroller) return;
     const below = part.getBoundingClientRect().top - this.#scroller.getBoundingClientRect().top;
-    const wanted = this.#scroller.clientHeight / 3;
+    const wanted = this.#scroller.clientHeight * down;
     this.#anchor = { row, top: Number.NaN, fromEdge: row.offsetTop - this.#scroller.scrollTop - below + wanted };
     this.#atEnd = false;
     this.#restore();
@@ -65,7 +73,14 @@ export class ScrollKeeper {
     if (!this.#scroller || this.#scroller.scrollTop === this.#placedAt) return;
     this.#placedAt = undefined;
     const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    this.#holdFirstRow();
     this.#atEnd = this.#endIsLoaded && scrollTop > 0 && scrollHeight - clientHeight - scrollTop < NEAR_END_PX;
+  }
+
+  #holdFirstRow(): void {
+    if (!this.#scroller) return;
+    const { scrollTop } = this.#scroller;
+    this.#atEnd = false;
     const rows = [...this.#scroller.querySelectorAll<HTMLElement>("[data-turn]")];
     const row = rows.find(({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > scrollTop) ?? rows.at(-1);
     this.#anchor = row && { row, top: row.offsetTop, fromEdge: row.offsetTop - scrollTop };

@@ -58,7 +58,8 @@ export function Snapshot({ session, user }: Pick<TranscriptTurnFragment, "sessio
   const card = useRef<HTMLElement>(null);
   const enabled = useNearView(card, LOAD_AHEAD_PX);
   const { id, number, postProcessedAt } = session;
-  const options = { enabled, fromEnd: true, firstSize: 4 };
+  const reading = { enabled, staleTime: 30_000 };
+  const options = { ...reading, fromEnd: true, firstSize: 4 };
   const facts = useList(SnapshotFactsDocument, { id }, (result) => result.session?.snapshot?.facts, options);
   const commitments = useList(
     SnapshotCommitmentsDocument,
@@ -66,7 +67,7 @@ export function Snapshot({ session, user }: Pick<TranscriptTurnFragment, "sessio
     (result) => result.session?.snapshot?.commitments,
     options,
   );
-  const trajectory = useRead(SnapshotTrajectoryDocument, { id }, { enabled }).data?.session?.snapshot?.trajectory;
+  const trajectory = useRead(SnapshotTrajectoryDocument, { id }, reading).data?.session?.snapshot?.trajectory;
   return (
     <section ref={card} className="card snapshot" aria-label={words.after(number)}>
       <div className="identity snapshot-head">

@@ -1,6 +1,6 @@
 import { ArrowDownToLine, ArrowUpToLine, MessagesSquare } from "lucide-react";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
-import { useLocation, useSearchParams } from "react-router";
+import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "react";
+import { useLocation, useNavigationType, useSearchParams } from "react-router";
 import { parseQuote } from "../paths";
 import { Button } from "../ui/Button";
 import { useNearView } from "../ui/hooks";
@@ -8,7 +8,7 @@ import { Empty, Failed, Loading } from "../ui/States";
 import { ScrollKeeper } from "./ScrollKeeper";
 import type { Speaker } from "./Snapshot";
 import { Turn } from "./Turn";
-import { type Opening, useTurns } from "./useTurns";
+import { type Place, useTurns } from "./useTurns";
 import { useWords } from "./words";
 import "./transcript.css";
 
@@ -30,10 +30,18 @@ function Edge({ load, idle }: { load: () => unknown; idle: boolean }) {
   );
 }
 
-function Turns({ ownerId, user, opening }: Omit<Props, "usually"> & { opening: Opening }) {
+type TurnsProps = Omit<Props, "usually"> & {
+  /** A new object for each request, even for the same turn. */
+  wanted: Place;
+  /** Called when the wanted turn is not in this window. */
+  reopen: () => void;
+};
+
+function Turns({ ownerId, user, wanted, reopen }: TurnsProps) {
   const words = useWords();
   const [parameters] = useSearchParams();
   const [keeper] = useState(() => new ScrollKeeper());
+  const [opening] = useState(wanted);
   const query = useTurns(ownerId, opening);
   const turns = useMemo(() => query.data?.pages.flatMap((page) => page?.nodes ?? []), [query.data]);
   const target = parameters.get("turn");
@@ -46,13 +54,13 @@ function Turns({ ownerId, user, opening }: Omit<Props, "usually"> & { opening: O
 
   const loaded = turns !== undefined;
   useLayoutEffect(() => {
-    if (!loaded || opening.at === "first") return;
-    if (opening.at === "latest") return keeper.goToEnd();
-    const row = document.getElementById(opening.at.turnId);
-    if (!row) return;
-    keeper.goTo(row, row.querySelector("mark") ?? row);
+    if (wanted === "first") return;
+    if (wanted === "latest") return loaded ? keeper.goToLatest() : undefined;
+    const row = document.getElementById(wanted.turnId);
+    if (!row) return wanted === opening ? undefined : reopen();
+    keeper.goTo(row, row.querySelector("mark") ?? row, 0.3);
     row.focus({ preventScroll: true });
-  }, [keeper, loaded, opening]);
+  }, [keeper, loaded, opening, wanted, reopen]);
 
   const idle = !query.isFetching && !query.isError;
   return (
@@ -91,19 +99,25 @@ export function Transcript({ ownerId, user, usually }: Props) {
   const words = useWords();
   const location = useLocation();
   const turnId = useSearchParams()[0].get("turn");
-  const [opening, setOpening] = useState<Opening>({ at: turnId ? { turnId } : usually, visit: 0 });
-  const openAt = (at: Opening["at"]) => setOpening({ at, visit: opening.visit + 1 });
+  const goingBack = useNavigationType() === "POP";
+  const [wanted, setWanted] = useState<Place>(turnId ? { turnId } : usually);
+  const [windowNumber, reopen] = useReducer((count: number) => count + 1, 0);
+
+  function openAt(end: Place) {
+    setWanted(end);
+    reopen();
+  }
 
   // Following a link to a turn lands on it even if the address already names it.
   const [seen, setSeen] = useState({ key: location.key, turnId });
   if (seen.key !== location.key) {
     setSeen({ key: location.key, turnId });
-    if (turnId && (turnId !== seen.turnId || location.state === "landing")) openAt({ turnId });
+    if (turnId && (turnId !== seen.turnId || (location.state === "landing" && !goingBack))) setWanted({ turnId });
   }
 
   return (
     <div className="transcript-frame">
-      <Turns key={opening.visit} ownerId={ownerId} user={user} opening={opening} />
+      <Turns key={windowNumber} ownerId={ownerId} user={user} wanted={wanted} reopen={reopen} />
       <div className="jumps card">
         <Button icon={ArrowUpToLine} label={words.first} onClick={() => openAt("first")} />
         <Button icon={ArrowDownToLine} label={words.latest} onClick={() => openAt("latest")} />

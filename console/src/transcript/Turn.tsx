@@ -99,7 +99,7 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
         tabIndex={-1}
       >
         <div className="turn-head meta">
-          {turn.manifest && <SentButton turnId={turn.id} counts={turn.manifest} />}
+          {turn.manifest && <SentButton turnId={turn.id} counts={user && turn.manifest} />}
           <time dateTime={turn.at} title={format.moment(turn.at)}>
             T{turn.index} · {format.time(turn.at)}
           </time>

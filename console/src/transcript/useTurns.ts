@@ -1,24 +1,26 @@
 import { TranscriptDocument, type TranscriptQueryVariables } from "#operations";
 import { useInfiniteQuery } from "@tanstack/react-query";
+import { useId } from "react";
 import { request } from "../api/client";
 
-/** Where a transcript opens. Opening it at the same place again takes a new `visit`. */
-export type Opening = { at: "first" | "latest" | { turnId: string }; visit: number };
+export type Place = "first" | "latest" | { turnId: string };
 
 type Slice = Omit<TranscriptQueryVariables, "id">;
 
 const PAGE_SIZE = 20;
 const MOST_PAGES = 5;
 
-function firstSlice({ at }: Opening): Slice {
+function firstSlice(at: Place): Slice {
   if (at === "first") return {};
   return at === "latest" ? { last: PAGE_SIZE } : { around: at.turnId };
 }
 
 /** A window on a user's or a session's turns. Pages drop off its far end, so its size never depends on theirs. */
-export function useTurns(ownerId: string, opening: Opening) {
+export function useTurns(ownerId: string, opening: Place) {
+  // A window moves as it is scrolled, so two that opened at the same place cannot share their pages.
+  const windowId = useId();
   return useInfiniteQuery({
-    queryKey: [TranscriptDocument, ownerId, opening],
+    queryKey: [TranscriptDocument, ownerId, windowId],
     async queryFn({ pageParam }) {
       const { node } = await request(TranscriptDocument, { id: ownerId, ...pageParam });
       return node && "turns" in node ? node.turns : null;

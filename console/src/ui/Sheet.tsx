@@ -21,6 +21,12 @@ function keepOpenForEditors(event: Event): void {
   if (event.target instanceof Element && event.target.closest(".editor")) event.preventDefault();
 }
 
+/** On the dialog itself, since focusing its first field would bring up a phone's keyboard over what it shows. */
+function focusTheSheet(event: Event): void {
+  event.preventDefault();
+  if (event.target instanceof HTMLElement) event.target.focus();
+}
+
 /** A modal dialog, open for as long as it is rendered. */
 export function Sheet({ title, subtitle, shape = "form", onClose, children }: Props) {
   const words = useCommon();
@@ -32,6 +38,7 @@ export function Sheet({ title, subtitle, shape = "form", onClose, children }: Pr
         <div className="backdrop" />
         <Dialog.Content
           className={`sheet ${shape}`}
+          onOpenAutoFocus={shape === "form" ? undefined : focusTheSheet}
           onInteractOutside={keepOpenForToasts}
           onEscapeKeyDown={keepOpenForEditors}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}

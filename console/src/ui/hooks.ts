@@ -1,15 +1,21 @@
-import { type RefObject, useCallback, useEffect, useState, useSyncExternalStore } from "react";
+import { type RefObject, useCallback, useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { useSearchParams } from "react-router";
+
+export function useScreenAtLeast(pixels: number): boolean {
+  const media = useMemo(() => matchMedia(`(min-width: ${pixels}px)`), [pixels]);
+  const subscribe = useCallback(
+    (notify: () => void) => {
+      media.addEventListener("change", notify);
+      return () => media.removeEventListener("change", notify);
+    },
+    [media],
+  );
+  return useSyncExternalStore(subscribe, () => media.matches);
+}
 
 /** Whether there is room for a panel beside the page. */
 export function useWide(): boolean {
-  const query = "(min-width: 1180px)";
-  const subscribe = useCallback((notify: () => void) => {
-    const media = matchMedia(query);
-    media.addEventListener("change", notify);
-    return () => media.removeEventListener("change", notify);
-  }, []);
-  return useSyncExternalStore(subscribe, () => matchMedia(query).matches);
+  return useScreenAtLeast(1180);
 }
 
 /** State that lives in the address, so that the view can be linked to. */

@@ -20,6 +20,7 @@ import { SessionMemory } from "./SessionMemory";
 import { ShortTermMemory } from "./ShortTermMemory";
 import { useWords } from "./words";
 import "./user.css";
+import "./panels.css";
 
 type User = NonNullable<UserQuery["user"]>;
 
