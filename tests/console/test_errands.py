@@ -55,6 +55,7 @@ def test_a_wrong_answer_is_traced_to_its_source_and_corrected(console, api, user
 
 def test_a_new_agent_is_taught_in_training_and_asked_in_test(console, api, model):
     model.script("chat", "Got it.", Reply(status=400), "By email, please.")
+    api.server.call(lambda services: services.models.warm_up())
     page = console(api, "/")
     expect(page.get_by_text("Start with an agent")).to_be_visible()
     press(page, "New agent")

@@ -27,27 +27,28 @@ const MOVED_BY_JOBS = [
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Runs `work` at most once in each pause, and always once more after the last call. */
-function coalesced(work: () => Promise<void>, signal: AbortSignal): () => void {
+/** Runs `work` after a pause, once for all the calls that came meanwhile, and never twice at a time. */
+function coalesced(work: () => Promise<void>): () => void {
   let waiting = false;
-  // Starting with a pause leaves the server to the page's first reads.
-  let queue = sleep(PAUSE_MS);
+  let queue = Promise.resolve();
   return () => {
     if (waiting) return;
     waiting = true;
     queue = queue.then(async () => {
-      waiting = false;
-      if (!signal.aborted) await work();
       await sleep(PAUSE_MS);
+      waiting = false;
+      await work();
     });
   };
 }
 
+const updateEverything = coalesced(() => refresh());
+const updateJobs = coalesced(() => refresh(MOVED_BY_JOBS));
+
 /** Each subscription begins with an event, which makes up for whatever was missed before it. */
-function watch(operation: Operation<unknown, { id: string }>, id: string, moved?: readonly unknown[]): () => void {
+function watch(operation: Operation<unknown, { id: string }>, id: string, update: () => void): () => void {
   const controller = new AbortController();
   const { signal } = controller;
-  const update = coalesced(() => refresh(moved), signal);
   void (async () => {
     while (!signal.aborted) {
       try {
@@ -63,9 +64,9 @@ function watch(operation: Operation<unknown, { id: string }>, id: string, moved?
 
 /** Of a user or of an agent. */
 export function useLiveMemory(ownerId: string | undefined): void {
-  useEffect(() => (ownerId ? watch(MemoryChangedDocument, ownerId) : undefined), [ownerId]);
+  useEffect(() => (ownerId ? watch(MemoryChangedDocument, ownerId, updateEverything) : undefined), [ownerId]);
 }
 
 export function useLiveJobs(agentId: string): void {
-  useEffect(() => watch(JobsChangedDocument, agentId, MOVED_BY_JOBS), [agentId]);
+  useEffect(() => watch(JobsChangedDocument, agentId, updateJobs), [agentId]);
 }

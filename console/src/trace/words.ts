@@ -37,6 +37,7 @@ export const useWords = defineWords({
       AGED: "Went stale",
       HARVESTED: "Harvested into a portrait",
       REWRITTEN: "Rewritten",
+      ERASED: "Erased",
     },
   },
   es: {
@@ -75,6 +76,7 @@ export const useWords = defineWords({
       AGED: "Pasó a antiguo",
       HARVESTED: "Cosechado en un retrato",
       REWRITTEN: "Reescrito",
+      ERASED: "Borrado para siempre",
     },
   },
 });

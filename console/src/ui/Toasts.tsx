@@ -22,6 +22,11 @@ export function toastError(error: unknown): void {
   toast({ text: messageOf(error), failure: true });
 }
 
+/** The button that deleted a row has gone with it, which leaves the keyboard nowhere. */
+function takeStrayFocus(button: HTMLElement | null): void {
+  if (document.activeElement === document.body) button?.focus();
+}
+
 function Shown({ id, text, failure, undo }: Toast & { id: number }) {
   const words = useCommon();
   const [held, setHeld] = useState(false);
@@ -44,7 +49,13 @@ function Shown({ id, text, failure, undo }: Toast & { id: number }) {
     >
       <span>{text}</span>
       {undo && (
-        <button type="button" onClick={takeBack} onFocus={() => setHeld(true)} onBlur={() => setHeld(false)}>
+        <button
+          ref={takeStrayFocus}
+          type="button"
+          onClick={takeBack}
+          onFocus={({ target }) => setHeld(target.matches(":focus-visible"))}
+          onBlur={() => setHeld(false)}
+        >
           {words.undo}
         </button>
       )}
