@@ -37,10 +37,11 @@ export const useWords = defineWords({
       AGED: "Went stale",
       HARVESTED: "Harvested into a portrait",
       REWRITTEN: "Rewritten",
+      ERASED: "Erased",
     },
   },
   es: {
-    title: "Rastro",
+    title: "Rastro de un recuerdo",
     picture: "El recorrido de este recuerdo",
     openInGraphiql: "Abrir en GraphiQL",
     copyCypher: "Copiar como Cypher",
@@ -75,6 +76,7 @@ export const useWords = defineWords({
       AGED: "Pasó a antiguo",
       HARVESTED: "Cosechado en un retrato",
       REWRITTEN: "Reescrito",
+      ERASED: "Borrado para siempre",
     },
   },
 });
