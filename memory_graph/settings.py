@@ -111,7 +111,7 @@ class Settings(BaseSettings):
     """The deepest nesting of fields."""
     max_query_aliases: PositiveInt = 200
     """The most aliases in a query. A field that one selection repeats counts as one too."""
-    max_query_cost: PositiveInt = 1_000_000
+    max_query_cost: PositiveInt = 2_000_000
     """The most objects that a query could return, with page sizes multiplied through its nesting."""
     max_end_user_query_cost: PositiveInt = 50_000
     """The same, with an END_USER token."""
