@@ -23,7 +23,7 @@ _KINDS_OF_ACT = {
     "finish": r"finish|complet|termin|acab",
     "do": r"do|did|done|make|made|hac|hic|hech",
 }
-_ENDING = r"(?:e|ed|ing|[aei]r(?:le|se|te|lo|la)?|i|o|io|[ai]d[oa]s?|[ai]mos)?"
+_ENDING = r"(?:e|ed|ing|[aei]r(?:le|se|te|lo|la)?|i|o|io|[ai]d[oa]s?|[ai]mos|[ai]ste)?"
 _ACTS = {kind: pattern(f"(?:{stems}){_ENDING}") for kind, stems in _KINDS_OF_ACT.items()}
 _PROMISED = pattern(
     r"\b(?:promised(?: \w+){0,2}? to|will|agreed to|committed to|prometio|comprometio a|quedo en|va a)"
@@ -45,6 +45,8 @@ _RECEIVED = pattern(
     r"|(?:ya )?(?:me |nos )?(?:recibi|recibimos|he recibido|llego|llegaron|ha llegado) (?P<rest3>.+)"
     r"|(?P<rest4>(?:el|la|los|las) .+?) (?:ya )?(?:me )?(?:llego|llegaron)\b.*"
     r"|(?:here (?:is|are)|here'?s|aqui (?:tienes?|estan?|van?)|(?:te |le )?adjunto) (?P<rest5>.+)"
+    r"|you(?:'ve| have)? (?:(?:just|already|finally) )*(?P<verb>\w+ed|sent|paid) (?P<rest6>.+)"
+    r"|ya (?:me|nos) (?:l[oa]s? )?(?P<verb2>\w+[ai]ste) (?P<rest7>.+)"
 )
 _DROPPED = pattern(
     r"(?:(?:i|we)(?:'m| am|'re| are)? (?:won'?t|will not|can'?t|cannot|can no longer|not going to|no longer"
@@ -52,7 +54,7 @@ _DROPPED = pattern(
     r"|(?:you )?(?:don'?t|do not|no longer) (?:need|have) to|(?:there'?s )?no need to|don'?t bother"
     r"|(?:al final |ya )*no (?:(?:te|le|l[oa]s?) )*(?:voy a poder|voy a|vamos a|podre|podremos"
     r"|hace falta que(?: me)?|es necesario que(?: me)?)) (?P<verb>\w+)(?P<rest>.*)"
-    r"|(?:never ?mind|forget(?: about)?|no need for|(?:i|we) (?:no longer|don'?t) need"
+    r"|(?:never ?mind|forget(?: about)?|no need for|(?:please )?cancel|(?:i|we) (?:no longer|don'?t) need"
     r"|olvida(?:te de| lo del?)?|olvidate del|ya no (?:necesito|quiero|hace falta)) (?P<rest2>.+)"
 )
 _POSTPONED = pattern(
