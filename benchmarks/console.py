@@ -62,7 +62,9 @@ def seed(client: Client, turns: int) -> str:
         client.complete(client.prepare(session_id, message, "id")["id"], reply)
     client("mutation ($id: ID!) { sessionEnd(id: $id) { userErrors { message } } }", id=session_id)
     client.settle(agent_id)
-    size = client("query ($id: ID!) { user(id: $id) { turnCount facts(first: 0) { totalCount } } }", id=user_id)
+    size = client(
+        "query ($id: ID!) { user(id: $id) { turnCount facts(first: 0) { totalCount } } }", id=user_id
+    )
     print(f"One user, {size['turnCount']} turns, {size['facts']['totalCount']} facts. {machine()}")
     return f"/agents/{agent_id}/conversations/{user_id}/memory"
 
@@ -73,7 +75,9 @@ def opened(browser: Browser, link: str) -> Iterator[tuple[Page, float]]:
     with browser.new_context(viewport={"width": 1440, "height": 900}, locale="en") as context:
         page = context.new_page()
         page.goto(link, wait_until="commit")
-        shown = page.wait_for_function(_SHOWN_AT, arg=[".user-head .avatar", "[data-turn]", ".latest .memory-row"])
+        shown = page.wait_for_function(
+            _SHOWN_AT, arg=[".user-head .avatar", "[data-turn]", ".latest .memory-row"]
+        )
         yield page, shown.json_value()
 
 
@@ -102,7 +106,10 @@ def follow_learned_link(page: Page) -> None:
 
 
 def measure(link: str) -> None:
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+    ):
         times = []
         for _ in range(OPENINGS):
             with opened(browser, link) as (_, took):

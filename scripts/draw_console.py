@@ -17,14 +17,20 @@ PICTURE = Path(__file__).parents[1] / "docs/console.png"
 
 
 def draw(link: str) -> None:
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser:
-        page = browser.new_page(viewport={"width": 1400, "height": 820}, locale="en-GB", device_scale_factor=1.5)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+    ):
+        page = browser.new_page(
+            viewport={"width": 1400, "height": 900}, locale="en-GB", device_scale_factor=1.5
+        )
         page.goto(link)
         page.get_by_role("link", name="Marmot & Sprocket").click()
-        page.get_by_role("link", name="Theo").click()
-        page.get_by_role("complementary").get_by_role("link", name="Learned").first.click()
-        page.wait_for_selector("mark")
-        page.wait_for_timeout(3000)  # The snapshot cards around it load as they come into view.
+        page.get_by_role("link", name="Nora").click()
+        page.get_by_role("searchbox", name="Search facts").fill("wool")
+        page.locator(".latest .memory-row", has_text="Is allergic").get_by_role("link", name="Trace").click()
+        page.wait_for_selector(".receipt")
+        page.wait_for_timeout(2000)  # Each session in the picture loads its own turns.
         page.mouse.move(0, 0)
         page.screenshot(path=PICTURE)
 
@@ -34,7 +40,9 @@ def main() -> None:
     environment["RASTRO_BOLT_PORT"] = str(free_port())
     with tempfile.TemporaryDirectory(prefix="rastro-picture-") as folder:
         command = [sys.executable, "-m", "graph_api", "demo", "--data-dir", "data", "--port", "0"]
-        with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as demo:
+        with subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+        ) as demo:
             try:
                 links = (re.search(r"Console +(http\S+)", line) for line in demo.stdout or ())
                 if not (link := next(filter(None, links), None)):

@@ -85,7 +85,10 @@ def test_a_fact_and_a_note_are_added_as_text_and_a_deletion_is_undone(console, a
     page = console(api, path_of(user))
     expect(page.get_by_role("article")).to_contain_text(MARKUP)
     session.end()
-    card, drawer = page.get_by_role("region", name="Memory after Session 1"), page.get_by_role("complementary")
+    card, drawer = (
+        page.get_by_role("region", name="Memory after Session 1"),
+        page.get_by_role("complementary"),
+    )
     expect(card).to_contain_text("Post-processed")
 
     press(card, "Add fact")

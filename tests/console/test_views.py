@@ -6,7 +6,9 @@ from tests.support.console import path_of, press
 
 PHONE_IN_SPANISH = {"viewport": {"width": 375, "height": 740}, "locale": "es", "color_scheme": "dark"}
 GO = "(path) => { history.pushState(null, '', path); dispatchEvent(new PopStateEvent('popstate')); }"
-SPILLS = "[...document.querySelectorAll('html, .scroller')].some((each) => each.scrollWidth > each.clientWidth)"
+SPILLS = (
+    "[...document.querySelectorAll('html, .scroller')].some((each) => each.scrollWidth > each.clientWidth)"
+)
 
 
 def test_every_view_is_accessible_and_fits_its_screen(console, violations, api, agent):

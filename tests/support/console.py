@@ -10,7 +10,9 @@ SOURCES = Path(__file__).parents[2] / "console/src"
 def console_operations():
     """Every operation that the console sends, by name, with its fragments."""
     files = [file for file in SOURCES.rglob("*.graphql") if "graphiql" not in file.relative_to(SOURCES).parts]
-    definitions = tuple(each for file in files for each in parse(file.read_text(encoding="utf-8")).definitions)
+    definitions = tuple(
+        each for file in files for each in parse(file.read_text(encoding="utf-8")).definitions
+    )
     operations = separate_operations(DocumentNode(definitions=definitions))
     return {name: print_ast(document) for name, document in operations.items()}
 

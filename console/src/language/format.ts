@@ -2,13 +2,15 @@
 import { defineWords, type Language, localeOf } from "./language";
 
 const DAY_MS = 86_400_000;
+const localDay = new Intl.DateTimeFormat("sv");
 
 const midnight = (moment: string | number) => new Date(moment).setHours(0, 0, 0, 0);
 const daysUntil = (moment: string) => Math.round((midnight(moment) - midnight(Date.now())) / DAY_MS);
 
-function day(moment: string): string {
-  const date = new Date(moment);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+/** As 2026-05-28, which is how Swedish writes it. */
+function day(moment: string, timeZone?: string): string {
+  if (timeZone) return new Date(moment).toLocaleDateString("sv", { timeZone });
+  return localDay.format(new Date(moment));
 }
 
 type Phrases = Record<"today" | "yesterday" | "noExpiry" | "expired" | "expiresToday", string> &

@@ -44,7 +44,8 @@ export function Due({ memory }: { memory: MemoryRowFragment }) {
   const words = useWords();
   const format = useFormat();
   if (memory.__typename !== "Commitment" || memory.state !== "OPEN" || !memory.dueAt) return null;
-  return <span>{words.due(format.day(memory.dueAt))}</span>;
+  // A promise falls due at the end of its user's day, which may be the next day here.
+  return <span>{words.due(format.day(memory.dueAt, memory.user?.timeZone ?? "UTC"))}</span>;
 }
 
 export function TraceLink({ id }: { id: string }) {
