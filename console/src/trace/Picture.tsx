@@ -33,7 +33,7 @@ const HEIGHTS: Record<Stop["kind"], number> = {
   row: 80,
   revision: 100,
   text: 100,
-  session: 88,
+  session: 100,
   more: 36,
   earlierSessions: 36,
   byHand: 56,
