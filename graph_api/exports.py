@@ -9,11 +9,13 @@ from fastapi.responses import Response, StreamingResponse
 from graph_api.auth import Gate
 from memory_graph.conversations.records import Agent, User
 from memory_graph.errors import not_found
+from memory_graph.investigation.impact import Impact, affected_users_csv, read_carriers
 from memory_graph.memories.notes import export_notes
 from memory_graph.memories.personal_data import export_personal_data
+from memory_graph.memories.records import Memory
 from memory_graph.nodes import require
 from memory_graph.store.records import Record
-from memory_graph.vocabulary import KeyRole
+from memory_graph.vocabulary import KeyRole, SessionMode
 
 R = TypeVar("R", bound=Record)
 
@@ -37,7 +39,19 @@ def add_exports(app: FastAPI, gate: Gate) -> None:
         user = await subject(request, User, id)
         return _download(f"{user.id}.jsonl", export_personal_data(database, user.id))
 
+    @app.get("/memories/{id}/affected.csv")
+    async def affected(request: Request, id: str, revision: int | None = None) -> Response:
+        memory = await subject(request, Memory, id)
+        [carriers] = await read_carriers(database, [memory.id])
+        impact = Impact(memory.id, None, (SessionMode.LIVE,), carriers)
+        table = await affected_users_csv(
+            database, impact if revision is None else impact.of_revision(revision)
+        )
+        return _download(f"{memory.id}-affected.csv", [table], "text/csv")
 
-def _download(name: str, lines: AsyncIterator[str], media_type: str = "application/jsonl") -> Response:
+
+def _download(
+    name: str, lines: AsyncIterator[str] | list[str], media_type: str = "application/jsonl"
+) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
     return StreamingResponse(lines, 200, headers, media_type)

@@ -4,6 +4,7 @@ Nothing is cached between batches. So a mutation, or a long-lived socket, never 
 """
 
 from collections.abc import Awaitable, Callable, Hashable, Sequence
+from datetime import datetime
 from typing import Any, TypeVar, cast
 
 from strawberry.dataloader import DataLoader
@@ -11,6 +12,9 @@ from strawberry.dataloader import DataLoader
 from memory_graph.conversations.appending import TurnResult
 from memory_graph.conversations.records import Message, Turn
 from memory_graph.conversations.turns import read_messages
+from memory_graph.investigation.as_of import read_memories_as_of
+from memory_graph.memories.listing import MEMORIES, MemoryFilter
+from memory_graph.memories.records import Memory
 from memory_graph.nodes import read_nodes
 from memory_graph.prompts.manifest import Contents, Manifest
 from memory_graph.store.database import Database
@@ -41,6 +45,14 @@ class Loaders:
             return await listing.pages(database, ids, window, filters)
 
         return self._batched((listing, window, *filters.items()), read, parent_id)
+
+    async def memories(
+        self, owner_id: str, wanted: MemoryFilter, window: Window, as_of: datetime | None
+    ) -> Page[Memory]:
+        if not as_of:
+            return await self.page(MEMORIES, owner_id, window, **wanted.parameters())
+        then = await self.load(read_memories_as_of, (owner_id, as_of))
+        return MEMORIES.page_by_id(list(filter(wanted.admits, then)), window)
 
     async def find(self, record: type[R], node_id: str | None) -> R | None:
         """None for an unknown id, or one of another kind."""

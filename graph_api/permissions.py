@@ -8,7 +8,7 @@ from memory_graph.vocabulary import KeyRole
 _MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expiresAt tags"
 _MEMORY_IN_DEPTH = """
     deletedAt erasure quarantined quarantineReason typeLabel extractor extractorVersion portraits summaries
-    digests user extractedAt sources revisions history injections receivingSessions
+    digests user extractedAt sources revisions history injections receivingSessions impact
 """
 _DERIVED = "text current createdAt writer injections receivingSessions sources withheld erasure"
 _TALLY = """
@@ -72,17 +72,17 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             agentUpdate agentReextract harvestRun jobRerun jobRerunAll sessionDelete sessionReprocess
             factAdd factEdit factUpdate factDelete factRestore factReinstate factErase trajectoryEdit
             commitmentUpdate commitmentDelete commitmentRestore commitmentErase userErase
-            noteAdd noteDelete reviewRelease reviewKeep reviewDismiss
+            turnReplay turnAttribute noteAdd noteDelete reviewRelease reviewKeep reviewDismiss
         """,
         "Subscription": "memoryChanged jobsChanged",
         "Agent": """
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
             erasures knowledge users digest reviews notes jobs jobTotals reextractionEstimate turnCount chatModel
-            deliveries
+            deliveries memoryHealth
         """,
-        "User": "facts commitments trajectory portraits memoryCounts turns turnCount lastActiveAt erasure",
+        "User": "facts commitments trajectory portrait portraits memoryCounts turns turnCount lastActiveAt erasure",
         "Session": "summary snapshot verify erasure",
-        "Turn": "extracted notes extraction",
+        "Turn": "extracted notes extraction whyNot diff",
         "Message": "quarantined erasure",
         "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions",
         "Memory": _MEMORY_IN_DEPTH,
@@ -102,6 +102,23 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Revision": "number text provenance at author",
         "Change": "kind recordedAt saidAt author revision status",
         "ReceivingSession": "turnCount revisions session",
+        "Explanation": "verdict detail revision score scoreAtMost cutOff carriedBy",
+        "ManifestDiff": """
+            added removed changed unchangedCount instructionsChanged toolsChanged modelChanged tokenChange
+        """,
+        "ChangedInjection": "before after",
+        "Impact": "revision turnCount sessionCount userCount turns sessions users byRevision",
+        "AffectedTurn": "revisions through turn",
+        "AffectedSession": "revisions through turnCount firstAt lastAt session",
+        "AffectedUser": "revisions through turnCount firstAt lastAt user",
+        "ReplayPayload": "reply originalReply controlReply messages altered",
+        "AttributionPayload": "attribution",
+        "Attribution": "suspects trials originalReply controlReplies variation modelCalls",
+        "Trial": "leftOut reply change changedTheAnswer",
+        "MemoryHealth": "mostInjected neverInjected mostCorrected overdueCommitments rejectedExtractions tokensByDay",
+        "CountedMemory": "memory times",
+        "RejectionCount": "reason times",
+        "TokenDay": "day promptCount tokenShares",
         "MemoryCount": "kind active inactive",
         "KnowledgeDelivery": "delivery fact",
         "OmittedItem": "reason score item",

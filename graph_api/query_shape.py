@@ -19,6 +19,7 @@ _WORK = {
     "Manifest.messages": 5,
     "Note.trainingExample": 5,
     "Query.erasurePreview": 100_000,
+    "Mutation.turnAttribute": 1_000_000,
 }
 """Fields that cost more than the objects they return."""
 

@@ -19,6 +19,7 @@ from graph_api.resolvers.keys import KeyMutations, KeyQueries
 from graph_api.resolvers.memories import MemoryMutations, MemoryQueries, MemorySubscriptions
 from graph_api.resolvers.nodes import NodeQueries
 from graph_api.resolvers.notes import NoteMutations
+from graph_api.resolvers.replays import ReplayMutations
 from graph_api.resolvers.reviews import ReviewMutations
 from graph_api.resolvers.sessions import SessionMutations, SessionQueries
 from graph_api.resolvers.turns import TurnMutations, TurnQueries, TurnSubscriptions
@@ -43,6 +44,7 @@ class Query(
 class Mutation(
     ErasureMutations,
     KeyMutations,
+    ReplayMutations,
     JobMutations,
     ReviewMutations,
     NoteMutations,

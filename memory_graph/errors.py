@@ -45,6 +45,14 @@ def not_found(kind: str, field: str) -> Refusal:
     return Refusal(ErrorCode.NOT_FOUND, f"No {kind} has this id. Check `{field}`.", field)
 
 
+def no_model() -> Refusal:
+    return Refusal(
+        ErrorCode.MODEL_NOT_CONFIGURED,
+        "No model is configured. Set RASTRO_MODEL (for example openai/gpt-4o-mini) and its "
+        "RASTRO_MODEL_API_KEY, or call your own model between `turnPrepare` and `turnComplete`.",
+    )
+
+
 def erased(kind: str, field: str) -> Refusal:
     return Refusal(ErrorCode.CONFLICT, f"This {kind} has been erased, which cannot be undone.", field)
 

@@ -97,6 +97,8 @@ class Settings(BaseSettings):
     """The longest fact or commitment. A trajectory may be twice as long."""
     max_import_messages: PositiveInt = 10_000
     """The most messages in one imported session."""
+    max_attribution_calls: PositiveInt = 60
+    """The most model calls that one `turnAttribute` may make."""
     max_body_bytes: PositiveInt = 16_000_000
     """The largest request."""
     max_end_user_body_bytes: PositiveInt = 250_000

@@ -181,3 +181,22 @@ class KeyRole(StrEnum):
 
 
 _ROLES = list(KeyRole)
+
+
+class Verdict(StrEnum):
+    """Whether a turn received a memory, and if not, why."""
+
+    INJECTED = "INJECTED"
+    NOT_LEARNED_YET = "NOT_LEARNED_YET"
+    DELETED = "DELETED"
+    CONTRADICTED = "CONTRADICTED"
+    EXPIRED = "EXPIRED"
+    QUARANTINED = "QUARANTINED"
+    OVER_BUDGET = "OVER_BUDGET"
+    RANKED_LOW = "RANKED_LOW"
+    ERASED = "ERASED"
+    WITHHELD = "WITHHELD"
+    IN_DIGEST = "IN_DIGEST"
+    NOT_IN_USE = "NOT_IN_USE"
+    OUT_OF_SCOPE = "OUT_OF_SCOPE"
+    NO_MANIFEST = "NO_MANIFEST"

@@ -32,7 +32,7 @@ CALL () {
 CALL (counter) {
   UNWIND $history AS properties
   MATCH (memory:Memory {id: properties.memory_id})
-  FOREACH (earlier IN [(memory)-[:HAS_CHANGE]->(step) | step] | SET earlier.tags = [])
+  FOREACH (earlier IN [(memory)-[:HAS_CHANGE]->(step) | step] | SET earlier.tags = [], earlier.due_at = null)
   CREATE (memory)-[:HAS_CHANGE]->(change:Change)
   SET change = properties, change.counter = counter.changes
 }

@@ -32,6 +32,7 @@ CREATE INDEX notes_of_agent IF NOT EXISTS FOR (n:Note) ON (n.agent_id, n.id);
 CREATE INDEX references_of_session IF NOT EXISTS FOR (n:Reference) ON (n.session_id);
 CREATE INDEX items_under_review IF NOT EXISTS FOR (n:Item) ON (n.agent_id, n.review_state);
 CREATE INDEX users_of_agent IF NOT EXISTS FOR (n:User) ON (n.agent_id, n.id);
+CREATE INDEX users_by_own_id IF NOT EXISTS FOR (n:User) ON (n.agent_id, n.external_id);
 CREATE INDEX sessions_of_user IF NOT EXISTS FOR (n:Session) ON (n.user_id, n.number);
 CREATE INDEX changed_items IF NOT EXISTS FOR (n:Item) ON (n.owner_id, n.changed);
 CREATE INDEX changed_parts IF NOT EXISTS FOR (n:Part) ON (n.owner_id, n.changed);

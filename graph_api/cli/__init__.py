@@ -5,6 +5,9 @@ import sys
 import typer
 
 from graph_api.cli.backup import backup, restore
+from graph_api.cli.bolt import bolt
+from graph_api.cli.cypher import cypher
+from graph_api.cli.trace import trace
 from graph_api.cli.demo import demo
 from graph_api.cli.keys import keys
 from graph_api.cli.serve import serve
@@ -18,7 +21,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, demo, worker, verify, backup, restore):
+for command in (serve, demo, worker, trace, cypher, bolt, verify, backup, restore):
     app.command()(command)
 app.add_typer(keys, name="keys")
 

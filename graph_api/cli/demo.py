@@ -28,6 +28,6 @@ async def _load_and_trace(services: "Services") -> None:
     await load_sample(services, progress)
     if fact_id := await showcase_fact(services):
         out.print("\nOne fact, from the words it came from to the turns that received it:\n")
-        out.print(await trace_tree(services, fact_id))
+        out.print(await trace_tree(services, fact_id, limit=5))
     else:
         out.print("The sample is loaded, but it has no facts to trace. Check the agent's failed jobs.")

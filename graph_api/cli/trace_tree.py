@@ -1,5 +1,6 @@
-"""A memory's trace as a tree, from the same GraphQL query that any client would send."""
+"""A trace as a tree, from the same GraphQL query that any client would send."""
 
+from itertools import groupby
 from typing import Any
 
 from rich.text import Text
@@ -13,58 +14,128 @@ from memory_graph.access.records import ROOT
 from memory_graph.errors import StartupError
 from memory_graph.services import Services
 
+Found = dict[str, Any]
+
 _SPEAKERS = (("User", "userMessage"), ("Agent", "reply"))
+_HEADING = "bold green"
 _TRACE = """
-query ($id: ID!) {
+query ($id: ID!, $n: Int!) {
   node(id: $id) {
-    id
+    id __typename
     ... on Memory {
-      text status provenance
+      text status provenance deletedAt
       user { externalId }
+      revisions { number text author }
       portraits(first: 3) { nodes { version status text injections { totalCount } } }
-      sources(first: 5) { totalCount nodes { quote turn { ...Place } } }
-      injections(first: 5) { totalCount nodes { layer rank turn { ...Place userMessage { text } reply { text } } } }
+      sources(first: $n) { totalCount nodes { quote turn { ...Place } } }
+      injections(first: $n) { ...Injections }
+    }
+    ... on Derived {
+      text current
+      rows: sources(first: $n) { totalCount nodes { id text } }
+      injections(first: $n) { ...Injections }
+    }
+    ... on Turn {
+      ...Place ...Said
+      manifest { tokenCount injections { layer text score item { id } } }
+      extracted { id text }
     }
   }
 }
 fragment Place on Turn { index at session { number } }
+fragment Said on Turn { userMessage { text } reply { text } }
+fragment Injections on InjectionConnection { totalCount nodes { layer rank turn { ...Place ...Said } } }
 """
 
 
-async def trace_tree(services: Services, memory_id: str) -> Tree:
-    result = await schema.execute(
-        _TRACE, {"id": memory_id}, Context(services, Allowances(services.settings), ROOT)
-    )
+async def trace_tree(services: Services, node_id: str, limit: int) -> Tree:
+    context = Context(services, Allowances(services.settings), ROOT)
+    result = await schema.execute(_TRACE, {"id": node_id, "n": limit}, context)
     if result.errors or not result.data:
         raise StartupError(f"The trace could not be read: {result.errors}")
-    memory = result.data["node"]
-    whose = f"user {memory['user']['externalId']}" if memory["user"] else "agent knowledge"
-    about = f"{memory['id']} · {whose} · {memory['status']} · {memory['provenance']}"
-    tree = Tree(_lines((memory["text"], "bold"), (about, "dim")))
+    found = result.data["node"] or {}
+    for telltale, tree_of in (
+        ("provenance", _of_a_memory),
+        ("rows", _of_a_derived_text),
+        ("index", _of_a_turn),
+    ):
+        if telltale in found:
+            return tree_of(found)
+    raise StartupError("No memory, portrait, summary, digest or turn has this id.")
 
-    sources = _branch(tree, "Extracted at", memory["sources"])
+
+def _of_a_memory(memory: Found) -> Tree:
+    whose = f"user {memory['user']['externalId']}" if memory["user"] else "agent knowledge"
+    status = "DELETED" if memory["deletedAt"] else memory["status"]
+    tree = Tree(
+        _lines(
+            (memory["text"], "bold"), (f"{memory['id']} · {whose} · {status} · {memory['provenance']}", "dim")
+        )
+    )
+    sources = _branch(tree, "Extracted at", memory["sources"], "turn")
     for source in memory["sources"]["nodes"]:
         sources.add(_lines((_place(source["turn"]), "cyan"), (f"“{source['quote']}”", "italic")))
-    injections = _branch(tree, "Injected in", memory["injections"])
-    for each in memory["injections"]["nodes"]:
-        turn = each["turn"]
-        said = [(f"{who}: {turn[key]['text']}", "") for who, key in _SPEAKERS if turn[key]]
-        injections.add(_lines((f"{_place(turn)} · {each['layer']}, rank {each['rank']}", "cyan"), *said))
+    for each in memory["revisions"] if len(memory["revisions"]) > 1 else ():
+        by = f", by {each['author']}" if each["author"] else ""
+        tree.add(_lines((f"Revision {each['number']}{by}", _HEADING), (each["text"], "")))
+    _add_injections(tree, memory["injections"])
     for portrait in memory["portraits"]["nodes"]:
         title = f"Harvested into portrait {portrait['version']} ({portrait['status']})"
         title += f", itself injected in {portrait['injections']['totalCount']} turns"
-        tree.add(_lines((title, "bold green"), (portrait["text"], "italic")))
+        tree.add(_lines((title, _HEADING), (portrait["text"], "italic")))
     return tree
 
 
-def _branch(tree: Tree, title: str, page: dict[str, Any]) -> Tree:
+def _of_a_derived_text(derived: Found) -> Tree:
+    about = f"{derived['id']} · {derived['__typename']} · {'current' if derived['current'] else 'replaced'}"
+    tree = Tree(_lines((derived["text"], "bold"), (about, "dim")))
+    rows = _branch(tree, "Written from", derived["rows"], "row")
+    for row in derived["rows"]["nodes"]:
+        rows.add(_lines((row["text"], ""), (row["id"], "dim")))
+    _add_injections(tree, derived["injections"])
+    return tree
+
+
+def _of_a_turn(turn: Found) -> Tree:
+    tree = Tree(_lines((_place(turn), "bold"), (turn["id"], "dim"), *_said(turn)))
+    manifest = turn["manifest"]
+    title = (
+        f"Received a prompt of {manifest['tokenCount']:,} tokens" if manifest else "No prompt was recorded"
+    )
+    received = tree.add(Text(title, _HEADING))
+    for layer, sent in groupby(manifest["injections"] if manifest else (), lambda each: each["layer"]):
+        branch = received.add(Text(layer, "cyan"))
+        for each in sent:
+            score = "" if each["score"] is None else f" · score {each['score']}"
+            branch.add(_lines((each["text"], ""), (f"{each['item']['id']}{score}", "dim")))
+    for memory in turn["extracted"]:
+        tree.add(_lines(("A source of", _HEADING), (memory["text"], ""), (memory["id"], "dim")))
+    return tree
+
+
+def _add_injections(tree: Tree, page: Found) -> None:
+    branch = _branch(tree, "Injected in", page, "turn")
+    for each in page["nodes"]:
+        branch.add(
+            _lines(
+                (f"{_place(each['turn'])} · {each['layer']}, rank {each['rank']}", "cyan"),
+                *_said(each["turn"]),
+            )
+        )
+
+
+def _branch(tree: Tree, title: str, page: Found, unit: str) -> Tree:
     total, shown = page["totalCount"], len(page["nodes"])
     rest = f" (the first {shown})" if shown < total else ""
-    return tree.add(Text(f"{title} {total} turn{'' if total == 1 else 's'}{rest}", "bold green"))
+    return tree.add(Text(f"{title} {total} {unit}{'' if total == 1 else 's'}{rest}", _HEADING))
 
 
-def _place(turn: dict[str, Any]) -> str:
+def _place(turn: Found) -> str:
     return f"Session {turn['session']['number']}, turn {turn['index']} · {turn['at'][:10]}"
+
+
+def _said(turn: Found) -> list[tuple[str, str]]:
+    return [(f"{who}: {turn[key]['text']}", "") for who, key in _SPEAKERS if turn[key]]
 
 
 def _lines(*lines: tuple[str, str]) -> Text:

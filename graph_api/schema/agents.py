@@ -12,6 +12,7 @@ from graph_api.schema.jobs import Job, JobTotals, ReextractionEstimate
 from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
 from graph_api.schema.manifests import KnowledgeDelivery
 from graph_api.schema.memories import facts_field
+from graph_api.schema.memory_health import MemoryHealth
 from memory_graph.background import records as background
 from memory_graph.background import reports
 from memory_graph.conversations import records
@@ -103,6 +104,11 @@ class Agent(Node):
     @staticmethod
     async def notes(agent: Parent[records.Agent], info: Info, window: Window) -> Page[Note]:
         return await info.context.loaders.page(NOTES, agent.id, window)
+
+    @strawberry.field(graphql_type=MemoryHealth, description="How its memory is doing.")
+    @staticmethod
+    def memory_health(agent: Parent[records.Agent]) -> records.Agent:
+        return agent
 
     @paged(Connection[Erasure], "What has been erased from it, oldest first.")
     @staticmethod

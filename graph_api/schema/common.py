@@ -1,6 +1,7 @@
 """What the schema's types share."""
 
-from typing import Any, TypeVar
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
 
 import strawberry
 
@@ -9,6 +10,14 @@ from memory_graph.ids import kind_of
 T = TypeVar("T")
 
 _TYPE_OF_KIND = {"summary": "SessionSummary", "key": "ApiKey"}
+
+
+AsOf = Annotated[
+    datetime | None,
+    strawberry.argument(
+        "As it stood then, by when changes were recorded. Its links, such as sources, are today's."
+    ),
+]
 
 
 def described(description: str, **options: Any) -> Any:

@@ -13,6 +13,11 @@ _DESCRIPTIONS = {
         "ADMIN: everything. BUILDER: one agent, with its memory and traces. RUNTIME: one agent's backend. "
         "END_USER: one user's own chat."
     ),
+    words.Verdict: (
+        "Whether a turn received a memory, and if not, why. WITHHELD: it held something taken back or forbidden. "
+        "IN_DIGEST: only a digest stood for it. NOT_IN_USE: a summary, portrait or digest that was not the one "
+        "for that turn. OUT_OF_SCOPE: the session does not read that memory. NO_MANIFEST: no prompt was recorded."
+    ),
     words.Role: "Who a message is from.",
     words.MemoryKind: "The kinds of short-term memory.",
     words.Provenance: "Who or what wrote a text. RULE_EXTRACTED means that no model was configured.",

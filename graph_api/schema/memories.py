@@ -5,9 +5,10 @@ import strawberry
 from strawberry import UNSET, Parent
 
 from graph_api.context import Info
-from graph_api.schema.common import Node, described
+from graph_api.schema.common import AsOf, Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field
+from graph_api.schema.impact import impact_field
 from graph_api.schema.links import (
     DigestType,
     FactType,
@@ -20,7 +21,7 @@ from graph_api.schema.links import (
 from graph_api.schema.receipts import injections_field, receiving_sessions_field
 from memory_graph.conversations.records import Message, Turn, User
 from memory_graph.memories import records
-from memory_graph.memories.listing import MEMORIES, MemoryFilter, read_history, read_revisions
+from memory_graph.memories.listing import MemoryFilter, read_history, read_revisions
 from memory_graph.store.paging import Page, Window
 from memory_graph.store.records import Record
 from memory_graph.tiers.records import Derived
@@ -106,6 +107,7 @@ class Memory(Node):
     digests: object = _built_on("digest", Connection[DigestType], "The digests that stood for it.")
     injections: object = injections_field()
     receiving_sessions: object = receiving_sessions_field()
+    impact: object = impact_field()
 
     @strawberry.field(graphql_type=UserType | None, description="Whom it is about. Null for agent knowledge.")
     @staticmethod
@@ -190,10 +192,11 @@ def facts_field(description: str) -> Any:
         ] = UNSET,
         tag: str | None = UNSET,
         deleted: Annotated[bool, strawberry.argument("List the deleted ones instead.")] = False,
+        as_of: AsOf = UNSET,
     ) -> Page[records.Memory]:
         wanted = MemoryFilter(
             MemoryKind.FACT, text or None, tag or None, status or None, provenance or None, deleted=deleted
         )
-        return await info.context.loaders.page(MEMORIES, owner.id, window, **wanted.parameters())
+        return await info.context.loaders.memories(owner.id, wanted, window, as_of)
 
     return paged(Connection[Fact], description)(facts)

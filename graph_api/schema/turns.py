@@ -6,6 +6,7 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.erasure import erasure_field
+from graph_api.schema.explanations import diff_field, why_not_field
 from graph_api.schema.links import JobType, ManifestType, MemoryType, NoteType, SessionType, TurnType
 from graph_api.schema.payloads import Payload, subject
 from memory_graph.background.records import Job
@@ -51,6 +52,8 @@ class Turn(Node):
     at: datetime = described("When it began.")
     state: TurnState = described("What it is waiting for, if anything.")
     error: str | None = described("Why its last call to the model failed, while it is FAILED.")
+    why_not: object = why_not_field()
+    diff: object = diff_field()
 
     @strawberry.field(graphql_type=SessionType, description="The session that it is part of.")
     @staticmethod

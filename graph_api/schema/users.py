@@ -4,7 +4,7 @@ import strawberry
 from strawberry import UNSET, Parent
 
 from graph_api.context import Info
-from graph_api.schema.common import Node, described, or_none
+from graph_api.schema.common import AsOf, Node, described, or_none
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field
 from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
@@ -14,8 +14,9 @@ from graph_api.schema.turn_lists import turns_field
 from memory_graph.conversations import records
 from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.sessions import SESSIONS, count_sessions
+from memory_graph.investigation.as_of import read_portraits_as_of
 from memory_graph.memories import listing
-from memory_graph.memories.listing import MEMORIES, MemoryFilter
+from memory_graph.memories.listing import MemoryFilter
 from memory_graph.memories.records import Memory
 from memory_graph.recall import lookup
 from memory_graph.recall.search import Recalled
@@ -89,16 +90,24 @@ class User(Node):
         window: Window,
         state: list[CommitmentState] | None = UNSET,
         deleted: bool = False,
+        as_of: AsOf = UNSET,
     ) -> Page[Memory]:
         wanted = MemoryFilter(MemoryKind.COMMITMENT, state=state or None, deleted=deleted)
-        return await info.context.loaders.page(MEMORIES, user.id, window, **wanted.parameters())
+        return await info.context.loaders.memories(user.id, wanted, window, as_of)
 
     @strawberry.field(graphql_type=TrajectoryType | None, description="Who this user is becoming.")
     @staticmethod
-    async def trajectory(user: Parent[records.User], info: Info) -> Memory | None:
+    async def trajectory(user: Parent[records.User], info: Info, as_of: AsOf = UNSET) -> Memory | None:
         wanted = MemoryFilter(MemoryKind.TRAJECTORY)
-        page = await info.context.loaders.page(MEMORIES, user.id, Window(last=1), **wanted.parameters())
+        page = await info.context.loaders.memories(user.id, wanted, Window(last=1), as_of)
         return next(iter(page.nodes), None)
+
+    @strawberry.field(graphql_type=PortraitType | None, description="Their latest portrait.")
+    @staticmethod
+    async def portrait(user: Parent[records.User], info: Info, as_of: AsOf = UNSET) -> Portrait | None:
+        if as_of:
+            return await info.context.loaders.load(read_portraits_as_of, (user.id, as_of))
+        return next(iter((await info.context.loaders.page(PORTRAITS, user.id, Window(1))).nodes), None)
 
     @paged(Connection[PortraitType], "Their portraits, the latest version first.")
     @staticmethod

@@ -14,7 +14,7 @@ from memory_graph.conversations.positions import Position, read_position
 from memory_graph.conversations.records import Message, Turn
 from memory_graph.conversations.references import Found, checked_references
 from memory_graph.conversations.speech import Speech, analyse, checked_speech
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.errors import ErrorCode, Refusal, no_model
 from memory_graph.extraction.job import learn_now
 from memory_graph.ids import lookup_key
 from memory_graph.services import Services
@@ -170,11 +170,7 @@ def _check_can_call(services: Services, position: Position, state: TurnState) ->
     if position.session.deleted_at:
         raise _conflict("sessionId", "This session was deleted. Start another with `sessionStart`.")
     if state == TurnState.CALLING and not services.chat_model(position.agent):
-        raise Refusal(
-            ErrorCode.MODEL_NOT_CONFIGURED,
-            "No model is configured. Set RASTRO_MODEL (for example openai/gpt-4o-mini) and its "
-            "RASTRO_MODEL_API_KEY, or call your own model between `turnPrepare` and `turnComplete`.",
-        )
+        raise no_model()
 
 
 def _check_open(services: Services, turn: Turn) -> None:

@@ -25,6 +25,20 @@ class MemoryFilter:
     state: Sequence[CommitmentState] | None = None
     deleted: bool = False
 
+    def admits(self, memory: Memory) -> bool:
+        """As `list_memories` does, for memories that are at hand."""
+        lists = (
+            (self.status, memory.status),
+            (self.provenance, memory.provenance),
+            (self.state, memory.state),
+        )
+        return (
+            (memory.kind, memory.deleted_at is not None) == (self.kind, self.deleted)
+            and fold(self.text or "") in fold(memory.text)
+            and (not self.tag or self.tag.strip().lower() in memory.tags)
+            and all(not wanted or value in wanted for wanted, value in lists)
+        )
+
     def parameters(self) -> dict[str, Any]:
         lists = {name: getattr(self, name) for name in ("status", "provenance", "state")}
         return {

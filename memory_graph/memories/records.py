@@ -156,7 +156,9 @@ class Change(Record):
     revision: int
     status: MemoryStatus
     confidence: Confidence
+    learned_at: Moment
     last_seen_at: Moment
+    due_at: Moment | None = None
     expires_at: Moment | None = None
     deleted_at: Moment | None = None
     review_state: ReviewState | None = None

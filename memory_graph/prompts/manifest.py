@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,6 +18,8 @@ from memory_graph.store.records import Moment, Record, micros
 from memory_graph.vocabulary import Caller, Layer, Omission
 
 _VERSION = b"\x01"
+
+PROMPT_PARTS = ("INSTRUCTIONS", *(layer.value for layer in Layer), "TRANSCRIPT", "TURN", "TOOLS")
 
 Contents = Mapping[str, Part | Message]
 """The parts and messages of a prompt, by id."""
@@ -106,6 +108,8 @@ class Manifest(Record):
     token_budget: int
     user_counter: int
     agent_counter: int
+    token_shares: tuple[int, ...]
+    """`detail.tokens` in the order of `PROMPT_PARTS`, where Cypher can add them up."""
     packed: bytes
     position: int
     seal: bytes | None = None
@@ -125,7 +129,7 @@ def manifest_event(manifest: Manifest, detail: Detail, contents: Contents) -> li
     return ["manifest", manifest.id, manifest.turn_id, *call, *read, digest]
 
 
-def assemble(detail: Detail, contents: Contents) -> list[dict[str, Any]]:
+def assemble(detail: Detail, contents: Contents, without: Container[str] = ()) -> list[dict[str, Any]]:
     """The prompt in OpenAI's chat format. The model is sent what this returns, so the two cannot differ."""
     prompt = []
     for entry in detail.layout:
@@ -134,7 +138,7 @@ def assemble(detail: Detail, contents: Contents) -> list[dict[str, Any]]:
             assert isinstance(message, Message)
             prompt.append(message.as_sent())
         else:
-            parts = (contents[part_id] for part_id in entry)
+            parts = (contents[part_id] for part_id in entry if part_id not in without)
             text = "\n".join(part.prefix + part.text for part in parts if isinstance(part, Part))
             prompt.append({"role": "system", "content": text})
     return prompt

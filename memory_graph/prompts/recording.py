@@ -7,7 +7,7 @@ from typing import Any
 from memory_graph.conversations.records import Message, Turn
 from memory_graph.ids import new_id
 from memory_graph.prompts.building import Prompt, Situation, build_prompt
-from memory_graph.prompts.manifest import Detail, Injected, Manifest, manifest_event, rounded
+from memory_graph.prompts.manifest import PROMPT_PARTS, Detail, Injected, Manifest, manifest_event, rounded
 from memory_graph.prompts.parts import Line, Part
 from memory_graph.recall.working_set import Changes, WorkingSet
 from memory_graph.services import Services
@@ -77,6 +77,7 @@ async def record_prompt(
         model=model,
         token_count=prompt.token_count,
         token_budget=services.settings.prompt_token_budget,
+        token_shares=tuple(prompt.tokens.get(part, 0) for part in PROMPT_PARTS),
         packed=detail.pack(),
         position=chain.length + 1,
         **counters,

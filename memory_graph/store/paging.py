@@ -14,8 +14,10 @@ from cypher import statement
 from memory_graph.checks import invalid
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.store.database import Database
+from memory_graph.store.records import Record
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Record)
 
 USUAL_PAGE = 50
 LARGEST_PAGE = 200
@@ -74,6 +76,13 @@ class Listing(Generic[T]):
         rows = await database.run_text(text, {"ids": ids, "limit": window.size + 1, **bounds, **filters})
         found = {row["id"]: self._page(row["rows"], row["total"], window) for row in rows}
         return [found.get(parent) or self._page([], 0, window) for parent in ids]
+
+    def page_by_id(self, records: Sequence[R], window: Window) -> Page[R]:
+        """The same page, with the same cursors, of records that are at hand in order of id."""
+        after, before = self.key(window.after, "after") or [""], self.key(window.before, "before") or ["~"]
+        rows = [([each.id], each) for each in records if after[0] < each.id < before[0]]
+        as_they_are: Listing[R] = Listing(self.statement, self.key_types, lambda record: record)
+        return as_they_are._page(rows[:: 1 if window.last is None else -1], len(records), window)
 
     async def every(self, database: Database, parent_id: str, **filters: Any) -> AsyncIterator[T]:
         window: Window | None = Window(LARGEST_PAGE)

@@ -1,8 +1,11 @@
 """The demo as a newcomer runs it: its own embedded Neo4j, the default embedding model, and no settings."""
 
+import re
+from functools import partial
 from types import SimpleNamespace
 from urllib.parse import unquote
 
+import neo4j
 import pytest
 
 from memory_graph.store.embedded.ports import free_port
@@ -19,8 +22,21 @@ def demo(tmp_path_factory):
     second = Command(folder, "demo", bolt_port=free_port())
     try:
         link = second.printed(r"(http://\S+)/graphql#key=(\S+)\s")
-        yield SimpleNamespace(
-            first=first, second=second, link=link[0].strip(), api=Api(link[1], unquote(link[2]))
-        )
+        bolt = Command(folder, "bolt")
+        assert bolt.wait() == 0, bolt.output
+        login = dict(re.findall(r"export NEO4J_(\w+)=(\S+)", bolt.output))
+        options = {"auth": (login["USERNAME"], login["PASSWORD"]), "notifications_min_severity": "OFF"}
+        with neo4j.GraphDatabase.driver(login["URI"], telemetry_disabled=True, **options) as driver:
+            yield SimpleNamespace(
+                first=first,
+                second=second,
+                link=link[0].strip(),
+                api=Api(link[1], unquote(link[2])),
+                rastro=partial(Command, folder),
+                bolt=driver,
+                cypher=lambda text, **values: [
+                    row.data() for row in driver.execute_query(text, values).records
+                ],
+            )
     finally:
         second.stop()

@@ -1,0 +1,6 @@
+// What was said in this session?
+WITH 'agent_0000demo' AS agent_id, 'nora' AS external_id, 5 AS number
+MATCH (user:User {agent_id: agent_id, external_id: external_id})-[:HAS_SESSION]->(session {number: number})
+MATCH (session)-[:HAS_TURN]->(turn)-[:HAS_MESSAGE]->(message)
+RETURN turn.index AS turn, message.role AS role, message.text AS text
+ORDER BY message.position

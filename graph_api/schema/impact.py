@@ -1,0 +1,111 @@
+import asyncio
+from datetime import datetime
+from typing import Annotated, Any
+
+import strawberry
+from strawberry import UNSET, Parent
+
+from graph_api.context import Info
+from graph_api.schema.common import Node, described
+from graph_api.schema.connections import Connection, paged
+from graph_api.schema.links import SessionType, TurnType, UserType
+from memory_graph.investigation import impact as traced
+from memory_graph.memories.records import Memory
+from memory_graph.store.paging import Page, Window
+from memory_graph.store.records import Record
+from memory_graph.vocabulary import SessionMode
+
+
+def _itself(graphql_type: object, description: str) -> Any:
+    async def itself(affected: Parent[traced.Affected], info: Info) -> Record:
+        return await info.context.loaders.get(Record, affected.id)
+
+    return strawberry.field(itself, graphql_type=graphql_type, description=description)
+
+
+@strawberry.type
+class _Affected:
+    revisions: list[int] = described("Which of the memory's revisions reached it.")
+
+    @strawberry.field(
+        graphql_type=list[Node], description="What carried them: the memory, or texts built on it."
+    )
+    @staticmethod
+    async def through(affected: Parent[traced.Affected], info: Info) -> list[Record]:
+        return await asyncio.gather(*(info.context.loaders.get(Record, id) for id in affected.through_ids))
+
+
+@strawberry.type
+class _AffectedOverTime(_Affected):
+    turn_count: int = described("In how many turns.")
+    first_at: datetime = described("When the first of them began.")
+    last_at: datetime = described("When the last did.")
+
+
+@strawberry.type(description="A turn that received a memory.")
+class AffectedTurn(_Affected):
+    turn: object = _itself(TurnType, "The turn.")
+
+
+@strawberry.type(description="A session that received a memory.")
+class AffectedSession(_AffectedOverTime):
+    session: object = _itself(SessionType, "The session.")
+
+
+@strawberry.type(description="A user whose turns received a memory.")
+class AffectedUser(_AffectedOverTime):
+    user: object = _itself(UserType, "The user.")
+
+
+def _affected(by: str, connection: object, description: str) -> Any:
+    async def affected(impact: Parent[traced.Impact], info: Info, window: Window) -> Page[traced.Affected]:
+        return await info.context.loaders.page(
+            traced.AFFECTED, impact.memory_id, window, by=by, **impact.parameters
+        )
+
+    return paged(connection, description)(affected)
+
+
+def _count(name: str, description: str) -> Any:
+    async def count(impact: Parent[traced.Impact], info: Info) -> int:
+        return int(getattr(await info.context.loaders.load(traced.count_affected, impact), name))
+
+    return strawberry.field(count, description=description)
+
+
+@strawberry.type(
+    description="Who received a memory, as it is or in a portrait, digest, summary or trajectory."
+)
+class Impact:
+    revision: int | None = described("The one revision that this counts. Null for all of them.")
+    turn_count: int = _count("turn_count", "How many turns.")
+    session_count: int = _count("session_count", "How many sessions.")
+    user_count: int = _count("user_count", "How many users.")
+    turns: object = _affected("turn", Connection[AffectedTurn], "The turns, oldest first.")
+    sessions: object = _affected("session", Connection[AffectedSession], "The sessions, oldest first.")
+    users: object = _affected(
+        "user", Connection[AffectedUser], "The users. GET /memories/{id}/affected.csv exports them."
+    )
+
+    @strawberry.field(graphql_type=list["Impact"], description="The same for each revision, oldest first.")
+    @staticmethod
+    def by_revision(impact: Parent[traced.Impact]) -> list[traced.Impact]:
+        return [
+            impact.of_revision(each) for each in sorted({carrier.revision for carrier in impact.carriers})
+        ]
+
+
+def impact_field() -> Any:
+    async def impact(
+        memory: Parent[Memory],
+        info: Info,
+        revision: int | None = UNSET,
+        mode: Annotated[
+            list[SessionMode] | None, strawberry.argument("By default, LIVE sessions only.")
+        ] = UNSET,
+    ) -> traced.Impact:
+        carriers = await info.context.loaders.load(traced.read_carriers, memory.id)
+        whole = traced.Impact(memory.id, None, tuple(mode or [SessionMode.LIVE]), carriers)
+        return whole.of_revision(revision) if isinstance(revision, int) else whole
+
+    return strawberry.field(impact, graphql_type=Impact, description="Who received it, by any route.")

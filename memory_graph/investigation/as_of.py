@@ -1,0 +1,41 @@
+"""An owner's memories as they stood at a past moment, by the time that each change was recorded."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from memory_graph.memories.records import Change, Memory, Revision
+from memory_graph.store.database import Database
+from memory_graph.tiers.records import Portrait
+from memory_graph.vocabulary import PortraitStatus
+
+_STATE = (Change.model_fields.keys() & Memory.model_fields.keys()) - {"id", "kind"}
+_EARLIEST, _LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+
+Moments = Sequence[tuple[str, datetime]]
+"""Each an owner's id and a time. One with no offset is in UTC."""
+
+
+async def read_memories_as_of(database: Database, wanted: Moments) -> list[list[Memory]]:
+    rows = await database.read("investigation/read_memories_as_of", wanted=_sendable(wanted))
+    return [[_as_it_stood(*each) for each in row["memories"]] for row in rows]
+
+
+async def read_portraits_as_of(database: Database, wanted: Moments) -> list[Portrait | None]:
+    rows = await database.read("investigation/read_portraits_as_of", wanted=_sendable(wanted))
+    then = {"current": True, "status": PortraitStatus.ACTIVE}
+    return [next((Portrait.model_validate(each | then) for each in row["portraits"]), None) for row in rows]
+
+
+def _sendable(wanted: Moments) -> list[tuple[str, datetime]]:
+    aware = ((owner_id, at.replace(tzinfo=at.tzinfo or UTC)) for owner_id, at in wanted)
+    return [(owner_id, min(max(at, _EARLIEST), _LATEST).astimezone(UTC)) for owner_id, at in aware]
+
+
+def _as_it_stood(memory: dict[str, Any], change: dict[str, Any], revision: dict[str, Any]) -> Memory:
+    stood, wording = Change.model_validate(change), Revision.model_validate(revision)
+    state = {name: getattr(stood, name) for name in _STATE} | {
+        "text": wording.text,
+        "provenance": wording.provenance,
+    }
+    return Memory.model_validate(memory | state | {"vector": b""})

@@ -1,0 +1,61 @@
+"""How an agent's memory is doing: its own knowledge and all its users' memories together."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from typing import Any, NamedTuple
+
+from memory_graph.checks import invalid
+from memory_graph.memories.records import Memory
+from memory_graph.prompts.manifest import PROMPT_PARTS
+from memory_graph.store.database import Database
+from memory_graph.store.paging import Listing
+from memory_graph.vocabulary import Rejection
+
+_LONGEST_DAYS = 366
+
+
+class Counted(NamedTuple):
+    memory: Memory
+    times: int
+
+
+class RejectionCount(NamedTuple):
+    reason: Rejection
+    times: int
+
+
+class TokenDay(NamedTuple):
+    day: date
+    prompt_count: int
+    tokens: dict[str, int]
+
+
+def _counted(row: list[Any]) -> Counted:
+    return Counted(Memory.model_validate(row[0]), row[1])
+
+
+RANKED = Listing("investigation/list_ranked_memories", (int, str), _counted)
+"""By `measure`: injections, never_injected, corrections or days_overdue."""
+
+
+async def count_rejections(database: Database, agent_ids: Sequence[str]) -> list[list[RejectionCount]]:
+    rows = await database.read("investigation/count_rejections", ids=agent_ids)
+    return [[RejectionCount(Rejection(reason), times) for reason, times in row["counts"]] for row in rows]
+
+
+def first_day(now: datetime, days: int) -> datetime:
+    if not 1 <= days <= _LONGEST_DAYS:
+        raise invalid("days", f"`days` must be from 1 to {_LONGEST_DAYS}.")
+    return now.replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=days - 1)
+
+
+async def read_token_days(database: Database, wanted: Sequence[tuple[str, datetime]]) -> list[list[TokenDay]]:
+    """By agent id and first day."""
+    rows = await database.read("investigation/read_token_days", wanted=wanted)
+    return [
+        [
+            TokenDay(day.to_native(), n, dict(zip(PROMPT_PARTS, sums, strict=True)))
+            for day, n, sums in row["days"]
+        ]
+        for row in rows
+    ]

@@ -1,0 +1,155 @@
+"""Sends a past turn's prompt again, with memories removed or reworded. Nothing is stored."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from memory_graph.checks import checked_text, invalid
+from memory_graph.conversations.records import Agent, Message, Turn
+from memory_graph.conversations.turns import read_messages
+from memory_graph.errors import ErrorCode, Refusal, no_model
+from memory_graph.ids import kind_of
+from memory_graph.llm import Completion, ModelError
+from memory_graph.nodes import require
+from memory_graph.prompts.manifest import Contents, Manifest, assemble, tools_of
+from memory_graph.prompts.parts import as_data
+from memory_graph.recall.withholding import content_terms
+from memory_graph.services import Services
+from memory_graph.store.paging import LARGEST_PAGE, Window
+from memory_graph.text.sentences import split_sentences
+from memory_graph.traces.injections import Injection, injections_of, read_contents, read_manifests
+from memory_graph.traces.sources import SOURCES, Evidence
+
+_STATEMENTS = ("fact", "commitment")
+_REPEATS = 0.6
+
+
+@dataclass(frozen=True)
+class Variant:
+    messages: list[dict[str, Any]]
+    altered: list[Injection]
+    """The lines that were removed, cut or reworded, as the turn had them."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    messages: list[dict[str, Any]]
+    altered: list[Injection]
+    original_reply: str | None
+    reply: str | None = None
+    control_reply: str | None = None
+
+
+@dataclass(frozen=True)
+class PastCall:
+    """A turn's last call to the model."""
+
+    services: Services
+    manifest: Manifest
+    contents: Contents
+    injections: list[Injection]
+    sources: Mapping[str, Sequence[Evidence]]
+    model: str | None
+    original_reply: str | None
+
+    @classmethod
+    async def of(cls, services: Services, turn_id: str) -> "PastCall":
+        database = services.database
+        turn = await require(database, Turn, turn_id, "turnId")
+        [manifests], [messages] = (
+            await read_manifests(database, [turn.id]),
+            await read_messages(database, [turn.id]),
+        )
+        if not manifests:
+            raise Refusal(
+                ErrorCode.CONFLICT, "This turn has no recorded prompt, so it cannot be replayed.", "turnId"
+            )
+        manifest = manifests[-1]
+        contents = await read_contents(database, manifest.detail.content_ids())
+        injections = injections_of(manifest, contents)
+        ids = [each.item_id for each in injections if kind_of(each.item_id) in _STATEMENTS]
+        pages = await SOURCES.pages(database, ids, Window(LARGEST_PAGE), {})
+        model = manifest.model or services.chat_model(await require(database, Agent, turn.agent_id, "turnId"))
+        answer = next((each for each in messages if each.position > manifest.position), None)
+        sources = {memory_id: page.nodes for memory_id, page in zip(ids, pages, strict=True)}
+        return cls(services, manifest, contents, injections, sources, model, answer and _as_text(answer))
+
+    def variant(self, without: Collection[str], reworded: Mapping[str, str] = {}) -> Variant:
+        """A memory takes its echoes with it, or the model would still be told the same thing."""
+        gone = [each for each in self.injections if each.item_id in without or each.item_id in reworded]
+        statements = [each for each in gone if kind_of(each.item_id) in _STATEMENTS]
+        texts = {each.part_id: as_data(reworded.get(each.item_id, "")) for each in gone}
+        for each in self.injections:
+            if each.part_id not in texts and kind_of(each.item_id) not in (*_STATEMENTS, "reference"):
+                texts[each.part_id] = self._without_echoes(each, statements)
+        altered = [each for each in self.injections if texts.get(each.part_id, each.text) != each.text]
+        contents = {
+            id: part.model_copy(update={"text": texts.get(id, part.text)})
+            for id, part in self.contents.items()
+        }
+        dropped = {each.part_id for each in altered if not texts[each.part_id]}
+        return Variant(assemble(self.manifest.detail, contents, dropped), altered)
+
+    async def answer(self, variant: Variant) -> str:
+        if self.model is None:
+            raise no_model()
+        services, tools = self.services, tools_of(self.manifest.detail, self.contents)
+        try:
+            completion = await services.models.complete(
+                self.model, variant.messages, tools=tools, temperature=0
+            )
+        except ModelError as error:
+            raise Refusal(ErrorCode.MODEL_FAILED, str(error)) from error
+        services.metrics.tokens.labels("replay").inc(completion.tokens)
+        return _as_text(completion)
+
+    def _without_echoes(self, line: Injection, statements: Sequence[Injection]) -> str:
+        """An excerpt goes whole. A summary, portrait, digest or trajectory loses only the sentences."""
+        if kind_of(line.item_id) == "message":
+            quotes = (
+                s for each in statements for s in self.sources[each.item_id] if s.message.id == line.item_id
+            )
+            quoted = any(as_data(s.quote) in line.text or line.text in as_data(s.quote) for s in quotes)
+            return "" if quoted or _repeats(line.text, statements) else line.text
+        sentences = [line.text[start:end] for start, end in split_sentences(line.text)]
+        kept = [each for each in sentences if not _repeats(each, statements)]
+        return line.text if kept == sentences else " ".join(kept)
+
+
+async def replay(
+    services: Services, turn_id: str, without: Sequence[str], reworded: Mapping[str, str], control: bool
+) -> Replay:
+    """With `control`, the unchanged prompt is sent too, to show how much the model varies by itself."""
+    call = await PastCall.of(services, turn_id)
+    sent = {each.item_id for each in call.injections}
+    for field, ids in (("without", without), ("reword", reworded)):
+        if not sent.issuperset(ids):
+            raise invalid(
+                field, f"`{field}` names something that was not in this prompt. See its `injections`."
+            )
+    if reworded.keys() & set(without):
+        raise invalid("reword", "A memory cannot be both removed and reworded.")
+    longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
+    variant = call.variant(
+        without, {id: checked_text(t, "reword", longest, setting=setting) for id, t in reworded.items()}
+    )
+    try:
+        reply = await call.answer(variant)
+        control_reply = await call.answer(call.variant(())) if control else None
+    except Refusal as refusal:  # The prompt is still of use to someone who calls their own model.
+        refusal.kept = Replay(variant.messages, variant.altered, call.original_reply)
+        raise
+    return Replay(variant.messages, variant.altered, call.original_reply, reply, control_reply)
+
+
+def _repeats(text: str, statements: Sequence[Injection]) -> bool:
+    said = content_terms(text)
+    wordings = (content_terms(each.text) for each in statements)
+    return any(terms and len(terms & said) >= _REPEATS * len(terms) for terms in wordings)
+
+
+def _as_text(answer: Completion | Message) -> str:
+    """A call to a tool is an answer too."""
+    return "\n".join(
+        filter(None, [answer.text, *(f"{call.name}({call.arguments})" for call in answer.tool_calls)])
+    )

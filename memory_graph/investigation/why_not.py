@@ -1,0 +1,150 @@
+"""Why a turn did or did not receive a memory: from what it recorded and from history, never by ranking again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from memory_graph.conversations.records import Session, Turn
+from memory_graph.ids import kind_of
+from memory_graph.memories.listing import read_history
+from memory_graph.memories.records import Change, Memory
+from memory_graph.nodes import read_nodes
+from memory_graph.prompts.layers import NEAR_MISSES
+from memory_graph.prompts.manifest import Detail, Manifest
+from memory_graph.store.database import Database
+from memory_graph.store.records import Record
+from memory_graph.tiers.records import DERIVED, Derived, Digest
+from memory_graph.traces.injections import read_manifests
+from memory_graph.vocabulary import ChangeKind, MemoryStatus, Omission, ReviewState, SessionMode, Verdict
+
+
+@dataclass(frozen=True)
+class Explanation:
+    verdict: Verdict
+    detail: str
+    score: float | None = None
+    score_at_most: float | None = None
+    cut_off: float | None = None
+    revision: int | None = None
+    carried_by: Sequence[Derived] = ()
+
+
+class Question(NamedTuple):
+    turn_id: str
+    session_id: str
+    memory_id: str
+
+    @classmethod
+    def of(cls, turn: Turn, memory_id: str) -> "Question":
+        return cls(turn.id, turn.session_id, memory_id)
+
+
+async def explain(database: Database, questions: Sequence[Question]) -> list[Explanation | None]:
+    """None for an id that names no memory, summary, portrait or digest."""
+    calls = await read_manifests(database, [each.turn_id for each in questions])
+    histories = await read_history(database, [each.memory_id for each in questions])
+    sent = (each.item_id for manifests in calls for m in manifests for each in m.detail.injections)
+    wanted = {each for each in sent if kind_of(each) in DERIVED}
+    nodes = await read_nodes(database, wanted.union(*((q.session_id, q.memory_id) for q in questions)))
+    return [
+        _explained(item, session, manifests, history, nodes)
+        if isinstance(item := nodes.get(question.memory_id), Memory | Derived)
+        and isinstance(session := nodes[question.session_id], Session)
+        else None
+        for question, manifests, history in zip(questions, calls, histories, strict=True)
+    ]
+
+
+def _explained(
+    item: Memory | Derived,
+    session: Session,
+    manifests: Sequence[Manifest],
+    history: Sequence[Change],
+    nodes: dict[str, Record],
+) -> Explanation:
+    if item.owner_id not in (session.owner_id, session.agent_id):
+        return Explanation(Verdict.OUT_OF_SCOPE, "It belongs to another user or agent than this turn's.")
+    if not manifests:
+        why = "This turn was imported" if session.imported else "No prompt was built for this turn"
+        return Explanation(Verdict.NO_MANIFEST, f"{why}, so there is no record of what it received.")
+    for manifest in manifests:
+        for sent in (each for each in manifest.detail.injections if each.item_id == item.id):
+            detail = f"It was sent in {sent.layer}, at rank {sent.rank}."
+            cut_off = None if sent.score is None or sent.of_agent else manifest.detail.cut_off
+            return Explanation(Verdict.INJECTED, detail, sent.score, None, cut_off, sent.revision)
+    if session.mode == SessionMode.TRAINING and isinstance(item, Memory) and not item.of_agent:
+        return Explanation(Verdict.OUT_OF_SCOPE, "A TRAINING session reads no user's memory.")
+
+    manifest = manifests[-1]
+    if isinstance(item, Derived):
+        return _of_a_derived_text(item, manifest)
+    # By counter, not by time: a fact said in turn 5 may be extracted after turn 6.
+    read = manifest.agent_counter if item.of_agent else manifest.user_counter
+    stood = next((change for change in reversed(history) if change.counter <= read), None)
+    if stood is None:
+        said = history[0].said_at
+        waiting = "It had been said, but not extracted yet. " if said and said <= manifest.at else ""
+        return Explanation(Verdict.NOT_LEARNED_YET, f"{waiting}It was recorded {_at(history[0])}.")
+    injected = (nodes.get(each.item_id) for each in manifest.detail.injections)
+    carriers = [each for each in injected if isinstance(each, Derived) and item.id in each.source_ids]
+    found = _not_in_force(stood, manifest) or _left_out(item, manifest.detail, carriers)
+    return replace(found, revision=stood.revision, carried_by=carriers)
+
+
+def _of_a_derived_text(item: Derived, manifest: Manifest) -> Explanation:
+    if recorded := _recorded(item.id, manifest.detail):
+        return recorded
+    if item.created_at > manifest.at:
+        return Explanation(Verdict.NOT_LEARNED_YET, "It had not been written yet.")
+    return Explanation(
+        Verdict.NOT_IN_USE, "It was not current then, or not among those that this prompt takes."
+    )
+
+
+def _not_in_force(stood: Change, manifest: Manifest) -> Explanation | None:
+    if stood.kind == ChangeKind.ERASED:
+        return Explanation(Verdict.ERASED, f"It had been erased {_at(stood)}.")
+    if stood.deleted_at:
+        return Explanation(Verdict.DELETED, f"It had been deleted on {stood.deleted_at:%Y-%m-%d}.")
+    if stood.review_state not in (None, ReviewState.RELEASED):
+        return Explanation(Verdict.QUARANTINED, "It was being held back for a builder's review.")
+    if stood.status == MemoryStatus.CONTRADICTED:
+        return Explanation(Verdict.CONTRADICTED, f"It had been replaced by {stood.superseded_by_id}.")
+    if stood.expires_at and stood.expires_at <= manifest.at:
+        return Explanation(Verdict.EXPIRED, f"It had expired on {stood.expires_at:%Y-%m-%d}.")
+    return None
+
+
+def _left_out(memory: Memory, detail: Detail, carriers: Sequence[Derived]) -> Explanation:
+    if any(isinstance(each, Digest) for each in carriers):
+        return Explanation(Verdict.IN_DIGEST, "It was too old to be sent whole, so the digest stood for it.")
+    if recorded := _recorded(memory.id, detail):
+        return recorded
+    at_most = min((each.score for each in detail.near_misses if each.score is not None), default=None)
+    if len(detail.near_misses) < NEAR_MISSES:
+        at_most = detail.cut_off
+    bound = "" if at_most is None else f" It was at most {at_most}, and the cut-off was {detail.cut_off}."
+    why = f"It was not among the {NEAR_MISSES} nearest misses, so its exact score was not kept.{bound}"
+    return Explanation(Verdict.RANKED_LOW, why, None, at_most, detail.cut_off)
+
+
+def _recorded(item_id: str, detail: Detail) -> Explanation | None:
+    """A fact that missed Block 0 was ranked afterwards, so a record with a score has the last word."""
+    records = [each for each in (*detail.exclusions, *detail.near_misses) if each.item_id == item_id]
+    withheld = next((each for each in records if each.reason == Omission.WITHHELD), None)
+    if withheld:
+        why = "It held something that had been taken back, or that the agent may not remember."
+        return Explanation(Verdict.WITHHELD, why, withheld.score)
+    if not records:
+        return None
+    reason, score = records[-1].reason, records[-1].score
+    if score is None:
+        return Explanation(Verdict.OVER_BUDGET, "Its layer's share of the budget was full.")
+    outcome = "cleared" if reason == Omission.OVER_BUDGET else "was below"
+    why = f"Its score of {score} {outcome} the cut-off of {detail.cut_off}"
+    why += ", but better matches had filled the budget." if reason == Omission.OVER_BUDGET else "."
+    return Explanation(Verdict(reason), why, score, None, detail.cut_off)
+
+
+def _at(change: Change) -> str:
+    return f"at {change.recorded_at:%Y-%m-%d %H:%M:%S} UTC"
