@@ -22,11 +22,7 @@ def draw(link: str) -> None:
         playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
     ):
         page = browser.new_page(
-<<<<<<< HEAD
             viewport={"width": 1400, "height": 900}, locale="en-GB", device_scale_factor=1.5
-=======
-            viewport={"width": 1400, "height": 820}, locale="en-GB", device_scale_factor=1.5
->>>>>>> 72736d1f6c2aab7a2ff1606395a92c04a89b1ceb
         )
         page.goto(link)
         page.get_by_role("link", name="Marmot & Sprocket").click()
