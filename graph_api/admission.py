@@ -30,6 +30,7 @@ class Admitted:
     document: gql.DocumentNode
     kind: gql.OperationType
     first_field: str
+    recall_query: gql.ValueNode | None
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,11 @@ def admit(
     except RecursionError:
         raise _too_deep("The query is nested too deeply", limits) from None
     note(operation=admitted.first_field)
+    match admitted.recall_query:
+        case gql.StringValueNode(value=text):
+            context.query_vectors.begin(text)
+        case gql.VariableNode(name=variable) if isinstance(variables.get(variable.value), str):
+            context.query_vectors.begin(variables[variable.value])
     return admitted
 
 
@@ -76,7 +82,7 @@ def _judge(
     if operation is None:
         raise TurnedAway(400, "INVALID", "Give `operationName`, and the name of one operation in the query.")
     measure = Measure(schema, document, role, dict(sizes))
-    shape = measure.operation(operation)
+    shape, recall_query = measure.operation(operation), measure.recall_query
     if shape.depth > limits.depth:
         raise _too_deep(f"The query has a depth of {shape.depth}", limits)
     if shape.aliases + measure.aliases_elsewhere(operation) > limits.aliases:
@@ -90,9 +96,8 @@ def _judge(
     if errors := gql.validate(schema, document):
         raise Invalid(errors)
     first = operation.selection_set.selections[0]
-    return Admitted(
-        document, operation.operation, first.name.value if isinstance(first, gql.FieldNode) else "..."
-    )
+    first_field = first.name.value if isinstance(first, gql.FieldNode) else "..."
+    return Admitted(document, operation.operation, first_field, recall_query)
 
 
 _judge_once = lru_cache(maxsize=256)(_judge)

@@ -7,6 +7,7 @@ import strawberry
 from graph_api.limits import Allowances
 from graph_api.loaders import Loaders
 from memory_graph.access.records import ApiKey
+from memory_graph.recall.lookup import QueryVectors
 from memory_graph.services import Services
 
 
@@ -27,6 +28,10 @@ class Context:
     def author(self) -> str:
         """Whom a change is recorded under."""
         return self.key.id
+
+    @cached_property
+    def query_vectors(self) -> QueryVectors:
+        return QueryVectors(self.services)
 
     @cached_property
     def loaders(self) -> Loaders:

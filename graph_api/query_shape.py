@@ -59,6 +59,8 @@ class Measure:
             if isinstance(each, gql.FragmentDefinitionNode)
         }
         self._measured: dict[str, Shape] = {}
+        self.recall_query: gql.ValueNode | None = None
+        """The text that the first `recall` is for."""
 
     def operation(self, operation: gql.OperationDefinitionNode) -> Shape:
         for definition in operation.variable_definitions or ():
@@ -111,6 +113,8 @@ class Measure:
         if not self._role.covers(needed):
             # A mutation says so in its own `userErrors`, and then nothing under it is read.
             shape.forbidden = None if parent is self._schema.mutation_type else (place, needed)
+        if place == "User.recall" and not self.recall_query:
+            self.recall_query = _arguments(node).get("query")
         each = bool(node.selection_set or node.alias) + inner.cost
         if name in _PAGE_ITEMS and parent.name.endswith("Connection"):
             shape.item_cost = each
@@ -122,7 +126,7 @@ class Measure:
         return shape
 
     def _size(self, node: gql.FieldNode, definition: gql.GraphQLField, otherwise: int) -> int:
-        given = {argument.name.value: argument.value for argument in node.arguments or ()}
+        given = _arguments(node)
         for name in ("last", "first", "limit"):
             value = given.get(name)
             size = (
@@ -133,6 +137,10 @@ class Measure:
             if name in definition.args and (usual := _default(definition.args[name])) is not None:
                 return usual
         return otherwise
+
+
+def _arguments(node: gql.FieldNode) -> dict[str, gql.ValueNode]:
+    return {argument.name.value: argument.value for argument in node.arguments or ()}
 
 
 def _number(value: object) -> Any:

@@ -7,10 +7,10 @@ import typer
 from graph_api.cli.backup import backup, restore
 from graph_api.cli.bolt import bolt
 from graph_api.cli.cypher import cypher
-from graph_api.cli.trace import trace
 from graph_api.cli.demo import demo
 from graph_api.cli.keys import keys
 from graph_api.cli.serve import serve
+from graph_api.cli.trace import trace
 from graph_api.cli.verify import verify
 from graph_api.cli.worker import worker
 from memory_graph.errors import DatabaseUnavailable, Refusal, StartupError
