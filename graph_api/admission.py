@@ -1,5 +1,6 @@
 """Decides whether an operation may run at all: its size, the key's role, and then whether it is valid."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,7 +18,10 @@ from graph_api.refusals import TurnedAway
 from memory_graph.store.paging import LARGEST_PAGE
 from memory_graph.vocabulary import KeyRole
 
+Sizes = tuple[tuple[str, int | None], ...]
+
 _LONGEST_KEPT = 10_000
+_NAME = re.compile(r"\w+")
 
 
 class Invalid(Exception):
@@ -50,11 +54,7 @@ def admit(
         raise too_large(fault, "max_query_chars", settings.max_query_chars, "Send long values as variables")
     cost = limit_for(key, settings, "max_query_cost", "max_end_user_query_cost")
     limits = _Limits(settings.max_query_tokens, settings.max_query_depth, settings.max_query_aliases, cost)
-    sizes = tuple(
-        (variable, int(min(max(value, 0), LARGEST_PAGE)))
-        for variable, value in variables.items()
-        if isinstance(value, int | float) and value == value and f"${variable}" in query
-    )
+    sizes = _sizes(query, variables)
     judge = _judge_once if len(query) <= _LONGEST_KEPT else _judge
     try:
         admitted = judge(schema, query, name, key.role, sizes, limits)
@@ -69,12 +69,19 @@ def admit(
     return admitted
 
 
+def _sizes(query: str, variables: Mapping[str, Any]) -> Sizes:
+    """The variables that could be a page's size. A null is kept, since it overrides a default."""
+    numbers = {name: v for name, v in variables.items() if v is None or (isinstance(v, int | float) and v == v)}
+    used = sorted(numbers.keys() & _NAME.findall(query)) if numbers else ()
+    return tuple((name, numbers[name] and int(min(max(numbers[name], 0), LARGEST_PAGE))) for name in used)
+
+
 def _judge(
     schema: gql.GraphQLSchema,
     query: str,
     name: str | None,
     role: KeyRole,
-    sizes: tuple[tuple[str, int], ...],
+    sizes: Sizes,
     limits: _Limits,
 ) -> Admitted:
     document = _parse(query, limits)

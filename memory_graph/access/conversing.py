@@ -18,10 +18,10 @@ async def user_to_start_for(
         raise Refusal(ErrorCode.FORBIDDEN, f"A {key.role} key cannot start a {mode} session.", "mode")
     if key.user_id is None:
         return user_external_id
-    own = (await require(database, User, key.user_id, "userExternalId")).external_id
-    if user_external_id not in (None, own):
+    own = await require(database, User, key.user_id, "userExternalId")
+    if own.erasure_id or user_external_id not in (None, own.external_id):
         raise Refusal(ErrorCode.FORBIDDEN, "This token is another user's.", "userExternalId")
-    return own
+    return own.external_id
 
 
 def check_may_offer_tools(key: ApiKey, tools: object) -> None:

@@ -9,6 +9,7 @@ from itertools import accumulate, chain
 
 from memory_graph.checks import checked_label, checked_text, invalid, optional_label
 from memory_graph.conversations.records import Message, ToolCall, Turn
+from memory_graph.erasure.records import MASK
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.ids import new_id
 from memory_graph.llm import ModelError
@@ -40,9 +41,11 @@ class Speech:
     """Why it looks like a planted order, if it does."""
 
     def says_the_same_as(self, message: Message) -> bool:
-        """One that has lost words to an erasure cannot be compared, and a repeat must not bring them back."""
+        """Words that were erased match any, so that a repeated request does not bring them back."""
         if message.erasure_id:
-            return self.role == message.role
+            alike = (stored in (own, MASK) for own, stored in zip(self.text, message.text, strict=False))
+            same_text = self.role == Role.TOOL or (len(self.text) == len(message.text) and all(alike))
+            return same_text and (self.role, self.tool_call_id) == (message.role, message.tool_call_id)
         mine = self.role, self.text, self.tool_calls, self.tool_call_id
         return mine == (message.role, message.text, message.tool_calls, message.tool_call_id)
 

@@ -18,6 +18,8 @@ PAST_A_LIMIT = [
     ("{ __typename } fragment Unused on Query { " + "__typename " * 1000 + "}", "ALIASES"),
     ("{ " + NESTED % (200, 200, 200) + " }", "COST"),
     ("query ($n: Int!) { " + NESTED % ("$n", "$n", "$n") + " }", "COST"),
+    ("query ($ n: Int!) { " + NESTED % ("$ n", "$ n", "$ n") + " }", "COST"),
+    ("query ($z: Int = 1) { " + NESTED % ("200, last: $z", "200, last: $z", 200) + " }", "COST"),
     ("query ($m: Int! = 200) { ...F } fragment F on Query { " + NESTED % ("$m", "$m", "$m") + " }", "COST"),
     ("{ " + " ".join(f"a{n}: __typename" for n in range(3000)) + " }", "TOKENS"),
     ("{ __typename }" + " " * 100_000, "CHARS"),
@@ -26,7 +28,7 @@ PAST_A_LIMIT = [
 
 def test_a_query_past_a_limit_is_refused_by_the_settings_name(api):
     for query, limit in PAST_A_LIMIT:
-        [error] = api.send(query, n=200.0)["errors"]
+        [error] = api.send(query, n=200.0, z=None)["errors"]
 
         assert (error["extensions"], f"RASTRO_MAX_QUERY_{limit}." in error["message"]) == (
             {"code": "TOO_LARGE"},

@@ -121,6 +121,15 @@ def test_an_erased_fact_cannot_be_restored_edited_or_extracted_again(api, user, 
     assert {byte for row in vectors for byte in row["v"] or b""} == {0}
 
 
+def test_a_new_message_after_a_failed_and_redacted_one_is_no_retry(api, user, model):
+    session, allergy = user.session(), user.add_fact("Is allergic to zorblatt.")
+    model.script("chat", Reply(status=500))
+    api.refusal("chat", input=session.input("I'm allergic to zorblatt."))
+    api.act("factErase", allergy)
+
+    assert session.chat("Hello?")["userMessage"] == {"text": "Hello?"}
+
+
 def test_a_paraphrase_can_be_redacted_afterwards(api, user, holders, broken_sessions):
     user.say("I'm allergic to zorblatt.", "No zorblatt, then.")
     [allergy] = user.facts()

@@ -2,6 +2,7 @@ from collections import Counter
 
 from tests.support.api import injected, prompt_text
 from tests.support.model import Reply, data_of
+from tests.support.seeding import seed_facts
 
 ACCOUNT = "manifest { knowledge { delivery fact { id } } tokenShares { part tokens } }"
 DIGEST = "digest { id text writer sources { totalCount } injections { totalCount } }"
@@ -14,9 +15,8 @@ def account(api, turn):
 
 
 def stock(agent, count):
-    return [
-        agent.add_fact(f"Part number {n} is kept on shelf {n % 7} of the warehouse.") for n in range(count)
-    ]
+    texts = [f"Part number {n} is kept on shelf {n % 7} of the warehouse." for n in range(count)]
+    return [*({"id": id} for id in seed_facts(agent, texts[:-30])), *map(agent.add_fact, texts[-30:])]
 
 
 def test_with_500_facts_the_prompt_stays_in_budget_and_accounts_for_each(api, agent):

@@ -7,18 +7,20 @@ from memory_graph.recall.embedding import pack_vectors
 from memory_graph.vocabulary import ChangeKind
 
 
-def seed_facts(user, texts):
+def seed_facts(owner, texts):
+    """For a user or an agent."""
+
     async def seed(services):
         now, vectors = services.now(), await services.embedder.embed(texts)
-        shared = {"agent_id": user.agent.id, "owner_id": user.id, "kind": "FACT", "provenance": "IMPORTED"}
+        shared = {"agent_id": getattr(owner, "agent", owner).id, "owner_id": owner.id, "kind": "FACT", "provenance": "IMPORTED"}
         shared |= {"learned_at": now, "last_seen_at": now, "embedding_model": services.embedder.name}
         facts = [
             Memory(id=new_id("fact"), text=text, vector=pack_vectors(vector), **shared)
             for text, vector in zip(texts, vectors, strict=True)
         ]
         await change_memories(
-            services, user.id, lambda draft: [draft.add(f, ChangeKind.LEARNED) for f in facts]
+            services, owner.id, lambda draft: [draft.add(f, ChangeKind.LEARNED) for f in facts]
         )
         return [fact.id for fact in facts]
 
-    return user.api.server.call(seed)
+    return owner.api.server.call(seed)
