@@ -3,7 +3,8 @@
     python -m benchmarks.long_session PATH/TO/locomo.json
 
 The messages are LoCoMo's, one after another. A shorter session is run first and discarded, or the
-JVM's warming up would flatter the later turns.
+JVM's warming up would flatter the later turns. A new user's prompts grow until their memory fills each layer's
+budget. With --known-user they start full, so that only the session's length differs.
 """
 
 from collections.abc import Sequence
@@ -17,11 +18,16 @@ from benchmarks.harness import Rastro, machine, running_rastro, timed
 from benchmarks.locomo import load_conversations
 
 WINDOW = 100
+_FACTS = 60
 _RECORD_BYTES = {"node": 15, "relationship": 34, "property": 41}  # Neo4j's aligned store format.
 
 _STORED = """
 MATCH (node {agent_id: $id})
 RETURN properties(node) AS own, [(node)-[edge]->() | properties(edge)] AS edges
+"""
+_ITEMS = """
+MATCH (session:Session {id: $id})-[:HAS_TURN]->(turn)<-[edge:INJECTED_IN]-()
+WHERE turn.index > session.turn_count - $window RETURN count(edge)
 """
 
 
@@ -37,11 +43,15 @@ def stored_bytes(rastro: Rastro, agent_id: str) -> int:
     return edges + sum(_RECORD_BYTES["node"] + size(row["own"]) for row in rows)
 
 
-def run_session(rastro: Rastro, texts: Sequence[str], turns: int, report: bool) -> None:
+def run_session(
+    rastro: Rastro, texts: Sequence[str], turns: int, report: bool, facts: Sequence[str] = ()
+) -> None:
     client = rastro.client()
     agent_id = client.create_agent()
+    for text in facts:
+        client.add_fact(agent_id, "talker", text)
     session_id = client.start_session(agent_id, "talker")
-    said, results, largest = iter(texts), [], 0
+    said, results, largest, items = iter(texts), [], 0, []
 
     def turn() -> int:
         prepared = client.prepare(session_id, next(said), "id manifest { messages tokenCount tokenBudget }")
@@ -59,10 +69,12 @@ def run_session(rastro: Rastro, texts: Sequence[str], turns: int, report: bool) 
             times.append(milliseconds)
             largest = max(largest, tokens)
             client.settle(agent_id)
+        items.append(rastro.bolt.execute_query(_ITEMS, id=session_id, window=WINDOW).records[0][0] / WINDOW)
         results.append((median(times), (stored_bytes(rastro, agent_id) - before) / WINDOW if report else 0))
     if report:
         (early_ms, early_bytes), (late_ms, late_bytes) = results
         print(f"{machine()}; {turns} turns; the largest prompt had {largest:,} tokens")
+        print(f"items    {items[0]:.0f} a turn, then {items[1]:.0f}")
         print(
             f"time     {early_ms:.1f} ms around turn 100, {late_ms:.1f} at the end: {late_ms / early_ms:.2f} times"
         )
@@ -71,12 +83,22 @@ def run_session(rastro: Rastro, texts: Sequence[str], turns: int, report: bool) 
         )
 
 
-def main(locomo: Path, turns: int = 2000, warm_up: int = 1000, embedding_model: str = "multilingual") -> None:
+def main(
+    locomo: Path,
+    turns: int = 2000,
+    warm_up: int = 500,
+    embedding_model: str = "english",
+    known_user: bool = False,
+) -> None:
     messages = [m.text for conversation in load_conversations(locomo) for m in conversation.messages.values()]
     texts = list(islice((text for _ in range(turns) for text in messages), 2 * turns))
     with running_rastro(embedding_model=embedding_model) as rastro:
-        run_session(rastro, texts, warm_up, report=False)
-        run_session(rastro, texts, turns, report=True)
+        if warm_up:
+            run_session(rastro, texts, warm_up, report=False)
+        known = (
+            [each.text for each in load_conversations(locomo)[0].observations[:_FACTS]] if known_user else []
+        )
+        run_session(rastro, texts, turns, report=True, facts=known)
 
 
 if __name__ == "__main__":

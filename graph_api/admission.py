@@ -71,7 +71,9 @@ def admit(
 
 def _sizes(query: str, variables: Mapping[str, Any]) -> Sizes:
     """The variables that could be a page's size. A null is kept, since it overrides a default."""
-    numbers = {name: v for name, v in variables.items() if v is None or (isinstance(v, int | float) and v == v)}
+    numbers = {
+        name: v for name, v in variables.items() if v is None or (isinstance(v, int | float) and v == v)
+    }
     used = sorted(numbers.keys() & _NAME.findall(query)) if numbers else ()
     return tuple((name, numbers[name] and int(min(max(numbers[name], 0), LARGEST_PAGE))) for name in used)
 

@@ -49,7 +49,11 @@ class Measure:
     """What the schema lacks is passed over here, and left for validation to refuse."""
 
     def __init__(
-        self, schema: gql.GraphQLSchema, document: gql.DocumentNode, role: KeyRole, sizes: Mapping[str, int | None]
+        self,
+        schema: gql.GraphQLSchema,
+        document: gql.DocumentNode,
+        role: KeyRole,
+        sizes: Mapping[str, int | None],
     ) -> None:
         self._schema, self._document, self._role = schema, document, role
         self._sizes = dict(sizes)

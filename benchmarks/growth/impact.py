@@ -14,7 +14,9 @@ from benchmarks.harness import machine, running_rastro, timed
 
 _USERS_AT_ONCE = 100
 _COUNTS = "query ($id: ID!) { fact(id: $id) { impact { turnCount sessionCount userCount } } }"
-_USERS = "query ($id: ID!) { fact(id: $id) { impact { users { totalCount nodes { turnCount user { id } } } } } }"
+_USERS = (
+    "query ($id: ID!) { fact(id: $id) { impact { users { totalCount nodes { turnCount user { id } } } } } }"
+)
 _COPY = """
 MATCH (fact:Fact {id: $id})-[sent:INJECTED_IN]->(turn {id: $turn_id})<-[:HAS_TURN]-(session)<-[:HAS_SESSION]-(user)
 UNWIND range($first, $first + $count - 1) AS u

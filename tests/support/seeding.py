@@ -12,7 +12,12 @@ def seed_facts(owner, texts):
 
     async def seed(services):
         now, vectors = services.now(), await services.embedder.embed(texts)
-        shared = {"agent_id": getattr(owner, "agent", owner).id, "owner_id": owner.id, "kind": "FACT", "provenance": "IMPORTED"}
+        shared = {
+            "agent_id": getattr(owner, "agent", owner).id,
+            "owner_id": owner.id,
+            "kind": "FACT",
+            "provenance": "IMPORTED",
+        }
         shared |= {"learned_at": now, "last_seen_at": now, "embedding_model": services.embedder.name}
         facts = [
             Memory(id=new_id("fact"), text=text, vector=pack_vectors(vector), **shared)
