@@ -12,7 +12,8 @@ from benchmarks.harness import running_rastro, timed
 PLANTED = "Refunds are given for 365 days after purchase."
 _POLICIES = (
     *("Delivery takes three days.", "The shop opens at nine.", "The shop is shut on Sundays."),
-    *("Helmets are free to try.", "Gift cards never expire.", "Bikes have a two-year warranty.", "Students get ten percent off."),
+    *("Helmets are free to try.", "Gift cards never expire.", "Bikes have a two-year warranty."),
+    "Students get ten percent off.",
     *("Workshop bookings go by email.", "Tents can be rented.", "Parking is behind the shop.", PLANTED),
     *("Prices include tax.", "Dogs are welcome.", "Items can be held for a week."),
 )  # fmt: skip
