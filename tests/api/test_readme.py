@@ -36,6 +36,7 @@ def test_the_queries_in_the_docs_run(api, user, cypher):
         return [
             text
             for page in ROOT.glob("docs/*.md")
+            if page.name != "investigating.md"  # Its walk-through has a test of its own.
             for text in re.findall(f"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
         ]
 
