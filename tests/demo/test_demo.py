@@ -5,7 +5,7 @@ import pytest
 from graph_api.demo.sample import read_sample
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "console/src/graphiql/examples").glob("*.graphql"))
-USERS = """{ agents { nodes { id failedJobCount users { nodes {
+USERS = """{ agents(first: 1) { nodes { id failedJobCount users { nodes {
   externalId sessions { nodes { imported turns { totalCount } verify { intact } } }
   facts { nodes { text status provenance sources { totalCount } } } commitments { nodes { state } }
 } } } } }"""
