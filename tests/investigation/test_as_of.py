@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 ROW = (
@@ -74,6 +74,7 @@ def test_as_of_gives_the_states_that_were_recorded_as_they_happened(api, clock):
         derandomize=True,
         database=None,
         deadline=None,
+        phases=[Phase.generate],
         max_examples=3,
         suppress_health_check=list(HealthCheck),
     )
