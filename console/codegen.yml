@@ -12,4 +12,4 @@ generates:
       documentMode: string
       enumsAsTypes: true
       useTypeImports: true
-      scalars: { DateTime: string, JSON: unknown }
+      scalars: { Date: string, DateTime: string, JSON: unknown }

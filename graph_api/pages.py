@@ -61,6 +61,7 @@ def add_pages(app: FastAPI, bundle: Path = BUNDLE) -> None:
     methods = ["GET", "HEAD"]
 
     @router.api_route("/", methods=methods)
+    @router.api_route("/keys", methods=methods)
     @router.api_route("/agents", methods=methods)
     @router.api_route("/agents/{view:path}", methods=methods)
     def console() -> Response:

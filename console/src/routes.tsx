@@ -2,6 +2,7 @@ import { Navigate, type RouteObject } from "react-router";
 import { AgentLayout } from "./agent/AgentLayout";
 import { AGENT_PAGES } from "./agent/pages";
 import { Dashboard } from "./dashboard/Dashboard";
+import { AdminKeys } from "./keys/Keys";
 import { Crashed, NotFound } from "./shell/DeadEnds";
 import { Shell } from "./shell/Shell";
 import { SessionPage } from "./transcript/SessionPage";
@@ -16,6 +17,7 @@ export const routes: RouteObject[] = [
     ErrorBoundary: Crashed,
     children: [
       { index: true, Component: Dashboard },
+      { path: "keys", Component: AdminKeys },
       { path: "agents", element: <Navigate to="/" replace /> },
       {
         path: "agents/:agentId",

@@ -29,6 +29,13 @@ def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
+def downloaded(page, button):
+    """The text of the file that a button saves."""
+    with page.expect_download() as download:
+        press(page, button)
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
 def write(within, label, text):
     within.get_by_role("textbox", name=label, exact=True).fill(text)
     press(within, "Save")

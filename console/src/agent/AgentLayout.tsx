@@ -1,6 +1,8 @@
 import { Outlet } from "react-router";
 import { useLiveJobs, useLiveMemory } from "../api/live";
 import { Chat } from "../chat/Chat";
+import { ErasureDialog } from "../erasure/ErasureDialog";
+import { Tombstone } from "../erasure/Marks";
 import { SentPopup } from "../manifest/SentPopup";
 import { useId } from "../paths";
 import { NotFound } from "../shell/DeadEnds";
@@ -15,9 +17,10 @@ export function AgentLayout() {
   if (agent === null) return <NotFound />;
   return (
     <>
-      <Outlet key={agentId} />
-      {agent && <Chat key={agent.id} agent={agent} />}
+      {agent?.erasure ? <Tombstone id={agentId} kind="Agent" erasure={agent.erasure} /> : <Outlet key={agentId} />}
+      {agent && !agent.erasure && <Chat key={agent.id} agent={agent} />}
       <SentPopup />
+      <ErasureDialog />
     </>
   );
 }

@@ -10,7 +10,7 @@ export function AgentNavigation() {
   const words = useWords();
   const agentId = useId("agentId");
   const agent = useAgent();
-  if (agent === null) return null;
+  if (agent === null || agent?.erasure) return null;
   return (
     <>
       <div className="current-agent" title={agent?.name}>

@@ -9,7 +9,7 @@ import { ShieldCheck } from "lucide-react";
 import { Link } from "react-router";
 import { change } from "../api/client";
 import { useList } from "../api/reading";
-import { useFormat } from "../language/format";
+import { Signed } from "../keys/Signed";
 import { useVocabulary } from "../language/vocabulary";
 import { TraceLink, TurnLink } from "../memory/Links";
 import { useId, userPath } from "../paths";
@@ -26,7 +26,6 @@ const STATES = ["OPEN", "RELEASED", "KEPT", "DISMISSED"] as const;
 function Review({ review }: { review: NonNullable<ReviewsQuery["agent"]>["reviews"]["nodes"][number] }) {
   const words = useWords().reviews;
   const vocabulary = useVocabulary();
-  const format = useFormat();
   const agentId = useId("agentId");
   const { id, kind, state, subject, user } = review;
   return (
@@ -41,7 +40,7 @@ function Review({ review }: { review: NonNullable<ReviewsQuery["agent"]>["review
           vocabulary.layer.AGENT_KNOWLEDGE
         )}
         {subject.__typename === "Message" ? <TurnLink turn={subject.turn} /> : <TraceLink id={id} />}
-        {review.reviewedAt && <span>{[review.reviewedBy, format.moment(review.reviewedAt)].join(" · ")}</span>}
+        {review.reviewedAt && <Signed at={review.reviewedAt} by={review.reviewedBy} />}
       </div>
       <div className="review-texts">
         {review.conflictsWith && (

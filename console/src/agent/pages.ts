@@ -1,5 +1,8 @@
 import {
+  Activity,
   BookOpen,
+  Eraser,
+  KeyRound,
   ListChecks,
   type LucideIcon,
   Settings as SettingsIcon,
@@ -7,6 +10,9 @@ import {
   Users as UsersIcon,
 } from "lucide-react";
 import type { ComponentType } from "react";
+import { Erasures } from "../erasure/Erasures";
+import { Health } from "../health/Health";
+import { AgentKeys } from "../keys/Keys";
 import type { Tone } from "../ui/Text";
 import { Jobs } from "./Jobs";
 import { Knowledge } from "./Knowledge";
@@ -35,6 +41,9 @@ export const AGENT_PAGES: AgentPage[] = [
     Component: Reviews,
     badge: { tone: "amber", count: (agent) => agent.reviews.totalCount },
   },
+  { path: "health", icon: Activity, Component: Health },
   { path: "jobs", icon: ListChecks, Component: Jobs, badge: { tone: "red", count: (agent) => agent.failedJobCount } },
+  { path: "erasures", icon: Eraser, Component: Erasures },
+  { path: "keys", icon: KeyRound, Component: AgentKeys },
   { path: "settings", icon: SettingsIcon, Component: Settings },
 ];

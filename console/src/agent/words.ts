@@ -2,7 +2,16 @@ import { defineWords, plural } from "../language/language";
 
 export const useWords = defineWords({
   en: {
-    pages: { conversations: "Users", memory: "Memory", review: "Review", jobs: "Jobs", settings: "Settings" },
+    pages: {
+      conversations: "Users",
+      memory: "Memory",
+      review: "Review",
+      health: "Health",
+      jobs: "Jobs",
+      erasures: "Erasures",
+      keys: "Keys",
+      settings: "Settings",
+    },
     show: "Show",
     users: {
       lead: "Open a user to read their conversations beside what the agent remembers of them.",
@@ -95,7 +104,16 @@ export const useWords = defineWords({
     },
   },
   es: {
-    pages: { conversations: "Usuarios", memory: "Memoria", review: "Revisión", jobs: "Tareas", settings: "Ajustes" },
+    pages: {
+      conversations: "Usuarios",
+      memory: "Memoria",
+      review: "Revisión",
+      health: "Salud",
+      jobs: "Tareas",
+      erasures: "Borrados",
+      keys: "Claves",
+      settings: "Ajustes",
+    },
     show: "Mostrar",
     users: {
       lead: "Abre un usuario para leer sus conversaciones junto a lo que el agente recuerda.",

@@ -76,6 +76,16 @@ export async function change<Payload extends { userErrors: RefusalFragment[] }, 
   return result;
 }
 
+/** Runs a mutation that stores nothing, and so leaves the screen as it is. */
+export async function attempt<Payload extends { userErrors: RefusalFragment[] }, Variables>(
+  operation: Operation<{ result: Payload }, Variables>,
+  variables: NoInfer<Variables>,
+): Promise<Payload> {
+  const { result } = await request(operation, variables);
+  throwIfRefused(result);
+  return result;
+}
+
 /** Reads again what is on screen: all of it, or only these operations. */
 export async function refresh(only?: readonly unknown[]): Promise<void> {
   const predicate = ({ queryKey }: { queryKey: readonly unknown[] }) => !only || only.includes(queryKey[0]);

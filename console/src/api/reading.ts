@@ -6,7 +6,9 @@ type ReadOptions = {
   /** Keeps the last answer on screen while changed variables load. */
   filtered?: boolean;
   enabled?: boolean;
-  staleTime?: number;
+  /** "static" is read once, and not again at a refresh. */
+  staleTime?: number | "static";
+  gcTime?: number;
   refetchInterval?: number;
 };
 
@@ -23,7 +25,7 @@ export function useRead<Result, Variables>(
   });
 }
 
-type Connection<Item> = { nodes: Item[]; totalCount: number; pageInfo: PagingFragment };
+export type Connection<Item> = { nodes: Item[]; totalCount: number; pageInfo: PagingFragment };
 
 type ListOptions = ReadOptions & {
   /** For an operation that pages with `last` and `before`. Its items come out in reverse. */

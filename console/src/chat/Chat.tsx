@@ -1,13 +1,13 @@
 import { ChatUserDocument } from "#operations";
-import { ArrowUp, FlaskConical, GraduationCap, MessageSquare, PlugZap, RotateCcw } from "lucide-react";
+import { ArrowUp, FlaskConical, GraduationCap, MessageSquare, RotateCcw } from "lucide-react";
 import { type KeyboardEvent, type SubmitEvent, useState } from "react";
-import { Link, useLocation, useMatches } from "react-router";
+import { useLocation, useMatches } from "react-router";
 import type { Agent } from "../agent/useAgent";
 import { useRead } from "../api/reading";
 import { useVocabulary } from "../language/vocabulary";
 import { SentButton } from "../manifest/SentButton";
 import { Extracted } from "../memory/Links";
-import { agentPath, useId } from "../paths";
+import { useId } from "../paths";
 import { createPreference, createStore } from "../store";
 import { ActionButton, Button } from "../ui/Button";
 import { Segmented } from "../ui/Fields";
@@ -15,6 +15,7 @@ import { useWide } from "../ui/hooks";
 import { SidePanel } from "../ui/Sheet";
 import { Empty, Refused } from "../ui/States";
 import { nameOf } from "../ui/Text";
+import { NoModel } from "./NoModel";
 import { type Conversation, type Exchange, type Mode, useConversation } from "./useConversation";
 import { useWords } from "./words";
 import "./chat.css";
@@ -92,21 +93,6 @@ function Composer({ conversation }: { conversation: Conversation }) {
       />
       <Button type="submit" look="primary" icon={ArrowUp} label={words.send} busy={Boolean(conversation.arriving)} />
     </form>
-  );
-}
-
-function NoModel({ agentId }: { agentId: string }) {
-  const words = useWords();
-  return (
-    <Empty icon={PlugZap} title={words.noModel}>
-      <p>{words.noModelHint}</p>
-      <code className="setting">RASTRO_MODEL=provider/model</code>
-      <p>
-        <Link className="link" to={agentPath(agentId, "settings")}>
-          {words.ownModel}
-        </Link>
-      </p>
-    </Empty>
   );
 }
 

@@ -6,6 +6,7 @@ import { Link, useNavigate } from "react-router";
 import { BasicFields, basicsOf } from "../agent/Settings";
 import { change } from "../api/client";
 import { useList } from "../api/reading";
+import { useIsAdmin } from "../keys/viewer";
 import { useCommon } from "../language/common";
 import { agentPath } from "../paths";
 import { Button } from "../ui/Button";
@@ -78,7 +79,8 @@ export function Dashboard() {
   const [creating, setCreating] = useParameter("new");
   // No subscription covers every agent, so this one view asks again.
   const agents = useList(AgentsDocument, {}, (result) => result.agents, { refetchInterval: 10_000 });
-  const create = (
+  const isAdmin = useIsAdmin();
+  const create = isAdmin && (
     <Button look="primary" icon={Plus} onClick={() => setCreating("agent")}>
       {words.create}
     </Button>
@@ -109,7 +111,7 @@ export function Dashboard() {
           </ul>
         )}
       </Listed>
-      {creating && <NewAgent onClose={() => setCreating(null)} />}
+      {creating && isAdmin && <NewAgent onClose={() => setCreating(null)} />}
     </Page>
   );
 }

@@ -1,10 +1,14 @@
-import type { ItemFragment } from "#operations";
+import type { ItemFragment, WordedItemFragment } from "#operations";
 import type { ReactNode } from "react";
 import { TraceLink, TurnLink } from "../memory/Links";
 import { Since, TextNow } from "../memory/Pills";
 import { Prose } from "../ui/Text";
 
 type Props = { item: ItemFragment; text: string; revision?: number | null; labels?: ReactNode; children?: ReactNode };
+
+export function textOf(item: WordedItemFragment): string {
+  return "text" in item ? item.text : "name" in item ? item.name : item.id;
+}
 
 /** Something that a prompt had or nearly had, with the way to where it came from. */
 export function ItemRow({ item, text, revision, labels, children }: Props) {

@@ -17,9 +17,9 @@ function Block({ name, text }: { name: string; text: string }) {
   );
 }
 
-export function Prompt({ call, turnId }: { call: CallFragment; turnId: string }) {
+export function Prompt({ call, turn }: { call: CallFragment; turn: { id: string } }) {
   const words = useWords();
-  const query = useRead(PromptsDocument, { id: turnId });
+  const query = useRead(PromptsDocument, { id: turn.id });
   const sent = query.data?.turn?.manifests.find(({ number }) => number === call.number);
   const messages = (sent?.messages ?? []) as ChatMessage[];
   return (

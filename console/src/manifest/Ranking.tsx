@@ -3,7 +3,7 @@ import { useFormat } from "../language/format";
 import { useVocabulary, wordFor } from "../language/vocabulary";
 import { Section } from "../ui/Page";
 import { Pill } from "../ui/Text";
-import { ItemRow } from "./ItemRow";
+import { ItemRow, textOf } from "./ItemRow";
 import { useWords } from "./words";
 
 const REASON_TONES = { RANKED_LOW: "grey", OVER_BUDGET: "amber", WITHHELD: "red" } as const;
@@ -41,7 +41,7 @@ function LeftOut({ title, omitted }: { title: string; omitted: OmittedFragment[]
           <ItemRow
             key={`${item.id} ${score}`}
             item={item}
-            text={"text" in item ? item.text : "name" in item ? item.name : item.id}
+            text={textOf(item)}
             labels={
               <>
                 <Pill tone={REASON_TONES[reason]}>{words.reasons[reason]}</Pill>

@@ -18,7 +18,7 @@ export function TurnLink({ turn, quote, className = "link", children }: TurnLink
   const pathname = transcriptPath(useId("agentId"), turn.session);
   // With room for both, the tab that the link is in stays open beside the turn.
   const search = new URLSearchParams(wide && here.pathname === pathname ? here.search : "");
-  for (const name of ["sent", "quote"]) search.delete(name);
+  for (const name of ["sent", "view", "erase", "quote"]) search.delete(name);
   search.set("turn", turn.id);
   if (quote) search.set("quote", quoteParameter(quote));
   return (

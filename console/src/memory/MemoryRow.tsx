@@ -2,6 +2,7 @@ import { type MemoryStateFragment, ReinstateFactDocument } from "#operations";
 import { Pencil, Plus, Trash2, Undo2 } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { change, hasCode } from "../api/client";
+import { EraseButton } from "../erasure/Marks";
 import { useCommon } from "../language/common";
 import { useVocabulary } from "../language/vocabulary";
 import { useId } from "../paths";
@@ -63,7 +64,7 @@ export function Revising({ memory, revise, label, ...rest }: RevisingProps) {
 export function StandingButtons({ memory }: { memory: MemoryStateFragment }) {
   const words = useWords();
   const common = useCommon();
-  if (memory.__typename === "Trajectory") return null;
+  if (memory.__typename === "Trajectory" || memory.erasure) return null;
   if (memory.deletedAt) return <ActionButton icon={Undo2} label={words.restore} action={() => restoreMemory(memory)} />;
   if (memory.__typename === "Commitment" && memory.state !== "OPEN") return null;
   const reinstate = () => change(ReinstateFactDocument, { id: memory.id });
@@ -73,6 +74,10 @@ export function StandingButtons({ memory }: { memory: MemoryStateFragment }) {
       <ActionButton icon={Trash2} label={common.delete} action={() => deleteMemory(memory)} />
     </>
   );
+}
+
+export function EraseMemory({ memory }: { memory: MemoryStateFragment }) {
+  return memory.__typename !== "Trajectory" && !memory.erasure && <EraseButton id={memory.id} />;
 }
 
 type Props = {
@@ -112,6 +117,7 @@ export function MemoryRow({ memory, earlier, revise, children }: Props) {
         <TraceLink id={memory.id} />
         {save && !memory.deletedAt && <Button ref={opener} icon={Pencil} label={common.edit} onClick={open} />}
         <StandingButtons memory={memory} />
+        {!earlier && <EraseMemory memory={memory} />}
       </div>
     </li>
   );

@@ -1,4 +1,5 @@
 import type { CommitmentState, MemoryStateFragment, MemoryStatus, PortraitStatus } from "#operations";
+import { Erased } from "../erasure/Marks";
 import { useVocabulary } from "../language/vocabulary";
 import { Pill, Prose } from "../ui/Text";
 import { useWords } from "./words";
@@ -26,6 +27,7 @@ type Then = { memory: MemoryStateFragment; revision: number | null | undefined }
 /** What has become of a memory since an earlier revision of it was sent or recorded. */
 export function Since({ memory, revision }: Then) {
   const words = useWords();
+  if (memory.erasure) return <Erased erasure={memory.erasure} />;
   if (memory.deletedAt) return <Pill tone="red">{words.deletedSince}</Pill>;
   return revision && revision !== memory.revision ? <Pill tone="amber">{words.editedSince}</Pill> : null;
 }

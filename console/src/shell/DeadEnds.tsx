@@ -1,5 +1,7 @@
-import { CircleAlert, MapPinOff } from "lucide-react";
+import type { KeyRole } from "#operations";
+import { CircleAlert, KeyRound, MapPinOff } from "lucide-react";
 import { Link, useRouteError } from "react-router";
+import { signOut } from "../sign-in/key";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/States";
 import { useWords } from "./words";
@@ -15,6 +17,16 @@ export function NotFound() {
         </Link>
       </Empty>
     </div>
+  );
+}
+
+export function WrongKey({ keyRole }: { keyRole: KeyRole }) {
+  const words = useWords();
+  return (
+    <Empty icon={KeyRound} title={words.wrongKey}>
+      <p>{words.wrongKeyHint(keyRole)}</p>
+      <Button onClick={signOut}>{words.otherKey}</Button>
+    </Empty>
   );
 }
 

@@ -1,7 +1,8 @@
-import { Braces, EllipsisVertical, LayoutGrid, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { Braces, EllipsisVertical, KeyRound, LayoutGrid, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { useRef, useState } from "react";
 import { Link, NavLink, Outlet } from "react-router";
 import { AgentNavigation } from "../agent/AgentNavigation";
+import { useViewer } from "../keys/viewer";
 import { useCommon } from "../language/common";
 import { language } from "../language/language";
 import { useId } from "../paths";
@@ -9,7 +10,9 @@ import { signOut } from "../sign-in/key";
 import { createPreference } from "../store";
 import { Button } from "../ui/Button";
 import { Segmented } from "../ui/Fields";
+import { Loaded } from "../ui/States";
 import { Toasts } from "../ui/Toasts";
+import { WrongKey } from "./DeadEnds";
 import { useWords } from "./words";
 import "./shell.css";
 
@@ -47,6 +50,9 @@ function Preferences() {
 export function Shell() {
   const words = useWords();
   const agentId = useId("agentId");
+  const viewer = useViewer();
+  const role = viewer.data?.viewer.role;
+  const admitted = role === "ADMIN" || role === "BUILDER";
   const main = useRef<HTMLElement>(null);
   const [menuOpen, setMenuOpen] = useState(false);
   return (
@@ -71,9 +77,15 @@ export function Shell() {
             <LayoutGrid aria-hidden />
             {useCommon().agents}
           </NavLink>
-          {agentId && <AgentNavigation />}
+          {agentId && admitted && <AgentNavigation />}
         </nav>
         <div className={menuOpen ? "sidebar-foot open" : "sidebar-foot"}>
+          {role === "ADMIN" && (
+            <NavLink className="destination" to="/keys">
+              <KeyRound aria-hidden />
+              {words.adminKeys}
+            </NavLink>
+          )}
           <a className="destination" href="/graphql" target="_blank" rel="noreferrer">
             <Braces aria-hidden />
             GraphiQL
@@ -86,7 +98,13 @@ export function Shell() {
         </div>
       </header>
       <main ref={main} tabIndex={-1}>
-        <Outlet />
+        {admitted ? (
+          <Outlet />
+        ) : (
+          <div className="scroller">
+            <Loaded query={viewer}>{(answer) => <WrongKey keyRole={answer.viewer.role} />}</Loaded>
+          </div>
+        )}
       </main>
       <Toasts />
     </div>

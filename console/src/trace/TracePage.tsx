@@ -4,12 +4,14 @@ import { Link } from "react-router";
 import { useAgent } from "../agent/useAgent";
 import { useLiveMemory } from "../api/live";
 import { useRead } from "../api/reading";
+import { Erased } from "../erasure/Marks";
+import { Signed } from "../keys/Signed";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { reviseFact, reviseTrajectory } from "../memory/changes";
 import { Due, Learned } from "../memory/Links";
-import { Revising, StandingButtons } from "../memory/MemoryRow";
+import { EraseMemory, Revising, StandingButtons } from "../memory/MemoryRow";
 import { StatePill, StatusPill } from "../memory/Pills";
 import { agentPath, tracePath, useId, userPath } from "../paths";
 import { NotFound } from "../shell/DeadEnds";
@@ -20,6 +22,7 @@ import { Crumbs, Page, Section } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { nameOf, Pill, Prose } from "../ui/Text";
 import { isMemory, type Traced } from "./graph";
+import { Impact } from "./Impact";
 import { Picture } from "./Picture";
 import { cypherFor, graphiqlLink } from "./questions";
 import { Received } from "./Received";
@@ -46,7 +49,9 @@ function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
         <Prose text={memory.text} />
         <div className="meta">
           <strong>{vocabulary.kind[memory.__typename]}</strong>
-          {memory.deletedAt ? <Pill tone="red">{vocabulary.deleted}</Pill> : <StatusPill status={memory.status} />}
+          {memory.erasure && <Erased erasure={memory.erasure} />}
+          {memory.deletedAt && !memory.erasure && <Pill tone="red">{vocabulary.deleted}</Pill>}
+          {!memory.deletedAt && <StatusPill status={memory.status} />}
           {memory.__typename === "Commitment" && <StatePill state={memory.state} />}
           {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
           <Learned memory={memory} />
@@ -62,6 +67,7 @@ function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
       <div className="row-actions">
         {revise && !memory.deletedAt && <Button ref={opener} icon={Pencil} label={common.edit} onClick={open} />}
         <StandingButtons memory={memory} />
+        <EraseMemory memory={memory} />
       </div>
     </>
   );
@@ -74,7 +80,11 @@ function TextSubject({ text }: { text: TracedTextFragment }) {
       <Prose text={text.text} most={400} />
       <div className="meta">
         <strong>{vocabulary.kind[text.__typename]}</strong>
-        <StatusPill status={text.current ? "ACTIVE" : "SUPERSEDED"} />
+        {text.erasure ? (
+          <Erased erasure={text.erasure} />
+        ) : (
+          <StatusPill status={text.current ? "ACTIVE" : "SUPERSEDED"} />
+        )}
         {text.withheld && <Pill tone="amber">{vocabulary.withheld}</Pill>}
         <span>{useFormat().moment(text.createdAt)}</span>
         <code>{text.writer}</code>
@@ -85,7 +95,6 @@ function TextSubject({ text }: { text: TracedTextFragment }) {
 
 function History({ history }: Pick<TracedMemoryFragment, "history">) {
   const words = useWords();
-  const format = useFormat();
   return (
     <div className="card padded">
       <Section level="h2" title={words.history}>
@@ -93,7 +102,9 @@ function History({ history }: Pick<TracedMemoryFragment, "history">) {
           {[...history.entries()].toReversed().map(([position, { kind, recordedAt, author }]) => (
             <li key={position}>
               {words.changes[kind]}
-              <span className="meta">{[format.moment(recordedAt), author].filter(Boolean).join(" · ")}</span>
+              <span className="meta">
+                <Signed at={recordedAt} by={author} />
+              </span>
             </li>
           ))}
         </ol>
@@ -141,6 +152,7 @@ function Trace({ id }: { id: string }) {
                 {isMemory(traced) ? <MemorySubject memory={traced} /> : <TextSubject text={traced} />}
               </div>
               <Picture traced={traced} />
+              {isMemory(traced) && <Impact memory={traced} />}
               <div className="trace-details">
                 <Received id={id} ofManyUsers={!user} />
                 {isMemory(traced) && <History history={traced.history} />}

@@ -2,8 +2,8 @@ import { AddNoteDocument, DeleteNoteDocument, type TranscriptTurnFragment } from
 import { NotebookPen, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { change } from "../api/client";
+import { Signed } from "../keys/Signed";
 import { useCommon } from "../language/common";
-import { useFormat } from "../language/format";
 import { ActionButton, Button } from "../ui/Button";
 import { Editor, useEditing } from "../ui/Editor";
 import { Prose } from "../ui/Text";
@@ -25,7 +25,9 @@ function Note({ turnId, note }: { turnId: string; note: TranscriptTurnFragment["
       <div>
         <Prose text={text} />
         {betterReply && <Prose className="muted" text={`${words.betterReply}: ${betterReply}`} />}
-        <span className="meta">{`${note.author} · ${useFormat().moment(note.createdAt)}`}</span>
+        <span className="meta">
+          <Signed at={note.createdAt} by={note.author} />
+        </span>
       </div>
       <ActionButton icon={Trash2} label={useCommon().delete} action={remove} />
     </li>

@@ -2,6 +2,7 @@ import { SessionDocument } from "#operations";
 import { useAgent } from "../agent/useAgent";
 import { useLiveMemory } from "../api/live";
 import { useRead } from "../api/reading";
+import { Erased } from "../erasure/Marks";
 import { useCommon } from "../language/common";
 import { useVocabulary } from "../language/vocabulary";
 import { agentPath, useId, userPath } from "../paths";
@@ -37,9 +38,15 @@ export function SessionPage() {
           />
           <div className="identity">
             <h1>{title}</h1>
-            {session?.deletedAt && <Pill tone="red">{vocabulary.deleted}</Pill>}
+            {session?.deletedAt && !session.erasure && <Pill tone="red">{vocabulary.deleted}</Pill>}
           </div>
-          {session?.deletedAt && <p className="muted">{words.deletedSession}</p>}
+          {session?.erasure ? (
+            <p className="meta">
+              <Erased erasure={session.erasure} />
+            </p>
+          ) : (
+            session?.deletedAt && <p className="muted">{words.deletedSession}</p>
+          )}
         </div>
       </div>
       <Transcript key={id} ownerId={id} user={user} usually="first" />

@@ -10,6 +10,7 @@ import type { Highlight } from "../paths";
 import { Pill, Prose } from "../ui/Text";
 import { Notes } from "./Notes";
 import { Snapshot, type Speaker } from "./Snapshot";
+import { Verify } from "./Verify";
 import { useWords } from "./words";
 
 type MessageProps = { message: TranscriptTurnFragment["messages"][number]; highlight: Highlight | undefined };
@@ -24,6 +25,8 @@ function SessionStart({ session }: Pick<TranscriptTurnFragment, "session">) {
       {session.mode !== "LIVE" && <Pill tone="violet">{vocabulary.mode[session.mode]}</Pill>}
       {session.imported && <Pill>{words.imported}</Pill>}
       {!session.endedAt && <Pill tone="green">{words.running}</Pill>}
+      <hr />
+      <Verify sessionId={session.id} />
     </div>
   );
 }
@@ -110,9 +113,11 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
         {turn.state === "FAILED" && <Prose className="notice red" text={`${words.failed}: ${turn.error}`} most={300} />}
         {turn.state !== "FAILED" && turn.state !== "COMPLETED" && <p className="meta">{words.unanswered}</p>}
         <Extracted label={words.learned} memories={turn.extracted.filter(({ deletedAt }) => !deletedAt)} />
-        {turn.state === "COMPLETED" && turn.messages.at(-1)?.role === "ASSISTANT" && <Notes turn={turn} />}
+        {turn.state === "COMPLETED" && turn.messages.at(-1)?.role === "ASSISTANT" && !session.erasure && (
+          <Notes turn={turn} />
+        )}
       </article>
-      {closesSession && user && <Snapshot session={session} user={user} />}
+      {closesSession && user && !session.erasure && <Snapshot session={session} user={user} />}
     </>
   );
 });

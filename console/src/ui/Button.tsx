@@ -5,7 +5,7 @@ import { useCommon } from "../language/common";
 import { toast, toastError } from "./Toasts";
 
 type Props = ComponentProps<"button"> & {
-  look?: "plain" | "primary" | "quiet";
+  look?: "plain" | "primary" | "danger" | "quiet";
   icon?: LucideIcon;
   /** The name of a button that shows only its icon. */
   label?: string;

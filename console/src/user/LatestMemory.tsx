@@ -83,7 +83,7 @@ export function LatestMemory({ userId: id, externalId }: { userId: string; exter
   );
   const noFacts = text ? common.noMatch : deleted ? common.none : words.noFacts;
   return (
-    <div className="scroller padded latest">
+    <>
       <h3 className="eyebrow">{words.shortTerm}</h3>
       <div className="toolbar">
         <SearchBox label={words.search} value={text} onChange={setText} />
@@ -105,6 +105,6 @@ export function LatestMemory({ userId: id, externalId }: { userId: string; exter
       </Section>
       <h3 className="eyebrow">{words.longTerm}</h3>
       <LongTerm userId={id} />
-    </div>
+    </>
   );
 }

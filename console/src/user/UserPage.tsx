@@ -1,21 +1,23 @@
 import { TranscriptDocument, UserDocument, type UserQuery } from "#operations";
-import { ChevronDown, Clock3, Landmark, MessageSquareText, PanelRight, Sparkles } from "lucide-react";
+import { ChevronDown, Clock3, Download, Landmark, MessageSquareText, PanelRight, Sparkles } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import { refresh } from "../api/client";
+import { download } from "../api/download";
 import { useLiveMemory } from "../api/live";
 import { useRead } from "../api/reading";
+import { EraseButton, Tombstone } from "../erasure/Marks";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { agentPath, useId, type UserTab } from "../paths";
 import { NotFound } from "../shell/DeadEnds";
 import { Transcript } from "../transcript/Transcript";
+import { ActionButton } from "../ui/Button";
 import { useParameter, useWide } from "../ui/hooks";
 import { Crumbs, Figures, useTitle } from "../ui/Page";
-import { SidePanel } from "../ui/Sheet";
 import { Failed } from "../ui/States";
 import { Avatar, nameOf } from "../ui/Text";
-import { LatestMemory } from "./LatestMemory";
 import { LongTermMemory } from "./LongTermMemory";
+import { MemoryDrawer } from "./MemoryDrawer";
 import { SessionMemory } from "./SessionMemory";
 import { ShortTermMemory } from "./ShortTermMemory";
 import { useWords } from "./words";
@@ -61,6 +63,16 @@ function Head({ user }: { user: User | undefined }) {
           { label: words.revenue, value: user?.revenue ? format.money(user.revenue) : undefined },
         ]}
       />
+      {user && (
+        <div className="row-actions">
+          <ActionButton
+            icon={Download}
+            label={words.exportData}
+            action={() => download(`/users/${user.id}/data.jsonl`, `${user.id}.jsonl`)}
+          />
+          <EraseButton id={user.id} label={words.eraseUser} />
+        </div>
+      )}
     </div>
   );
 }
@@ -112,6 +124,7 @@ function UserMemory({ id }: { id: string }) {
   useLiveTranscript(user);
 
   if (query.data && user?.agent.id !== agentId) return <NotFound />;
+  if (user?.erasure) return <Tombstone id={id} kind="User" erasure={user.erasure} />;
   if (query.error && !user) {
     return (
       <div className="scroller">
@@ -135,14 +148,7 @@ function UserMemory({ id }: { id: string }) {
         <Transcript ownerId={id} user={speaker} usually="latest" />
       </div>
       {tab === "latest" && (
-        <SidePanel
-          docked={wide}
-          title={words.tabs.latest}
-          subtitle={words.latest.subtitle}
-          onClose={() => setTab("none")}
-        >
-          <LatestMemory userId={id} externalId={externalId} />
-        </SidePanel>
+        <MemoryDrawer userId={id} externalId={externalId} docked={wide} onClose={() => setTab("none")} />
       )}
     </>
   );

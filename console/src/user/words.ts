@@ -5,6 +5,8 @@ export const useWords = defineWords({
     sessions: "Sessions",
     turns: "Turns",
     revenue: "Total revenue",
+    exportData: "Export their data",
+    eraseUser: "Erase this user",
     tabsLabel: "Memory",
     tabs: {
       latest: "Latest Memory",
@@ -22,6 +24,13 @@ export const useWords = defineWords({
       noFacts: "No facts yet. They are learned from what the user says, or you can add one.",
       noPortrait: "No portrait yet.",
       noTrajectory: "No trajectory yet. One is written when a session ends, or you can write it.",
+    },
+    past: {
+      when: "When",
+      times: { now: "Now", earlier: "As of a moment" },
+      subtitle: (moment: string) => `As of ${moment} · read-only`,
+      moment: "Moment",
+      hint: "By when Rastro recorded each change: a transcript imported today was unknown yesterday.",
     },
     session: {
       empty: "This session has no summary yet",
@@ -61,6 +70,8 @@ export const useWords = defineWords({
     sessions: "Sesiones",
     turns: "Turnos",
     revenue: "Ingresos totales",
+    exportData: "Exportar sus datos",
+    eraseUser: "Borrar este usuario",
     tabsLabel: "Memoria",
     tabs: {
       latest: "Memoria actual",
@@ -78,6 +89,13 @@ export const useWords = defineWords({
       noFacts: "Aún no hay hechos. Se aprenden de lo que dice el usuario, o puedes añadir uno.",
       noPortrait: "Aún no hay retrato.",
       noTrajectory: "Aún no hay trayectoria. Se escribe al terminar una sesión, o puedes escribirla tú.",
+    },
+    past: {
+      when: "Cuándo",
+      times: { now: "Ahora", earlier: "En otro momento" },
+      subtitle: (moment) => `A fecha de ${moment} · solo lectura`,
+      moment: "Momento",
+      hint: "Según cuándo registró Rastro cada cambio: una transcripción importada hoy no se conocía ayer.",
     },
     session: {
       empty: "Esta sesión aún no tiene resumen",

@@ -1,0 +1,121 @@
+import { type ErasureOutcomeFragment, ErasurePreviewDocument, ErasureSubjectDocument } from "#operations";
+import { type SubmitEvent, useState } from "react";
+import { useRead } from "../api/reading";
+import { useCommon } from "../language/common";
+import { ItemRow, textOf } from "../manifest/ItemRow";
+import { ActionButton, Button } from "../ui/Button";
+import { Field } from "../ui/Fields";
+import { useParameter } from "../ui/hooks";
+import { Section } from "../ui/Page";
+import { Sheet } from "../ui/Sheet";
+import { Loaded } from "../ui/States";
+import { toast } from "../ui/Toasts";
+import { Confirming } from "./Confirming";
+import { erase, isErasable, isOwner, type Subject } from "./erasing";
+import { countsOf, Erased, Tally } from "./Marks";
+import { useWords } from "./words";
+
+function Paraphrases({ items }: { items: ErasureOutcomeFragment["possibleParaphrases"] }) {
+  const words = useWords();
+  return (
+    <Section title={words.paraphrases} count={items.length}>
+      <p className="nothing">{items.length ? words.paraphrasesHint : words.noParaphrases}</p>
+      {items.length > 0 && (
+        <ul className="card rows">
+          {items.map((item) => (
+            <ItemRow key={item.id} item={item} text={textOf(item)} />
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+/** An agent is marked as erased before its users are gone through, so an interruption may have left some. */
+function Unfinished({ agent }: { agent: Subject }) {
+  const words = useWords();
+  const left = useRead(ErasurePreviewDocument, { id: agent.id }, { gcTime: 0 }).data?.erasurePreview;
+  if (!left || !countsOf(left).length) return null;
+  return (
+    <div className="notice amber toolbar">
+      {words.unfinished}
+      <ActionButton action={() => erase(agent)}>{words.finish}</ActionButton>
+    </div>
+  );
+}
+
+function Outcome({ subject, erasure }: { subject: Subject; erasure: ErasureOutcomeFragment }) {
+  const words = useWords();
+  const [typed, setTyped] = useState("");
+  const [asking, setAsking] = useState(false);
+  const phrases = typed
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+  function ask(event: SubmitEvent) {
+    event.preventDefault();
+    setAsking(true);
+  }
+
+  function finish() {
+    setAsking(false);
+    setTyped("");
+    toast({ text: words.done.words });
+  }
+
+  if (asking)
+    return <Confirming subject={subject} alsoRedact={phrases} onCancel={() => setAsking(false)} onDone={finish} />;
+  return (
+    <div className="scroller padded stack">
+      <output className="meta">
+        <Erased erasure={erasure} />
+      </output>
+      <Section title={words.went}>
+        <Tally className="tally" counts={erasure} />
+      </Section>
+      {subject.__typename === "Agent" && <Unfinished agent={subject} />}
+      {!isOwner(erasure.subject) && (
+        <>
+          <Paraphrases items={erasure.possibleParaphrases} />
+          <form className="section" onSubmit={ask}>
+            <Field label={words.moreWords} hint={words.moreWordsHint}>
+              <textarea value={typed} spellCheck={false} onChange={(event) => setTyped(event.target.value)} />
+            </Field>
+            <div className="buttons">
+              <Button type="submit" disabled={!phrases.length}>
+                {words.preview}
+              </Button>
+            </div>
+          </form>
+        </>
+      )}
+    </div>
+  );
+}
+
+function Dialog({ id, onClose }: { id: string; onClose: () => void }) {
+  const words = useWords();
+  const common = useCommon();
+  const query = useRead(ErasureSubjectDocument, { id }, { gcTime: 0 });
+  const node = query.data?.node;
+  const subject = isErasable(node) ? (node as Subject) : undefined;
+  const title = subject ? words[subject.erasure ? "done" : "ask"][subject.__typename] : words.erase;
+  return (
+    <Sheet title={title} onClose={onClose}>
+      <Loaded query={query}>
+        {() => {
+          if (!subject) return <p className="padded muted">{common.noMatch}</p>;
+          if (subject.erasure) return <Outcome subject={subject} erasure={subject.erasure} />;
+          return <Confirming subject={subject} onCancel={onClose} />;
+        }}
+      </Loaded>
+    </Sheet>
+  );
+}
+
+/** Opens by `?erase=` and an id, so that it outlives the row that it erases. For a tombstone it tells what went. */
+export function ErasureDialog() {
+  const [id, setId] = useParameter("erase");
+  return id && <Dialog key={id} id={id} onClose={() => setId(null)} />;
+}

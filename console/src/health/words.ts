@@ -1,0 +1,96 @@
+import { defineWords, plural } from "../language/language";
+
+export const useWords = defineWords({
+  en: {
+    title: "Memory health",
+    lead: "Which memories earn their place in prompts, across this agent's knowledge and all its users.",
+    mostInjected: {
+      title: "Most injected",
+      none: "No turn has received a memory yet.",
+      times: (count: number) => plural(count, "turn"),
+    },
+    neverInjected: { title: "Never injected", none: "No memory in force has gone unused." },
+    mostCorrected: {
+      title: "Most corrected",
+      none: "No memory has been edited or deleted.",
+      times: (count: number) => plural(count, "correction"),
+    },
+    overdue: {
+      title: "Overdue commitments",
+      none: "No open commitment is past its date.",
+      times: (count: number) => `${plural(count, "day")} late`,
+    },
+    rejected: {
+      title: "Rejected extractions",
+      none: "No recent job has rejected a candidate.",
+      times: (count: number) => plural(count, "candidate"),
+      reasons: {
+        NO_EVIDENCE: "Quoted no evidence",
+        NOT_THE_SPEAKERS_WORDS: "Not the speaker's own words",
+        UNSUPPORTED: "Not supported by its quote",
+        TRANSLATED: "In another language than its quote",
+        MALFORMED: "Malformed",
+        SECRET: "Held a secret",
+        NEVER_REMEMBER: "Never to be remembered",
+      },
+    },
+    tokens: {
+      title: "Tokens by layer",
+      described: "Each day's prompt tokens, stacked by layer. The table below has the figures.",
+      none: "No live prompt was built in these days.",
+      measure: "Measure",
+      measures: { total: "Total", average: "Per prompt" },
+      span: "Period",
+      days: (count: string) => `${count}d`,
+      asTable: "As a table",
+      day: "Day (UTC)",
+      prompts: "Prompts",
+    },
+  },
+  es: {
+    title: "Salud de la memoria",
+    lead: "Qué recuerdos se ganan su sitio en los prompts, entre el conocimiento de este agente y todos sus usuarios.",
+    mostInjected: {
+      title: "Los más enviados",
+      none: "Ningún turno ha recibido aún un recuerdo.",
+      times: (count) => plural(count, "turno"),
+    },
+    neverInjected: { title: "Nunca enviados", none: "No hay recuerdos vigentes sin usar." },
+    mostCorrected: {
+      title: "Los más corregidos",
+      none: "No se ha editado ni eliminado ningún recuerdo.",
+      times: (count) => plural(count, "corrección", "correcciones"),
+    },
+    overdue: {
+      title: "Compromisos vencidos",
+      none: "Ningún compromiso abierto ha pasado de su fecha.",
+      times: (count) => `${plural(count, "día")} de retraso`,
+    },
+    rejected: {
+      title: "Extracciones rechazadas",
+      none: "Ninguna tarea reciente ha rechazado un candidato.",
+      times: (count) => plural(count, "candidato"),
+      reasons: {
+        NO_EVIDENCE: "No citaba ninguna prueba",
+        NOT_THE_SPEAKERS_WORDS: "No eran palabras del hablante",
+        UNSUPPORTED: "Su cita no lo respaldaba",
+        TRANSLATED: "En otro idioma que su cita",
+        MALFORMED: "Mal formado",
+        SECRET: "Contenía un secreto",
+        NEVER_REMEMBER: "No debe recordarse nunca",
+      },
+    },
+    tokens: {
+      title: "Tokens por capa",
+      described: "Los tokens de los prompts de cada día, apilados por capa. La tabla siguiente da las cifras.",
+      none: "No se construyó ningún prompt real en estos días.",
+      measure: "Medida",
+      measures: { total: "Total", average: "Por prompt" },
+      span: "Periodo",
+      days: (count) => `${count} d`,
+      asTable: "En tabla",
+      day: "Día (UTC)",
+      prompts: "Prompts",
+    },
+  },
+});
