@@ -48,7 +48,7 @@ def test_a_wrong_answer_is_traced_to_its_source_and_corrected(console, api, user
     page.keyboard.press("Escape")
     open_popup("Session 2 · T1")
     expect(row(popup, "Lives in Quito.")).to_contain_text("Edited since")
-    popup.get_by_role("radio", name="Exact prompt").check()
+    popup.get_by_role("radio", name="Exact prompt").click()
     expect(popup.locator("pre").first).to_contain_text("Lives in Quito.")
     assert api.key not in page.url
 

@@ -29,22 +29,22 @@ def test_a_wrong_answer_is_explained_replayed_and_attributed(console, violations
     popup = page.get_by_role("dialog")
     view = popup.locator(".popup-view:visible")
 
-    popup.get_by_role("radio", name="Difference").check()
+    popup.get_by_role("radio", name="Difference").click()
     expect(view.locator("section", has_text="Only in this turn").get_by_role("listitem")).to_contain_text([WRONG])
 
-    popup.get_by_role("radio", name="Why not?").check()
+    popup.get_by_role("radio", name="Why not?").click()
     view.get_by_text("Rides a tandem.").click()
     expect(view.locator(".verdict")).to_contain_text("Not learned yet")
     assert violations(page) == []
 
-    popup.get_by_role("radio", name="Attribution").check()
+    popup.get_by_role("radio", name="Attribution").click()
     view.get_by_label("Most calls").fill("6")
     press(view, "Find the cause")
     expect(view.locator(".suspects > li")).to_contain_text([WRONG])
     expect(view.locator(".suspects .answer p")).to_have_text(["I do not know the policy."])
     assert violations(page) == []
 
-    popup.get_by_role("radio", name="Replay").check()
+    popup.get_by_role("radio", name="Replay").click()
     view.get_by_role("checkbox", name="We open at nine.").uncheck()
     press(row(view, WRONG), "Reword")
     view.get_by_label("New words").fill(RIGHT)
@@ -59,7 +59,7 @@ def test_with_no_model_replay_and_attribution_name_the_setting(console, serve):
     page = console(user.api, f"{path_of(user)}?sent={user.ask('Hello')['id']}")
 
     for name in ("Replay", "Attribution"):
-        page.get_by_role("radio", name=name).check()
+        page.get_by_role("radio", name=name).click()
         expect(page.locator(".popup-view:visible")).to_contain_text("RASTRO_MODEL")
 
 
@@ -72,7 +72,7 @@ def test_the_users_who_got_a_revision_are_listed_and_downloaded(console, api, ag
     impact = page.get_by_role("region", name="Impact")
 
     expect(impact.get_by_role("link")).to_have_text(["ana", "bea"])
-    impact.get_by_role("radio", name="Revision 1").check()
+    impact.get_by_role("radio", name="Revision 1").click()
     expect(impact.get_by_role("link")).to_have_text(["ana"])
     _, *affected = csv.reader(downloaded(page, "Download CSV").splitlines())
     assert [("ana" in line, "bea" in line) for line in affected] == [(True, False)]
@@ -89,5 +89,5 @@ def test_memory_as_of_a_moment_is_read_only_and_stays_apart_from_todays(console,
     expect(drawer.get_by_role("listitem").get_by_role("button")).to_have_count(0)
     drawer.locator("[type=datetime-local]").fill("2020-01-01T10:00:01")
     expect(drawer.get_by_text("None")).to_have_count(4)
-    drawer.get_by_role("radio", name="Now").check()
+    drawer.get_by_role("radio", name="Now").click()
     expect(drawer.get_by_role("listitem")).to_contain_text(["Rides a unicycle."])
