@@ -67,4 +67,6 @@ def test_verifying_a_session_finds_an_altered_turn(console, api, user, cypher):
 
     cypher("MATCH (message:Message {text: 'Hello'}) SET message.text = 'Bye'")
     press(page, "Verify")
-    expect(page.locator("output.notice")).to_contain_text("Altered. The text was changed in a message of turn 1.")
+    expect(page.locator("output.notice")).to_contain_text(
+        "Altered. The text was changed in a message of turn 1."
+    )

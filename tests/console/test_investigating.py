@@ -30,7 +30,9 @@ def test_a_wrong_answer_is_explained_replayed_and_attributed(console, violations
     view = popup.locator(".popup-view:visible")
 
     popup.get_by_role("radio", name="Difference").click()
-    expect(view.locator("section", has_text="Only in this turn").get_by_role("listitem")).to_contain_text([WRONG])
+    expect(view.locator("section", has_text="Only in this turn").get_by_role("listitem")).to_contain_text(
+        [WRONG]
+    )
 
     popup.get_by_role("radio", name="Why not?").click()
     view.get_by_text("Rides a tandem.").click()
@@ -49,7 +51,9 @@ def test_a_wrong_answer_is_explained_replayed_and_attributed(console, violations
     press(row(view, WRONG), "Reword")
     view.get_by_label("New words").fill(RIGHT)
     press(view, "Replay")
-    expect(view.locator(".answer p")).to_have_text(["You have 90 days.", "You have 90 days.", "You have 30 days."])
+    expect(view.locator(".answer p")).to_have_text(
+        ["You have 90 days.", "You have 90 days.", "You have 30 days."]
+    )
     assert ["at nine" in json.dumps(sent) for sent in model.requests["chat"][-2:]] == [False, True]
     assert violations(page) == []
 

@@ -9,7 +9,9 @@ VIEWER = "{ viewer { role expiresAt agent { id } } }"
 
 
 def test_a_key_is_made_used_and_revoked(console, api, agent):
-    page = console(api, f"/agents/{agent.id}/keys", permissions=["clipboard-read", "clipboard-write"], timezone_id="UTC")
+    page = console(
+        api, f"/agents/{agent.id}/keys", permissions=["clipboard-read", "clipboard-write"], timezone_id="UTC"
+    )
     dialog = page.get_by_role("dialog")
     press(page, "New key")
     dialog.get_by_role("textbox", name="Name").fill("Marta")
@@ -20,7 +22,11 @@ def test_a_key_is_made_used_and_revoked(console, api, agent):
     marta = Api(api.url, page.evaluate("navigator.clipboard.readText()"))
     press(dialog, "Done")
 
-    assert marta(VIEWER) == {"role": "BUILDER", "expiresAt": "2099-05-01T23:59:59+00:00", "agent": {"id": agent.id}}
+    assert marta(VIEWER) == {
+        "role": "BUILDER",
+        "expiresAt": "2099-05-01T23:59:59+00:00",
+        "agent": {"id": agent.id},
+    }
     expect(row(page, "Marta")).to_contain_text(marta.key[-4:])
     assert marta.key not in page.content()
 

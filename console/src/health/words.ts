@@ -3,7 +3,7 @@ import { defineWords, plural } from "../language/language";
 export const useWords = defineWords({
   en: {
     title: "Memory health",
-    lead: "Which memories earn their place in prompts, across this agent's knowledge and all its users.",
+    lead: "How this agent's knowledge and its users' memories are being used.",
     mostInjected: {
       title: "Most injected",
       none: "No turn has received a memory yet.",
@@ -49,7 +49,7 @@ export const useWords = defineWords({
   },
   es: {
     title: "Salud de la memoria",
-    lead: "Qué recuerdos se ganan su sitio en los prompts, entre el conocimiento de este agente y todos sus usuarios.",
+    lead: "Cómo se usan el conocimiento de este agente y los recuerdos de sus usuarios.",
     mostInjected: {
       title: "Los más enviados",
       none: "Ningún turno ha recibido aún un recuerdo.",

@@ -8,24 +8,24 @@ const useWords = defineWords({
     title: "Sign in to Rastro",
     help: (
       <>
-        Open the link that <code>rastro serve</code> prints when it starts, or paste the key here. It is the value of{" "}
-        <code>RASTRO_ADMIN_KEY</code>, if you set one.
+        Open the link that <code>rastro serve</code> prints when it starts, or paste a key here: one that was made for
+        you, or the value of <code>RASTRO_ADMIN_KEY</code>.
       </>
     ),
     key: "API key",
-    refused: "That key was not accepted. Use the link that this server printed.",
+    refused: "That key was not accepted. It may have expired or been revoked, or be for another server.",
     submit: "Sign in",
   },
   es: {
     title: "Entra en Rastro",
     help: (
       <>
-        Abre el enlace que <code>rastro serve</code> muestra al arrancar, o pega aquí la clave. Es el valor de{" "}
-        <code>RASTRO_ADMIN_KEY</code>, si lo definiste.
+        Abre el enlace que <code>rastro serve</code> muestra al arrancar, o pega aquí una clave: la que te hayan creado
+        o el valor de <code>RASTRO_ADMIN_KEY</code>.
       </>
     ),
     key: "Clave de API",
-    refused: "La clave no se aceptó. Usa el enlace que mostró este servidor.",
+    refused: "La clave no se aceptó. Puede estar caducada o revocada, o ser de otro servidor.",
     submit: "Entrar",
   },
 });
