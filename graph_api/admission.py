@@ -74,8 +74,10 @@ def _sizes(query: str, variables: Mapping[str, Any]) -> Sizes:
     numbers = {
         name: v for name, v in variables.items() if v is None or (isinstance(v, int | float) and v == v)
     }
-    used = sorted(numbers.keys() & _NAME.findall(query)) if numbers else ()
-    return tuple((name, numbers[name] and int(min(max(numbers[name], 0), LARGEST_PAGE))) for name in used)
+    used = (
+        [(name, numbers[name]) for name in sorted(numbers.keys() & _NAME.findall(query))] if numbers else []
+    )
+    return tuple((name, None if n is None else int(min(max(n, 0), LARGEST_PAGE))) for name, n in used)
 
 
 def _judge(

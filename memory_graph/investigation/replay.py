@@ -72,7 +72,9 @@ class PastCall:
         model = manifest.model or services.chat_model(await require(database, Agent, turn.agent_id, "turnId"))
         answer = next((each for each in messages if each.position > manifest.position), None)
         sources = {memory_id: page.nodes for memory_id, page in zip(ids, pages, strict=True)}
-        return cls(services, manifest, contents, injections, sources, model, answer and _as_text(answer))
+        return cls(
+            services, manifest, contents, injections, sources, model, _as_text(answer) if answer else None
+        )
 
     def variant(self, without: Collection[str], reworded: Mapping[str, str] = {}) -> Variant:
         """A memory takes its echoes with it, or the model would still be told the same thing."""
