@@ -159,7 +159,8 @@ class Manifest:
         return manifest.detail.near_misses
 
     @strawberry.field(
-        graphql_type=list[OmittedItem], description="What would have been sent but was kept out."
+        graphql_type=list[OmittedItem],
+        description="What bore on the message, or would have been sent, but was kept out.",
     )
     @staticmethod
     def exclusions(manifest: Parent[stored.Manifest]) -> list[stored.Omitted]:

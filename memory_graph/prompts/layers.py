@@ -87,7 +87,7 @@ def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int) -> Filli
     for each in found:
         score = rounded(each.score)
         if each.withheld:
-            if each.score >= cut_off:
+            if each.score > 0:
                 filling.omitted.append(Omitted(each.item.id, Omission.WITHHELD, score))
             continue
         revision = each.item.revision if isinstance(each.item, Memory) else None

@@ -201,6 +201,8 @@ class WorkingSet:
         if not memory.standing or memory.kind == MemoryKind.TRAJECTORY:
             self.index.remove(memory.id)
             return
+        # Its sources say what a builder has replaced, so they are no key to the new text.
+        sources = () if memory.by_builder else memory.sources
         self.index.put_memory(
             IndexedMemory(
                 id=memory.id,
@@ -210,7 +212,7 @@ class WorkingSet:
                 last_seen_at=memory.last_seen_at.astimezone(self.zone),
                 by_builder=memory.by_builder,
                 confirmed=memory.confirmed,
-                source_message_ids=tuple(source.message_id for source in memory.sources),
+                source_message_ids=tuple(source.message_id for source in sources),
             )
         )
 
