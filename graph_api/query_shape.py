@@ -117,6 +117,7 @@ class Measure:
         if not self._role.covers(needed):
             # A mutation says so in its own `userErrors`, and then nothing under it is read.
             shape.forbidden = None if parent is self._schema.mutation_type else (place, needed)
+            return shape
         if place == "User.recall" and not self.recall_query:
             self.recall_query = _arguments(node).get("query")
         each = bool(node.selection_set or node.alias) + inner.cost

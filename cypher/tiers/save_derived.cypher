@@ -4,7 +4,8 @@ SET counter.changes = counter.changes + 1
 WITH counter
 CALL (counter) {
   MATCH (old:Item) WHERE old.id IN $replaced_ids
-  SET old.current = false, old.changed = counter.changes, old.status = CASE WHEN old:Portrait THEN 'SUPERSEDED' END
+  SET old.current = false, old.replaced_at = $now, old.changed = counter.changes,
+      old.status = CASE WHEN old:Portrait THEN 'SUPERSEDED' END
 }
 UNWIND $written AS properties
 CREATE (derived:Item:Derived)

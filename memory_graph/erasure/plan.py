@@ -82,6 +82,7 @@ class Plan:
 
     def blank_derived(self, derived: Derived) -> None:
         new: dict[str, Any] = {"text": ERASED, "current": False, "erasure_id": self.erasure.id}
+        new["replaced_at"] = derived.replaced_at or self.erasure.at
         if isinstance(derived, SessionSummary):
             new |= {"preview": ERASED, "content_json": SummaryContent(prose=ERASED).model_dump_json()}
         if isinstance(derived, Portrait):

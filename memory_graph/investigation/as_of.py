@@ -7,7 +7,6 @@ from typing import Any
 from memory_graph.memories.records import Change, Memory, Revision
 from memory_graph.store.database import Database
 from memory_graph.tiers.records import Portrait
-from memory_graph.vocabulary import PortraitStatus
 
 _STATE = (Change.model_fields.keys() & Memory.model_fields.keys()) - {"id", "kind"}
 _EARLIEST, _LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
@@ -23,8 +22,7 @@ async def read_memories_as_of(database: Database, wanted: Moments) -> list[list[
 
 async def read_portraits_as_of(database: Database, wanted: Moments) -> list[Portrait | None]:
     rows = await database.read("investigation/read_portraits_as_of", wanted=_sendable(wanted))
-    then = {"current": True, "status": PortraitStatus.ACTIVE}
-    return [next((Portrait.model_validate(each | then) for each in row["portraits"]), None) for row in rows]
+    return [next(map(Portrait.model_validate, row["portraits"]), None) for row in rows]
 
 
 def _sendable(wanted: Moments) -> list[tuple[str, datetime]]:

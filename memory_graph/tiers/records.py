@@ -32,6 +32,7 @@ class Derived(Erasable):
     owner_id: str
     text: str
     current: bool = True
+    replaced_at: Moment | None = None
     source_ids: tuple[str, ...]
     created_at: Moment
     counter: int

@@ -114,6 +114,7 @@ class Desk:
         await transaction.run(
             "tiers/save_derived",
             owner_id=self.memory.owner_id,
+            now=self.attempt.services.now(),
             written=[new.properties()] if new else [],
             replaced_ids=[old.id] if old else [],
         )

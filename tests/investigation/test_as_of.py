@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 ROW = (
@@ -74,11 +74,12 @@ def test_as_of_gives_the_states_that_were_recorded_as_they_happened(api, clock):
         derandomize=True,
         database=None,
         deadline=None,
-        phases=[Phase.generate],
+        phases=[Phase.explicit, Phase.generate],
         max_examples=3,
         suppress_health_check=list(HealthCheck),
     )
     @given(st.lists(st.tuples(st.sampled_from(ACTIONS), st.integers(0, 4)), min_size=12, max_size=12))
+    @example([("harvest", 0), ("tag", 0)])  # The portrait loses its only source, and nothing replaces it.
     def check(steps):
         user = api.agent().user()
         recorded = [(clock() - timedelta(days=1), state(user))]
