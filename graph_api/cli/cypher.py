@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import os
 import sys
@@ -89,6 +90,8 @@ def _flat(value: Any) -> Any:
 def _print_csv(columns: list[str], rows: Iterator[list[Any]]) -> None:
     from memory_graph.text.cells import as_cell
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The locale's encoding may lack what users wrote.
+        sys.stdout.reconfigure(encoding="utf-8")
     writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(map(as_cell, columns))
     writer.writerows([as_cell(v) if isinstance(v, str) else v for v in map(_flat, row)] for row in rows)
