@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graph_api.logs import about_request
 from memory_graph.metrics import Metrics
+from memory_graph.store.database import RoundTrips, round_trips
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ class Observed:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         started, status = time.perf_counter(), 500
+        round_trips.set(trips := RoundTrips())
 
         async def send_with_id(message: Message) -> None:
             nonlocal status
@@ -44,5 +46,5 @@ class Observed:
             # The route's pattern, since the path itself is whatever the caller typed.
             operation = about.setdefault("operation", getattr(scope.get("route"), "path", "other"))
             self._metrics.requests.labels(operation, status).observe(seconds)
-            about.update(status=status, ms=round(seconds * 1000, 1))
+            about.update(status=status, ms=round(seconds * 1000, 1), round_trips=trips.count)
             log.info("request")

@@ -8,7 +8,7 @@ import pytest
 from memory_graph.data_folder import DataFolder, cache_dir
 from memory_graph.progress import silent
 from memory_graph.recall.embedding import load_local_embedder
-from memory_graph.store.database import Login
+from memory_graph.store.database import Login, RoundTrips
 from memory_graph.store.embedded import embedded_neo4j
 from memory_graph.store.embedded.ports import free_port
 
@@ -128,3 +128,18 @@ def rastro(tmp_path):
     yield start
     for command in commands:
         command.stop()
+
+
+@pytest.fixture
+def round_trips_of(monkeypatch):
+    """Counts the statements that some requests run. Those of background jobs, which run when they like, are not
+    the requests'."""
+    tallies = []
+    monkeypatch.setattr("graph_api.observing.RoundTrips", lambda: tallies.append(RoundTrips()) or tallies[-1])
+
+    def count(requests, *arguments, **options):
+        tallies.clear()
+        result = requests(*arguments, **options)
+        return sum(each.count for each in tallies), result
+
+    return count

@@ -1,9 +1,11 @@
 """Runs statements from `cypher/` on Neo4j."""
 
 import asyncio
+import logging
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
@@ -13,6 +15,8 @@ from neo4j import exceptions
 from cypher import statement
 from memory_graph.errors import DatabaseUnavailable, StartupError
 from memory_graph.store.watchdog import Watchdog
+
+log = logging.getLogger(__name__)
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -34,6 +38,20 @@ class Login:
     password: str = field(repr=False)
 
 
+@dataclass
+class RoundTrips:
+    count: int = 0
+
+
+round_trips: ContextVar[RoundTrips | None] = ContextVar("round_trips", default=None)
+"""Whoever sets it learns how many statements their task, and those that it starts, have run."""
+
+
+def _count_round_trip() -> None:
+    if tally := round_trips.get():
+        tally.count += 1
+
+
 class Runner(Protocol):
     """The database itself, where each statement commits alone, or one open transaction."""
 
@@ -44,7 +62,6 @@ class Database:
     def __init__(self, driver: neo4j.AsyncDriver, watchdog: Watchdog) -> None:
         self._driver = driver
         self._watchdog = watchdog
-        self.round_trips = 0
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]:
         """Runs and commits one statement, in one round trip."""
@@ -59,7 +76,7 @@ class Database:
 
     async def run_text(self, text: str, parameters: dict[str, Any]) -> list[Row]:
         async def once(session: neo4j.AsyncSession) -> list[Row]:
-            self.round_trips += 1
+            _count_round_trip()
             return await _rows(await session.run(text, parameters))
 
         return await self._retrying(once)
@@ -69,7 +86,7 @@ class Database:
 
         async def once(session: neo4j.AsyncSession) -> T:
             async with await session.begin_transaction() as transaction:
-                return await work(_Transaction(self, transaction))
+                return await work(_Transaction(transaction))
 
         return await self._retrying(once)
 
@@ -86,17 +103,17 @@ class Database:
                 ) from error
             except exceptions.TransientError as error:
                 if attempt == _ATTEMPTS or "Deadlock" not in (error.code or ""):
+                    log.warning("A statement was given up at attempt %d: %s", attempt, error.code)
                     raise DatabaseUnavailable("Neo4j is too busy. Send the request again.") from error
                 await asyncio.sleep(random.uniform(0, 0.01 * attempt))
 
 
 @dataclass(frozen=True)
 class _Transaction:
-    database: Database
     transaction: neo4j.AsyncTransaction
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        self.database.round_trips += 1
+        _count_round_trip()
         return await _rows(await self.transaction.run(statement(name), parameters))
 
 

@@ -119,20 +119,13 @@ def test_steps_that_a_provider_would_refuse_are_refused(api, user, steps):
     assert [len(each["messages"]) for each in session.turns("messages { id }")] == [1]
 
 
-def test_a_turn_takes_one_round_trip_after_one_that_its_server_completed_and_else_two(serve):
-    api = serve(sweep_seconds=600)
-    session = api.agent().user().session("TEST")
+def test_a_turn_takes_one_round_trip_after_one_that_its_server_completed_and_else_two(user, round_trips_of):
+    session = user.session("TEST")
     session.say("Hello")
-    database = api.server.services.database
 
     def round_trips():
-        before = database.round_trips
-        api.do(
-            "turnPrepare",
-            "turn { manifest { messages injections { text } } }",
-            input=session.input("And now?"),
-        )
-        return database.round_trips - before
+        selection = "turn { manifest { messages injections { text } } }"
+        return round_trips_of(user.api.do, "turnPrepare", selection, input=session.input("And now?"))[0]
 
     assert [round_trips(), round_trips()] == [1, 2]
 

@@ -51,21 +51,18 @@ def test_one_query_follows_a_fact_to_its_words_and_to_every_later_turn(api, user
     ]
 
 
-def test_tracing_thirty_facts_costs_the_round_trips_of_one(serve):
-    api = serve(sweep_seconds=600)
-    user = api.agent().user()
+def test_tracing_thirty_facts_costs_the_round_trips_of_one(user, round_trips_of):
     user.imported(*(line for n in range(30) for line in (f"I love brand{n}.", "Noted.")))
     for _ in range(3):
         user.say("Hello")
-    database = api.server.services.database
 
     def round_trips(count):
-        before = database.round_trips
-        facts = user.facts(TRACE + " revisions { text } sources { totalCount }", f"first: {count}")
+        selection = TRACE + " revisions { text } sources { totalCount }"
+        trips, facts = round_trips_of(user.facts, selection, f"first: {count}")
         assert [fact["injections"]["totalCount"] for fact in facts] == [3] * count
-        return database.round_trips - before
+        return trips
 
-    assert round_trips(30) == round_trips(1) <= 10
+    assert 0 < round_trips(30) == round_trips(1) <= 10
 
 
 def test_an_injection_read_from_its_fact_has_the_manifests_signals(serve):
