@@ -2,8 +2,8 @@
 
     python -m benchmarks.growth.storage PATH/TO/locomo.json
 
-A user with one LoCoMo conversation behind them talks on with the messages of the others. The recall budget
-is what sets the number of injected items, which is printed.
+A user with one LoCoMo conversation behind them talks on with the messages of the others. The budget for core
+facts sets the number of injected items, which is printed.
 """
 
 import tempfile
@@ -19,10 +19,10 @@ _TURNS_IN_A_SESSION = 10
 _EDGES = "MATCH ()-[edge:INJECTED_IN]->() RETURN count(edge)"
 
 
-def main(path: Path, turns: int = 2000, recall_tokens: int = 1000, core_tokens: int = 300) -> None:
+def main(path: Path, turns: int = 2000, core_fact_tokens: int = 150) -> None:
     first, *others = load_conversations(path)
     said = cycle([message.text for talk in others for message in talk.messages.values()])
-    settings = {"embedding_model": "english", "recall_tokens": recall_tokens, "core_tokens": core_tokens}
+    settings = {"embedding_model": "english", "core_fact_tokens": core_fact_tokens}
     with tempfile.TemporaryDirectory() as folder:
 
         def stored() -> int:

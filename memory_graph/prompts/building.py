@@ -74,14 +74,14 @@ def build_prompt(situation: Situation, settings: Settings) -> Prompt:
         Layer.RECALLED: settings.recall_tokens,
     }
     budget = settings.prompt_token_budget
-    prompt = _build(situation, rooms, spare=budget // 2)
+    prompt = _build(situation, rooms, settings.core_fact_tokens, spare=budget // 2)
     if prompt.token_count <= budget:
         return prompt
 
     wanted = {name: prompt.tokens.get(name, 0) for name in rooms}
     # Recalled items may stand in for core facts that no longer fit, so that block's frame is reserved too.
     free = budget - prompt.token_count + sum(wanted.values()) - (0 if wanted[Layer.RECALLED] else _FRAME)
-    prompt = _build(situation, _shares(wanted, max(free, 0)), spare=0)
+    prompt = _build(situation, _shares(wanted, max(free, 0)), settings.core_fact_tokens, spare=0)
     if prompt.token_count > budget:
         raise PromptTooLarge(
             ErrorCode.TOO_LARGE,
@@ -100,7 +100,7 @@ def _shares(wanted: dict[str, int], free: int) -> dict[str, int]:
     return shares | {Layer.RECALLED: recalled}
 
 
-def _build(situation: Situation, rooms: dict[str, int], spare: int) -> Prompt:
+def _build(situation: Situation, rooms: dict[str, int], core_facts: int, spare: int) -> Prompt:
     memory, knowledge, session, now = situation.memory, situation.knowledge, situation.session, situation.now
     message = situation.turn[0]
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
@@ -124,7 +124,7 @@ def _build(situation: Situation, rooms: dict[str, int], spare: int) -> Prompt:
         return _lay_out(situation, fillings, transcript, None)
 
     block_0 = long_term.start_block_0(memory, screen, rooms[Layer.BLOCK_0])
-    fillings[Layer.BLOCK_0] = layers.fill_block_0(block_0, memory, screen, now)
+    fillings[Layer.BLOCK_0] = layers.fill_block_0(block_0, memory, screen, now, core_facts)
     fillings[Layer.SESSION_SUMMARY] = long_term.fill_summaries(
         memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
     )

@@ -44,8 +44,10 @@ class Filling:
         return True
 
 
-def fill_block_0(filling: Filling, memory: WorkingSet, screen: Screen, now: datetime) -> Filling:
-    """The trajectory, open commitments and core facts. Commitments leave half of the rest for the facts."""
+def fill_block_0(
+    filling: Filling, memory: WorkingSet, screen: Screen, now: datetime, for_facts: int
+) -> Filling:
+    """The trajectory, open commitments and core facts. Commitments leave the facts up to half of the rest."""
     rows = [row for row in memory.by_priority() if row.status == MemoryStatus.ACTIVE and row.usable(now)]
     room = filling.room
 
@@ -60,9 +62,9 @@ def fill_block_0(filling: Filling, memory: WorkingSet, screen: Screen, now: date
                     return
 
     offer_all(row for row in rows if row.kind == MemoryKind.TRAJECTORY)
-    filling.room = (room + filling.tokens) // 2
+    filling.room = max((room + filling.tokens) // 2, room - for_facts)
     offer_all(row for row in rows if row.state == CommitmentState.OPEN)
-    filling.room = room
+    filling.room = min(room, filling.tokens + for_facts)
     offer_all(row for row in rows if row.kind == MemoryKind.FACT)
     return filling
 

@@ -152,7 +152,7 @@ def machine(api, model, cypher):
 
 def test_promises_hold_under_any_mix_of_turns_and_interventions(serve, model, cypher):
     model.usual |= {"chat": echoes_its_memory, "extractor": extracts}
-    api = serve(chat=True, extractor=True, core_tokens=5000)
+    api = serve(chat=True, extractor=True, core_tokens=5000, core_fact_tokens=5000)
     effort = settings(
         max_examples=8,
         stateful_step_count=25,

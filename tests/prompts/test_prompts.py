@@ -129,3 +129,12 @@ def test_a_part_is_stored_once_however_many_prompts_send_it(user, cypher):
     parts = cypher("MATCH (p:Part {agent_id: $id}) RETURN p.text AS text, count(*) AS n", id=user.agent.id)
     assert {"text": "Lives in Quito.", "n": 1} in parts
     assert {part["n"] for part in parts} == {1}
+
+
+def test_core_facts_stop_at_their_own_budget_and_the_rest_are_recalled(serve):
+    user = serve(core_fact_tokens=30).agent().user()
+    seed_facts(user, ["Owns a kayak.", *(f"Likes brand number {n}." for n in range(20))])
+    turn = user.ask("Where can I store my kayak?")
+
+    assert injected(turn, "BLOCK_0") == [f"Likes brand number {n}." for n in (19, 18, 17)]
+    assert injected(turn, "RECALLED")[0] == "Owns a kayak."
