@@ -9,6 +9,10 @@ Each file in `data/customers/` is one customer's history and questions:
     ? follow-up home: Message > Reply > Question    a question that is asked after one turn
     ? nothing: Tell me a joke                       a message for which nothing should be recalled
 
+Beside it, a `.facts` file holds what a model extracted from the history, without seeing the marks or questions:
+
+    D12:1 | Lives in Nottingham. | Lives in Leicester.      its message, its text, and any fact that it replaces
+
 Everyone also has their language's routine sessions, which answer nothing. Tune only on `development`.
 """
 
@@ -19,7 +23,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from benchmarks.locomo import Conversation, Message, Session
+from benchmarks.locomo import Conversation, Message, Observation, Session
 from memory_graph.text.terms import fold
 from memory_graph.vocabulary import Role
 
@@ -139,7 +143,17 @@ def _customer(path: Path, now: datetime) -> Customer:
     sessions = tuple(_session(number, block, now, answers) for number, block in enumerate(sorted(blocks), 1))
     messages = {message.id: message for session in sessions for message in session.messages}
     questions = [_question(line, dict(answers)) for line in asked.splitlines()]
-    return Customer(language, half, Conversation(name, "", "", sessions, messages, (), ()), questions)
+    facts = _standing_facts(path.with_suffix(".facts"))
+    return Customer(language, half, Conversation(name, "", "", sessions, messages, (), facts), questions)
+
+
+def _standing_facts(path: Path) -> tuple[Observation, ...]:
+    facts: dict[str, Observation] = {}
+    for line in path.read_text(encoding="utf-8").splitlines():
+        message_id, text, *replaced = line.split(" | ")
+        facts = {each: fact for each, fact in facts.items() if each not in replaced}
+        facts[text] = Observation(text, (message_id,))
+    return tuple(facts.values())
 
 
 def _session(number: int, block: str, now: datetime, answers: dict[str, Answers]) -> Session:

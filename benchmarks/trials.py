@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice, takewhile
@@ -19,6 +19,7 @@ from memory_graph.recall.embedding import LOCAL_MODELS, Embedder, Vectors, pack_
 from memory_graph.recall.index import IndexedMemory, IndexedMessage, RecallIndex
 from memory_graph.recall.passages import Span, split_passages
 from memory_graph.recall.ranking import Query, rank
+from memory_graph.recall.weights import Weights
 
 _HITS = 50
 
@@ -62,7 +63,7 @@ class Trial:
             context = np.array(list(islice(vectors, len(before))))
             yield Query(text, next(vectors)[None], now, context if before else None, " ".join(before))
 
-    def recall(self, query: Query, weights: Mapping[str, float]) -> list[Found]:
+    def recall(self, query: Query, weights: Weights) -> list[Found]:
         ranking = rank(self.index, query, weights=weights)
         hits = takewhile(lambda hit: hit.score >= ranking.cut_off, islice(ranking, _HITS))
         return [self.rows[hit.item_id, hit.span] for hit in hits]

@@ -30,7 +30,8 @@ _PLEASANTRIES = _word_set("""
 """)
 _POINTING_WORDS = _word_set("""
     it its that those them they their he him his she her one ones other another else there then same both
-    eso esa ese esas esos esto ella ellos ellas otro otra otros otras alli ahi entonces mismo misma su sus
+    eso esa ese esas esos esto ella ellos ellas otro otra otros otras alli ahi entonces mismo misma mismos
+    mismas su sus
 """)
 # Common in any talk, however rare in one short history: sharing one of these says little about a subject.
 VAGUE_TERMS = frozenset(
@@ -60,7 +61,9 @@ _CHANGE_WORDS = _word_set("""
 _LONGEST_FOLLOW_UP = 8
 _QUESTION_MARKS = ("?", "？")
 
-_CONTINUES = re.compile(r"(and|but|also|what about|how about|y|pero|tambien|que hay de)\b")
+_CONTINUES = re.compile(
+    r"(and|but|also|what about|how about|y|pero|tambien|que hay de|(d?el|la|los|las) que)\b"
+)
 _ASKS_WHEN = re.compile(
     r"\b(when|how long|(what|which) (day|date|week|month|year)"
     r"|cuando|cuanto (tiempo|hace)|hace cuanto|que (dia|fecha|semana|mes|ano))\b"

@@ -41,6 +41,7 @@ class Reading:
     periods: list[Days]
     topics: int
     is_small_talk: bool
+    is_follow_up: bool
     is_personal: bool
     """Something in the wording says that it is about this history."""
 
@@ -68,7 +69,15 @@ def read_query(query: Query, speakers: Iterable[str]) -> Reading:
 
     periods = named_periods(query.text, query.now.date())
     return Reading(
-        said, weighted, vectors, subjects, periods, topics_of(weighted), is_small_talk, is_personal
+        said,
+        weighted,
+        vectors,
+        subjects,
+        periods,
+        topics_of(weighted),
+        is_small_talk,
+        is_follow_up,
+        is_personal,
     )
 
 

@@ -12,7 +12,7 @@ from memory_graph.recall.passages import Span
 from memory_graph.recall.query import Query
 from memory_graph.recall.signals import Measured, measure
 from memory_graph.recall.tables import Mask, Numbers, Scores, nth_best
-from memory_graph.recall.weights import WEIGHTS
+from memory_graph.recall.weights import WEIGHTS, Weights
 
 __all__ = ["Hit", "Query", "Ranking", "rank"]
 
@@ -63,15 +63,16 @@ def rank(
     index: RecallIndex,
     query: Query,
     without_session: str | None = None,
-    weights: Mapping[str, float] = WEIGHTS,
+    weights: Weights = WEIGHTS,
 ) -> Ranking:
     """The messages of `without_session` are neither ranked nor allowed to steer other scores."""
     measured = measure(index, query, without_session)
+    chosen = weights.about_someone if measured.names_someone else weights.about_oneself
     parts = np.array(list(measured.signals.values()), np.float64, ndmin=2)
-    parts *= np.array([weights[name] for name in measured.signals] or [0])[:, None]
+    parts *= np.array([chosen[name] for name in measured.signals] or [0])[:, None]
     scores = parts.sum(axis=0)
     cut_off = _cut_off(scores, index.rows.rows["is_memory"][measured.shortlist])
-    return Ranking(cut_off, index.labels, measured, parts, scores, weights)
+    return Ranking(cut_off, index.labels, measured, parts, scores, chosen)
 
 
 def _best_first(rest: Numbers, scores: Scores) -> Iterator[int]:

@@ -17,6 +17,7 @@ from memory_graph.recall.named import named_date, named_speaker
 from memory_graph.recall.query import Query, Reading, read_query
 from memory_graph.recall.relatedness import related_rows
 from memory_graph.recall.second_hop import second_hop
+from memory_graph.recall.sequels import sequels
 from memory_graph.recall.tables import Mask, Numbers, Scores, best_by, nth_best, sum_by
 from memory_graph.recall.view import Shortlist, View
 
@@ -40,6 +41,7 @@ class Measured:
     others: Mask
     similarity: Scores
     """These two have a value for every row: whether it is a candidate off the shortlist, and its one signal."""
+    names_someone: bool = False
 
 
 def measure(index: RecallIndex, query: Query, without_session: str | None) -> Measured:
@@ -85,7 +87,10 @@ def measure(index: RecallIndex, query: Query, without_session: str | None) -> Me
         signals |= {"date": date[rows], "event_then": told_then[rows] & short.traits["tells_time"]}
     if short.memories.any():
         signals |= _memory(index, short, reading, match[rows], query.now)
-    return Measured(rows, signals, view.live & ~listed, meaning.similarity)
+    if not reading.subjects:
+        signals |= sequels(view, short, promise[rows], meaning.usual, unfound, reading.is_follow_up)
+        signals["errand_then"] = date[rows] * signals["opens_session"]
+    return Measured(rows, signals, view.live & ~listed, meaning.similarity, bool(reading.subjects))
 
 
 def _wording(index: RecallIndex, short: Shortlist, reading: Reading, unfound: float) -> Signals:

@@ -5,6 +5,7 @@ A row's *match* is its similarity plus 0.3 of the share of the query's keywords 
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 FITTED: Mapping[str, float] = {
     "similarity": 4.4,  # How far its cosine to the query is above the history's mean.
@@ -50,4 +51,37 @@ CHOSEN: Mapping[str, float] = {
 }
 """The data has no builders, few facts and few long messages, so these are set and not fitted."""
 
-WEIGHTS: Mapping[str, float] = {**FITTED, **CHOSEN}
+FITTED_ON_CUSTOMERS: Mapping[str, float] = {
+    "similarity": 4.5,
+    "paraphrase": 9.1,
+    "second_hop_meaning": 3.2,
+    "speaker": 2.9,
+    "nearby_keywords": 1.0,
+    "session_keywords": 1.2,
+    "earlier_messages": 1.7,
+    "message_after": 1.1,
+    "session_best": 1.1,
+    "opens_session": 0.2,
+    "length": 0.6,
+    "is_question": -2.5,
+    "after_match": 3.0,  # Comes within three messages after the best matches, if the query is paraphrased.
+    "update": 3.4,  # Is like them, and was said on a later day; likewise.
+    "errand_then": 2.0,  # Opens a session on the date that the query names.
+    "sequel": 1.3,  # Comes after them, for a follow-up: what the user has just said is not what they want.
+    "same_errand": 0.7,  # Is in the session of a follow-up's best matches.
+    "agents_answer": 2.1,  # Was said by the agent, for a follow-up.
+}
+"""For a query that names no speaker, as someone's about their own affairs does not. Fitted on the customers
+and on LoCoMo in the first person. Signals that are not listed keep their weight."""
+
+
+class Weights(NamedTuple):
+    about_someone: Mapping[str, float]
+    about_oneself: Mapping[str, float]
+
+    @classmethod
+    def of(cls, fitted: Mapping[str, float], on_customers: Mapping[str, float]) -> "Weights":
+        return cls({**fitted, **CHOSEN}, {**fitted, **CHOSEN, **on_customers})
+
+
+WEIGHTS = Weights.of(FITTED, FITTED_ON_CUSTOMERS)

@@ -9,8 +9,8 @@ from memory_graph.recall.weights import WEIGHTS
 
 # A few questions under what was measured, since int8 models round differently on other processors.
 FLOORS = {
-    "en": {"evidence": 0.55, "fact": 0.72, "nothing": 0.65},
-    "es": {"evidence": 0.56, "fact": 0.57, "nothing": 0.75},
+    "en": {"evidence": 0.6, "fact": 0.72, "nothing": 0.65},
+    "es": {"evidence": 0.6, "fact": 0.57, "nothing": 0.75},
 }
 
 
