@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
@@ -17,6 +17,7 @@ from typing import Any
 
 import neo4j
 import psutil
+from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.locomo import Conversation
 from memory_graph.data_folder import DataFolder
@@ -119,6 +120,14 @@ class Rastro:
     def megabytes(self) -> float:
         """The server's resident memory, Neo4j's aside."""
         return psutil.Process(self.pid).memory_info().rss / 1e6
+
+    @property
+    def cache_megabytes(self) -> float:
+        """How much of that is working sets, by the server's own estimate."""
+        with closing(http.client.HTTPConnection(self.url.removeprefix("http://"))) as connection:
+            connection.request("GET", "/metrics")
+            families = text_string_to_metric_families(connection.getresponse().read().decode())
+        return next(each for each in families if each.name == "rastro_cache_bytes").samples[0].value / 1e6
 
 
 @contextmanager

@@ -93,8 +93,9 @@ def main(path: Path, minutes: float = 10, clients: int = 32) -> None:
         ]
         running, memory = [pool.submit(visitor.run, until) for visitor in visitors], []
         while wait(running, minutes * 6).not_done:
-            memory.append(f"{rastro.megabytes:.0f}")
-        done = sum((each.result() for each in running), Counter[str]())
+            memory.append(f"{rastro.megabytes:.0f} ({rastro.cache_megabytes:.0f})")
+        failures = [repr(each.exception()) for each in running if each.exception()]
+        done = sum((each.result() for each in running if not each.exception()), Counter[str]())
         rastro.client().settle(agent_id)
 
         failed = rastro.client()("query ($id: ID!) { agent(id: $id) { failedJobCount } }", id=agent_id)[
@@ -102,10 +103,11 @@ def main(path: Path, minutes: float = 10, clients: int = 32) -> None:
         ]
         lines = [json.loads(line) for line in rastro.log.read_text().splitlines() if line.startswith("{")]
         errors = [line for line in lines if line["level"] != "info" or line.get("status", 200) >= 500]
+        errors += failures
         print(f"{machine()}; {clients} clients for {minutes:g} minutes\n{dict(done.most_common())}")
-        print(f"The server's MB at each tenth of the run: {', '.join(memory)}")
+        print(f"The server's MB at each tenth of the run, and its cache's: {', '.join(memory)}")
         print(
-            f"{len(errors)} warnings and errors in the log, and {failed} failed jobs",
+            f"{len(errors)} warnings and errors, and {failed} failed jobs",
             *errors[:5],
             sep="\n",
             flush=True,

@@ -34,7 +34,12 @@ class Admitted:
     document: gql.DocumentNode
     kind: gql.OperationType
     first_field: str
-    recall_query: gql.ValueNode | None
+    to_embed: gql.ValueNode | None
+
+    def text_to_embed(self, variables: dict[str, Any]) -> str | None:
+        value = self.to_embed and gql.value_from_ast_untyped(self.to_embed, variables)
+        value = value.get("message") if isinstance(value, dict) else value
+        return value if isinstance(value, str) else None
 
 
 @dataclass(frozen=True)
@@ -61,11 +66,6 @@ def admit(
     except RecursionError:
         raise _too_deep("The query is nested too deeply", limits) from None
     note(operation=admitted.first_field)
-    match admitted.recall_query:
-        case gql.StringValueNode(value=text):
-            context.query_vectors.begin(text)
-        case gql.VariableNode(name=variable) if isinstance(variables.get(variable.value), str):
-            context.query_vectors.begin(variables[variable.value])
     return admitted
 
 
@@ -93,7 +93,7 @@ def _judge(
     if operation is None:
         raise TurnedAway(400, "INVALID", "Give `operationName`, and the name of one operation in the query.")
     measure = Measure(schema, document, role, dict(sizes))
-    shape, recall_query = measure.operation(operation), measure.recall_query
+    shape, to_embed = measure.operation(operation), measure.to_embed
     if shape.depth > limits.depth:
         raise _too_deep(f"The query has a depth of {shape.depth}", limits)
     if shape.aliases + measure.aliases_elsewhere(operation) > limits.aliases:
@@ -108,7 +108,7 @@ def _judge(
         raise Invalid(errors)
     first = operation.selection_set.selections[0]
     first_field = first.name.value if isinstance(first, gql.FieldNode) else "..."
-    return Admitted(document, operation.operation, first_field, recall_query)
+    return Admitted(document, operation.operation, first_field, to_embed)
 
 
 _judge_once = lru_cache(maxsize=256)(_judge)

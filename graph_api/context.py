@@ -7,7 +7,6 @@ import strawberry
 from graph_api.limits import Allowances
 from graph_api.loaders import Loaders
 from memory_graph.access.records import ApiKey
-from memory_graph.recall.lookup import QueryVectors
 from memory_graph.services import Services
 
 
@@ -17,6 +16,9 @@ class Context:
 
     connection_params: object = None
     """A socket's `connection_init` payload. Strawberry sets it."""
+
+    recalls = False
+    """The operation recalls for some text."""
 
     def __init__(self, services: Services, allowances: Allowances, key: ApiKey | None) -> None:
         self.services = services
@@ -28,10 +30,6 @@ class Context:
     def author(self) -> str:
         """Whom a change is recorded under."""
         return self.key.id
-
-    @cached_property
-    def query_vectors(self) -> QueryVectors:
-        return QueryVectors(self.services)
 
     @cached_property
     def loaders(self) -> Loaders:

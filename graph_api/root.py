@@ -24,6 +24,7 @@ from graph_api.resolvers.reviews import ReviewMutations
 from graph_api.resolvers.sessions import SessionMutations, SessionQueries
 from graph_api.resolvers.turns import TurnMutations, TurnQueries, TurnSubscriptions
 from graph_api.resolvers.users import UserMutations, UserQueries
+from memory_graph.recall.texts import embedding_early
 
 
 @strawberry.type(description="Reads. An unknown id gives null.")
@@ -80,9 +81,12 @@ class _Schema(strawberry.Schema):
                 )
         except (Invalid, TurnedAway) as refusal:
             return _refused(refusal)
-        return await super().execute(
-            query, variable_values, context_value, None, operation_name, None, {"admitted": admitted}
-        )
+        text = admitted.text_to_embed(variable_values or {})
+        context_value.recalls = text is not None
+        async with embedding_early(context_value.services, text):
+            return await super().execute(
+                query, variable_values, context_value, None, operation_name, None, {"admitted": admitted}
+            )
 
     async def stream(  # type: ignore[override]
         self,

@@ -35,6 +35,7 @@ class Metrics:
         self.failed_jobs = Gauge(
             "rastro_failed_jobs", "Jobs that gave up in the last day.", registry=registry
         )
+        self.cache = Gauge("rastro_cache_bytes", "An estimate of what working sets hold.", registry=registry)
         self.database_up = Gauge("rastro_database_up", "Whether Neo4j answers.", registry=registry)
 
     @contextmanager

@@ -44,6 +44,7 @@ class Services:
         self.keyring = Keyring(self.database)
         self.scopes = Scopes(self.database)
         self.metrics = Metrics()
+        self.metrics.cache.set_function(lambda: self.working_sets.nbytes)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._detached: set[asyncio.Task[Any]] = set()
 

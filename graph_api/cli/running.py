@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import socket
+import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
@@ -144,7 +145,10 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
         soft_wrap=True,
     )
     gc.freeze()  # Otherwise every full collection walks all the objects that imports made.
-    gc.set_threshold(20_000)  # A turn makes thousands of objects, and nearly all are freed without it.
+    # A turn makes thousands of objects, and nearly all are freed without the collector. Its passes over old
+    # ones must still come every few minutes, or dropped working sets pile up.
+    gc.set_threshold(20_000, 3, 2)
+    sys.setswitchinterval(0.0003)  # By default the thread that embeds may wait 5 ms for its turn to start.
     await _Server(config).serve([listener])
 
 

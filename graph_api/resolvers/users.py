@@ -7,12 +7,15 @@ from graph_api.schema.common import given
 from graph_api.schema.payloads import UserPayload, mutation
 from graph_api.schema.users import User, UserCreateInput, UserUpdateInput
 from memory_graph.conversations import records, users
+from memory_graph.recall.lookup import read_current_users
 
 
 @strawberry.type
 class UserQueries:
     @strawberry.field(graphql_type=User | None, description="A user, by Rastro's id. Null if it is unknown.")
     async def user(self, info: Info, id: strawberry.ID) -> records.User | None:
+        if info.context.recalls:
+            return await info.context.loaders.load(read_current_users, id)
         return await info.context.loaders.find(records.User, id)
 
 

@@ -127,8 +127,7 @@ class User(Node):
     async def recall(
         user: Parent[records.User], info: Info, query: str, limit: int = 50, token_budget: int | None = UNSET
     ) -> list[Recalled]:
-        services, embedded = info.context.services, info.context.query_vectors
-        return await lookup.recall(services, user, query, limit, or_none(token_budget), embedded)
+        return await lookup.recall(info.context.services, user, query, limit, or_none(token_budget))
 
 
 @strawberry.input(description="An amount of money.")

@@ -5,16 +5,15 @@ import json
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
-from itertools import accumulate, chain
+from itertools import chain
 
 from memory_graph.checks import checked_label, checked_text, invalid, optional_label
 from memory_graph.conversations.records import Message, ToolCall, Turn
 from memory_graph.erasure.records import MASK
-from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.ids import new_id
-from memory_graph.llm import ModelError
-from memory_graph.recall.embedding import Vectors, pack_vectors
-from memory_graph.recall.passages import Span, split_passages
+from memory_graph.recall.embedding import pack_vectors
+from memory_graph.recall.passages import Span
+from memory_graph.recall.texts import embed_passages
 from memory_graph.safety.orders import Scrutiny, find_order
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.services import Services
@@ -75,24 +74,6 @@ def checked_speech(speech: Speech, field: str, settings: Settings, text_field: s
         tool_call_id=optional_label(speech.tool_call_id, f"{field}.toolCallId"),
         external_id=optional_label(speech.external_id, f"{field}.externalId"),
     )
-
-
-async def embed(services: Services, texts: Sequence[str]) -> Vectors:
-    try:
-        with services.metrics.stage("embed"):
-            return await services.embedder.embed(texts)
-    except ModelError as error:
-        raise Refusal(ErrorCode.MODEL_FAILED, f"{error} Nothing was stored.") from error
-
-
-async def embed_passages(services: Services, texts: Sequence[str]) -> list[tuple[list[Span], Vectors]]:
-    if not texts:
-        return []
-    spans = [split_passages(text) for text in texts]
-    passages = [text[start:end] for text, each in zip(texts, spans, strict=True) for start, end in each]
-    vectors = await embed(services, passages)
-    ends = accumulate(map(len, spans))
-    return [(each, vectors[end - len(each) : end]) for each, end in zip(spans, ends, strict=True)]
 
 
 async def analyse(services: Services, said: Sequence[Speech]) -> list[Speech]:

@@ -5,11 +5,11 @@ from typing import Any
 
 from memory_graph.checks import checked_text, invalid
 from memory_graph.conversations.records import Agent
-from memory_graph.conversations.speech import embed
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.extraction.topics import topic_of
 from memory_graph.memories.records import quarantine
 from memory_graph.recall.embedding import pack_vectors
+from memory_graph.recall.texts import embed
 from memory_graph.safety.orders import Scrutiny, find_order
 from memory_graph.safety.policy import Policy
 from memory_graph.safety.secrets import find_secrets

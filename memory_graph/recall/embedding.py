@@ -21,6 +21,7 @@ Vectors = NDArray[np.float32]
 
 _STORED = np.dtype("<f2")
 _SMALL_BATCH = 8
+_PIECE = 2
 _THREADS = min(os.cpu_count() or 1, 8)
 _LONGEST_TEXT = 8_000  # Far more than a model reads; it only spares the tokenizer.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -87,9 +88,10 @@ class _LocalEmbedder:
         loop = asyncio.get_running_loop()
         if len(texts) <= _SMALL_BATCH:
             return await loop.run_in_executor(self._live, self._embed_each, texts)
-        # A few pieces are queued at a time, so that big batches take turns and a cancelled one stops.
-        pieces = [texts[start : start + _SMALL_BATCH] for start in range(0, len(texts), _SMALL_BATCH)]
-        places = asyncio.Semaphore(_THREADS)
+        # A few small pieces are queued at a time, so that no thread idles, big batches take turns and a
+        # cancelled one stops.
+        pieces = [texts[start : start + _PIECE] for start in range(0, len(texts), _PIECE)]
+        places = asyncio.Semaphore(2 * _THREADS)
 
         async def embed_piece(piece: Sequence[str]) -> Vectors:
             async with places:

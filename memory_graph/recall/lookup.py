@@ -1,40 +1,34 @@
 """Recall outside a turn."""
 
-import asyncio
+from collections.abc import Sequence
 
 from memory_graph.checks import checked_text, invalid
 from memory_graph.conversations.records import Agent, User
-from memory_graph.conversations.speech import embed_passages
 from memory_graph.errors import ErrorCode, Refusal
-from memory_graph.recall.embedding import Vectors
-from memory_graph.recall.passages import Span
 from memory_graph.recall.ranking import rank
 from memory_graph.recall.search import Recalled, candidates, query_for
+from memory_graph.recall.texts import embed_passages
 from memory_graph.services import Services
+from memory_graph.store.database import Database
 from memory_graph.store.paging import LARGEST_PAGE
 
 
-class QueryVectors:
-    """Embeds a request's query. Begun early, that overlaps with the reads which find the user."""
+class CurrentUser(User):
+    """A user who was just read, with all else that recalling for them needs from the database."""
 
-    def __init__(self, services: Services) -> None:
-        self._services = services
-        self._latest: tuple[str, asyncio.Future[list[tuple[list[Span], Vectors]]]] | None = None
+    agent: Agent
+    counter: int
+    agent_counter: int
 
-    def begin(self, text: str) -> None:
-        if text.strip() and len(text) <= self._services.settings.max_message_chars:
-            self._latest = text, asyncio.ensure_future(embed_passages(self._services, [text]))
-            # If nobody comes to ask, a failure is of no interest.
-            self._latest[1].add_done_callback(lambda done: done.cancelled() or done.exception())
 
-    async def of(self, text: str) -> Vectors:
-        begun = self._latest[1] if self._latest and self._latest[0] == text else None
-        [(_, vectors)] = await (begun or embed_passages(self._services, [text]))
-        return vectors
+async def read_current_users(database: Database, ids: Sequence[str]) -> list[CurrentUser | None]:
+    rows = await database.read("recall/read_current_users", ids=ids)
+    found = {row["user"]["id"]: CurrentUser.model_validate(row["user"]) for row in rows}
+    return [found.get(each) for each in ids]
 
 
 async def recall(
-    services: Services, user: User, text: str, limit: int, token_budget: int | None, embedded: QueryVectors
+    services: Services, user: User, text: str, limit: int, token_budget: int | None
 ) -> list[Recalled]:
     """What a turn's own ranking would recall for this text, best first. Writes nothing."""
     longest = services.settings.max_message_chars
@@ -45,18 +39,18 @@ async def recall(
     if limit > LARGEST_PAGE:
         raise Refusal(ErrorCode.TOO_LARGE, f"`limit` is at most {LARGEST_PAGE}.", "limit")
 
-    vectors, [counters] = await asyncio.gather(
-        embedded.of(text),
-        services.database.read("recall/read_counters", user_id=user.id, agent_id=user.agent_id),
-    )
-    agent = Agent.model_validate(counters["policy"])
-    knowledge = await services.working_sets.at_least(user.agent_id, counters["agent"])
-    memory = await services.working_sets.at_least(user.id, counters["user"], user.zone)
+    if not isinstance(user, CurrentUser):
+        [current] = await read_current_users(services.database, [user.id])
+        assert current
+        user = current
+    knowledge = await services.working_sets.at_least(user.agent_id, user.agent_counter)
+    memory = await services.working_sets.at_least(user.id, user.counter, user.zone)
+    [(_, vectors)] = await embed_passages(services, [text])
     now = services.now()
     ranking = rank(memory.index, query_for(text, vectors, now.astimezone(user.zone)))
     hits: list[Recalled] = []
     room = float("inf") if token_budget is None else token_budget
-    for found in candidates(memory, ranking, now, memory.screen(agent, knowledge, now)):
+    for found in candidates(memory, ranking, now, memory.screen(user.agent, knowledge, now)):
         if len(hits) == limit or found.score < ranking.cut_off:
             break
         if not found.withheld:

@@ -153,3 +153,12 @@ def test_any_litellm_model_can_embed(serve, model):
     session = user.session()
     assert api.refusal("turnPrepare", input=session.input("Hello"))["code"] == "MODEL_FAILED"
     assert session.turns("id") == []
+
+
+def test_recall_for_a_user_whose_memory_is_at_hand_takes_one_round_trip(user, round_trips_of):
+    user.imported("I live in Quito.")
+    user.recall("Quito")
+
+    trips, hits = round_trips_of(user.recall, "Where do I live?")
+
+    assert (trips, hits[0]) == (1, "Lives in Quito.")
