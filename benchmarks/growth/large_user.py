@@ -58,9 +58,8 @@ def main(path: Path, messages: int = 10_000, samples: int = 400, embedding_model
         print(f"{machine()}; {embedding_model}")
         for user, size in sizes.items():
             cold = []
-            for (
-                zone
-            ) in _ZONES:  # A working set is indexed in its user's zone, so a new zone empties the cache.
+            # A working set is indexed in its user's zone, so a new zone empties the cache.
+            for zone in _ZONES:
                 client(_SET_ZONE, id=user_ids[user], zone=zone)
                 cold.append(
                     timed(client.prepare, client.start_session(agent_id, user, "TEST"), next(questions))[0]

@@ -3,10 +3,9 @@ UNWIND $ids AS id
 WITH id, COLLECT {
   MATCH (:Agent {id: id})-[:HAS_USER]->(user)
   WHERE any(text IN [user.name, user.email, user.external_id] WHERE normalize(text, NFKD) =~ $pattern)
-  RETURN user
+  RETURN user ORDER BY user.id ASC
 } AS users
-RETURN id, size(users) AS total, COLLECT {
-  UNWIND users AS user
-  WITH user WHERE user.id > coalesce($after[0], '') AND user.id < coalesce($before[0], '~')
-  RETURN [[user.id], properties(user)] ORDER BY user.id ASC LIMIT $limit
-} AS rows
+RETURN id, size(users) AS total, [
+  user IN [each IN users WHERE coalesce($after[0], '') < each.id < coalesce($before[0], '~')][..$limit]
+  | [[user.id], properties(user)]
+] AS rows

@@ -6,17 +6,13 @@ WITH COLLECT {
   WITH carrier, turn, CASE $by WHEN 'turn' THEN turn.id WHEN 'session' THEN session.id ELSE session.user_id END AS id
   WITH carrier, turn, id WHERE id IS NOT NULL ORDER BY carrier[2], carrier[0]
   WITH id, collect(DISTINCT turn) AS turns, collect(DISTINCT carrier[2]) AS revisions, collect(DISTINCT carrier[0]) AS through
-  RETURN {id: id, turns: turns, revisions: revisions, through_ids: through}
+  RETURN {id: id, turns: turns, revisions: revisions, through_ids: through} ORDER BY id ASC
 } AS groups
+WITH size(groups) AS total,
+  [each IN groups WHERE each.id > coalesce($after[0], '') AND each.id < coalesce($before[0], '~')][..$limit] AS page
 UNWIND $ids AS id
-RETURN id, size(groups) AS total, COLLECT {
-  UNWIND groups AS each
-  WITH each WHERE each.id > coalesce($after[0], '') AND each.id < coalesce($before[0], '~')
-  WITH each ORDER BY each.id ASC LIMIT $limit
-  UNWIND each.turns AS turn
-  WITH each.id AS key, each.revisions AS revisions, each.through_ids AS through,
-    count(turn) AS turns, min(turn.at) AS first_at, max(turn.at) AS last_at
-  RETURN [[key], {
-    id: key, revisions: revisions, through_ids: through, turn_count: turns, first_at: first_at, last_at: last_at
-  }] ORDER BY key ASC
-} AS rows
+RETURN id, total, [each IN page | [[each.id], {
+  id: each.id, revisions: each.revisions, through_ids: each.through_ids, turn_count: size(each.turns),
+  first_at: reduce(at = head(each.turns).at, turn IN each.turns | CASE WHEN turn.at < at THEN turn.at ELSE at END),
+  last_at: reduce(at = head(each.turns).at, turn IN each.turns | CASE WHEN turn.at > at THEN turn.at ELSE at END)
+}]] AS rows

@@ -16,12 +16,10 @@ WITH id, COLLECT {
     END
   END AS times
   WHERE times IS NOT NULL
-  RETURN {key: [-times, memory.id], memory: memory}
+  WITH memory, [-times, memory.id] AS key
+  RETURN {key: key, memory: memory} ORDER BY key ASC
 } AS ranked
-RETURN id, size(ranked) AS total, COLLECT {
-  UNWIND ranked AS each
-  WITH each.key AS key, each.memory AS memory
-  WHERE ($after IS NULL OR key > $after) AND ($before IS NULL OR key < $before)
-  WITH key, memory ORDER BY key ASC LIMIT $limit
-  RETURN [key, [properties(memory), -key[0]]]
-} AS rows
+RETURN id, size(ranked) AS total, [
+  row IN [each IN ranked WHERE ($after IS NULL OR each.key > $after) AND ($before IS NULL OR each.key < $before)][..$limit]
+  | [row.key, [properties(row.memory), -row.key[0]]]
+] AS rows

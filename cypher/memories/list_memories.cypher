@@ -11,11 +11,9 @@ WITH id, COLLECT {
     AND ($status IS NULL OR memory.status IN $status)
     AND ($provenance IS NULL OR memory.provenance IN $provenance)
     AND ($state IS NULL OR memory.state IN $state)
-  RETURN memory
+  RETURN memory ORDER BY memory.id ASC
 } AS memories
-RETURN id, size(memories) AS total, COLLECT {
-  UNWIND memories AS memory
-  WITH memory WHERE memory.id > coalesce($after[0], '') AND memory.id < coalesce($before[0], '~')
-  WITH memory ORDER BY memory.id ASC LIMIT $limit
-  RETURN [[memory.id], properties(memory)]
-} AS rows
+RETURN id, size(memories) AS total, [
+  memory IN [each IN memories WHERE coalesce($after[0], '') < each.id < coalesce($before[0], '~')][..$limit]
+  | [[memory.id], properties(memory)]
+] AS rows

@@ -6,27 +6,29 @@ REMOVE counter.lock
 WITH counter
 CALL () {
   MATCH (item:Item) WHERE item.owner_id = $owner_id AND item.changed > $since
+  WITH item ORDER BY item.at DESC
   RETURN collect(item) AS items
 }
-WITH counter, items, [item IN items WHERE item:Session] AS sessions
-WITH counter, items, sessions, [session IN sessions WHERE session.ended_at IS NULL | session.id] AS running
+CALL () {
+  MATCH (part:Part) WHERE part.owner_id = $owner_id AND part.changed > $since
+  WITH part ORDER BY part.owner_id DESC, part.changed DESC LIMIT $most
+  RETURN collect(part) AS parts
+}
+WITH counter, parts, items, [item IN items WHERE item:Session] AS sessions, [item IN items WHERE item:Message] AS said
+WITH *, [session IN sessions WHERE session.ended_at IS NULL | session.id] AS running
+WITH *, [each IN said WHERE each.session_id IN running] + [each IN said WHERE NOT each.session_id IN running] AS wanted
 RETURN
   counter.changes AS changes,
   counter.withdrawals AS withdrawals,
   coalesce(counter.erasures, 0) AS erasures,
   coalesce(counter.erased, false) AS erased,
   [session IN sessions | properties(session)] AS sessions,
-  COLLECT {
-    UNWIND items AS message
-    WITH message WHERE message:Message
-    WITH message ORDER BY message.session_id IN running DESC, message.at DESC LIMIT $most
-    RETURN message {
-      .id, .agent_id, .owner_id, .session_id, .turn_id, .turn_index, .position, .role, .name, .text,
-      .external_id, .tool_calls_json, .tool_call_id, .passages, .vectors, .embedding_model, .digest,
-      .secrets, .withheld, .review_state, .erasure_id,
-      at: message.at.epochSeconds * 1000000 + message.at.microsecond
-    }
-  } AS messages,
+  [message IN wanted[..$most] | message {
+    .id, .agent_id, .owner_id, .session_id, .turn_id, .turn_index, .position, .role, .name, .text,
+    .external_id, .tool_calls_json, .tool_call_id, .passages, .vectors, .embedding_model, .digest,
+    .secrets, .withheld, .review_state, .erasure_id,
+    at: message.at.epochSeconds * 1000000 + message.at.microsecond
+  }] AS messages,
   [memory IN items WHERE memory:Memory | memory {
     .*,
     sources: [(memory)-[source:EXTRACTED_AT]->() | properties(source)],
@@ -35,8 +37,4 @@ RETURN
   }] AS memories,
   [reference IN items WHERE reference:Reference | properties(reference)] AS references,
   [derived IN items WHERE derived:Derived AND (derived.current OR $since >= 0) | properties(derived)] AS derived,
-  COLLECT {
-    MATCH (part:Part) WHERE part.owner_id = $owner_id AND part.changed > $since
-    RETURN part {.id, .agent_id, .owner_id, .item_id, .prefix, .text, .digest}
-    ORDER BY part.owner_id DESC, part.changed DESC LIMIT $most
-  } AS parts
+  [part IN parts | part {.id, .agent_id, .owner_id, .item_id, .prefix, .text, .digest}] AS parts

@@ -1,8 +1,7 @@
 // A page of each agent's texts in these states of review, oldest first.
 UNWIND $ids AS id
-WITH id, COLLECT { MATCH (item:Item {agent_id: id}) WHERE item.review_state IN $states RETURN item } AS items
-RETURN id, size(items) AS total, COLLECT {
-  UNWIND items AS item
+RETURN id, COUNT { MATCH (item:Item {agent_id: id}) WHERE item.review_state IN $states } AS total, COLLECT {
+  MATCH (item:Item {agent_id: id}) WHERE item.review_state IN $states
   WITH item, split(item.id, '_')[1] AS age
   WHERE age > coalesce($after[0], '') AND age < coalesce($before[0], '~')
   WITH item, age ORDER BY age ASC LIMIT $limit

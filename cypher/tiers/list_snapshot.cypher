@@ -10,16 +10,16 @@ WITH id, COLLECT {
   WITH memory, coalesce(last(earlier), CASE WHEN memory.session_id = id THEN last(changes) END) AS stood
   WHERE stood.status <> 'CONTRADICTED' AND stood.deleted_at IS NULL
     AND coalesce(stood.review_state, 'RELEASED') = 'RELEASED'
-  RETURN {memory: memory, stood: stood}
+  RETURN {memory: memory, stood: stood} ORDER BY memory.id ASC
 } AS entries
 RETURN id, size(entries) AS total, COLLECT {
-  UNWIND entries AS entry
+  UNWIND [
+    each IN entries WHERE each.memory.id > coalesce($after[0], '') AND each.memory.id < coalesce($before[0], '~')
+  ][..$limit] AS entry
   WITH entry.memory AS memory, entry.stood AS stood
-  WHERE memory.id > coalesce($after[0], '') AND memory.id < coalesce($before[0], '~')
-  WITH memory, stood ORDER BY memory.id ASC LIMIT $limit
-  MATCH (memory)-[:HAS_REVISION]->(revision {number: stood.revision})
   RETURN [[memory.id], {
-    memory: properties(memory), text: revision.text, revision: stood.revision, status: stood.status,
-    state: stood.state, is_new: coalesce(stood.session_id = id, false)
-  }] ORDER BY memory.id ASC
+    memory: properties(memory), revision: stood.revision, status: stood.status, state: stood.state,
+    text: head([(memory)-[:HAS_REVISION]->(revision {number: stood.revision}) | revision.text]),
+    is_new: coalesce(stood.session_id = id, false)
+  }]
 } AS rows

@@ -3,10 +3,9 @@ UNWIND $ids AS id
 WITH id, COLLECT {
   MATCH (:Item {id: id})-[edge:INJECTED_IN]->(turn)
   WITH turn.session_id AS session_id, count(DISTINCT turn) AS turns, collect(DISTINCT edge.revision) AS revisions
-  RETURN {session_id: session_id, turn_count: turns, revisions: revisions}
+  RETURN {session_id: session_id, turn_count: turns, revisions: revisions} ORDER BY session_id ASC
 } AS groups
-RETURN id, size(groups) AS total, COLLECT {
-  UNWIND groups AS each
-  WITH each WHERE each.session_id > coalesce($after[0], '') AND each.session_id < coalesce($before[0], '~')
-  RETURN [[each.session_id], each] ORDER BY each.session_id ASC LIMIT $limit
-} AS rows
+RETURN id, size(groups) AS total, [
+  each IN groups WHERE each.session_id > coalesce($after[0], '') AND each.session_id < coalesce($before[0], '~')
+  | [[each.session_id], each]
+][..$limit] AS rows

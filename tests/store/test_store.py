@@ -23,7 +23,8 @@ def operators(plan):
 
 
 def test_every_statement_says_what_it_is_for_and_starts_from_an_index(api, login):
-    with neo4j.GraphDatabase.driver(login.uri, auth=(login.user, login.password)) as driver:
+    options = {"notifications_min_severity": "OFF", "telemetry_disabled": True}
+    with neo4j.GraphDatabase.driver(login.uri, auth=(login.user, login.password), **options) as driver:
         plans = {
             name: driver.execute_query(f"EXPLAIN {statements.statement(name)}").summary.plan for name in NAMES
         }
