@@ -13,7 +13,9 @@ from graph_api.auth import Gate
 from graph_api.endpoint import Endpoint
 from graph_api.exports import add_exports
 from graph_api.health import add_health
+from graph_api.mcp.endpoint import McpEndpoint
 from graph_api.observing import Observed
+from graph_api.openai_route import add_openai_routes
 from graph_api.pages import add_pages
 from graph_api.refusals import EXPECTED, TurnedAway
 from graph_api.sockets import Sockets
@@ -33,10 +35,12 @@ def create_app(services: Services, admin_key: str) -> FastAPI:
     gate = Gate(services, admin_key)
     app.router.routes += [
         Route("/graphql", Endpoint(gate), methods=["POST"]),
+        Route("/mcp", McpEndpoint(gate)),
         WebSocketRoute("/graphql", Sockets(gate)),
     ]
     add_health(app, services)
     add_exports(app, gate)
+    add_openai_routes(app, gate)
     add_pages(app)
 
     for failure in EXPECTED:

@@ -42,8 +42,8 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Subscription": "chatContinue",
         "Agent": "user pendingJobCount failedJobCount",
         "User": "createdAt revenue agent sessionCount sessions recall",
-        "Session": "imported deletedAt postProcessedAt agent user references",
-        "Turn": "error session messages manifest manifests",
+        "Session": "imported resealedAt channel deletedAt postProcessedAt agent user references",
+        "Turn": "error channel session messages manifest manifests",
         "Message": "externalId name toolCalls toolCallId turn",
         "Manifest": """
             number at caller model tokenCount tokenBudget messages tools injections factCount commitmentCount

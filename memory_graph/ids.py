@@ -1,6 +1,7 @@
 """Ids: a kind, then the time of creation and some randomness, so that they sort roughly by age."""
 
 import hashlib
+import hmac
 import os
 import threading
 import time
@@ -27,3 +28,8 @@ def kind_of(node_id: str) -> str:
 def lookup_key(scope_id: str, chosen: str) -> str:
     """An indexable stand-in for a key that a caller chose, which may be too long to index."""
     return hashlib.blake2b(f"{scope_id}\n{chosen}".encode(), digest_size=16).hexdigest()
+
+
+def fingerprint(trace_key: bytes, scope_id: str, text: str) -> str:
+    """Like a lookup key, but it outlives an erasure of the text, so nobody may be able to test guesses at it."""
+    return hmac.digest(trace_key, f"fingerprint\n{scope_id}\n{text}".encode(), "sha256")[:16].hex()

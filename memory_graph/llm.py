@@ -24,8 +24,16 @@ _EMBEDDING_BATCH = 96
 class ModelError(Exception):
     """A call that gave no usable answer. The message never holds the prompt or a key."""
 
-    def __init__(self, message: str, *, retryable: bool = True, retry_after: float | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        retryable: bool = True,
+        retry_after: float | None = None,
+        status: int | None = None,
+    ) -> None:
         super().__init__(message)
+        self.status = status
         self.retryable = retryable
         self.retry_after = retry_after
 
@@ -38,8 +46,17 @@ class RateLimited(ModelError):
 class Completion:
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
-    tokens: int = 0
-    cut_off: bool = False
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    finish_reason: str = "stop"
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.reply_tokens
+
+    @property
+    def cut_off(self) -> bool:
+        return self.finish_reason == "length"
 
 
 @cache
@@ -89,11 +106,13 @@ class Models:
             ToolCall(*(well_formed(part or "") for part in (c.id, c.function.name, c.function.arguments)))
             for c in choice.message.tool_calls or ()
         )
+        usage = getattr(response, "usage", None)
         return Completion(
             text=well_formed(choice.message.content or ""),
             tool_calls=tuple(calls),
-            tokens=getattr(getattr(response, "usage", None), "total_tokens", 0),
-            cut_off=choice.finish_reason == "length",
+            prompt_tokens=getattr(usage, "prompt_tokens", 0),
+            reply_tokens=getattr(usage, "completion_tokens", 0),
+            finish_reason=choice.finish_reason or "stop",
         )
 
     async def json_format(self, model: str, schema: dict[str, Any]) -> dict[str, Any]:
@@ -143,6 +162,7 @@ class Models:
                 f"The model {model} {self._fault(error, status)}",
                 retryable=status not in _HOPELESS,
                 retry_after=_retry_after(error),
+                status=status,
             ) from None
 
     def _fault(self, error: Exception, status: int | None) -> str:

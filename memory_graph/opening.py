@@ -1,8 +1,9 @@
 """From settings to working services."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, closing, nullcontext
 from functools import cache
+from typing import TYPE_CHECKING
 
 from memory_graph.background.records import Job
 from memory_graph.data_folder import cache_dir
@@ -14,6 +15,9 @@ from memory_graph.services import Clock, Services, system_clock
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login, connect
 from memory_graph.store.migrations import check_installation, migrate
+
+if TYPE_CHECKING:
+    from memory_graph.traces.spans import Spans
 
 
 def load_embedder(settings: Settings, progress: Progress) -> Embedder:
@@ -39,7 +43,18 @@ async def open_services(
     async with connect(login) as database:
         await migrate(database)
         await check_installation(database, trace_key.encode(), embedder.name)
-        yield Services(settings, database, embedder, trace_key.encode(), wake, now)
+        with _spans(settings) as spans:
+            yield Services(settings, database, embedder, trace_key.encode(), wake, now, spans)
+
+
+def _spans(settings: Settings) -> "AbstractContextManager[Spans | None]":
+    """With no address to send them to, OpenTelemetry is not even imported."""
+    if not settings.otlp_endpoint:
+        return nullcontext()
+    from memory_graph.traces.spans import Spans
+
+    headers = settings.otlp_headers.get_secret_value() if settings.otlp_headers else ""
+    return closing(Spans(settings.otlp_endpoint, headers))
 
 
 @asynccontextmanager

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
 from memory_graph.access.keyring import Keyring
@@ -18,6 +18,9 @@ from memory_graph.recall.embedding import Embedder
 from memory_graph.recall.working_sets import WorkingSets
 from memory_graph.settings import RULES, Settings
 from memory_graph.store.database import Database
+
+if TYPE_CHECKING:
+    from memory_graph.traces.spans import Spans
 
 T = TypeVar("T")
 Clock = Callable[[], datetime]
@@ -36,6 +39,7 @@ class Services:
     wake: Callable[[Job], None]
     """Tells a worker about a job that was just committed. If the word is lost, the sweeper sends it again."""
     now: Clock = system_clock
+    spans: "Spans | None" = None
 
     def __post_init__(self) -> None:
         self.models = Models(self.settings)

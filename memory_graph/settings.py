@@ -40,6 +40,10 @@ class Settings(BaseSettings):
     """The sites whose pages may call the API, with commas between: `https://shop.example`. Unset: none."""
     log_level: Literal["info", "warning", "error"] | None = None
     """`info` logs every request. Unset: `info`, or `warning` on a terminal."""
+    otlp_endpoint: Annotated[str, Field(pattern="^https?://")] | None = None
+    """Sends each turn's spans, texts included, to this OTLP/HTTP address: `http://localhost:6006/v1/traces`."""
+    otlp_headers: SecretStr | None = None
+    """Headers for that address, as `name=value` with commas between."""
 
     neo4j_uri: str | None = None
     """An external Neo4j, 5.26 or later. Unset: Rastro runs its own."""

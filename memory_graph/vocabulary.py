@@ -9,6 +9,15 @@ class SessionMode(StrEnum):
     TEST = "TEST"
 
 
+class Channel(StrEnum):
+    """The way by which a turn, or the start of a session, came in."""
+
+    GRAPHQL = "GRAPHQL"
+    OPENAI = "OPENAI"
+    MCP = "MCP"
+    IMPORT = "IMPORT"
+
+
 class Role(StrEnum):
     USER = "USER"
     ASSISTANT = "ASSISTANT"
@@ -200,3 +209,10 @@ class Verdict(StrEnum):
     NOT_IN_USE = "NOT_IN_USE"
     OUT_OF_SCOPE = "OUT_OF_SCOPE"
     NO_MANIFEST = "NO_MANIFEST"
+
+
+class DateOrder(StrEnum):
+    """How a file writes dates such as 03/04/2026."""
+
+    DMY = "dmy"
+    MDY = "mdy"

@@ -11,7 +11,7 @@ CALL () {
 }
 CALL () {
   MATCH (session:Item:Session)-[:HAS_TURN]->(turn) WHERE session.owner_id = $id AND session.changed >= 0
-  REMOVE turn.key
+  REMOVE turn.key, turn.fingerprint
 }
 CALL () { MATCH (key:ApiKey {user_id: $id}) DELETE key }
 CALL (counter) {

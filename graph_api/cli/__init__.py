@@ -4,11 +4,15 @@ import sys
 
 import typer
 
+from graph_api.cli.agents import agents
 from graph_api.cli.backup import backup, restore
 from graph_api.cli.bolt import bolt
 from graph_api.cli.cypher import cypher
 from graph_api.cli.demo import demo
+from graph_api.cli.export import export
+from graph_api.cli.importing import import_file
 from graph_api.cli.keys import keys
+from graph_api.cli.mcp import mcp
 from graph_api.cli.serve import serve
 from graph_api.cli.trace import trace
 from graph_api.cli.verify import verify
@@ -21,8 +25,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, demo, worker, trace, cypher, bolt, verify, backup, restore):
-    app.command()(command)
+for command in (serve, demo, worker, mcp, import_file, export, trace, cypher, bolt, verify, backup, restore):
+    app.command("import" if command is import_file else None)(command)
+app.add_typer(agents, name="agents")
 app.add_typer(keys, name="keys")
 
 

@@ -50,23 +50,26 @@ def own_database(settings: Settings) -> Iterator[Login]:
 
 
 @contextmanager
-def any_database(settings: Settings) -> Iterator[Login]:
+def any_database(settings: Settings, *, may_create: bool = False) -> Iterator[Login]:
     """With no server running, the embedded Neo4j is started for the length of the block."""
     if login := running_database(settings):
         yield login
         return
     folder = folder_of(settings)
-    folder.check_has_database()
+    if not may_create:
+        folder.check_has_database()
     with folder.claim(), own_database(settings) as login:
         yield login
 
 
-def with_services(settings: Settings, work: Callable[[Services], Awaitable[T]]) -> T:
+def with_services(
+    settings: Settings, work: Callable[[Services], Awaitable[T]], *, may_create: bool = False
+) -> T:
     async def run(login: Login) -> T:
         async with attach_services(settings, login, secret(settings, "trace_key"), progress) as services:
             return await work(services)
 
-    with any_database(settings) as login:
+    with any_database(settings, may_create=may_create) as login:
         return asyncio.run(run(login))
 
 

@@ -28,8 +28,7 @@ class TurnMutations:
 
     @mutation(TurnPayload, "Gives the model the results of the tools that it called in `chat`.")
     async def chat_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
-        steps = [step.speech() for step in input.steps]
-        return await chat.continue_chat(info.context.services, input.turn_id, steps, input.tools or None)
+        return await chat.continue_chat(info.context.services, input.request())
 
     @mutation(TurnPayload, "Stores a message and builds its prompt, for you to send to any model.")
     async def turn_prepare(self, info: Info, input: TurnInput) -> records.Turn:
@@ -37,8 +36,7 @@ class TurnMutations:
 
     @mutation(TurnPayload, "Stores tool steps and builds the prompt for your next call to the model.")
     async def turn_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
-        steps = [step.speech() for step in input.steps]
-        return await turns.continue_turn(info.context.services, input.turn_id, steps, input.tools or None)
+        return await turns.continue_turn(info.context.services, input.request())
 
     @mutation(TurnPayload, "Stores the reply. The same again changes nothing; a different one is a CONFLICT.")
     async def turn_complete(self, info: Info, input: TurnCompleteInput) -> records.Turn:
@@ -63,16 +61,16 @@ class TurnSubscriptions:
 
     @strawberry.subscription(graphql_type=ChatEvent, description="`chatContinue`, streamed.")
     async def chat_continue(self, info: Info, input: TurnContinueInput) -> AsyncGenerator[_Event, None]:
-        services, steps, tools = info.context.services, [s.speech() for s in input.steps], input.tools or None
+        services = info.context.services
         async for event in _stream(
-            info, lambda on_text: chat.continue_chat(services, input.turn_id, steps, tools, on_text)
+            info, lambda on_text: chat.continue_chat(services, input.request(), chat.Call(on_text))
         ):
             yield event
 
 
 async def _chat(info: Info, input: TurnInput, on_text: chat.OnText) -> records.Turn:
     check_may_offer_tools(info.context.key, input.tools)
-    return await chat.chat(info.context.services, input.request(), on_text)
+    return await chat.chat(info.context.services, input.request(), chat.Call(on_text))
 
 
 async def _stream(

@@ -18,6 +18,7 @@ _DESCRIPTIONS = {
         "IN_DIGEST: only a digest stood for it. NOT_IN_USE: a summary, portrait or digest that was not the one "
         "for that turn. OUT_OF_SCOPE: the session does not read that memory. NO_MANIFEST: no prompt was recorded."
     ),
+    words.Channel: "The way by which a turn came in. An MCP turn is one recall, or one thing to remember.",
     words.Role: "Who a message is from.",
     words.MemoryKind: "The kinds of short-term memory.",
     words.Provenance: "Who or what wrote a text. RULE_EXTRACTED means that no model was configured.",

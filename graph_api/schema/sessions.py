@@ -16,7 +16,7 @@ from memory_graph.conversations.turns import TURNS
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers.records import SessionSummary
 from memory_graph.traces import verify as chain
-from memory_graph.vocabulary import SessionMode
+from memory_graph.vocabulary import Channel, SessionMode
 
 
 @strawberry.type(description="Whether a session's messages, prompts and injections are as they were sealed.")
@@ -43,7 +43,11 @@ class Session(Node):
     )
     mode: SessionMode = described("What it may write to memory.")
     external_id: str | None = described("The caller's own id for it.")
-    imported: bool = described("Whether it came from `transcriptImport`.")
+    imported: bool = described("Whether it came from `transcriptImport`, a file or another installation.")
+    resealed_at: datetime | None = described(
+        "When it came from another installation's export. Its seals vouch for it only since then."
+    )
+    channel: Channel = described("The way by which it was started.")
     started_at: datetime = described("When it began.")
     ended_at: datetime | None = described("Null while it runs.")
     erasure: object = erasure_field()

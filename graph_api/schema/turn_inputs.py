@@ -7,7 +7,7 @@ from strawberry.scalars import JSON
 from graph_api.schema.common import described
 from memory_graph.conversations.records import ToolCall
 from memory_graph.conversations.speech import Speech
-from memory_graph.conversations.turns import TurnRequest
+from memory_graph.conversations.turns import Continuation, TurnRequest
 from memory_graph.vocabulary import Role
 
 _TOOLS = "Tool definitions in OpenAI's format. They count towards the budget, and the manifest keeps them."
@@ -62,6 +62,9 @@ class TurnContinueInput:
     turn_id: strawberry.ID = described("A turn with no reply yet.")
     steps: list[StepInput] = described("The steps since the last call. Every call needs its result.")
     tools: JSON | None = described(_TOOLS, default=UNSET)
+
+    def request(self) -> Continuation:
+        return Continuation(self.turn_id, [step.speech() for step in self.steps], self.tools or None)
 
 
 @strawberry.input(description="Something that a reply found. Reporting its locator again updates it.")

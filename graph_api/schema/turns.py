@@ -18,7 +18,7 @@ from memory_graph.memories.records import Memory, Note
 from memory_graph.prompts.manifest import Manifest
 from memory_graph.traces.injections import read_manifests
 from memory_graph.traces.sources import read_extracted
-from memory_graph.vocabulary import Role, TurnState
+from memory_graph.vocabulary import Channel, Role, TurnState
 
 
 @strawberry.type(description="A tool that the model asked to have run.")
@@ -51,6 +51,7 @@ class Turn(Node):
     index: int = described("Its place in its session, from 1.")
     at: datetime = described("When it began.")
     state: TurnState = described("What it is waiting for, if anything.")
+    channel: Channel = described("The way by which it came in.")
     error: str | None = described("Why its last call to the model failed, while it is FAILED.")
     why_not: object = why_not_field()
     diff: object = diff_field()

@@ -1,8 +1,10 @@
 """What a key may ask for in a conversation, beyond the ids that it may name."""
 
 from memory_graph.access.records import ApiKey
-from memory_graph.conversations.records import User
+from memory_graph.conversations.agents import find_agent, no_such_agent
+from memory_graph.conversations.records import Agent, User
 from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.ids import kind_of
 from memory_graph.nodes import require
 from memory_graph.store.database import Database
 from memory_graph.vocabulary import KeyRole, SessionMode
@@ -22,6 +24,15 @@ async def user_to_start_for(
     if own.erasure_id or user_external_id not in (None, own.external_id):
         raise Refusal(ErrorCode.FORBIDDEN, "This token is another user's.", "userExternalId")
     return own.external_id
+
+
+async def agent_for(database: Database, key: ApiKey, named: str, field: str) -> Agent:
+    """An ADMIN key names an agent by id or name. Any other has its own, whatever else a client calls it."""
+    if not key.agent_id:
+        return await find_agent(database, named, field)
+    if kind_of(named) == "agent" and named != key.agent_id:
+        raise no_such_agent(field)
+    return await require(database, Agent, key.agent_id, field)
 
 
 def check_may_offer_tools(key: ApiKey, tools: object) -> None:

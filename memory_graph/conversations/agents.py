@@ -5,10 +5,11 @@ from typing import Any
 
 from memory_graph.checks import checked_label, checked_text, invalid, optional_label
 from memory_graph.conversations.records import Agent
-from memory_graph.errors import not_found
-from memory_graph.ids import new_id
+from memory_graph.errors import ErrorCode, Refusal, not_found
+from memory_graph.ids import kind_of, new_id
 from memory_graph.safety.personal import pattern_fault
 from memory_graph.services import Services
+from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 
 AGENTS = Listing("conversations/list_agents", (str,), Agent.model_validate)
@@ -31,6 +32,22 @@ async def update_agent(services: Services, agent_id: str, details: Mapping[str, 
     if not rows:
         raise not_found("agent", "id")
     return Agent.model_validate(rows[0]["agent"])
+
+
+async def find_agent(database: Database, id_or_name: str, field: str) -> Agent:
+    if kind_of(id_or_name) == "agent":
+        async for agent in AGENTS.every(database, id_or_name):
+            return agent
+    named = [agent async for agent in AGENTS.every(database, "all") if agent.name == id_or_name]
+    if len(named) > 1:
+        raise invalid(field, f"{len(named)} agents have this name. Give the id of one as `{field}`.")
+    if not named:
+        raise no_such_agent(field)
+    return named[0]
+
+
+def no_such_agent(field: str) -> Refusal:
+    return Refusal(ErrorCode.NOT_FOUND, f"No agent has this id or name. Check `{field}`.", field)
 
 
 def _checked(services: Services, details: Mapping[str, Any]) -> dict[str, Any]:

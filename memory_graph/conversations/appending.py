@@ -6,22 +6,27 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from pydantic import InstanceOf
+
 from memory_graph.conversations.positions import Position
 from memory_graph.conversations.records import Message, Session, Turn
 from memory_graph.conversations.references import Found, as_references
 from memory_graph.conversations.speech import Speech, append_message
 from memory_graph.errors import ErrorCode, Refusal, erased
 from memory_graph.extraction.queueing import extraction_jobs
-from memory_graph.ids import new_id
+from memory_graph.ids import fingerprint, new_id
+from memory_graph.llm import Completion
+from memory_graph.memories.records import quarantine
 from memory_graph.prompts.building import Situation
 from memory_graph.prompts.manifest import Manifest
 from memory_graph.prompts.recording import Recording, record_prompt
 from memory_graph.prompts.rendering import frame_line
+from memory_graph.prompts.transcript import read_inherited
 from memory_graph.recall.working_set import Changes
 from memory_graph.services import Services
 from memory_graph.tiers.upkeep import request_upkeep
 from memory_graph.traces.chain import Chain
-from memory_graph.vocabulary import TurnState
+from memory_graph.vocabulary import Channel, Role, TurnState
 
 _ATTEMPTS = 10
 _CALL_GRACE = timedelta(seconds=30)
@@ -38,6 +43,14 @@ class Addition:
     key: str | None = None
     tools: str | None = None
     references: Sequence[Found] = ()
+    system: str | None = None
+    """The client's own system message."""
+    channel: Channel = Channel.GRAPHQL
+
+    @property
+    def calls(self) -> bool:
+        recalls = self.channel == Channel.MCP and self.said[0].role == Role.USER
+        return recalls or self.state in (TurnState.PREPARED, TurnState.CALLING)
 
 
 class TurnResult(Turn):
@@ -48,6 +61,8 @@ class TurnResult(Turn):
     """None if this request prepared no call."""
     repeated: bool
     """The request had been made before, and changed nothing."""
+    completion: InstanceOf[Completion] | None = None
+    """What the model gave, if this request called it."""
 
     @classmethod
     def of(
@@ -102,8 +117,7 @@ async def append(
 
 async def _commit(services: Services, position: Position, addition: Addition) -> TurnResult | None:
     session, now = position.session, services.now()
-    calls = addition.state in (TurnState.PREPARED, TurnState.CALLING)
-    turn = _advanced(services, position.session, addition, calls, now)
+    turn = _advanced(services, position.session, addition, now)
     chain = Chain.of(session, services.trace_key)
     added = [append_message(services, speech, turn, chain, now, session.mode) for speech in addition.said]
     messages = [*(position.messages if addition.turn else ()), *added]
@@ -117,12 +131,19 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
         else None
     )
     recording: Recording | None = None
-    if calls:
+    if addition.calls:
         tools = frame_line(memory.owner_id, addition.tools) if addition.tools else None
-        situation = Situation(position.agent, session, knowledge, memory, messages, tools, now)
+        inherited = await read_inherited(services.database, session, memory)
+        situation = Situation(
+            position.agent, session, knowledge, memory, messages, tools, now, addition.system, inherited
+        )
         model = services.chat_model(position.agent) if addition.state == TurnState.CALLING else None
         recording = await record_prompt(services, situation, turn, chain, model)
 
+    if turn.channel == Channel.MCP:  # These are a model's words, which must never come back as an excerpt.
+        added = [
+            each.model_copy(update={"passages": (), "vectors": None, **quarantine(None)}) for each in added
+        ]
     jobs = extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else []
     references = as_references(addition.references, session, memory, now)
     parts = recording.new_parts if recording else []
@@ -172,10 +193,14 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     if recording:
         services.metrics.tokens.labels("prompt").inc(recording.manifest.token_count)
         await request_upkeep(services, recording.manifest, session.id, turn.index, knowledge, memory)
+    if services.spans:
+        services.spans.report(
+            position, turn, messages, recording.manifest if recording else None, services.now()
+        )
     return TurnResult.of(turn, messages, recording.manifest if recording else None, repeated=False)
 
 
-def _advanced(services: Services, session: Session, addition: Addition, calls: bool, now: datetime) -> Turn:
+def _advanced(services: Services, session: Session, addition: Addition, now: datetime) -> Turn:
     turn = addition.turn or Turn(
         id=new_id("turn"),
         agent_id=session.agent_id,
@@ -184,6 +209,12 @@ def _advanced(services: Services, session: Session, addition: Addition, calls: b
         index=session.turn_count + 1,
         at=now,
         state=addition.state,
+        channel=addition.channel,
+        fingerprint=(
+            fingerprint(services.trace_key, session.user_id or session.agent_id, addition.said[0].text)
+            if addition.channel == Channel.OPENAI
+            else None
+        ),
     )
     # If this server dies during the call, a retry may take the turn over once the time is up.
     deadline = now + timedelta(seconds=services.settings.model_timeout_seconds) + _CALL_GRACE
@@ -191,7 +222,7 @@ def _advanced(services: Services, session: Session, addition: Addition, calls: b
         update={
             "state": addition.state,
             "key": turn.key or addition.key,
-            "call_count": turn.call_count + calls,
+            "call_count": turn.call_count + addition.calls,
             "calling_until": deadline if addition.state in (TurnState.LEARNING, TurnState.CALLING) else None,
             "error": None,
         }

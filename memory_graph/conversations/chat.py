@@ -1,7 +1,9 @@
 """A turn in which Rastro calls the model itself."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -10,7 +12,7 @@ from memory_graph.conversations.calls import failing_the_turn, wait_for_first_re
 from memory_graph.conversations.positions import Position, read_position
 from memory_graph.conversations.records import Turn
 from memory_graph.conversations.speech import Speech, analyse, filtered
-from memory_graph.conversations.turns import TurnRequest, continue_turn, prepare_turn
+from memory_graph.conversations.turns import Continuation, TurnRequest, continue_turn, prepare_turn
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.llm import ModelError
 from memory_graph.prompts.manifest import Manifest, assemble, tools_of
@@ -20,26 +22,34 @@ from memory_graph.vocabulary import Role, TurnState
 OnText = Callable[[str], None] | None
 
 
-async def chat(services: Services, request: TurnRequest, on_text: OnText = None) -> TurnResult:
-    return await _answer(services, partial(prepare_turn, services, request, TurnState.CALLING), on_text)
+@dataclass(frozen=True)
+class Call:
+    """How a caller wants the model called, and what they want to hear while it answers."""
+
+    on_text: OnText = None
+    on_start: Callable[[Turn], None] = lambda turn: None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """In OpenAI's terms, such as `temperature`."""
 
 
-async def continue_chat(
-    services: Services, turn_id: str, results: Sequence[Speech], tools: Any, on_text: OnText = None
-) -> TurnResult:
+_PLAIN = Call()
+
+
+async def chat(services: Services, request: TurnRequest, call: Call = _PLAIN) -> TurnResult:
+    return await _answer(services, partial(prepare_turn, services, request, TurnState.CALLING), call)
+
+
+async def continue_chat(services: Services, request: Continuation, call: Call = _PLAIN) -> TurnResult:
     """Gives the model the results of the tools that it called."""
-    prepare = partial(continue_turn, services, turn_id, results, tools, TurnState.CALLING)
-    return await _answer(services, prepare, on_text)
+    return await _answer(services, partial(continue_turn, services, request, TurnState.CALLING), call)
 
 
-async def _answer(
-    services: Services, prepare: Callable[[], Awaitable[TurnResult]], on_text: OnText
-) -> TurnResult:
+async def _answer(services: Services, prepare: Callable[[], Awaitable[TurnResult]], call: Call) -> TurnResult:
     async def answer() -> TurnResult:
         while True:
             prepared = await prepare()
             if prepared.manifest:
-                return await _call_model(services, prepared, prepared.manifest, on_text)
+                return await _call_model(services, prepared, prepared.manifest, call)
             if prepared.state != TurnState.CALLING:
                 return prepared
             await wait_for_first_request(services, prepared)
@@ -48,19 +58,25 @@ async def _answer(
     return await asyncio.shield(services.detach(answer()))
 
 
-async def _call_model(services: Services, turn: Turn, manifest: Manifest, on_text: OnText) -> TurnResult:
+async def _call_model(services: Services, turn: Turn, manifest: Manifest, call: Call) -> TurnResult:
     model, detail, contents = manifest.model, manifest.detail, manifest.contents
     assert model
     assert contents
     async with failing_the_turn(services, turn):
         prompt, tools = assemble(detail, contents), tools_of(detail, contents)
-        with services.metrics.stage("model"):
-            completion = await services.models.complete(model, prompt, tools=tools, on_text=on_text)
+        call.on_start(turn)
+        traced = services.spans.calling(manifest, services.now) if services.spans else nullcontext(None)
+        with services.metrics.stage("model"), traced as report:
+            completion = await services.models.complete(
+                model, prompt, tools=tools, on_text=call.on_text, **call.options
+            )
+            if report:
+                report(completion)
         services.metrics.tokens.labels("chat").inc(completion.tokens)
         if not completion.text.strip() and not completion.tool_calls:
             raise ModelError(f"The model {model} gave an empty reply.")
         reply = Speech(Role.ASSISTANT, completion.text, tool_calls=completion.tool_calls)
-        return await _store_reply(services, turn, reply)
+        return (await _store_reply(services, turn, reply)).model_copy(update={"completion": completion})
 
 
 async def _store_reply(services: Services, called: Turn, reply: Speech) -> TurnResult:

@@ -15,9 +15,9 @@ from memory_graph.ids import lookup_key, new_id
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 from memory_graph.traces.chain import Chain
-from memory_graph.vocabulary import Role, SessionMode, TurnState
+from memory_graph.vocabulary import Channel, Role, SessionMode, TurnState
 
-_YEARS = range(1900, 2200)
+YEARS = range(1900, 2200)
 
 
 async def import_transcript(
@@ -61,8 +61,8 @@ def _checked(said: Sequence[Speech], settings: Settings) -> list[Speech]:
             "messages",
         )
     for i, speech in enumerate(said):
-        if speech.at is None or speech.at.year not in _YEARS:
-            raise invalid(f"messages.{i}.at", f"`at` must lie in the years {_YEARS[0]} to {_YEARS[-1]}.")
+        if speech.at is None or speech.at.year not in YEARS:
+            raise invalid(f"messages.{i}.at", f"`at` must lie in the years {YEARS[0]} to {YEARS[-1]}.")
     return [checked_speech(speech, f"messages.{i}", settings) for i, speech in enumerate(said)]
 
 
@@ -72,17 +72,22 @@ def _moment(speech: Speech, zone: tzinfo) -> datetime:
     return speech.at.replace(tzinfo=speech.at.tzinfo or zone).astimezone(UTC)
 
 
+async def find_import(services: Services, key: str) -> tuple[Session, list[Message]] | None:
+    for row in await services.database.read("conversations/find_import", key=key):
+        return Session.model_validate(row["session"]), [Message.model_validate(m) for m in row["messages"]]
+    return None
+
+
 async def _imported_before(services: Services, key: str, said: Sequence[Speech]) -> Session | None:
-    rows = await services.database.read("conversations/find_import", key=key)
-    if not rows:
+    if not (found := await find_import(services, key)):
         return None
-    stored = [Message.model_validate(each) for each in rows[0]["messages"]]
+    session, stored = found
     if len(stored) != len(said) or not all(map(Speech.says_the_same_as, said, stored)):
         message = (
             "This user already has a session with this `externalId` and other messages. Give another id."
         )
         raise Refusal(ErrorCode.CONFLICT, message, "externalId")
-    return Session.model_validate(rows[0]["session"])
+    return session
 
 
 def _seal(
@@ -90,7 +95,7 @@ def _seal(
 ) -> tuple[Session, list[Turn], list[Message]]:
     """Each user message opens a turn. So does a greeting that comes before the first."""
     chain = Chain(services.trace_key, new_id("session"))
-    scope = {"agent_id": user.agent_id, "owner_id": user.id}
+    scope = {"agent_id": user.agent_id, "owner_id": user.id, "channel": Channel.IMPORT}
     turns: list[Turn] = []
     messages: list[Message] = []
     for speech in said:

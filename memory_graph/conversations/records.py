@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from memory_graph.safety.personal import PersonalKind
 from memory_graph.store.records import Moment, Record
-from memory_graph.vocabulary import ReviewState, Role, SessionMode, TurnState
+from memory_graph.vocabulary import Channel, ReviewState, Role, SessionMode, TurnState
 
 
 class Erasable(Record):
@@ -48,7 +48,11 @@ class Session(Erasable):
     number: int
     mode: SessionMode
     external_id: str | None = None
+    channel: Channel = Channel.GRAPHQL
     imported: bool = False
+    resealed_at: Moment | None = None
+    inherited_ids: tuple[str, ...] | None = None
+    """The messages that its conversation began with, if other sessions hold them."""
     started_at: Moment
     last_active_at: Moment
     ended_at: Moment | None = None
@@ -67,7 +71,10 @@ class Turn(Record):
     index: int
     at: Moment
     state: TurnState
+    channel: Channel = Channel.GRAPHQL
     key: str | None = None
+    fingerprint: str | None = None
+    """Finds it again when a client resends it as history."""
     call_count: int = 0
     calling_until: Moment | None = None
     error: str | None = None

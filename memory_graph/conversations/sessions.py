@@ -1,6 +1,7 @@
 """Starting, ending, resetting and deleting sessions."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from memory_graph.background.lanes import add_jobs
@@ -16,7 +17,7 @@ from memory_graph.services import Services
 from memory_graph.store.database import Database, Runner
 from memory_graph.store.paging import Listing
 from memory_graph.traces.chain import Chain
-from memory_graph.vocabulary import SessionMode
+from memory_graph.vocabulary import Channel, SessionMode
 
 SESSIONS = Listing("conversations/list_sessions", (int,), Session.model_validate)
 
@@ -32,35 +33,53 @@ async def start_session(
     external_id = optional_label(external_id, "externalId")
     if user_external_id is not None:
         user = await ensure_user(services, agent_id, user_external_id)
-        return await _start(services, agent_id, user.id, mode, external_id)
+        return await open_session(services, Opening(agent_id, user.id, mode, external_id))
     await require(services.database, Agent, agent_id, "agentId")
     if mode == SessionMode.LIVE:
         raise invalid("userExternalId", "A LIVE session needs a user. Give `userExternalId`, or use TEST.")
-    return await _start(services, agent_id, None, mode, external_id)
+    return await open_session(services, Opening(agent_id, None, mode, external_id))
 
 
-async def _start(
-    services: Services, agent_id: str, user_id: str | None, mode: SessionMode, external_id: str | None = None
-) -> Session:
-    session_id, now = new_id("session"), services.now()
+@dataclass(frozen=True)
+class Opening:
+    """How a session is to start."""
+
+    agent_id: str
+    user_id: str | None
+    mode: SessionMode
+    external_id: str | None = None
+    channel: Channel = Channel.GRAPHQL
+    inherited_ids: tuple[str, ...] | None = None
+
+    @property
+    def key(self) -> str | None:
+        """At most one session has it. All of a user's calls over MCP share one."""
+        scope_id = self.user_id or self.agent_id
+        if self.channel == Channel.MCP:
+            return lookup_key(f"mcp:{scope_id}", "")
+        return lookup_key(scope_id, self.external_id) if self.external_id else None
+
+
+async def open_session(services: Services, opening: Opening, *, running: bool = False) -> Session:
+    """Returns the session that already has its key. With `running`, a new one takes an ended one's key."""
+    session_id, now, user_id = new_id("session"), services.now(), opening.user_id
     session = Session(
         id=session_id,
-        agent_id=agent_id,
         owner_id=user_id or session_id,
-        user_id=user_id,
         number=0,
-        mode=mode,
-        external_id=external_id,
         started_at=now,
         last_active_at=now,
         head_seal=Chain(services.trace_key, session_id).head_seal,
+        **vars(opening),
     )
     name = "conversations/start_session" if user_id else "conversations/start_session_without_user"
-    key = lookup_key(user_id or agent_id, external_id) if external_id else None
-    if not (rows := await services.database.run(name, key=key, session=session.properties())):
+    if not (rows := await services.database.run(name, key=opening.key, session=session.properties())):
         raise erased("user" if user_id else "agent", "userExternalId" if user_id else "agentId")
     started = Session.model_validate(rows[0]["session"])
-    if started.mode != mode:
+    if running and (started.ended_at or started.deleted_at):
+        await services.database.run("conversations/release_session_key", id=started.id)
+        return await open_session(services, opening, running=True)
+    if started.mode != opening.mode:
         message = f"A {started.mode} session already has this `externalId`. Give another."
         raise Refusal(ErrorCode.CONFLICT, message, "externalId")
     return started
@@ -94,7 +113,7 @@ async def end_if_running(services: Services, session_id: str, idle_before: datet
 async def reset_session(services: Services, session_id: str) -> Session:
     """Ends the session and starts a clean one for the same user, in the same mode."""
     ended = await end_session(services, session_id)
-    return await _start(services, ended.agent_id, ended.user_id, ended.mode)
+    return await open_session(services, Opening(ended.agent_id, ended.user_id, ended.mode))
 
 
 async def delete_session(services: Services, session_id: str) -> Session:

@@ -20,7 +20,7 @@ from memory_graph.ids import lookup_key
 from memory_graph.services import Services
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
-from memory_graph.vocabulary import Role, SessionMode, TurnState
+from memory_graph.vocabulary import Channel, Role, SessionMode, TurnState
 
 TURNS = Listing("conversations/list_turns", (int,), Turn.model_validate)
 
@@ -34,6 +34,21 @@ class TurnRequest:
     idempotency_key: str | None = None
     tools: Any = None
     """Tool definitions in OpenAI's format."""
+    system: str | None = None
+    """The client's own system message."""
+    steps: Sequence[Speech] = ()
+    """Tool steps that the client took before it came to Rastro."""
+    references: Sequence[Found] = ()
+    channel: Channel = Channel.GRAPHQL
+
+
+@dataclass(frozen=True)
+class Continuation:
+    turn_id: str
+    steps: Sequence[Speech]
+    tools: Any = None
+    system: str | None = None
+    references: Sequence[Found] = ()
 
 
 async def prepare_turn(
@@ -42,13 +57,14 @@ async def prepare_turn(
     """Stores the message, and the manifest of a prompt for it. `state` is CALLING if Rastro will send it."""
     speech = checked_speech(Speech(Role.USER, request.message), "message", services.settings, "message")
     tools = _checked_tools(request.tools, services)
-    key = request.idempotency_key
+    system, steps = _checked_system(request.system, services), _checked_steps(request.steps, services)
+    references, key = checked_references(request.references), request.idempotency_key
     if key is not None:
         key = lookup_key(request.session_id, checked_text(key, "idempotencyKey", _LONGEST_KEY))
 
     def decide(position: Position, said: Sequence[Speech]) -> Addition | TurnResult:
         turn = position.turn
-        same = turn is not None and speech.says_the_same_as(position.messages[0])
+        same = turn is not None and _holds(position.messages[: 1 + len(steps)], [speech, *steps])
         if turn and key and turn.key == key:
             if not same:
                 raise _conflict("idempotencyKey", "This key was used for another message. Give a new key.")
@@ -58,15 +74,15 @@ async def prepare_turn(
         first = TurnState.LEARNING if position.session.mode == SessionMode.TRAINING else state
         # With no key to go by, a failed last turn is retried by sending its message again.
         if turn and same and (turn.key == key or turn.state == TurnState.FAILED):
-            return Addition(turn, (), first, key, tools)
+            return Addition(turn, (), first, key, tools, system=system)
         if position.session.ended_at:
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
-        return Addition(None, said, first, key, tools)
+        return Addition(None, said, first, key, tools, references, system, request.channel)
 
     read = partial(read_position, services.database, session_id=request.session_id, key=key)
     while True:
         guess = services.guesses.take(request.session_id)
-        result = await append(services, read, analyse(services, [speech]), decide, guess)
+        result = await append(services, read, analyse(services, [speech, *steps]), decide, guess)
         if result.state != TurnState.LEARNING:
             return result
         if not result.repeated:
@@ -87,15 +103,11 @@ async def _learn_then_prepare(
 
 
 async def continue_turn(
-    services: Services,
-    turn_id: str,
-    steps: Sequence[Speech],
-    tools: Any = None,
-    state: TurnState = TurnState.PREPARED,
+    services: Services, request: Continuation, state: TurnState = TurnState.PREPARED
 ) -> TurnResult:
     """Adds tool steps, and a manifest for the next call."""
-    steps = _checked_steps(steps, services)
-    checked_tools = _checked_tools(tools, services)
+    steps, references = _checked_steps(request.steps, services), checked_references(request.references)
+    tools, system = _checked_tools(request.tools, services), _checked_system(request.system, services)
     if not steps:
         raise invalid("steps", "`steps` is empty. Send the tool calls and their results.")
 
@@ -109,9 +121,9 @@ async def continue_turn(
         _check_can_call(services, position, state)
         if not repeated:
             _check_tool_order(position.messages, steps)
-        return Addition(turn, () if repeated else said, state, tools=checked_tools)
+        return Addition(turn, () if repeated else said, state, None, tools, references, system)
 
-    read = partial(read_position, services.database, turn_id=turn_id)
+    read = partial(read_position, services.database, turn_id=request.turn_id)
     return await append(services, read, analyse(services, steps), decide)
 
 
@@ -146,6 +158,19 @@ async def complete_turn(
 
     read = partial(read_position, services.database, turn_id=turn_id)
     return await append(services, read, analyse(services, ending), decide)
+
+
+async def record_turn(
+    services: Services, session_id: str, said: Sequence[Speech], channel: Channel
+) -> TurnResult:
+    """A turn that is over as soon as it is stored. It has no manifest, unless it is a recall over MCP."""
+
+    def decide(position: Position, analysed: Sequence[Speech]) -> Addition:
+        _check_can_call(services, position, TurnState.COMPLETED)
+        return Addition(None, analysed, TurnState.COMPLETED, channel=channel)
+
+    read = partial(read_position, services.database, session_id=session_id)
+    return await append(services, read, analyse(services, said), decide)
 
 
 async def read_messages(database: Database, turn_ids: Sequence[str]) -> list[list[Message]]:
@@ -216,6 +241,11 @@ def _checked_tools(tools: Any, services: Services) -> str | None:
         raise invalid("tools", '`tools` must be a list in OpenAI\'s format: [{"type": "function", ...}].')
     longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
     return checked_text(json.dumps(tools, ensure_ascii=False), "tools", longest, setting=setting)
+
+
+def _checked_system(system: str | None, services: Services) -> str | None:
+    longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
+    return system and checked_text(system, "system", longest, setting=setting, may_be_empty=True)
 
 
 def _conflict(field: str, message: str) -> Refusal:

@@ -25,16 +25,16 @@ def erasure_seal(key: bytes, erasure: Erasure) -> bytes:
 
 def is_unaltered(key: bytes, content: Message | Part) -> bool:
     if content.erasure_id:
-        return hmac.compare_digest(_blank_seal(key, content), content.erasure_seal or b"")
+        return hmac.compare_digest(blank_seal(key, content), content.erasure_seal or b"")
     return salted_digest(content.salt or b"", *content.sealed_texts) == content.digest
 
 
 def resealed(key: bytes, before: Sealed, after: Sealed) -> Sealed:
     """What had been tampered with gets no seal, so that an erasure cannot be used to hide that."""
-    seal = _blank_seal(key, after) if is_unaltered(key, before) else None
+    seal = blank_seal(key, after) if is_unaltered(key, before) else None
     return after.model_copy(update={"salt": None, "erasure_seal": seal})
 
 
-def _blank_seal(key: bytes, content: Message | Part) -> bytes:
+def blank_seal(key: bytes, content: Message | Part) -> bytes:
     sealed = ["blank", content.id, content.digest, content.erasure_id, *content.sealed_texts]
     return hmac.digest(key, msgpack.packb(sealed), "sha256")

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from memory_graph.background.records import Job, Queue, new_job
 from memory_graph.conversations.records import Session, Turn
-from memory_graph.vocabulary import JobKind, SessionMode
+from memory_graph.vocabulary import Channel, JobKind, SessionMode
 
 
 def extraction_jobs(session: Session, turns: Iterable[Turn], now: datetime) -> list[Job]:
@@ -13,7 +13,8 @@ def extraction_jobs(session: Session, turns: Iterable[Turn], now: datetime) -> l
         return []
     queue = Queue.BULK if session.imported else Queue.LIVE
     scope = {"agent_id": session.agent_id, "owner_id": session.owner_id}
-    return [new_job(JobKind.EXTRACTION, turn.id, queue=queue, now=now, **scope) for turn in turns]
+    spoken = (turn for turn in turns if turn.channel != Channel.MCP)
+    return [new_job(JobKind.EXTRACTION, turn.id, queue=queue, now=now, **scope) for turn in spoken]
 
 
 def closing_jobs(session: Session, unextracted: Iterable[Turn], now: datetime) -> list[Job]:

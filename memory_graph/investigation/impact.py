@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from memory_graph.conversations.records import User
 from memory_graph.memories.listing import read_revisions
+from memory_graph.nodes import read_nodes
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 from memory_graph.store.records import Moment, Value
@@ -96,8 +97,8 @@ async def affected_users_csv(database: Database, impact: Impact) -> str:
     every = {"ids": [impact.memory_id], "after": None, "before": None, "limit": 2**31, "by": "user"}
     [page] = await database.read(AFFECTED.statement, **every, **impact.parameters)
     affected = [Affected.model_validate(row) for _, row in page["rows"]]
-    [found] = await database.read("store/read_nodes", ids=[each.id for each in affected])
-    users = {each["id"]: User.model_validate(each) for each in found["nodes"]}
+    found = await read_nodes(database, (each.id for each in affected))
+    users = {id: user for id, user in found.items() if isinstance(user, User)}
     table = io.StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)

@@ -15,7 +15,15 @@ from memory_graph.store.database import Database
 from memory_graph.store.records import Record
 from memory_graph.tiers.records import DERIVED, Derived, Digest
 from memory_graph.traces.injections import read_manifests
-from memory_graph.vocabulary import ChangeKind, MemoryStatus, Omission, ReviewState, SessionMode, Verdict
+from memory_graph.vocabulary import (
+    ChangeKind,
+    Channel,
+    MemoryStatus,
+    Omission,
+    ReviewState,
+    SessionMode,
+    Verdict,
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,11 @@ def _explained(
     if item.owner_id not in (session.owner_id, session.agent_id):
         return Explanation(Verdict.OUT_OF_SCOPE, "It belongs to another user or agent than this turn's.")
     if not manifests:
-        why = "This turn was imported" if session.imported else "No prompt was built for this turn"
+        why = (
+            "This turn was imported"
+            if session.channel == Channel.IMPORT
+            else "No prompt was built for this turn"
+        )
         return Explanation(Verdict.NO_MANIFEST, f"{why}, so there is no record of what it received.")
     for manifest in manifests:
         for sent in (each for each in manifest.detail.injections if each.item_id == item.id):

@@ -79,6 +79,7 @@ class Memory(Reviewable):
     value: str | None = None
     extractor: str | None = None
     extractor_version: str | None = None
+    import_key: str | None = None
     state: CommitmentState | None = None
     promised_by: Role | None = None
     due_at: Moment | None = None

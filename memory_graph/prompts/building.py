@@ -11,14 +11,20 @@ from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Filling
 from memory_graph.prompts.parts import Line
 from memory_graph.prompts.rendering import MEMORY_RULE, day, frame_line, training_rule
-from memory_graph.prompts.transcript import MESSAGE_OVERHEAD, Transcript, fill_transcript, message_tokens
+from memory_graph.prompts.transcript import (
+    MESSAGE_OVERHEAD,
+    Transcript,
+    Turns,
+    fill_transcript,
+    message_tokens,
+)
 from memory_graph.recall.embedding import unpack_vectors
 from memory_graph.recall.ranking import rank
 from memory_graph.recall.search import candidates, query_for
 from memory_graph.recall.working_set import WorkingSet
 from memory_graph.settings import Settings
 from memory_graph.text.tokens import count_tokens
-from memory_graph.vocabulary import Layer, SessionMode
+from memory_graph.vocabulary import Channel, Layer, SessionMode
 
 TRANSCRIPT = "TRANSCRIPT"
 _FRAME = 12  # Tokens around a block, in a message of its own.
@@ -46,6 +52,14 @@ class Situation:
     """The turn so far: the user's message, then any tool steps."""
     tools: Line | None
     now: datetime
+    system: str | None = None
+    """The client's own system message."""
+    inherited: Turns = ()
+
+    @property
+    def only_recalls(self) -> bool:
+        """An MCP client has its own instructions and transcript, and asks for what bears on a query."""
+        return self.session.channel == Channel.MCP
 
 
 @dataclass(frozen=True)
@@ -103,14 +117,18 @@ def _shares(wanted: dict[str, int], free: int) -> dict[str, int]:
 def _build(situation: Situation, rooms: dict[str, int], core_facts: int, spare: int) -> Prompt:
     memory, knowledge, session, now = situation.memory, situation.knowledge, situation.session, situation.now
     message = situation.turn[0]
+    # Each query over MCP is a first message.
+    index = 1 if situation.only_recalls else message.turn_index
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
-    before = memory.turn(session.id, message.turn_index - 1)
+    before = memory.turn(session.id, index - 1) or next(reversed(situation.inherited), ())
     query = query_for(message.text, vectors, now.astimezone(memory.zone), before)
-    screen, index = memory.screen(situation.agent, knowledge, now), message.turn_index
+    screen = memory.screen(situation.agent, knowledge, now)
     compaction, compacted = long_term.fill_compaction(
         memory, screen, session.id, index, rooms[Layer.COMPACTION]
     )
-    transcript = fill_transcript(memory, session.id, compacted, index, rooms[TRANSCRIPT], spare)
+    transcript = fill_transcript(
+        memory, session.id, compacted, index, rooms[TRANSCRIPT], spare, situation.inherited
+    )
     agents_screen = knowledge.screen(situation.agent, knowledge, now)
     fillings = {
         Layer.AGENT_KNOWLEDGE: fill_knowledge(
@@ -123,12 +141,13 @@ def _build(situation: Situation, rooms: dict[str, int], core_facts: int, spare: 
     if session.mode == SessionMode.TRAINING:
         return _lay_out(situation, fillings, transcript, None)
 
-    block_0 = long_term.start_block_0(memory, screen, rooms[Layer.BLOCK_0])
-    fillings[Layer.BLOCK_0] = layers.fill_block_0(block_0, memory, screen, now, core_facts)
-    fillings[Layer.SESSION_SUMMARY] = long_term.fill_summaries(
-        memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
-    )
-    sent = {choice.line.item_id for choice in fillings[Layer.BLOCK_0].chosen}
+    if not situation.only_recalls:
+        block_0 = long_term.start_block_0(memory, screen, rooms[Layer.BLOCK_0])
+        fillings[Layer.BLOCK_0] = layers.fill_block_0(block_0, memory, screen, now, core_facts)
+        fillings[Layer.SESSION_SUMMARY] = long_term.fill_summaries(
+            memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
+        )
+    sent = {choice.line.item_id for filling in fillings.values() for choice in filling.chosen}
     sent |= {each.id for each in (*transcript.messages, *situation.turn)}
     # Turns that have scrolled out of the transcript can be recalled like any others.
     ranking = rank(memory.index, query, None if compacted or transcript.omitted_turn_count else session.id)
@@ -151,7 +170,9 @@ def _lay_out(
         )
         return [opening, *lines, closing] if lines else []
 
-    head = [frame_line(agent.id, text) for text in (agent.instructions, MEMORY_RULE) if text]
+    instructions = None if situation.only_recalls else agent.instructions
+    frames = (agent.id, instructions), (memory.owner_id, situation.system), (agent.id, MEMORY_RULE)
+    head = [frame_line(owner_id, text) for owner_id, text in frames if text]
     head += block(Layer.AGENT_KNOWLEDGE)
     head.append(frame_line(memory.owner_id, f"Today is {day(situation.now, memory.zone)}."))
     head += [line for layer in _ABOUT_THE_USER for line in block(layer)]
@@ -161,9 +182,9 @@ def _lay_out(
     system = [head, recalled] if recalled else [head]
 
     tokens: dict[str, int] = {layer: filling.tokens for layer, filling in fillings.items()}
-    frames = sum(line.tokens for lines in system for line in lines if line.item_id == line.owner_id)
+    framing = sum(line.tokens for lines in system for line in lines if line.item_id == line.owner_id)
     tokens |= {
-        "INSTRUCTIONS": frames + MESSAGE_OVERHEAD * len(system),
+        "INSTRUCTIONS": framing + MESSAGE_OVERHEAD * len(system),
         TRANSCRIPT: transcript.tokens,
         "TURN": message_tokens(situation.turn),
         "TOOLS": count_tokens(situation.tools.text) if situation.tools else 0,

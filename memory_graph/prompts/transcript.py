@@ -2,13 +2,18 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, takewhile
 
-from memory_graph.conversations.records import Message
+from memory_graph.conversations.records import Message, Session
+from memory_graph.nodes import read_nodes
 from memory_graph.recall.working_set import WorkingSet
+from memory_graph.store.database import Database
 from memory_graph.text.tokens import count_tokens
 from memory_graph.vocabulary import Role
 
 MESSAGE_OVERHEAD = 4
+
+Turns = Sequence[Sequence[Message]]
 
 
 @dataclass(frozen=True)
@@ -19,21 +24,35 @@ class Transcript:
 
 
 def fill_transcript(
-    memory: WorkingSet, session_id: str, after: int, before: int, room: int, spare: int
+    memory: WorkingSet, session_id: str, after: int, before: int, room: int, spare: int, inherited: Turns = ()
 ) -> Transcript:
     """Whole turns, newest first, so that a tool call is never parted from its results.
 
     The previous turn is what the message answers, so it may take `spare` tokens where others have `room`.
     """
+    own = (memory.turn(session_id, index) for index in range(before - 1, after, -1))
     messages: list[Message] = []
-    tokens, index = 0, before - 1
-    while index > after and (turn := replayable(memory.turn(session_id, index))):
-        cost = message_tokens(turn)
+    tokens, omitted = 0, before - 1 - after
+    for turn in takewhile(bool, chain(own, () if after else reversed(inherited))):
+        cost = message_tokens(turn := replayable(turn))
         if tokens + cost > (room if messages else max(room, spare)):
             break
         messages[:0] = turn
-        tokens, index = tokens + cost, index - 1
-    return Transcript(messages, tokens, omitted_turn_count=index - after)
+        tokens, omitted = tokens + cost, omitted - 1
+    return Transcript(messages, tokens, omitted_turn_count=max(omitted, 0))
+
+
+async def read_inherited(database: Database, session: Session, memory: WorkingSet) -> Turns:
+    """The turns that a session's conversation began with. With no user they are in no working set of its own."""
+    if not (ids := session.inherited_ids):
+        return ()
+    held = memory.messages if session.user_id else await read_nodes(database, ids)
+    turns: list[list[Message]] = []
+    for message in (each for each in map(held.get, ids) if isinstance(each, Message)):
+        if not turns or message.role == Role.USER:
+            turns.append([])
+        turns[-1].append(message)
+    return turns
 
 
 def replayable(turn: Sequence[Message]) -> list[Message]:

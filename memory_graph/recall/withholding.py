@@ -9,7 +9,7 @@ from memory_graph.conversations.records import Message, Session
 from memory_graph.memories.records import Memory, Source
 from memory_graph.text.terms import terms
 from memory_graph.tiers.records import Basis
-from memory_graph.vocabulary import MemoryKind, Role
+from memory_graph.vocabulary import Channel, MemoryKind, Role
 
 _FRAMING = frozenset(terms("user usuario usuaria assistant asistente promised prometió"))
 
@@ -44,7 +44,9 @@ class OldContent:
         if any(source.turn_id == message.turn_id for source in self.memory.sources):
             return message.role == Role.ASSISTANT or self.on_purpose
         return (
-            message.role == Role.ASSISTANT and not session.imported and message.at >= self.memory.learned_at
+            message.role == Role.ASSISTANT
+            and session.channel != Channel.IMPORT
+            and message.at >= self.memory.learned_at
         )
 
 

@@ -7,7 +7,7 @@ from memory_graph.store.database import Runner
 from memory_graph.tiers.summaries import summarise
 from memory_graph.tiers.trajectory import apply_rewrite, next_trajectory
 from memory_graph.tiers.writing import Desk
-from memory_graph.vocabulary import JobOutcome
+from memory_graph.vocabulary import Channel, JobOutcome
 
 
 async def post_process(attempt: Attempt) -> None:
@@ -19,7 +19,9 @@ async def post_process(attempt: Attempt) -> None:
     if session.deleted_at:
         return await desk.leave()
     old = desk.memory.summary_of(session.id)
-    summary, rewrite = await summarise(desk, session, session.turn_count), await next_trajectory(desk)
+    # An MCP session holds a model's queries, and none of the user's words.
+    summary = None if session.channel == Channel.MCP else await summarise(desk, session, session.turn_count)
+    rewrite = await next_trajectory(desk)
 
     def decide(draft: Draft) -> None:
         if summary:

@@ -2,9 +2,10 @@
 
 import hmac
 import zlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -17,8 +18,8 @@ from memory_graph.nodes import read_nodes
 from memory_graph.prompts.manifest import Contents, Manifest, manifest_event
 from memory_graph.prompts.parts import Part
 from memory_graph.store.database import Database, Row
+from memory_graph.store.records import Record
 from memory_graph.traces.chain import Chain, message_event
-from memory_graph.traces.injections import read_contents
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,22 @@ class _Evidence:
         return on_record and is_unaltered(self.key, content)
 
 
+Finder = Callable[[Iterable[str]], Awaitable[Mapping[str, Record]]]
+
+
 async def verify_session(database: Database, key: bytes, session_id: str) -> Verification:
     [row] = await database.read("traces/read_chain", id=session_id)
+    return await verify_chain(row, key, partial(read_nodes, database))
+
+
+async def verify_chain(row: Row, key: bytes, find: Finder) -> Verification:
+    """`row` is as `read_chain` gives it, and `find` looks up the parts, messages and erasures that it names."""
     try:
         session, turns = Session.model_validate(row["session"]), [_parse(each) for each in row["turns"]]
-        sent = {each for turn in turns for m in turn.manifests for each in m.detail.content_ids()}
-        contents = await read_contents(database, sent)
+        sent = await find({each for turn in turns for m in turn.manifests for each in m.detail.content_ids()})
+        contents = {id: each for id, each in sent.items() if isinstance(each, Part | Message)}
         held = (*contents.values(), *(message for turn in turns for message in turn.messages))
-        erasures = await read_nodes(database, {each.erasure_id for each in held if each.erasure_id})
+        erasures = await find({each.erasure_id for each in held if each.erasure_id})
         sealed = {
             e.id for e in erasures.values() if isinstance(e, Erasure) and e.seal == erasure_seal(key, e)
         }
@@ -75,7 +84,12 @@ async def verify_session(database: Database, key: bytes, session_id: str) -> Ver
         return broken.verification
     except ValidationError:
         return Verification(False, None, "This session, or a part of one of its prompts, cannot be read.")
-    return Verification(True, None, f"All {session.event_count} messages and manifests match their seals.")
+    since = (
+        f" They were resealed on import, on {session.resealed_at:%Y-%m-%d}." if session.resealed_at else ""
+    )
+    return Verification(
+        True, None, f"All {session.event_count} messages and manifests match their seals.{since}"
+    )
 
 
 def _parse(row: Row) -> _StoredTurn:
@@ -109,14 +123,14 @@ def _faults(
                 yield gap_at, f"A message or manifest of turn {gap_at} is missing."
             return
         gap_at = index + (isinstance(event, Message) and reply_of([event]) is not None)
-        if not hmac.compare_digest(_seal(event, chain, evidence.contents), event.seal or b""):
+        if not hmac.compare_digest(seal_event(event, chain, evidence.contents), event.seal or b""):
             yield index, f"A {type(event).__name__.lower()} of turn {index} does not match its seal."
             return
     if not missing and not hmac.compare_digest(chain.head_seal, session.head_seal):
         yield gap_at, "The session's end does not match its seal: its last events were removed."
 
 
-def _seal(event: Message | Manifest, chain: Chain, contents: Contents) -> bytes:
+def seal_event(event: Message | Manifest, chain: Chain, contents: Contents) -> bytes:
     if isinstance(event, Message):
         return chain.append(message_event(event))
     if any(content_id not in contents for content_id in event.detail.content_ids()):

@@ -7,7 +7,7 @@ import pytest
 
 from memory_graph.store.embedded.ports import free_port
 from tests.support.api import Api
-from tests.support.command import on_database
+from tests.support.command import finished, on_database
 
 TRACE = "text extractedAt { quote } injections { nodes { text turn { manifest { messages } } } }"
 
@@ -16,12 +16,6 @@ def serving(rastro, folder):
     server = rastro("serve", folder=folder, embedding_model="english", bolt_port=free_port())
     link = server.printed(r"(http://[\d.:]+)\S*#key=(\S+)\s")
     return server, Api(link[1], unquote(link[2]))
-
-
-def finished(command, status=0):
-    assert command.wait() == status, command.output
-    assert "Traceback" not in command.output
-    return command.output
 
 
 def test_a_restored_store_gives_the_same_traces_verifies_and_takes_the_same_keys(rastro, tmp_path):

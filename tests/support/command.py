@@ -24,6 +24,12 @@ def on_database(login):
     }
 
 
+def finished(command, status=0):
+    assert command.wait() == status, command.output
+    assert "Traceback" not in command.output
+    return command.output
+
+
 class Command:
     def __init__(self, folder, *arguments, **settings):
         folder.mkdir(exist_ok=True)

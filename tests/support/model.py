@@ -3,6 +3,7 @@
 import json
 import threading
 from collections import defaultdict, deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -16,6 +17,9 @@ class Reply:
     headers: dict = field(default_factory=dict)
     gate: threading.Event | None = None
     """The reply is held back until this is set."""
+    midway: threading.Event | None = None
+    """A stream stops after its first two pieces until this is set."""
+    breaks_off: bool = False
 
 
 class ScriptedModel:
@@ -92,12 +96,22 @@ class _Handler(BaseHTTPRequestHandler):
         elif self.path.endswith("/embeddings"):
             self._send(reply, "application/json", reply.text)
         elif request.get("stream"):
-            events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in _chunks(reply))
-            self._send(reply, "text/event-stream", events + "data: [DONE]\n\n")
+            self._stream(reply)
         else:
             message = {"role": "assistant", "content": reply.text, "tool_calls": reply.tool_calls or None}
             choice = {"index": 0, "message": message, "finish_reason": reply.finish_reason}
             self._send(reply, "application/json", json.dumps(_envelope("chat.completion", [choice], _USAGE)))
+
+    def _stream(self, reply):
+        events = [f"data: {json.dumps(chunk)}\n\n" for chunk in _chunks(reply)]
+        self._send(reply, "text/event-stream", "".join(events[:2]))
+        if reply.midway:
+            reply.midway.wait(60)
+        fault = 'data: {"error": {"message": "Overloaded."}}\n\n'
+        with suppress(ConnectionError):
+            self.wfile.write(
+                (fault if reply.breaks_off else "".join(events[2:]) + "data: [DONE]\n\n").encode()
+            )
 
     def _send(self, reply, content_type, body):
         try:

@@ -24,6 +24,8 @@ function SessionStart({ session }: Pick<TranscriptTurnFragment, "session">) {
       <span className="meta">{useFormat().moment(session.startedAt)}</span>
       {session.mode !== "LIVE" && <Pill tone="violet">{vocabulary.mode[session.mode]}</Pill>}
       {session.imported && <Pill>{words.imported}</Pill>}
+      {session.channel === "MCP" && <Pill tone="violet">MCP</Pill>}
+      {session.channel === "OPENAI" && <Pill>OpenAI API</Pill>}
       {!session.endedAt && <Pill tone="green">{words.running}</Pill>}
       <hr />
       <Verify sessionId={session.id} />

@@ -1,0 +1,3 @@
+// The session that has this key.
+MATCH (session:Session {key: $key})
+RETURN properties(session) AS session

@@ -1,0 +1,94 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from graph_api.cli.options import DataDir
+from memory_graph.errors import StartupError
+from memory_graph.vocabulary import DateOrder
+
+if TYPE_CHECKING:
+    from memory_graph.imports.reading import Choices
+
+Pairs = list[str] | None
+
+
+def import_file(
+    file: Annotated[Path, typer.Argument(help="JSON, JSON Lines, CSV, ChatGPT's zip, or a `rastro export`.")],
+    agent: Annotated[
+        str | None, typer.Option(help="The agent's id or name. An export names its own.")
+    ] = None,
+    user: Annotated[
+        str | None, typer.Option(help="Your own id for the user, if the file has only one.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would be stored, and store nothing.")
+    ] = False,
+    date_order: Annotated[
+        DateOrder | None, typer.Option(case_sensitive=False, help="How to read 03/04/2026.")
+    ] = None,
+    time_zone: Annotated[
+        str | None, typer.Option(help="The zone of times that name none.", show_default="each user's")
+    ] = None,
+    role: Annotated[
+        Pairs, typer.Option(help="Who a speaker is: `Ana=user`, `assistant`, `tool` or `skip`.")
+    ] = None,
+    column: Annotated[
+        Pairs,
+        typer.Option(help="A field's header: `text=Body`, `role`, `conversation`, `user`, `time` or `name`."),
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="The file's encoding.", show_default="UTF-8, UTF-16 or Windows-1252")
+    ] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Import conversations, mem0's memories or an export. Running it again adds only what is missing."""
+    from graph_api.cli.import_runs import import_archive, import_history
+    from memory_graph.archive.format import is_archive
+    from memory_graph.settings import read_settings
+
+    settings = read_settings(data_dir=data_dir)
+    if is_archive(file):
+        if user is not None:
+            raise StartupError("An export keeps its users' ids. Leave out --user.")
+        return import_archive(settings, file, agent, dry_run)
+    if agent is None:
+        raise StartupError(
+            "Give --agent. `rastro agents list` shows them, and `rastro agents create NAME` makes one."
+        )
+    choices = _choices(user, date_order, time_zone, encoding, role, column)
+    return import_history(settings, file, agent, choices, dry_run)
+
+
+def _choices(
+    user: str | None,
+    order: DateOrder | None,
+    zone: str | None,
+    encoding: str | None,
+    roles: Pairs,
+    columns: Pairs,
+) -> "Choices":
+    from memory_graph.checks import checked_label
+    from memory_graph.imports.names import FIELDS, ROLE_CHOICES
+    from memory_graph.imports.reading import Choices, as_name
+
+    speakers = {
+        as_name(name): as_name(role) for name, _, role in (each.rpartition("=") for each in roles or ())
+    }
+    if not set(speakers.values()) <= set(ROLE_CHOICES):
+        raise StartupError(f"Write --role as SPEAKER=ROLE, where ROLE is one of {', '.join(ROLE_CHOICES)}.")
+    headers = {as_name(field): header for field, _, header in (each.partition("=") for each in columns or ())}
+    if not headers.keys() <= FIELDS.keys():
+        raise StartupError(f"Write --column as FIELD=HEADER, where FIELD is one of {', '.join(FIELDS)}.")
+    try:
+        time_zone = ZoneInfo(zone) if zone else None
+    except (LookupError, ValueError, OSError):
+        raise StartupError("--time-zone is not an IANA time zone, such as America/Guayaquil.") from None
+    try:
+        "a".encode(encoding or "utf-8")
+    except LookupError:
+        raise StartupError("--encoding is not one that Python knows, such as utf-8 or cp1252.") from None
+    return Choices(
+        None if user is None else checked_label(user, "--user"), order, time_zone, encoding, speakers, headers
+    )

@@ -1,0 +1,1 @@
+"""Memory as tools, over the Model Context Protocol."""

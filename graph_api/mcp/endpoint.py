@@ -1,0 +1,36 @@
+"""MCP over streamable HTTP. It keeps no state between requests, so any server can answer any of them."""
+
+import asyncio
+import sys
+from importlib import import_module
+
+from starlette.requests import Request
+from starlette.types import Receive, Scope, Send
+
+from graph_api.auth import Gate
+from graph_api.context import Context
+from graph_api.logs import note
+from graph_api.mcp.tools import Caller
+from memory_graph.access.conversing import agent_for
+from memory_graph.vocabulary import KeyRole
+
+_SERVER = "graph_api.mcp.server"
+
+
+class McpEndpoint:
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, gate = Request(scope), self._gate
+        note(operation="/mcp")
+        key = await gate.admit(request, KeyRole.RUNTIME)
+        agent = await agent_for(gate.services.database, key, request.query_params.get("agent", ""), "agent")
+        caller = Caller(
+            Context(gate.services, gate.allowances, key), agent, request.query_params.get("user") or None
+        )
+        if _SERVER not in sys.modules:  # The SDK takes a second to import, and most servers never need it.
+            await asyncio.to_thread(import_module, _SERVER)
+        from graph_api.mcp.server import serve_request
+
+        await serve_request(caller, scope, receive, send)

@@ -1,0 +1,5 @@
+"""`/v1/chat/completions` and `/v1/models`, for any client of OpenAI's API."""
+
+from graph_api.openai_route.routes import add_openai_routes
+
+__all__ = ["add_openai_routes"]

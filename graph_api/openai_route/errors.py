@@ -1,0 +1,70 @@
+"""Failures in OpenAI's shape, with the statuses by which its clients decide whether to retry."""
+
+import logging
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from starlette.responses import JSONResponse, Response
+
+from graph_api.refusals import EXPECTED, TurnedAway
+from memory_graph.conversations.records import Turn
+from memory_graph.errors import ErrorCode, Refusal, for_the_log
+from memory_graph.llm import ModelError
+
+log = logging.getLogger(__name__)
+
+TURN_HEADER = "X-Rastro-Turn-Id"
+
+_TYPES = {403: "permission_error", 429: "rate_limit_error"}
+_CODES = {"UNAUTHENTICATED": "invalid_api_key", "RATE_LIMITED": "rate_limit_exceeded"}
+_NO_RETRY = {"X-Should-Retry": "false"}
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: int
+    code: str
+    message: str
+    param: str | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failure":
+        if not isinstance(error, EXPECTED):
+            log.error("%s", for_the_log(error))
+            return cls(500, "internal", "Unexpected error. The server's log has more.")
+        away = TurnedAway.of(error)
+        if isinstance(error, Refusal):
+            return _of_a_refusal(error, away.status)
+        return cls(
+            away.status, _CODES.get(away.code, away.code.lower()), away.message, None, dict(away.headers)
+        )
+
+    @property
+    def body(self) -> dict[str, Any]:
+        kind = "server_error" if self.status >= 500 else _TYPES.get(self.status, "invalid_request_error")
+        return {"error": {"message": self.message, "type": kind, "param": self.param, "code": self.code}}
+
+    def as_response(self) -> Response:
+        return JSONResponse(self.body, self.status, self.headers)
+
+
+def _of_a_refusal(refusal: Refusal, status: int) -> Failure:
+    code, cause = refusal.code.lower(), refusal.__cause__
+    headers = {TURN_HEADER: refusal.kept.id} if isinstance(refusal.kept, Turn) else {}
+    if not (isinstance(cause, ModelError) and cause.retryable):
+        headers |= _NO_RETRY
+    if isinstance(cause, ModelError) and cause.status == 429:
+        status, code = 429, _CODES["RATE_LIMITED"]
+        headers |= {"Retry-After": str(math.ceil(cause.retry_after))} if cause.retry_after else {}
+    elif isinstance(cause, ModelError) and cause.status in (400, 422):
+        status = 400
+    elif refusal.code == ErrorCode.TOO_LARGE:
+        status, code = (
+            400,
+            "context_length_exceeded" if refusal.about_the_prompt else "string_above_max_length",
+        )
+    elif (refusal.code, refusal.field) == (ErrorCode.NOT_FOUND, "model"):
+        code = "model_not_found"
+    return Failure(status, code, refusal.message, refusal.field, headers)

@@ -1,0 +1,82 @@
+import json
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from fastapi import FastAPI
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+
+from graph_api.auth import Gate
+from graph_api.json_bodies import decode_object
+from graph_api.limits import read_body
+from graph_api.openai_route import replies
+from graph_api.openai_route.errors import Failure
+from graph_api.openai_route.requests import CompletionRequest
+from graph_api.refusals import TurnedAway
+from memory_graph.access.conversing import agent_for
+from memory_graph.access.records import ApiKey
+from memory_graph.checks import checked_label
+from memory_graph.conversations.agents import AGENTS
+from memory_graph.conversations.records import Agent
+from memory_graph.conversations.resent import Resent, answer_resent
+from memory_graph.services import Services
+from memory_graph.vocabulary import KeyRole
+
+Handler = Callable[[Services, ApiKey, Request], Awaitable[Response]]
+
+
+def add_openai_routes(app: FastAPI, gate: Gate) -> None:
+    def route(method: str, path: str, handle: Handler) -> None:
+        async def endpoint(request: Request) -> Response:
+            try:
+                return await handle(gate.services, await gate.admit(request, KeyRole.RUNTIME), request)
+            except ClientDisconnect:
+                return Response(status_code=400)
+            except Exception as error:
+                return Failure.of(error).as_response()
+
+        app.add_api_route(path, endpoint, methods=method.split())
+
+    route("POST", "/v1/chat/completions", _complete)
+    route("GET", "/v1/models", _list_models)
+    route("GET", "/v1/models/{model:path}", _read_model)
+    route("GET POST PUT PATCH DELETE", "/v1/{other:path}", _unknown)
+
+
+async def _complete(services: Services, key: ApiKey, http: Request) -> Response:
+    try:
+        request = CompletionRequest.of(decode_object(await read_body(http, key, services.settings)))
+    except json.JSONDecodeError:
+        raise TurnedAway(400, "INVALID", "The request's body is not a JSON object.") from None
+    user = request.user or request.safety_identifier
+    resent = Resent(
+        agent=await agent_for(services.database, key, request.model, "model"),
+        user_external_id=checked_label(user, "user") if user else None,
+        turns=request.turns(services.settings),
+        system=request.system,
+        tools=request.tools,
+        session_name=http.headers.get("x-rastro-session"),
+        idempotency_key=http.headers.get("idempotency-key") or None,
+    )
+    reply = replies.streamed if request.stream else replies.whole
+    return await reply(request, request.model or resent.agent.id, partial(answer_resent, services, resent))
+
+
+async def _list_models(services: Services, key: ApiKey, _: Request) -> Response:
+    agents = [_as_model(agent) async for agent in AGENTS.every(services.database, key.agent_id or "all")]
+    return JSONResponse({"object": "list", "data": agents})
+
+
+async def _read_model(services: Services, key: ApiKey, http: Request) -> Response:
+    return JSONResponse(
+        _as_model(await agent_for(services.database, key, http.path_params["model"], "model"))
+    )
+
+
+async def _unknown(*_: object) -> Response:
+    raise TurnedAway(404, "UNKNOWN_URL", "Rastro serves POST /v1/chat/completions and GET /v1/models.")
+
+
+def _as_model(agent: Agent) -> dict[str, object]:
+    created = int(agent.created_at.timestamp())
+    return {"id": agent.id, "object": "model", "created": created, "owned_by": "rastro", "name": agent.name}

@@ -1,0 +1,1 @@
+"""An agent or a user as a file of JSON Lines, which another installation takes in with its ids and traces."""

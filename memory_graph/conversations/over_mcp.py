@@ -1,0 +1,68 @@
+"""What a model does with memory through tools. Each use is a turn, so it shows in traces like any other."""
+
+from collections.abc import Sequence
+
+from memory_graph.checks import invalid
+from memory_graph.conversations.appending import TurnResult
+from memory_graph.conversations.records import Agent, User
+from memory_graph.conversations.sessions import Opening, open_session
+from memory_graph.conversations.speech import Speech, checked_speech
+from memory_graph.conversations.turns import record_turn
+from memory_graph.conversations.users import ensure_user
+from memory_graph.extraction.reconcile import Statement, reconcile
+from memory_graph.memories.draft import Draft, change_memories
+from memory_graph.memories.records import Memory, Source
+from memory_graph.memories.told import Told, as_facts, screened_text
+from memory_graph.recall.cues import is_question, is_small_talk, plain_words
+from memory_graph.safety.policy import Policy
+from memory_graph.services import Services
+from memory_graph.vocabulary import Channel, Provenance, Role, SessionMode
+
+
+async def recall_as_a_turn(
+    services: Services, agent: Agent, user_external_id: str | None, query: str
+) -> TurnResult:
+    """Its manifest holds what was recalled. With no user, that is the agent's knowledge only."""
+    speech = checked_speech(Speech(Role.USER, query), "query", services.settings, "query")
+    user = None if user_external_id is None else await ensure_user(services, agent.id, user_external_id)
+    return await _record(services, agent, user, speech)
+
+
+async def remember(
+    services: Services, agent: Agent, user_external_id: str, text: str, tags: Sequence[str]
+) -> tuple[TurnResult, Memory | None]:
+    """The fact's source is the model's own request. No fact: a builder took it back after this was asked."""
+    text = screened_text(text, Policy.of(agent), services.settings)
+    if is_question(text) or is_small_talk(plain_words(text)):
+        raise invalid("text", "That is a question or small talk. Send one short statement about the user.")
+    user = await ensure_user(services, agent.id, user_external_id)
+    policy = Policy.of(agent, (await services.working_sets.of_user(user)).secrets)
+    screened_text(text, policy, services.settings)
+
+    turn = await _record(services, agent, user, Speech(Role.ASSISTANT, text))
+    [said] = turn.messages
+    source = Source(
+        session_id=turn.session_id,
+        turn_id=turn.id,
+        message_id=said.id,
+        start=0,
+        end=len(text),
+        said_at=said.at,
+    )
+    origin = {"provenance": Provenance.LLM_GENERATED, "extractor": "mcp", "session_id": turn.session_id}
+    [fact] = await as_facts(
+        services, agent, user, policy, [Told(text, said.at, tags)], sources=(source,), **origin
+    )
+
+    def decide(draft: Draft) -> Memory | None:
+        reconcile(draft, Statement(fact))
+        return next((each for each in draft.changed if source in each.sources), None)
+
+    return turn, await change_memories(services, user.id, decide)
+
+
+async def _record(services: Services, agent: Agent, user: User | None, speech: Speech) -> TurnResult:
+    mode = SessionMode.LIVE if user else SessionMode.TEST
+    opening = Opening(agent.id, user.id if user else None, mode, channel=Channel.MCP)
+    session = await open_session(services, opening, running=True)
+    return await record_turn(services, session.id, [speech], Channel.MCP)

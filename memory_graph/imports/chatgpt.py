@@ -1,0 +1,69 @@
+"""ChatGPT's `conversations.json`, in which each conversation is a tree of edits and regenerated replies."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from memory_graph.conversations.openai_format import attachment
+from memory_graph.imports.reader import Reader, Setting, label
+from memory_graph.imports.reading import Entry, Fault
+
+Json = Mapping[str, Any]
+
+_SPOKEN = ("text", "multimodal_text")
+
+
+def read_conversation(conversation: Json, line: int, reader: Reader, unnamed: str) -> Iterator[Entry]:
+    name = label(conversation.get("conversation_id") or conversation.get("id"))
+    setting = Setting(name or unnamed, None, reader.times.read(conversation.get("create_time"), line))
+    try:
+        nodes = conversation["mapping"]
+        branch = _active_branch(nodes, conversation.get("current_node"))
+        for node_id, node in nodes.items():
+            if node.get("message") and node_id not in branch:
+                reader.remarks.add("Left out, as messages that were edited away or regenerated", line)
+        for message in filter(None, (nodes[node_id].get("message") for node_id in branch)):
+            if not _was_shown(message):
+                reader.remarks.add("Left out, as ChatGPT's hidden messages, reasoning and tool use", line)
+                continue
+            fields = {"role": message["author"]["role"], "text": _text(message), "id": message.get("id")}
+            for entry in reader.message(fields | {"time": message.get("create_time")}, line, setting):
+                setting = Setting(setting.conversation, None, entry.when)
+                yield entry
+    except (KeyError, TypeError, AttributeError):
+        title = conversation.get("title") or name
+        raise Fault(
+            line, f"The conversation {title!r} is not laid out as ChatGPT's are. Export it again."
+        ) from None
+
+
+def _active_branch(nodes: Mapping[str, Json], leaf: str | None) -> dict[str, None]:
+    """From the root down. With no current node, the latest leaf is what the user last saw."""
+    if leaf not in nodes:
+        parents = {node.get("parent") for node in nodes.values()}
+        leaves = (node_id for node_id in reversed(list(nodes)) if node_id not in parents)
+        leaf = max(
+            leaves, key=lambda each: (nodes[each].get("message") or {}).get("create_time") or 0, default=None
+        )
+    branch: dict[str, None] = {}
+    while leaf is not None and leaf in nodes and leaf not in branch:
+        branch[leaf] = None
+        leaf = nodes[leaf].get("parent")
+    return dict.fromkeys(reversed(branch))
+
+
+def _was_shown(message: Json) -> bool:
+    return (
+        message["author"]["role"].lower() in ("user", "assistant")
+        and message["content"].get("content_type", "text") in _SPOKEN
+        and message.get("recipient") in (None, "all")
+        and not (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
+    )
+
+
+def _text(message: Json) -> str:
+    """What was said in voice mode comes as a part with its transcription."""
+    parts = filter(None, message["content"].get("parts") or ())
+    texts = [
+        p if isinstance(p, str) else p.get("text") or attachment(p.get("content_type", "")) for p in parts
+    ]
+    return "\n".join(texts)

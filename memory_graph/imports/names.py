@@ -1,0 +1,70 @@
+"""What helpdesks, spreadsheets and chat logs call their fields and their speakers."""
+
+from collections.abc import Mapping, Sequence
+
+from memory_graph.imports.reading import Choices, Fault, as_name, shown
+from memory_graph.vocabulary import Role
+
+FIELDS = {
+    "text": "text content message body messagetext messagebody commentbody comment plainbody utterance value msg "
+    "texto mensaje contenido comentario",
+    "role": "role rol authortype authorrole sendertype senderrole speakerrole usertype actortype direction speaker "
+    "sender from author who remitente emisor hablante autor quien de type tipo",
+    "conversation": "conversationid conversation sessionid session ticketid ticket ticketnumber threadid thread "
+    "chatid chat caseid casenumber case conversacion idconversacion iddeconversacion sesion idsesion caso",
+    "user": "userid user customerid customer enduserid requesterid contactid visitorid clientid customeremail "
+    "requesteremail useremail requester email usuario idusuario cliente idcliente iddecliente correo",
+    "time": "timestamp createdat createtime sentat datetime at created sent ts createddate fechahora fechayhora "
+    "date fecha time hora",
+    "clock": "time hora",
+    "name": "name authorname sendername speakername nombre speaker sender author from remitente autor",
+    "id": "messageid commentid idmensaje",
+}
+"""Each field's names, the likeliest first. `clock` is a time of day beside a date."""
+
+_SPEAKERS = {
+    "user": "user human customer client enduser visitor requester contact guest lead inbound incoming in "
+    "usuario usuaria cliente clienta visitante entrante",
+    "assistant": "assistant agent bot chatbot ai gpt model support supportagent operator admin staff teammate "
+    "outbound outgoing out asistente agente soporte operador operadora asesor asesora saliente",
+    "tool": "tool function herramienta",
+    "skip": "system developer note internalnote sistema nota",
+}
+ROLE_CHOICES = tuple(_SPEAKERS)
+_ROLES = {name: role for role, names in _SPEAKERS.items() for name in names.split()}
+
+
+def fields_among(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
+    """The place of each field that is there. No header stands for two."""
+    names = [as_name(header.partition("(")[0]) for header in headers]
+    whole = [as_name(header) or None for header in headers]
+    places = {
+        field: whole.index(as_name(header)) for field, header in chosen.items() if as_name(header) in whole
+    }
+    for field, known in FIELDS.items():
+        free = (
+            i
+            for name in known.split()
+            for i, own in enumerate(names)
+            if own == name and i not in places.values()
+        )
+        if field not in chosen and (place := next(free, None)) is not None:
+            places[field] = place
+    return places
+
+
+def role_of(speaker: object, choices: Choices, line: int) -> Role | None:
+    """None for one who is no party to the conversation."""
+    name = as_name(str(speaker or ""))
+    if role := choices.roles.get(name) or _ROLES.get(name):
+        return None if role == "skip" else Role(role.upper())
+    if not name:
+        raise Fault(
+            line, 'This message has no speaker. Fill one in, or give --role "=user", "=assistant" or "=skip".'
+        )
+    flag = shown(f"{str(speaker).strip()}=user")
+    raise Fault(
+        line,
+        f"The speaker {shown(speaker)} may be the user or the agent. Give --role {flag}, or the same with "
+        "`assistant` or `skip`; or name another column with --column role=HEADER.",
+    )

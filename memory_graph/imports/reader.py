@@ -1,0 +1,67 @@
+"""What the readers of every format share."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from memory_graph.conversations.openai_format import speech_of
+from memory_graph.errors import Refusal
+from memory_graph.imports.names import role_of
+from memory_graph.imports.reading import Choices, Entry, Fault, Remarks, When
+from memory_graph.imports.times import Times
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The conversation that a message stands in."""
+
+    conversation: str = ""
+    user: str | None = None
+    when: When | None = None
+    loose: bool = False
+
+
+@dataclass
+class Reader:
+    choices: Choices
+    remarks: Remarks = field(default_factory=Remarks)
+    formats: dict[str, None] = field(default_factory=dict)
+    """The kinds of file that it has been found to be, in order."""
+
+    def __post_init__(self) -> None:
+        self.times = Times(self.choices)
+
+    def message(self, fields: Mapping[str, Any], line: int, setting: Setting) -> Iterator[Entry]:
+        """`fields` has the names in `names.FIELDS`, and any of OpenAI's for tools."""
+        if (role := role_of(fields.get("role"), self.choices, line)) is None:
+            self.remarks.add("Left out, as system messages or internal notes", line)
+            return
+        text = fields.get("text")
+        labels = {
+            "name": label(fields.get("name")),
+            "content": str(text) if isinstance(text, int | float) else text,
+        }
+        try:
+            speech = speech_of({**fields, **labels}, role, "message")
+        except Refusal as refusal:
+            raise Fault(line, refusal.message) from None
+        if not speech.text.strip() and not speech.tool_calls and not speech.tool_call_id:
+            self.remarks.add("Left out, as messages with no text", line)
+            return
+        date, clock = fields.get("time"), fields.get("clock")
+        when = self.times.read(f"{date} {clock}" if date and clock and ":" not in str(date) else date, line)
+        yield Entry(
+            line,
+            label(fields.get("conversation")) or setting.conversation,
+            label(fields.get("user")) or setting.user,
+            when or setting.when,
+            replace(speech, text=speech.text.strip(), external_id=label(fields.get("id"))),
+            setting.loose,
+        )
+
+
+def label(value: object) -> str | None:
+    """An id or a name. Some files have an object in its place."""
+    if isinstance(value, dict):
+        value = value.get("id") or value.get("email") or value.get("name")
+    return (str(value).strip() or None) if isinstance(value, str | int | float) else None

@@ -1,0 +1,103 @@
+"""What every reader of a file is told, and what it gives back."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+
+from memory_graph.conversations.speech import Speech
+from memory_graph.errors import StartupError
+from memory_graph.text.terms import words
+from memory_graph.vocabulary import DateOrder
+
+_LINES_SHOWN = 5
+_LONGEST_SHOWN = 60
+
+
+class Fault(StartupError):
+    """The file cannot be read, or can be read in more than one way."""
+
+    def __init__(self, line: int | None, cause: str) -> None:
+        super().__init__(f"Line {line:,}: {cause}" if line else cause)
+        self.line, self.cause = line, cause
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The flags that settle what a file leaves open."""
+
+    user: str | None = None
+    date_order: DateOrder | None = None
+    time_zone: tzinfo | None = None
+    encoding: str | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """From a speaker, as the file has it, to `user`, `assistant`, `tool` or `skip`."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """From a field, such as `text`, to its header."""
+
+
+@dataclass(frozen=True)
+class When:
+    """A time as a file has it. Whether 03/04 is in March is known only once the whole file has been read."""
+
+    day_first: datetime
+    month_first: datetime
+
+
+@dataclass(frozen=True)
+class Entry:
+    line: int
+    conversation: str
+    """Its id in the file. One that starts with a NUL only groups its messages."""
+    user: str | None
+    when: When | None
+    speech: Speech
+    loose: bool = False
+    """It stood on its own, so its time says where in its conversation it goes."""
+
+
+@dataclass(frozen=True)
+class FactEntry:
+    line: int
+    id: str
+    user: str | None
+    when: When | None
+    text: str
+    tags: tuple[str, ...]
+    expires: When | None
+
+
+class Remarks:
+    """All that was left out or assumed, with where."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._lines: defaultdict[str, list[int]] = defaultdict(list)
+
+    def add(self, remark: str, line: int | None = None) -> None:
+        self._counts[remark] += 1
+        lines = self._lines[remark]
+        if line and line not in lines and len(lines) <= _LINES_SHOWN:
+            lines.append(line)
+
+    def listed(self) -> list[str]:
+        return [
+            self._with_lines(remark, count, self._lines[remark]) for remark, count in self._counts.items()
+        ]
+
+    @staticmethod
+    def _with_lines(remark: str, count: int, lines: list[int]) -> str:
+        if not lines:
+            return remark
+        shown = ", ".join(map(str, lines[:_LINES_SHOWN])) + (", ..." if len(lines) > _LINES_SHOWN else "")
+        return f"{remark}: {count:,} ({'line' if len(lines) == 1 else 'lines'} {shown})"
+
+
+def as_name(text: str) -> str:
+    """A header, key or role, whatever its case, accents, spaces and punctuation."""
+    return "".join(words(text.replace("_", " ")))
+
+
+def shown(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "...")

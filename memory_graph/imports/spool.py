@@ -1,0 +1,201 @@
+"""All that a file holds, in a temporary database, where it can be grouped and ordered in bounded memory."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
+from datetime import UTC, datetime
+
+from memory_graph.conversations.records import ToolCall
+from memory_graph.conversations.speech import Speech
+from memory_graph.imports.reading import Entry, FactEntry, Fault, When, shown
+from memory_graph.vocabulary import DateOrder, Role
+
+_TABLES = """
+CREATE TABLE message (
+  place INTEGER PRIMARY KEY, line, conversation, user, role, loose, dmy, mdy, dmy_seconds, mdy_seconds, at, seconds
+);
+CREATE TABLE speech (place INTEGER PRIMARY KEY, text, details);
+CREATE TABLE fact (place INTEGER PRIMARY KEY, line, id, user, text, tags, dmy, mdy, expires_dmy, expires_mdy);
+"""
+# In a helpdesk's export, an agent's rows may name the agent or nobody. They go with the customer's row before them.
+_GIVE_ROWS_TO_CUSTOMERS = """
+CREATE INDEX customers_rows ON message (conversation, place) WHERE role = 'USER' AND user IS NOT NULL;
+CREATE TABLE customer AS SELECT DISTINCT conversation, user FROM message WHERE role = 'USER' AND user IS NOT NULL;
+CREATE INDEX customers ON customer (conversation, user);
+UPDATE message SET user = coalesce(
+  (SELECT user FROM message AS other WHERE conversation = message.conversation AND place < message.place
+    AND role = 'USER' AND user IS NOT NULL ORDER BY place DESC LIMIT 1),
+  (SELECT user FROM message AS other WHERE conversation = message.conversation
+    AND role = 'USER' AND user IS NOT NULL ORDER BY place LIMIT 1),
+  user
+)
+WHERE (conversation <> '' OR role <> 'USER')
+  AND NOT EXISTS (SELECT 1 FROM customer WHERE conversation = message.conversation AND user = message.user);
+"""
+# A message with no time takes its neighbour's. Rows with no conversation make one for each user and day. In a file
+# that has the newest first, so do messages that share a time.
+_ORDER = """
+CREATE INDEX timed_rows ON message (user, conversation, place) WHERE dmy IS NOT NULL;
+UPDATE message SET (at, seconds) = (SELECT at, seconds FROM message AS timed WHERE timed.place = coalesce(
+  (SELECT max(place) FROM message AS other WHERE user = message.user AND conversation = message.conversation
+    AND dmy IS NOT NULL AND place < message.place),
+  (SELECT min(place) FROM message AS other WHERE user = message.user AND conversation = message.conversation
+    AND dmy IS NOT NULL)
+)) WHERE at IS NULL;
+UPDATE message SET conversation = char(0) || 'day ' || substr(at, 1, 10) WHERE conversation = '' AND at IS NOT NULL;
+CREATE TABLE conversation AS
+SELECT user, conversation, count(*) AS size, min(seconds) AS began, min(place) AS first, max(place) AS last
+FROM message GROUP BY user, conversation;
+ALTER TABLE conversation ADD direction;
+UPDATE conversation SET direction = iif(
+  (SELECT seconds FROM message WHERE place = first) > (SELECT seconds FROM message WHERE place = last), -1, 1
+);
+CREATE TABLE ordered AS
+SELECT conversation.rowid AS number, place, row_number() OVER (
+  PARTITION BY conversation.rowid ORDER BY iif(loose, seconds, 0), iif(loose, direction * place, place)
+) AS position
+FROM message JOIN conversation USING (user, conversation);
+CREATE INDEX in_order ON ordered (number, position);
+"""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    number: int
+    user: str
+    name: str | None
+    size: int
+
+
+@dataclass(frozen=True)
+class Fact:
+    line: int
+    id: str
+    text: str
+    tags: list[str]
+    at: datetime | None
+    expires_at: datetime | None
+
+
+class Spool:
+    def __init__(self) -> None:
+        # A private file, which is gone as soon as it is closed or the process dies.
+        self._db = sqlite3.connect("")
+        self._db.executescript(f"PRAGMA journal_mode = OFF; {_TABLES}")
+        self._order = DateOrder.DMY
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, entry: Entry | FactEntry) -> None:
+        if isinstance(entry, FactEntry):
+            fact = entry.line, entry.id, entry.user, entry.text, json.dumps(entry.tags)
+            times = *_written(entry.when), *_written(entry.expires)
+            self._db.execute("INSERT INTO fact VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*fact, *times))
+            return
+        speech, when = entry.speech, entry.when
+        seconds = (_seconds(when.day_first), _seconds(when.month_first)) if when else (None, None)
+        row = (
+            entry.line,
+            entry.conversation,
+            entry.user,
+            speech.role.value,
+            entry.loose,
+            *_written(when),
+            *seconds,
+        )
+        added = self._db.execute(
+            "INSERT INTO message VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)", row
+        )
+        details = speech.name, list(map(astuple, speech.tool_calls)), speech.tool_call_id, speech.external_id
+        self._db.execute(
+            "INSERT INTO speech VALUES (?, ?, ?)", (added.lastrowid, speech.text, json.dumps(details))
+        )
+
+    def settle(self, order: DateOrder, user: str | None) -> None:
+        """After the last entry: decides whose each is, when it was, and where in its conversation it goes."""
+        self._order = order
+        self._db.executescript(
+            f"UPDATE message SET at = {order}, seconds = {order}_seconds; {_GIVE_ROWS_TO_CUSTOMERS}"
+        )
+        self._give_to(user)
+        self._db.executescript(_ORDER)
+
+    def _give_to(self, user: str | None) -> None:
+        both = "(SELECT line, user FROM message UNION ALL SELECT line, user FROM fact)"
+        [(nobodys,)] = self._db.execute(f"SELECT min(line) FROM {both} WHERE user IS NULL")
+        named = self._db.execute(
+            f"SELECT user, min(line) FROM {both} WHERE user NOT NULL GROUP BY 1 ORDER BY 2 LIMIT 2"
+        )
+        users = named.fetchall()
+        if user is None and nobodys:
+            raise Fault(nobodys, "Nothing says whose this is. Give --user, or --column user=HEADER.")
+        if user is not None and len(users) > 1 and not nobodys:
+            (first, _), (second, line) = users
+            cause = f"This is {shown(second)}, and the file also has {shown(first)}."
+            raise Fault(
+                line, f"{cause} Leave out --user to keep them apart, or give --column user= to join them."
+            )
+        for table in ("message", "fact") if user is not None else ():
+            self._db.execute(f"UPDATE {table} SET user = ? WHERE user IS NULL OR ?", (user, not nobodys))
+
+    def count(self, table: str) -> int:
+        return int(self._db.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
+
+    def user_count(self) -> int:
+        return self.count("(SELECT user FROM conversation UNION SELECT user FROM fact)")
+
+    def span(self) -> tuple[datetime, datetime] | None:
+        first, last = self._db.execute("SELECT min(seconds), max(seconds) FROM message").fetchone()
+        return (
+            None if first is None else (datetime.fromtimestamp(first, UTC), datetime.fromtimestamp(last, UTC))
+        )
+
+    def undated_lines(self) -> Iterator[int]:
+        rows = self._db.execute(
+            "SELECT line FROM message WHERE at IS NULL UNION ALL SELECT line FROM fact WHERE dmy IS NULL"
+        )
+        return (line for (line,) in rows)
+
+    def conversations(self) -> Iterator[Conversation]:
+        """The oldest first, so that sessions are numbered in the order they happened."""
+        rows = self._db.execute(
+            "SELECT rowid, user, conversation, size FROM conversation ORDER BY began NULLS LAST, first"
+        )
+        for number, user, name, size in rows:
+            yield Conversation(number, user, None if name[:1] in ("", "\0") else name, size)
+
+    def messages(self, conversation: Conversation, start: int, most: int) -> list[Speech]:
+        rows = self._db.execute(
+            "SELECT role, text, details, at FROM ordered JOIN message USING (place) JOIN speech USING (place) "
+            "WHERE number = ? AND position > ? ORDER BY position LIMIT ?",
+            (conversation.number, start, most),
+        )
+        said = []
+        for role, text, details, at in rows:
+            name, calls, call_id, external_id = json.loads(details)
+            tool_calls = tuple(ToolCall(*call) for call in calls)
+            said.append(Speech(Role(role), text, name, tool_calls, call_id, external_id, _read(at)))
+        return said
+
+    def facts(self) -> Iterator[tuple[str, Fact]]:
+        """Each with its user, one user after another."""
+        columns = f"user, line, id, text, tags, {self._order}, expires_{self._order}"
+        for user, line, id, text, tags, at, expires in self._db.execute(
+            f"SELECT {columns} FROM fact ORDER BY user, place"
+        ):
+            yield user, Fact(line, id, text, json.loads(tags), _read(at), _read(expires))
+
+
+def _written(when: When | None) -> tuple[str | None, str | None]:
+    return (when.day_first.isoformat(), when.month_first.isoformat()) if when else (None, None)
+
+
+def _read(written: str | None) -> datetime | None:
+    return datetime.fromisoformat(written) if written else None
+
+
+def _seconds(moment: datetime) -> float:
+    """Only for ordering: a time with no zone is read in its user's when it is stored."""
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

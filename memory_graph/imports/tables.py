@@ -1,0 +1,90 @@
+"""CSV transcripts from a helpdesk or a spreadsheet: one message a row."""
+
+import csv
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import IO, NamedTuple
+
+from memory_graph.imports.names import fields_among
+from memory_graph.imports.reader import Reader, Setting
+from memory_graph.imports.reading import Entry, Fault, as_name, shown
+
+_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_LINES_TO_THE_HEADER = 100
+_LONGEST_LINE = 16 << 20
+_NO_HEADER = (
+    "This is neither JSON nor a table with a header that names the speaker and the text. If it is a table, "
+    "name them with --column role=HEADER --column text=HEADER."
+)
+
+
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    cells: list[str]
+    places: dict[str, int]
+
+
+def read_table(text: IO[str], reader: Reader) -> Iterator[Entry]:
+    csv.field_size_limit(_LONGEST_LINE)
+    lines = iter(lambda: text.readline(_LONGEST_LINE), "")
+    top = list(islice(lines, _LINES_TO_THE_HEADER))
+    header = _find_header(top, reader)
+    _describe(header, top, reader)
+    names = list(map(as_name, header.cells))
+    for line, cells in _rows(chain(top[header.line :], lines), header):
+        if not any(map(str.strip, cells)):
+            continue
+        if (
+            len(cells) == len(names)
+            and list(map(as_name, cells[:2])) == names[:2]
+            and list(map(as_name, cells)) == names
+        ):
+            reader.remarks.add("Left out, as repeats of the header", line)
+            continue
+        if any(map(str.strip, cells[len(names) :])):
+            cause = f"This row has {len(cells)} cells and the header has {len(names)}."
+            raise Fault(
+                line, f"{cause} Put double quotes around any text with {_DELIMITERS[header.delimiter]} in it."
+            )
+        fields = {field: cells[place].strip() for field, place in header.places.items() if place < len(cells)}
+        yield from reader.message(fields, line, Setting(loose=True))
+
+
+def _find_header(top: list[str], reader: Reader) -> _Header:
+    chosen = reader.choices.columns
+    for line, text in enumerate(top, 1):
+        for delimiter in (each for each in _DELIMITERS if each in text):
+            cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+            places = fields_among(cells, chosen)
+            if "text" in places and "role" in places:
+                if missing := [name for field, name in chosen.items() if name and field not in places]:
+                    raise Fault(line, f"The header has no column {shown(missing[0])}. Check --column.")
+                return _Header(line, delimiter, [cell.strip() for cell in cells], places)
+    raise Fault(None, _NO_HEADER)
+
+
+def _describe(header: _Header, top: list[str], reader: Reader) -> None:
+    used = ", ".join(f"{field} from {shown(header.cells[place])}" for field, place in header.places.items())
+    reader.formats[f"CSV with {_DELIMITERS[header.delimiter]}: {used}"] = None
+    for line, text in enumerate(top[: header.line - 1], 1):
+        if text.strip(f' \n"{header.delimiter}'):
+            reader.remarks.add("Left out, as lines above the header", line)
+    if unused := [
+        shown(cell) for i, cell in enumerate(header.cells) if cell and i not in header.places.values()
+    ]:
+        reader.remarks.add(f"Columns that were not used: {', '.join(unused)}")
+
+
+def _rows(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+    """Each with the line that it starts in."""
+    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    line = header.line + 1
+    try:
+        for cells in rows:
+            yield line, cells
+            line = header.line + rows.line_num + 1
+    except csv.Error as error:
+        raise Fault(
+            line, f'The quotes in this row do not pair up ({error}). Inside quotes, write " as "".'
+        ) from None

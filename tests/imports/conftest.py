@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from memory_graph.conversations.agents import find_agent
+from memory_graph.imports.files import understand
+from memory_graph.imports.reading import Choices
+from memory_graph.imports.storing import Import, Tally
+from memory_graph.progress import silent
+from memory_graph.settings import Settings
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Bytes and text are saved as they are, and anything else as JSON."""
+
+    def save(content, name="history"):
+        text = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
+        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
+def read(saved):
+    """Each conversation as (user, name, messages). `read.remarks` is what was said about the last file."""
+
+    def understood(content, settings=None, **choices):
+        with understand(
+            saved(content), Choices(**choices), settings or Settings(_env_file=None), silent
+        ) as file:
+            understood.remarks = file.remarks.listed()
+            return [
+                (
+                    each.user,
+                    each.name,
+                    [
+                        (m.role, m.text, m.at and m.at.isoformat())
+                        for m in file.spool.messages(each, 0, each.size)
+                    ],
+                )
+                for each in file.spool.conversations()
+            ]
+
+    return understood
+
+
+@pytest.fixture
+def bring(saved, agent):
+    """Imports as the command does, on the test's server. `bring.remarks` is what was said about it."""
+
+    def run(content, advance=lambda count: None, **choices):
+        async def store(services):
+            tally, record = Tally(), await find_agent(services.database, agent.id, "--agent")
+            with understand(saved(content), Choices(**choices), services.settings, silent) as file:
+                await Import(services, record, file, False, advance, tally).run()
+                run.remarks = file.remarks.listed()
+            return tally
+
+        tally = agent.api.server.call(store)
+        agent.settle()
+        return tally
+
+    return run

@@ -1,0 +1,98 @@
+import json
+
+import pytest
+from langchain_core.messages import HumanMessage, SystemMessage
+from langchain_core.tools import tool
+from langchain_openai import ChatOpenAI
+
+from tests.support.model import Reply, tool_call
+
+TOOLS = [{"type": "function", "function": {"name": "stock", "parameters": {"type": "object"}}}]
+
+
+def calls(*ids):
+    return Reply(
+        tool_calls=[tool_call(id, "stock", '{"item":"bell"}') for id in ids], finish_reason="tool_calls"
+    )
+
+
+def result(id, content):
+    return {"role": "tool", "tool_call_id": id, "content": content}
+
+
+@pytest.mark.parametrize("who", ["ana", None])
+def test_a_tool_loop_is_one_turn_with_a_manifest_for_each_call(ask, api, model, stored, who):
+    model.script("chat", calls("call_1", "call_2"), calls("call_3"), "Three bells.")
+    said = [{"role": "user", "content": "Any bells?"}]
+
+    while (completion := ask(*said, tools=TOOLS, user=who)).choices[0].finish_reason == "tool_calls":
+        message = completion.choices[0].message
+        assert message.content is None
+        said += [message, *(result(call.id, f"For {call.id}") for call in message.tool_calls)]
+    ask(*said, completion.choices[0].message, {"role": "user", "content": "Thanks"}, user=who)
+
+    assert stored() == [
+        ["Any bells?", "", "For call_1", "For call_2", "", "For call_3", "Three bells.", "Thanks", "Noted."]
+    ]
+    manifests = api.node(completion.rastro["turn_id"], "manifests { messages tools }")["manifests"]
+    assert manifests == [
+        {"messages": each["messages"], "tools": TOOLS} for each in model.requests["chat"][:3]
+    ]
+
+
+def test_a_tool_result_reports_references(ask, api, model):
+    model.script("chat", calls("call_1"))
+    found = {
+        "references": [{"name": "Bell guide", "kind": "document", "locator": "docs/bells.pdf"}],
+        "hits": 1,
+    }
+
+    call = ask("Find it", tools=TOOLS).choices[0].message
+    done = ask("Find it", call, result("call_1", json.dumps(found)), tools=TOOLS)
+
+    session = api.node(done.rastro["session_id"], "references { nodes { name kind locator } }")
+    assert session["references"]["nodes"] == found["references"]
+
+
+def test_results_sent_twice_call_the_model_once(ask, model, stored):
+    model.script("chat", calls("call_1"), "Three.")
+    call = ask("Any bells?", tools=TOOLS).choices[0].message
+
+    replies = [
+        ask("Any bells?", call, result("call_1", "3"), tools=TOOLS).choices[0].message.content for _ in "12"
+    ]
+
+    assert (replies, len(model.requests["chat"])) == (["Three.", "Three."], 2)
+    assert stored() == [["Any bells?", "", "3", "Three."]]
+
+
+def test_steps_that_the_client_took_by_itself_are_stored(ask, stored):
+    call = {"role": "assistant", "tool_calls": [tool_call("call_1", "stock")]}
+
+    ask("Any bells?", call, result("call_1", "3"), tools=TOOLS)
+
+    assert stored() == [["Any bells?", "", "3", "Noted."]]
+
+
+@pytest.mark.parametrize("streaming", [False, True])
+def test_langchains_tool_loop(runtime, api, user, model, stored, streaming):
+    @tool
+    def stock(item: str) -> str:
+        """How many are in stock."""
+        return f"3 of {item}"
+
+    user.add_fact("Rides a tandem.")
+    model.script("chat", calls("call_1"), "Three bells.")
+    options = {"streaming": streaming, "stream_usage": True, "model_kwargs": {"user": "ana"}}
+    chat = ChatOpenAI(base_url=f"{runtime.url}/v1", api_key=runtime.key, model="shop", **options).bind_tools(
+        [stock]
+    )
+    said = [SystemMessage("Be brief."), HumanMessage("Any bells?")]
+
+    while (reply := chat.invoke(said)).tool_calls:
+        said += [reply, *map(stock.invoke, reply.tool_calls)]
+    chat.invoke([*said, reply, HumanMessage("Thanks")])
+
+    assert (reply.content, reply.usage_metadata["total_tokens"]) == ("Three bells.", 42)
+    assert stored() == [["Any bells?", "", "3 of bell", "Three bells.", "Thanks", "Noted."]]
+    assert all("Rides a tandem." in str(request) for request in model.requests["chat"])
