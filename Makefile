@@ -18,7 +18,7 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Rewrites the generated files that tests compare against: the schema and the settings page.
+# Rewrites the generated files that tests compare against: the schema, and the pages of settings and commands.
 snapshots: .venv/.installed-dev
 	$(BIN)/python -m scripts.write_snapshots
 

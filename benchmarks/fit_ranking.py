@@ -107,10 +107,10 @@ def own_examples_of(trial: Trial, customer: customers.Customer | None) -> Iterat
         marks = np.array(wanted)[measured.shortlist] * (1 if customer else FIRST_PERSON_EMPHASIS)
         if marks.any() and not measured.names_someone:
             signals, none = measured.signals, np.zeros(len(marks))
-            free = np.stack([signals.get(name, none) for name in FITTED_ON_CUSTOMERS], axis=1)
+            free: Scores = np.stack([signals.get(name, none) for name in FITTED_ON_CUSTOMERS], axis=1)
             others = signals.keys() - FITTED_ON_CUSTOMERS.keys()
             given = sum((WEIGHTS.about_someone[name] * signals[name] for name in others), none)
-            yield Example(trial.conversation.id, free, np.divide(marks, np.count_nonzero(marks)), given)
+            yield Example(trial.conversation.id, free, marks / np.count_nonzero(marks), given)
 
 
 def fit_on_customers(examples: Sequence[Example]) -> dict[str, float]:

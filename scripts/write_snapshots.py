@@ -1,7 +1,12 @@
 """Writes the reference files that are generated from the code. Tests fail when they are out of date."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from typer.main import get_command
+
+from graph_api.cli import app
 from graph_api.root import schema
 from memory_graph.settings import Settings
 
@@ -28,8 +33,35 @@ def settings_page() -> str:
     )
 
 
+def commands_page() -> str:
+    opening = "Each takes `--help`, and reads the [settings](settings.md). `make snapshots` writes this page."
+    return "\n".join(["# Commands", "", opening, "", *_sections("rastro", get_command(app))])
+
+
+def _sections(name: str, command: Any) -> Iterator[str]:
+    if hasattr(command, "commands"):
+        for own_name, each in command.commands.items():
+            yield from _sections(f"{name} {own_name}", each)
+        return
+    yield from (
+        f"## {name}",
+        "",
+        " ".join(command.help.split()),
+        "",
+        "| Argument | Default | Meaning |",
+        "|---|---|---|",
+    )
+    for each in command.params:
+        flags = [each.name.upper()] if each.param_type_name == "argument" else each.opts + each.secondary_opts
+        shown = each.show_default if isinstance(each.show_default, str) else each.default or ""
+        variable = f" Or set `{each.envvar}`." if each.envvar else ""
+        yield f"| `{'`, `'.join(flags)}` | {'required' if each.required else shown} | {each.help}{variable} |"
+    yield ""
+
+
 def snapshots() -> dict[Path, str]:
-    return {DOCS / "schema.graphql": f"{schema}\n", DOCS / "settings.md": settings_page()}
+    pages = {"schema.graphql": f"{schema}\n", "settings.md": settings_page(), "commands.md": commands_page()}
+    return {DOCS / name: text for name, text in pages.items()}
 
 
 if __name__ == "__main__":

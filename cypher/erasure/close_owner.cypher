@@ -13,6 +13,7 @@ CALL () {
   MATCH (session:Item:Session)-[:HAS_TURN]->(turn) WHERE session.owner_id = $id AND session.changed >= 0
   REMOVE turn.key, turn.fingerprint
 }
+CALL () { MATCH (:User {id: $id})-[:REMEMBERS]->(fact:Fact) REMOVE fact.import_key }
 CALL () { MATCH (key:ApiKey {user_id: $id}) DELETE key }
 CALL (counter) {
   MATCH (job:Job)

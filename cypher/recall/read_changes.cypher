@@ -31,6 +31,8 @@ RETURN
   }] AS messages,
   [memory IN items WHERE memory:Memory | memory {
     .*,
+    learned_at: memory.learned_at.epochSeconds * 1000000 + memory.learned_at.microsecond,
+    last_seen_at: memory.last_seen_at.epochSeconds * 1000000 + memory.last_seen_at.microsecond,
     sources: [(memory)-[source:EXTRACTED_AT]->() | properties(source)],
     former_texts: [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision AND NOT memory:Trajectory
       | old.text]

@@ -8,8 +8,10 @@ from typing import TypeVar
 from pydantic import SecretStr
 
 from graph_api.cli.terminal import progress
+from memory_graph.conversations.agents import find_agent
 from memory_graph.data_folder import DataFolder, default_data_dir
 from memory_graph.errors import StartupError
+from memory_graph.ids import kind_of
 from memory_graph.opening import attach_services
 from memory_graph.services import Services
 from memory_graph.settings import Settings
@@ -71,6 +73,13 @@ def with_services(
 
     with any_database(settings, may_create=may_create) as login:
         return asyncio.run(run(login))
+
+
+async def agent_id_of(services: Services, given: str | None) -> str | None:
+    """An id is taken as it is, since it may be that of an erased agent."""
+    if given is None or kind_of(given) == "agent":
+        return given
+    return (await find_agent(services.database, given, "--agent")).id
 
 
 def _reveal(hidden: SecretStr | None) -> str | None:

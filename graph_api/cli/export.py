@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graph_api.cli.options import DataDir
+from graph_api.cli.options import Agent, DataDir
 from memory_graph.errors import StartupError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ Write = Callable[[str], object]
 
 
 def export(
-    agent: Annotated[str | None, typer.Option(help="The agent's id or name.")] = None,
+    agent: Agent = None,
     user: Annotated[
         str | None, typer.Option(help="Your own id for one of its users, to export only them.")
     ] = None,

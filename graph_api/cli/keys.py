@@ -3,10 +3,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graph_api.cli.options import AgentId, DataDir
+from graph_api.cli.options import Agent, DataDir
 from memory_graph.vocabulary import KeyRole
 
 if TYPE_CHECKING:
+    from memory_graph.access.keys import NewKey
     from memory_graph.access.records import ApiKey
     from memory_graph.services import Services
 
@@ -16,42 +17,45 @@ keys = typer.Typer(help="Make, list and revoke keys.", no_args_is_help=True)
 @keys.command()
 def create(
     role: Annotated[KeyRole, typer.Option(case_sensitive=False, help="What it may do.")],
-    agent: AgentId = None,
+    agent: Agent = None,
     user: Annotated[str | None, typer.Option(help="Your own id for an END_USER token's user.")] = None,
     name: Annotated[str | None, typer.Option(help="What it is for.")] = None,
     days: Annotated[float | None, typer.Option(min=0, max=36_500, help="How long it lasts.")] = None,
     data_dir: DataDir = None,
 ) -> None:
     """Make a key. Its secret goes to standard output, this once."""
-    from graph_api.cli.connecting import with_services
+    from graph_api.cli.connecting import agent_id_of, with_services
     from memory_graph.access.keys import KeyRequest, create_key
     from memory_graph.access.records import ROOT
     from memory_graph.settings import read_settings
 
     expires_at = None if days is None else datetime.now(UTC) + timedelta(days=days)
-    request = KeyRequest(role, agent, user, name, expires_at)
-    made = with_services(
-        read_settings(data_dir=data_dir), lambda services: create_key(services, ROOT, request)
-    )
+
+    async def make(services: "Services") -> "NewKey":
+        request = KeyRequest(role, await agent_id_of(services, agent), user, name, expires_at)
+        return await create_key(services, ROOT, request)
+
+    made = with_services(read_settings(data_dir=data_dir), make)
     typer.echo(f"Made {made.key.id}. Keep its secret: it cannot be shown again.", err=True)
     typer.echo(made.secret)
 
 
 @keys.command("list")
 def list_keys(
-    agent: AgentId = None,
+    agent: Agent = None,
     tokens: Annotated[bool, typer.Option("--tokens", help="List END_USER tokens too.")] = False,
     data_dir: DataDir = None,
 ) -> None:
     """List the keys, without their secrets."""
-    from graph_api.cli.connecting import with_services
+    from graph_api.cli.connecting import agent_id_of, with_services
     from graph_api.cli.terminal import print_table
     from memory_graph.access.keys import EVERY_AGENT, KEYS
     from memory_graph.settings import read_settings
 
     async def read(services: "Services") -> "list[ApiKey]":
         roles = [role for role in KeyRole if tokens or role != KeyRole.END_USER]
-        return [key async for key in KEYS.every(services.database, agent or EVERY_AGENT, roles=roles)]
+        agent_id = await agent_id_of(services, agent) or EVERY_AGENT
+        return [key async for key in KEYS.every(services.database, agent_id, roles=roles)]
 
     found = with_services(read_settings(data_dir=data_dir), read)
     rows = [(key.id, key.role, key.agent_id, key.name, f"…{key.hint}", _standing(key)) for key in found]

@@ -139,6 +139,8 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
         f"\nRastro is ready. Press Ctrl-C to stop.\n"
         f"  Console     {url}/{sign_in}\n"
         f"  GraphiQL    {url}/graphql{sign_in}\n"
+        f"  OpenAI API  {url}/v1\n"
+        f"  MCP         {url}/mcp\n"
         f"  Neo4j       {parts.login.uri} (user {parts.login.user})\n"
         f"  Data        {parts.folder.path}\n"
         f"  Extraction  {engine}",

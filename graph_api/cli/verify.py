@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graph_api.cli.options import AgentId, DataDir
+from graph_api.cli.options import Agent, DataDir
 
 if TYPE_CHECKING:
     from memory_graph.services import Services
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 SessionId = Annotated[str | None, typer.Option(help="A session's id.")]
 
 
-def verify(agent: AgentId = None, session: SessionId = None, data_dir: DataDir = None) -> None:
+def verify(agent: Agent = None, session: SessionId = None, data_dir: DataDir = None) -> None:
     """Check every session, one agent's or just one against its sealed chain. Exits with 1 if any was altered."""
     from graph_api.cli.connecting import with_services
     from memory_graph.settings import read_settings
@@ -20,10 +20,12 @@ def verify(agent: AgentId = None, session: SessionId = None, data_dir: DataDir =
     raise typer.Exit(1 if broken else 0)
 
 
-async def _verify(services: "Services", agent_id: str | None, session_id: str | None) -> tuple[int, int]:
+async def _verify(services: "Services", agent: str | None, session_id: str | None) -> tuple[int, int]:
+    from graph_api.cli.connecting import agent_id_of
     from graph_api.cli.terminal import progress
     from memory_graph.traces.audit import audit
 
+    agent_id = await agent_id_of(services, agent)
     checked = broken = 0
     with progress("Verifying", None):
         async for subject_id, result in audit(services.database, services.trace_key, agent_id, session_id):

@@ -141,7 +141,7 @@ class Times:
         one, other = (
             parser.parse(text.upper(), _NAMES, default=default, tzinfos=zone) for default in _TWO_DEFAULTS
         )
-        if one != other:
+        if one.isoformat() != other.isoformat():  # This also raises for an offset of a day or more.
             raise ValueError("Part of the date is missing.")
         return one
 

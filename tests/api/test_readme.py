@@ -1,7 +1,9 @@
 import re
+import shlex
 from pathlib import Path
 
 from tests.support.api import Agent
+from tests.support.command import finished, on_database
 
 ROOT = Path(__file__).parents[2]
 
@@ -17,6 +19,19 @@ def test_the_readmes_operations_run_in_order(api):
 
     [fact] = api(trace, agentId=agent_id)["user"]["facts"]["nodes"]
     assert fact["extractedAt"]["quote"] == "I'm allergic to wool"
+
+
+def test_the_readmes_commands_and_python_run(api, rastro, login, monkeypatch, capsys, model):
+    readme = (ROOT / "README.md").read_text("utf-8")
+    commands = re.findall(r"rastro ((?:agents|keys) create [^)\n]+)", readme)
+    _, key = (finished(rastro(*shlex.split(each), **on_database(login))) for each in commands)
+    monkeypatch.setenv("RASTRO_KEY", re.search(r"rastro_\S+", key)[0])
+    [program] = re.findall(r"```python\n(.*?)```", readme, re.S)
+
+    exec(program.replace("http://127.0.0.1:8000", api.url), {})
+
+    assert capsys.readouterr().out == "Noted.\n"
+    assert "You work for a bike shop." in str(model.requests["chat"])
 
 
 def test_links_between_pages_lead_somewhere():

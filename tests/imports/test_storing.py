@@ -141,3 +141,11 @@ def test_an_old_memory_does_not_replace_what_was_said_since(bring, user):
     bring(mem0("Lives in Lima"))
 
     assert user.statuses() == {"Lives in Quito.": "ACTIVE", "Lives in Lima": "CONTRADICTED"}
+
+
+def test_erasing_the_user_leaves_no_hash_of_their_memories(bring, api, user, cypher):
+    bring(mem0("Plays the bassoon"))
+
+    api.do("userErase", "user { id }", id=user.id)
+
+    assert cypher("MATCH (fact:Fact) RETURN fact.import_key AS hash") == [{"hash": None}]

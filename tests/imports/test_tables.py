@@ -125,6 +125,7 @@ def test_what_is_ambiguous_names_its_line_and_the_flag_that_settles_it(read, con
         (dated("14/03/2026", "04/23/2026"), "Line 5: .* the other way round from .* in line 2"),
         (dated("31/02/2026", "2026-04-03"), "Line 2: .* is not a whole date"),
         (dated("March", "2026-04-03"), "Line 2: .* is not a whole date"),
+        (CLEAN.replace("15:00", "15:00+99:00"), "Line 5: .* is not a whole date"),
         (CLEAN.replace("Hi", "Hi, there"), "Line 5: This row has 6 cells"),
         (CLEAN.replace("Hi", '"Hi'), "Line 5: The quotes"),
         (CLEAN.replace("bo", ""), "Line 5: Nothing says whose this is. Give --user"),

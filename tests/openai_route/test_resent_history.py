@@ -129,3 +129,13 @@ def test_an_idempotency_key_gives_the_first_reply_again(ask, model, stored):
 
     assert (second.id, second.choices[0].message.content, streamed) == (first.id, "Only once.", "Only once.")
     assert (stored(), len(model.requests["chat"])) == ([["Hello", "Only once."]], 1)
+
+
+def test_an_erasure_reaches_the_clients_system_message(ask, api, agent, user, cypher):
+    system = {"role": "system", "content": "Be kind. The user is allergic to peanuts."}
+    ask(system, {"role": "user", "content": "I am allergic to peanuts."})
+    agent.settle()
+
+    api.act("factErase", user.facts()[0])
+
+    assert "peanuts" not in str(cypher("MATCH (n) RETURN properties(n) AS n"))
