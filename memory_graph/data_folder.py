@@ -127,10 +127,13 @@ class DataFolder:
             return None
 
     def _already_claimed(self) -> StartupError:
-        server = self._published()
-        which = f" (pid {server.pid}, at {server.url})" if server else ""
+        if (server := self._published()) is None:
+            return StartupError(
+                f"A Rastro server is starting on the data folder {self.path}, or another command is using it. "
+                "Try again when that is ready or done."
+            )
         return StartupError(
-            f"Another Rastro server{which} is using the data folder {self.path}. "
+            f"Another Rastro server (pid {server.pid}, at {server.url}) is using the data folder {self.path}. "
             "Use that server, stop it, or choose another folder with --data-dir or RASTRO_DATA_DIR."
         )
 

@@ -43,14 +43,9 @@ def import_history(settings: Settings, path: Path, agent_name: str, choices: Cho
     if tally.known_messages or tally.known_facts:
         _say([f"Already there: {_counted(message=tally.known_messages, fact=tally.known_facts)}."])
     if tally.sessions or dry_run:
-        calls = f"about {tally.model_calls:,} model calls"
-        _say(
-            [
-                f"Extraction takes {calls}, to {model}."
-                if model
-                else f"Extraction is by rules, with 0 model calls. With a model it would take {calls}."
-            ]
-        )
+        # The server may have a model that this shell's settings do not name.
+        whither = f"to {model}" if model else "if the server has a model; by rules it takes none"
+        _say([f"Extraction takes about {tally.model_calls:,} model calls, {whither}."])
     if dry_run:
         _say([_DRY])
     elif tally.sessions:

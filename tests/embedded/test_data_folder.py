@@ -58,6 +58,11 @@ def test_second_server_is_told_about_the_first(folder, other_server):
     assert folder.running() == SERVER
 
 
+def test_a_command_is_told_to_wait_for_a_server_that_is_starting(folder):
+    with folder.claim(), pytest.raises(StartupError, match="is starting"), DataFolder(folder.path).claim():
+        pass
+
+
 def test_server_is_published_until_its_claim_ends(folder):
     with folder.claim():
         assert folder.running() is None

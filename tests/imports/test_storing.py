@@ -40,7 +40,9 @@ def test_the_command_says_what_it_would_do_then_does_it_once(rastro, login, agen
     assert "Found 2 users, 3 conversations, 4 messages, from 14 March 2026 to 16 March 2026." in dry
     assert "Extraction takes about 9 model calls, to openai/extractor." in dry
 
-    assert "Imported 3 sessions, 4 messages." in run()
+    assert (
+        "Imported 3 sessions, 4 messages.\nExtraction takes about 9 model calls, if the server has" in run()
+    )
     agent.settle()
     before = cypher(EVERYTHING)
     assert "Imported nothing.\nAlready there: 4 messages." in run()
