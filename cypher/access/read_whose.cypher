@@ -1,4 +1,4 @@
-// For each of these nodes, its agent, its user, and the mode of the session that it is or is part of.
+// For each of these nodes, its agent, its user, and the mode and channel of the session that it is or is part of.
 CALL () {
   MATCH (node:Item) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Turn) WHERE node.id IN $ids RETURN node
@@ -10,5 +10,6 @@ CALL () {
 }
 OPTIONAL MATCH (session:Session {id: CASE WHEN node:Turn OR node:Message THEN node.session_id END})
 RETURN node.id AS id, [
-  node.agent_id, coalesce(node.user_id, node.owner_id, node.id), coalesce(node.mode, session.mode)
+  node.agent_id, coalesce(node.user_id, node.owner_id, node.id), coalesce(node.mode, session.mode),
+  coalesce(session.channel, node.channel)
 ] AS whose

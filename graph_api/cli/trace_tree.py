@@ -42,7 +42,7 @@ query ($id: ID!, $n: Int!) {
     }
   }
 }
-fragment Place on Turn { index at session { number } }
+fragment Place on Turn { index at channel session { number } }
 fragment Said on Turn { userMessage { text } reply { text } }
 fragment Injections on InjectionConnection { totalCount nodes { layer rank turn { ...Place ...Said } } }
 """
@@ -131,7 +131,8 @@ def _branch(tree: Tree, title: str, page: Found, unit: str) -> Tree:
 
 
 def _place(turn: Found) -> str:
-    return f"Session {turn['session']['number']}, turn {turn['index']} · {turn['at'][:10]}"
+    way = " · over MCP" if turn["channel"] == "MCP" else ""
+    return f"Session {turn['session']['number']}, turn {turn['index']} · {turn['at'][:10]}{way}"
 
 
 def _said(turn: Found) -> list[tuple[str, str]]:

@@ -9,6 +9,7 @@ from memory_graph.background.lanes import add_jobs
 from memory_graph.background.reports import count_jobs
 from memory_graph.conversations.agents import create_agent
 from memory_graph.conversations.importing import import_transcript
+from memory_graph.conversations.over_mcp import recall_as_a_turn
 from memory_graph.conversations.records import Agent, Session, ToolCall, Turn, User
 from memory_graph.conversations.sessions import end_session, start_session
 from memory_graph.conversations.speech import Speech
@@ -19,12 +20,12 @@ from memory_graph.errors import StartupError
 from memory_graph.memories.editing import add_fact, edit_memory
 from memory_graph.memories.notes import add_note, read_notes
 from memory_graph.memories.wording import Writing
-from memory_graph.nodes import read_nodes
+from memory_graph.nodes import read_nodes, require
 from memory_graph.progress import Progress
 from memory_graph.services import Services
 from memory_graph.tiers.harvest import harvest_job
 from memory_graph.traces.sources import read_extracted
-from memory_graph.vocabulary import MemoryKind, Role, SessionMode
+from memory_graph.vocabulary import Channel, MemoryKind, Role, SessionMode
 
 AGENT_ID = "agent_0000demo"
 """Fixed, so that a second run finds it; and low, so that it is listed first."""
@@ -63,6 +64,7 @@ async def load_sample(services: Services, progress: Progress) -> None:
             for number, recent in enumerate(customer.recent_sessions, start=1):
                 await _converse(services, customer, f"recent-{number}", recent)
             await _erase(services, customer)
+            await _recall(services, customer)
             advance(1)
         await _settle(services)
 
@@ -102,6 +104,14 @@ async def _erase(services: Services, customer: Customer) -> None:
         known = (await services.working_sets.of_user(await _user(services, customer))).by_priority()
         for fact in [each for each in known if each.kind == MemoryKind.FACT and customer.erases in each.text]:
             await erase_memory(services, fact.kind, fact.id, (), _BUILDER)
+
+
+async def _recall(services: Services, customer: Customer) -> None:
+    if query := customer.recalled_over_mcp:
+        memory = await services.working_sets.of_user(await _user(services, customer))
+        if all(session.channel != Channel.MCP for session in memory.sessions.values()):
+            agent = await require(services.database, Agent, AGENT_ID, "id")
+            await recall_as_a_turn(services, agent, customer.external_id, query)
 
 
 async def _user(services: Services, customer: Customer) -> User:

@@ -56,6 +56,8 @@ class Customer(BaseModel):
     recent_sessions: list[RecentSession]
     erases: str | None = None
     """A word of the fact that they have asked to have erased."""
+    recalled_over_mcp: str | None = None
+    """What the shop's assistant for staff has looked up about them."""
 
 
 class Shop(BaseModel):

@@ -52,7 +52,9 @@ class Viewer(_Scoped):
     @paged(Connection[SessionType], "Its user's LIVE sessions, by number. Other keys have none.")
     @staticmethod
     async def sessions(key: Parent[records.ApiKey], info: Info, window: Window) -> Page[Session]:
-        return await info.context.loaders.page(SESSIONS, key.user_id or "", window, modes=key.modes)
+        return await info.context.loaders.page(
+            SESSIONS, key.user_id or "", window, modes=key.modes, channels=key.channels
+        )
 
     @strawberry.field(graphql_type=SessionType | None, description="One of those sessions.")
     @staticmethod

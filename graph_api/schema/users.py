@@ -80,7 +80,10 @@ class User(Node):
     @paged(Connection[SessionType], "Their sessions, by number, deleted ones aside.")
     @staticmethod
     async def sessions(user: Parent[records.User], info: Info, window: Window) -> Page[records.Session]:
-        return await info.context.loaders.page(SESSIONS, user.id, window, modes=info.context.key.modes)
+        key = info.context.key
+        return await info.context.loaders.page(
+            SESSIONS, user.id, window, modes=key.modes, channels=key.channels
+        )
 
     @paged(Connection[CommitmentType], "Promises made by them or to them, oldest first.")
     @staticmethod

@@ -4,7 +4,7 @@ import hashlib
 from datetime import UTC, datetime
 
 from memory_graph.store.records import Moment, Record
-from memory_graph.vocabulary import KeyRole, SessionMode
+from memory_graph.vocabulary import Channel, KeyRole, SessionMode
 
 SECRET_PREFIX = "rastro_"
 NO_AGENT = ""
@@ -31,6 +31,11 @@ class ApiKey(Record):
     expires_at: Moment | None = None
     revoked_at: Moment | None = None
     revoked_by: str | None = None
+
+    @property
+    def channels(self) -> tuple[Channel, ...]:
+        """Of the sessions that it may see. An MCP session holds what a model recalled and remembered."""
+        return tuple(each for each in Channel if each != Channel.MCP or self.role != KeyRole.END_USER)
 
     @property
     def modes(self) -> tuple[SessionMode, ...]:

@@ -15,7 +15,8 @@ class _Whose(NamedTuple):
     agent_id: str
     user_id: str | None
     mode: str | None
-    """Of the session that it is, or is part of."""
+    channel: str | None
+    """These two are of the session that it is, or is part of."""
 
 
 class Scopes:
@@ -53,4 +54,5 @@ def _reaches(key: ApiKey, whose: _Whose | None) -> bool:
         and whose.agent_id == key.agent_id
         and key.user_id in (None, whose.user_id)
         and whose.mode in (None, *key.modes)
+        and whose.channel in (None, *key.channels)
     )

@@ -105,7 +105,7 @@ async def _named(services: Services, opening: Opening) -> Session | None:
         found := (await read_nodes(services.database, [name])).get(name), Session
     ):
         own = (found.agent_id, found.user_id) == (opening.agent_id, opening.user_id)
-        if own and found.mode != SessionMode.TRAINING and is_running(found):
+        if own and found.mode != SessionMode.TRAINING and found.channel != Channel.MCP and is_running(found):
             return found
     rows = await services.database.read("conversations/find_session", key=opening.key)
     return next((each for row in rows if is_running(each := Session.model_validate(row["session"]))), None)

@@ -77,6 +77,8 @@ async def prepare_turn(
             return Addition(turn, (), first, key, tools, system=system)
         if position.session.ended_at:
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
+        if position.session.channel == Channel.MCP:
+            raise _conflict("sessionId", "This session only records calls over MCP. Start another.")
         return Addition(None, said, first, key, tools, references, system, request.channel)
 
     read = partial(read_position, services.database, session_id=request.session_id, key=key)

@@ -94,7 +94,7 @@ async def count_affected(database: Database, impacts: Sequence[Impact]) -> list[
 
 async def affected_users_csv(database: Database, impact: Impact) -> str:
     """With a byte order mark, without which Excel misreads accents."""
-    every = {"ids": [impact.memory_id], "after": None, "before": None, "limit": 2**31, "by": "user"}
+    every = {"ids": [impact.memory_id], "after": None, "before": None, "limit": 2**31 - 1, "by": "user"}
     [page] = await database.read(AFFECTED.statement, **every, **impact.parameters)
     affected = [Affected.model_validate(row) for _, row in page["rows"]]
     found = await read_nodes(database, (each.id for each in affected))

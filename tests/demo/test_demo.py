@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from graph_api.demo.sample import read_sample
+from tests.support.command import finished
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "console/src/graphiql/examples").glob("*.graphql"))
 USERS = """{ agents(first: 1) { nodes { id failedJobCount users { nodes {
@@ -28,6 +29,7 @@ def test_the_demo_prints_a_trace_and_a_second_run_adds_nothing(demo):
     ] == [
         [(True, len(s.turns)) for s in user.past_sessions]
         + [(False, len(s.turns)) for s in user.recent_sessions]
+        + [(False, 1)] * bool(user.recalled_over_mcp)
         for user in sample.users
     ]
     assert all(session["verify"]["intact"] for user in users for session in user["sessions"]["nodes"])
@@ -54,6 +56,14 @@ def test_the_demo_shows_an_erasure(demo):
     )
 
     assert erased["nodes"][0]["erasures"]["nodes"] == [{"messageCount": 1, "subject": {"text": "[erased]"}}]
+
+
+def test_the_demo_shows_a_recall_over_mcp(demo):
+    [size] = demo.cypher(
+        "MATCH (fact:Fact)-[:INJECTED_IN]->({channel: 'MCP'}) WHERE fact.text CONTAINS '43' RETURN fact.id AS id"
+    )
+
+    assert "over MCP" in finished(demo.rastro("trace", size["id"]))
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)

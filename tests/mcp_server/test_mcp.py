@@ -180,6 +180,23 @@ def test_another_agents_fact_is_as_unknown_as_none(api, builder):
         assert refusal(builder, tool, id=theirs["id"], **more) == refusal(builder, tool, id="fact_0", **more)
 
 
+def test_the_session_of_these_calls_is_no_conversation_and_its_user_cannot_read_it(api, runtime, agent, user):
+    turn_id = call(runtime, "remember", text="Seems short of money.", user="ana")["turn_id"]
+    session_id = api.node(turn_id, "session { id }")["session"]["id"]
+    visitor, hello = api.with_key("END_USER", agent, user), {"sessionId": session_id, "message": "Hello"}
+
+    seen = visitor(
+        "query ($id: ID!) { viewer { session(id: $id) { id } sessions { totalCount nodes { id } } } }",
+        id=session_id,
+    )
+
+    assert seen == {"session": None, "sessions": {"totalCount": 0, "nodes": []}}
+    assert [each.refusal("chat", input=hello)["code"] for each in (visitor, runtime)] == [
+        "NOT_FOUND",
+        "CONFLICT",
+    ]
+
+
 def test_bad_arguments_are_named(runtime):
     assert "`query`" in refusal(runtime, "recall")
     assert "`query`" in refusal(runtime, "recall", query=" ")
