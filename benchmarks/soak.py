@@ -3,7 +3,8 @@
     python -m benchmarks.soak PATH/TO/locomo.json
 
 Two clients share each user, so that an erasure meets the other's turns. A refusal that such a race should
-give is counted, and any other is an error.
+give is counted, and any other is an error. The users' histories grow throughout, and so does the cache that holds
+them. A small `--user-cache-megabytes` fills it early, so that any growth after that is a leak.
 """
 
 import json
@@ -81,9 +82,12 @@ class Visitor:
         )
 
 
-def main(path: Path, minutes: float = 10, clients: int = 32) -> None:
+def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabytes: float = 128) -> None:
     texts = [message.text for talk in load_conversations(path) for message in talk.messages.values()]
-    with running_rastro() as rastro, ThreadPoolExecutor(clients) as pool:
+    with (
+        running_rastro(user_cache_megabytes=user_cache_megabytes) as rastro,
+        ThreadPoolExecutor(clients) as pool,
+    ):
         agent_id = rastro.client().create_agent()
         rastro.client().add_fact(agent_id, None, "Returns are free for 30 days.")
         key, until = rastro.client().create_key("BUILDER", agent_id), time.monotonic() + minutes * 60

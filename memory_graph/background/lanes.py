@@ -5,9 +5,11 @@ The attempt number fences a worker: once its lease has gone to another, nothing 
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from memory_graph.background.records import Job
+from memory_graph.errors import DatabaseUnavailable
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.vocabulary import JobOutcome, JobState, Rejection
@@ -33,10 +35,10 @@ class Attempt:
     _started: float = field(default_factory=time.monotonic)
 
     async def renew(self) -> None:
-        seconds = self.services.settings.job_lease_seconds
-        await self.services.database.run(
-            "background/renew_lease", id=self.job.id, attempts=self.job.attempts, lease_ms=int(seconds * 1000)
-        )
+        lease = {"id": self.job.id, "attempts": self.job.attempts}
+        lease_ms = int(self.services.settings.job_lease_seconds * 1000)
+        with suppress(DatabaseUnavailable):
+            await self.services.database.run("background/renew_lease", **lease, lease_ms=lease_ms)
 
     async def finish(self, runner: Runner, outcome: JobOutcome) -> None:
         """Call it in the transaction that writes the job's result, so that both happen once or not at all."""

@@ -73,8 +73,9 @@ async def _run(attempt: Attempt) -> None:
         log.warning("Job %s, attempt %d: %s", job.id, job.attempts, error)
         await attempt.fail(str(error), _wait(attempt, error.retry_after) if error.retryable else None)
     except Exception as error:
-        log.error("Job %s, attempt %d: %s", job.id, job.attempts, for_the_log(error))
+        # If an erasure has deleted the job, that was the cause, and this raises LeaseLost.
         await attempt.fail(f"Unexpected {type(error).__name__}. See the worker's log.", _wait(attempt, None))
+        log.error("Job %s, attempt %d: %s", job.id, job.attempts, for_the_log(error))
 
 
 def _wait(attempt: Attempt, asked: float | None) -> float | None:
@@ -88,6 +89,4 @@ def _wait(attempt: Attempt, asked: float | None) -> float | None:
 async def _keep_lease(attempt: Attempt) -> None:
     while True:
         await asyncio.sleep(attempt.services.settings.job_lease_seconds / 4)
-        with suppress(DatabaseUnavailable):
-            # Cancelling a statement midway would cost the connection.
-            await asyncio.shield(attempt.renew())
+        await asyncio.shield(attempt.renew())  # Cancelling a statement midway would cost the connection.

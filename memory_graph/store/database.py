@@ -21,7 +21,8 @@ log = logging.getLogger(__name__)
 Row = dict[str, Any]
 T = TypeVar("T")
 
-_ATTEMPTS = 12
+_ATTEMPTS = {"DeadlockDetected": 12, "LockAcquisitionTimeout": 4}
+"""Each undoes its transaction. A lock can be held long when Neo4j has just started and must plan every statement."""
 _LOST = (
     TimeoutError,
     exceptions.ServiceUnavailable,
@@ -82,7 +83,7 @@ class Database:
         return await self._retrying(once)
 
     async def transact(self, work: Callable[[Runner], Awaitable[T]]) -> T:
-        """Runs `work` as one transaction. After a deadlock it runs again, so it must only use its runner."""
+        """Runs `work` as one transaction. It may be run again, so it must only use its runner."""
 
         async def once(session: neo4j.AsyncSession) -> T:
             async with await session.begin_transaction() as transaction:
@@ -102,7 +103,7 @@ class Database:
                     "Neo4j is not answering. Check that it is running, then send the request again."
                 ) from error
             except exceptions.TransientError as error:
-                if attempt == _ATTEMPTS or "Deadlock" not in (error.code or ""):
+                if attempt >= _ATTEMPTS.get((error.code or "").rpartition(".")[2], 1):
                     log.warning("A statement was given up at attempt %d: %s", attempt, error.code)
                     raise DatabaseUnavailable("Neo4j is too busy. Send the request again.") from error
                 await asyncio.sleep(random.uniform(0, 0.01 * attempt))

@@ -187,6 +187,21 @@ def test_no_running_job_or_model_call_brings_it_back(modelled_user, model, holde
     assert user.agent.read("failedJobCount") == {"failedJobCount": 0}
 
 
+def test_a_job_whose_user_is_erased_under_it_logs_no_error(modelled_user, model, caplog):
+    user, gate, jobs = modelled_user, threading.Event(), modelled_user.api.server.services.metrics.registry
+    session = user.session()
+    session.say("Hello")
+    model.script("writer", Reply('{"prose": "They said hello."}', gate=gate))
+    user.api.do("sessionEnd", "session { id }", id=session.id)
+    eventually(lambda: model.requests["writer"])
+
+    user.api.do("userErase", "user { id }", id=user.id)
+    gate.set()
+    eventually(lambda: jobs.get_sample_value("rastro_job_seconds_count", {"kind": "POST_PROCESSING"}))
+
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []
+
+
 def test_erasing_a_user_leaves_nothing_of_theirs_and_all_of_anothers(
     api, agent, cypher, holders, broken_sessions
 ):

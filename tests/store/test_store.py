@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from importlib.resources import files
 from types import SimpleNamespace
@@ -58,6 +59,19 @@ def test_an_interrupted_migration_is_run_again_and_a_newer_format_is_refused(ser
 
     assert cypher("MATCH (i:Installation) RETURN i.format AS format") == [{"format": FORMAT}]
     assert user.statuses() == {"Lives in Quito.": "ACTIVE"}
+
+
+def test_a_request_outwaits_a_lock_that_is_held_past_neo4js_own_patience(user, login):
+    options = {"auth": (login.user, login.password), "telemetry_disabled": True}
+    with neo4j.GraphDatabase.driver(login.uri, **options) as driver, ThreadPoolExecutor() as pool:
+        with driver.session() as session, session.begin_transaction() as holder:
+            holder.run(
+                "MATCH (c:Counter {owner_id: $id}) SET c.lock = true REMOVE c.lock", id=user.id
+            ).consume()
+            adding = pool.submit(user.add_fact, "Rides a tandem.")
+            assert wait([adding], 25).not_done  # The embedded server gives up after 20 seconds.
+
+        assert adding.result()["text"] == "Rides a tandem."
 
 
 def test_another_trace_key_refuses_to_start(api, serve):
