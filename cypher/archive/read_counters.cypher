@@ -1,3 +1,3 @@
-// The counters of those of these owners that are here.
+// Those of these owners that are here, with their counter.
 MATCH (counter:Counter) WHERE counter.owner_id IN $ids
-RETURN counter.owner_id AS id, counter.changes AS changes
+RETURN counter.owner_id AS id

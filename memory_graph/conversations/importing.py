@@ -69,7 +69,12 @@ def _checked(said: Sequence[Speech], settings: Settings) -> list[Speech]:
 def _moment(speech: Speech, zone: tzinfo) -> datetime:
     """A time with no offset is read in the user's zone."""
     assert speech.at
-    return speech.at.replace(tzinfo=speech.at.tzinfo or zone).astimezone(UTC)
+    return in_utc(speech.at, zone)
+
+
+def in_utc(moment: datetime, zone: tzinfo) -> datetime:
+    """`zone` is for a moment that names none."""
+    return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
 
 
 async def find_import(services: Services, key: str) -> tuple[Session, list[Message]] | None:

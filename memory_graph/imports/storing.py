@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime, tzinfo
 from functools import partial
 from itertools import groupby, islice, takewhile
 
 from memory_graph.checks import LONGEST_LABEL
-from memory_graph.conversations.importing import find_import, import_transcript
+from memory_graph.conversations.importing import find_import, import_transcript, in_utc
 from memory_graph.conversations.records import Agent, User
 from memory_graph.conversations.speech import Speech
 from memory_graph.conversations.users import ensure_user, find_users
@@ -177,4 +177,4 @@ def _fit_in(facts: Sequence[Memory], draft: Draft) -> None:
 
 
 def _in_zone(zone: tzinfo, moment: datetime | None) -> datetime | None:
-    return moment and moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
+    return moment and in_utc(moment, zone)
