@@ -30,6 +30,8 @@ from memory_graph.vocabulary import Channel, Role, TurnState
 
 _ATTEMPTS = 10
 _CALL_GRACE = timedelta(seconds=30)
+_CANNOT_FAIL = TurnState.PREPARED, TurnState.COMPLETED
+"""A turn in another state can fail without moving its session's head, which no guess would notice."""
 
 
 @dataclass(frozen=True)
@@ -181,11 +183,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
         memory, Changes(counter - 1, counter, withdrawals, messages=added, references=references, parts=parts)
     )
     # With workers elsewhere, memory changes unseen between turns too often for a guess to pay.
-    if (
-        turn.state == TurnState.COMPLETED
-        and turn.index == session.turn_count
-        and not services.settings.redis_url
-    ):
+    if turn.state in _CANNOT_FAIL and turn.index == head["turn_count"] and not services.settings.redis_url:
         moved = session.model_copy(update=head)
         services.guesses.leave(replace(position, session=moved, turn=None, messages=[], guessed=True))
     for job in jobs:

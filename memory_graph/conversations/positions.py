@@ -52,7 +52,7 @@ async def read_position(
 
 
 class Guesses:
-    """Sessions whose last turn this process completed. Their next turn can most likely skip its read."""
+    """Sessions that this process wrote to last. Their next turn can most likely skip its read."""
 
     def __init__(self) -> None:
         self._by_session: OrderedDict[str, Position] = OrderedDict()

@@ -14,6 +14,7 @@ from neo4j import exceptions
 
 from cypher import statement
 from memory_graph.errors import DatabaseUnavailable, StartupError
+from memory_graph.store.first_runs import FirstRuns
 from memory_graph.store.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
@@ -63,10 +64,12 @@ class Database:
     def __init__(self, driver: neo4j.AsyncDriver, watchdog: Watchdog) -> None:
         self._driver = driver
         self._watchdog = watchdog
+        self._first_runs = FirstRuns()
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]:
         """Runs and commits one statement, in one round trip."""
-        return await self.run_text(statement(name), parameters)
+        async with self._first_runs.turn(name):
+            return await self.run_text(statement(name), parameters)
 
     async def read(self, name: str, /, **parameters: Any) -> list[Row]:
         """Like `run`, for a statement that is safe to repeat if its connection had died in the pool."""

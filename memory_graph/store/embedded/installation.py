@@ -22,7 +22,9 @@ JVM_OPTIONS = [
     "--enable-native-access=ALL-UNNAMED",
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED_PACKAGES),
 ]
-SERVER_OPTIONS = ["-Xms256m", "-Xmx1g", "-XX:+UseG1GC"]
+# Left to inline as it likes, the optimising compiler keeps a core busy for minutes after every start.
+MODEST_COMPILER = ["MaxInlineLevel=3", "FreqInlineSize=50", "InlineSmallCode=400", "LoopUnrollLimit=0"]
+SERVER_OPTIONS = ["-Xms256m", "-Xmx1g", "-XX:+UseG1GC", *(f"-XX:{option}" for option in MODEST_COMPILER)]
 
 
 @dataclass(frozen=True)
