@@ -7,6 +7,7 @@ facts sets the number of injected items, which is printed.
 """
 
 import tempfile
+from collections import Counter
 from itertools import cycle
 from pathlib import Path
 
@@ -17,24 +18,34 @@ from benchmarks.locomo import load_conversations
 
 _TURNS_IN_A_SESSION = 10
 _EDGES = "MATCH ()-[edge:INJECTED_IN]->() RETURN count(edge)"
+_HOLDS = {
+    "neostore.propertystore.db": "small properties",
+    "neostore.propertystore.db.arrays": "manifests, vectors and seals",
+    "neostore.propertystore.db.strings": "texts",
+    "neostore.relationshipstore.db": "relationships",
+}
 
 
-def main(path: Path, turns: int = 2000, core_fact_tokens: int = 150) -> None:
+def stored(folder: str) -> Counter[str]:
+    """Bytes, by what they hold. Neo4j has written everything out only once it has stopped."""
+    sizes: Counter[str] = Counter()
+    for file in Path(folder, "neo4j", "data", "databases", "neo4j").rglob("*"):
+        if file.is_file():
+            holds = "indexes" if file.name.startswith("index-") else _HOLDS.get(file.name, "the rest")
+            sizes[holds] += file.stat().st_size
+    return sizes
+
+
+def main(path: Path, turns: int = 2000, core_fact_tokens: int = 70) -> None:
     first, *others = load_conversations(path)
     said = cycle([message.text for talk in others for message in talk.messages.values()])
     settings = {"embedding_model": "english", "core_fact_tokens": core_fact_tokens}
     with tempfile.TemporaryDirectory() as folder:
-
-        def stored() -> int:
-            """Neo4j has written everything out only once it has stopped."""
-            files = Path(folder, "neo4j", "data", "databases", "neo4j").rglob("*")
-            return sum(file.stat().st_size for file in files if file.is_file())
-
         with running_rastro(data_dir=folder, **settings) as rastro:
             agent_id = rastro.client().create_agent()
             rastro.client().import_conversation(agent_id, first)
             rastro.client().settle(agent_id)
-        before, done = stored(), 0
+        before, done = stored(folder), 0
         for total in (turns // 10, turns):
             with running_rastro(data_dir=folder, **settings) as rastro:
                 client = rastro.client()
@@ -44,8 +55,11 @@ def main(path: Path, turns: int = 2000, core_fact_tokens: int = 150) -> None:
                     client.complete(client.prepare(session_id, next(said), "id")["id"], next(said))
                 client.settle(agent_id)
                 items, done = rastro.bolt.execute_query(_EDGES).records[0][0] / total, total
+            grown = stored(folder) - before
+            shares = ", ".join(f"{holds} {size / total / 1000:.1f}" for holds, size in grown.most_common())
             print(
-                f"{total:,} turns: {(stored() - before) / total / 1000:.1f} kB a turn, with {items:.1f} items each",
+                f"{total:,} turns: {grown.total() / total / 1000:.1f} kB a turn, with {items:.1f} items each "
+                f"({shares})",
                 flush=True,
             )
 

@@ -1,11 +1,9 @@
 """A whole Rastro in one process: data folder, database, jobs and server, stopped in order on Ctrl-C."""
 
 import asyncio
-import gc
 import os
 import signal
 import socket
-import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
@@ -21,6 +19,7 @@ from graph_api.app import backend, server_config
 from graph_api.cli.connecting import folder_of, own_database, running_database, secret
 from graph_api.cli.listening import listen, url_of
 from graph_api.cli.terminal import out, progress
+from graph_api.cli.tuning import tuned
 from graph_api.logs import start_logging
 from memory_graph.data_folder import DataFolder, RunningServer
 from memory_graph.errors import StartupError
@@ -113,7 +112,8 @@ async def _work(parts: _Parts, metrics_port: int | None) -> None:
             start_http_server(metrics_port, parts.settings.host, services.metrics.registry)
         out.print("The worker is ready. Press Ctrl-C to stop.")
         with suppress(asyncio.CancelledError):
-            await asyncio.Event().wait()
+            async with tuned():
+                await asyncio.Event().wait()
 
 
 class _Server(uvicorn.Server):
@@ -146,12 +146,8 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
         f"  Extraction  {engine}",
         soft_wrap=True,
     )
-    gc.freeze()  # Otherwise every full collection walks all the objects that imports made.
-    # A turn makes thousands of objects, and nearly all are freed without the collector. Its passes over old
-    # ones must still come every few minutes, or dropped working sets pile up.
-    gc.set_threshold(20_000, 3, 2)
-    sys.setswitchinterval(0.0003)  # By default the thread that embeds may wait 5 ms for its turn to start.
-    await _Server(config).serve([listener])
+    async with tuned():
+        await _Server(config).serve([listener])
 
 
 def _load_meanwhile(settings: Settings) -> Future[Embedder]:

@@ -1,6 +1,8 @@
 """Finds the key that a secret belongs to."""
 
+import asyncio
 import time
+from functools import partial
 
 from memory_graph.access.records import SECRET_PREFIX, ApiKey, hashed
 from memory_graph.store.database import Database
@@ -14,19 +16,26 @@ _MOST_KEPT = 10_000
 class Keyring:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._read: dict[str, tuple[float, ApiKey]] = {}
+        self._reads: dict[str, tuple[float, asyncio.Task[ApiKey | None]]] = {}
 
     async def find(self, secret: str) -> ApiKey | None:
+        """Requests that arrive together share one read."""
         if not secret.startswith(SECRET_PREFIX):
             return None
-        secret_hash, asked_at = hashed(secret), time.monotonic()
-        read_at, key = self._read.get(secret_hash, (0, None))
-        if key and asked_at - read_at < TRUST_SECONDS:
-            return key
+        secret_hash, now = hashed(secret), time.monotonic()
+        asked_at, read = self._reads.get(secret_hash, (0, None))
+        if read is None or now - asked_at >= TRUST_SECONDS:
+            if len(self._reads) >= _MOST_KEPT:
+                self._reads.clear()
+            read = asyncio.create_task(self._read(secret_hash))
+            read.add_done_callback(partial(self._keep_only_if_found, secret_hash))
+            self._reads[secret_hash] = now, read
+        return await asyncio.shield(read)
+
+    async def _read(self, secret_hash: str) -> ApiKey | None:
         rows = await self._database.read("access/find_key", secret_hash=secret_hash)
-        if not rows:
-            return None
-        if len(self._read) >= _MOST_KEPT:
-            self._read.clear()
-        self._read[secret_hash] = asked_at, (key := ApiKey.model_validate(rows[0]["key"]))
-        return key
+        return ApiKey.model_validate(rows[0]["key"]) if rows else None
+
+    def _keep_only_if_found(self, secret_hash: str, read: asyncio.Task[ApiKey | None]) -> None:
+        if read.cancelled() or read.exception() or read.result() is None:
+            self._reads.pop(secret_hash, None)

@@ -71,7 +71,7 @@ class Detail:
         return [i.item_id for i in self.injections if not i.of_agent and kind_of(i.item_id) == kind]
 
     def pack(self) -> bytes:
-        return _VERSION + zlib.compress(msgpack.packb(vars(self), use_single_float=True), 1)
+        return _VERSION + zlib.compress(msgpack.packb(vars(self), use_single_float=True))
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Detail":

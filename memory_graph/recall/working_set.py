@@ -106,8 +106,11 @@ class WorkingSet:
 
     def apply(self, changes: Changes) -> None:
         """Changes may arrive late, twice or out of order. Those that do not fit on the end are ignored."""
-        if not changes.since <= self.counter < changes.counter:
-            return
+        if changes.since <= self.counter < changes.counter:
+            self.fill(changes)
+
+    def fill(self, changes: Changes) -> None:
+        """Takes them in unasked, as a new set does with each page of its first read."""
         self.counter, self.withdrawals = changes.counter, changes.withdrawals
         for session in changes.sessions:
             self._put_session(session)

@@ -2,7 +2,10 @@
 
 import asyncio
 from collections import OrderedDict
+from collections.abc import AsyncIterator, Iterator, Sequence
 from datetime import UTC, tzinfo
+from functools import partial
+from typing import Any
 
 from memory_graph.conversations.records import Message, Reference, Session, User
 from memory_graph.memories.records import Memory
@@ -14,6 +17,12 @@ from memory_graph.tiers.records import parse_derived
 
 _MEGABYTE = 2**20
 _SMALLEST_MESSAGE_BYTES = 2000
+_PAGE = 200
+_MESSAGE_FIELDS = """
+    id agent_id owner_id session_id turn_id turn_index position role name text external_id tool_calls_json
+    tool_call_id passages vectors embedding_model digest secrets withheld review_state erasure_id
+""".split()
+"""Messages come as lists of these, after their time. Thousands of maps would spend long on their keys."""
 
 
 class WorkingSets:
@@ -40,20 +49,21 @@ class WorkingSets:
 
     async def locked(self, runner: Runner, owner_id: str, zone: tzinfo | None = None) -> WorkingSet:
         """Takes the owner's lock and catches up. In a transaction, nothing can then change until it ends."""
-        cached = self._find(owner_id, zone)
-        since = cached.counter if cached else -1
-        most = self._limit_each // _SMALLEST_MESSAGE_BYTES
-        [row] = await runner.run("recall/read_changes", owner_id=owner_id, since=since, most=most)
-        if cached and cached.erasures != row["erasures"]:
+        wanted = {
+            "owner_id": owner_id,
+            "most": self._limit_each // _SMALLEST_MESSAGE_BYTES,
+            "page": _PAGE,
+            "message_fields": _MESSAGE_FIELDS,
+        }
+        if cached := self._find(owner_id, zone):
+            since, zone = cached.counter, cached.zone
+            pages = await runner.run("recall/read_changes", since=since, **wanted)
+            if cached.erasures == pages[0]["erasures"]:
+                self.advance(cached, _parse(since, pages))
+                return cached
             self.forget(owner_id)
-            return await self.locked(runner, owner_id, cached.zone)
-        if cached:
-            self.advance(cached, _parse(since, row))
-            return cached
-        fresh = WorkingSet(owner_id, zone or UTC)
-        fresh.erasures, fresh.erased = row["erasures"], row["erased"]
-        # Nobody else can see it yet, so the long first fill may leave the event loop.
-        await asyncio.to_thread(lambda: fresh.apply(_parse(since, row)))
+        fill = partial(_filled, owner_id, zone or UTC)
+        fresh = await runner.stream("recall/read_changes", fill, since=-1, **wanted)
         self._keep(fresh)
         return fresh
 
@@ -84,15 +94,37 @@ class WorkingSets:
             self.nbytes -= evicted
 
 
-def _parse(since: int, row: Row) -> Changes:
+async def _filled(owner_id: str, zone: tzinfo, pages: AsyncIterator[Row]) -> WorkingSet:
+    fresh = WorkingSet(owner_id, zone)
+
+    def take(page: Row) -> None:
+        fresh.erasures, fresh.erased = page["erasures"], page["erased"]
+        fresh.fill(_parse(-1, [page]))
+
+    async for page in pages:
+        await asyncio.to_thread(take, page)  # Nobody else can see it yet, so it may leave the event loop.
+    if fresh.counter < 0:
+        raise LookupError(f"{owner_id} has no counter.")
+    return fresh
+
+
+def _parse(since: int, pages: Sequence[Row]) -> Changes:
+    def rows(kind: str) -> Iterator[Any]:
+        return (row for page in pages for row in page[kind])
+
     return Changes(
         since=since,
-        counter=row["changes"],
-        withdrawals=row["withdrawals"],
-        sessions=[Session.model_validate(each) for each in row["sessions"]],
-        messages=[Message.model_validate(each) for each in reversed(row["messages"])],
-        memories=[Memory.model_validate(each) for each in row["memories"]],
-        references=[Reference.model_validate(each) for each in row["references"]],
-        derived=[parse_derived(each) for each in row["derived"]],
-        parts=[Part.model_validate(each) for each in row["parts"]],
+        counter=pages[0]["changes"],
+        withdrawals=pages[0]["withdrawals"],
+        sessions=list(map(Session.model_validate, rows("sessions"))),
+        messages=list(map(_message, rows("messages"))),
+        memories=list(map(Memory.model_validate, rows("memories"))),
+        references=list(map(Reference.model_validate, rows("references"))),
+        derived=list(map(parse_derived, rows("derived"))),
+        parts=list(map(Part.model_validate, rows("parts"))),
     )
+
+
+def _message(values: Sequence[Any]) -> Message:
+    fields = zip(("at", *_MESSAGE_FIELDS), values, strict=True)
+    return Message.model_validate({name: value for name, value in fields if value is not None})

@@ -21,9 +21,12 @@ log = logging.getLogger(__name__)
 
 Row = dict[str, Any]
 T = TypeVar("T")
+Consumer = Callable[[AsyncIterator[Row]], Awaitable[T]]
 
 _ATTEMPTS = {"DeadlockDetected": 12, "LockAcquisitionTimeout": 4}
 """Each undoes its transaction. A lock can be held long when Neo4j has just started and must plan every statement."""
+_CONNECTION_SECONDS = 60
+"""Until it is closed, each connection keeps a buffer as big as the largest row that it has carried."""
 _LOST = (
     TimeoutError,
     exceptions.ServiceUnavailable,
@@ -49,15 +52,13 @@ round_trips: ContextVar[RoundTrips | None] = ContextVar("round_trips", default=N
 """Whoever sets it learns how many statements their task, and those that it starts, have run."""
 
 
-def _count_round_trip() -> None:
-    if tally := round_trips.get():
-        tally.count += 1
-
-
 class Runner(Protocol):
     """The database itself, where each statement commits alone, or one open transaction."""
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]: ...
+
+    async def stream(self, name: str, consume: Consumer[T], /, **parameters: Any) -> T:
+        """Hands over the rows as they arrive. `consume` may be called again, to start over."""
 
 
 class Database:
@@ -68,8 +69,11 @@ class Database:
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]:
         """Runs and commits one statement, in one round trip."""
+        return await self.stream(name, _all, **parameters)
+
+    async def stream(self, name: str, consume: Consumer[T], /, **parameters: Any) -> T:
         async with self._first_runs.turn(name):
-            return await self.run_text(statement(name), parameters)
+            return await self._retrying(lambda session: _run(session, statement(name), parameters, consume))
 
     async def read(self, name: str, /, **parameters: Any) -> list[Row]:
         """Like `run`, for a statement that is safe to repeat if its connection had died in the pool."""
@@ -79,11 +83,7 @@ class Database:
             return await self.run(name, **parameters)
 
     async def run_text(self, text: str, parameters: dict[str, Any]) -> list[Row]:
-        async def once(session: neo4j.AsyncSession) -> list[Row]:
-            _count_round_trip()
-            return await _rows(await session.run(text, parameters))
-
-        return await self._retrying(once)
+        return await self._retrying(lambda session: _run(session, text, parameters, _all))
 
     async def transact(self, work: Callable[[Runner], Awaitable[T]]) -> T:
         """Runs `work` as one transaction. It may be run again, so it must only use its runner."""
@@ -117,14 +117,28 @@ class _Transaction:
     transaction: neo4j.AsyncTransaction
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        _count_round_trip()
-        return await _rows(await self.transaction.run(statement(name), parameters))
+        return await self.stream(name, _all, **parameters)
+
+    async def stream(self, name: str, consume: Consumer[T], /, **parameters: Any) -> T:
+        return await _run(self.transaction, statement(name), parameters, consume)
 
 
-async def _rows(result: neo4j.AsyncResult) -> list[Row]:
+async def _run(
+    on: neo4j.AsyncSession | neo4j.AsyncTransaction,
+    text: str,
+    parameters: dict[str, Any],
+    consume: Consumer[T],
+) -> T:
+    if tally := round_trips.get():
+        tally.count += 1
+    result = await on.run(text, parameters)
     # `Record.data()` would copy every nested value; a plain zip is several times quicker.
     keys = result.keys()
-    return [dict(zip(keys, tuple.__iter__(record), strict=True)) async for record in result]
+    return await consume(dict(zip(keys, tuple.__iter__(record), strict=True)) async for record in result)
+
+
+async def _all(rows: AsyncIterator[Row]) -> list[Row]:
+    return [row async for row in rows]
 
 
 def _driver(login: Login) -> neo4j.AsyncDriver:
@@ -133,6 +147,7 @@ def _driver(login: Login) -> neo4j.AsyncDriver:
         auth=(login.user, login.password),
         connection_timeout=3,
         connection_acquisition_timeout=30,
+        max_connection_lifetime=_CONNECTION_SECONDS,
         notifications_min_severity="OFF",
         telemetry_disabled=True,
     )
