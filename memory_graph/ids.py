@@ -11,13 +11,13 @@ _lock = threading.Lock()
 _latest = 0
 
 
-def new_id(kind: str) -> str:
+def new_id(kind: str, length: int = 22) -> str:
     """Ids made by one process sort exactly, which orders messages that share a timestamp."""
     global _latest
     with _lock:
         _latest = micros = max(_latest + 1, time.time_ns() // 1000)
     # 22 characters keep the longest id within what Neo4j stores inline.
-    code = b32hexencode((micros << 1).to_bytes(7, "big") + os.urandom(8))[:22]
+    code = b32hexencode((micros << 1).to_bytes(7, "big") + os.urandom(8))[:length]
     return f"{kind}_{code.decode().lower()}"
 
 

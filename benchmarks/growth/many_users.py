@@ -28,7 +28,7 @@ _SAID = (
 )
 _QUESTIONS = ("Which grips suit me?", "What was that bike called?", "Can I afford the Urban 5?")
 _BATCH = 250
-_ID = re.compile(r"(?<=_)[0-9a-v]{22}$")
+_ID = re.compile(r"(?<=_)[0-9a-v]{20,22}$")
 _NODES = """
 MATCH (node {agent_id: $id}) WHERE NOT node:Agent AND NOT node:Job AND coalesce(node.owner_id, '') <> $id
 RETURN labels(node) AS labels, properties(node) AS properties,
@@ -43,7 +43,7 @@ def renamed(value: Any, number: int, agent_id: str) -> Any:
     if isinstance(value, list):
         return [renamed(each, number, agent_id) for each in value]
     if isinstance(value, str) and value != agent_id:
-        return _ID.sub(lambda found: f"{found[0][:16]}{number:06}", value)
+        return _ID.sub(lambda found: f"{found[0][:-6]}{number:06}", value)
     return value
 
 

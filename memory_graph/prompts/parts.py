@@ -7,6 +7,9 @@ from memory_graph.ids import new_id
 from memory_graph.text.tokens import count_tokens
 from memory_graph.traces.chain import new_salt, salted_digest
 
+_ID_LENGTH = 20
+"""Every INJECTED_IN edge holds a part's id. At this length Neo4j fits the edge's rank into the same record."""
+
 
 def as_data(text: str) -> str:
     """Stored text on one line and with no tags, so that it can neither close its block nor fake a role."""
@@ -39,7 +42,7 @@ class Part(Erasable):
     def of(cls, line: Line, agent_id: str) -> "Part":
         salt = new_salt()
         digest = salted_digest(salt, line.prefix, line.text)
-        return cls(id=new_id("part"), agent_id=agent_id, salt=salt, digest=digest, **line._asdict())
+        return cls(id=new_id("part", _ID_LENGTH), agent_id=agent_id, salt=salt, digest=digest, **line._asdict())
 
     @property
     def sealed_texts(self) -> tuple[str | None, ...]:

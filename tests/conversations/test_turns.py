@@ -119,7 +119,7 @@ def test_steps_that_a_provider_would_refuse_are_refused(api, user, steps):
     assert [len(each["messages"]) for each in session.turns("messages { id }")] == [1]
 
 
-def test_a_turn_takes_one_round_trip_after_one_that_its_server_completed_and_else_two(user, round_trips_of):
+def test_a_turn_takes_one_round_trip_after_one_that_its_server_wrote_and_else_two(user, round_trips_of):
     session = user.session("TEST")
     session.say("Hello")
 
@@ -127,7 +127,9 @@ def test_a_turn_takes_one_round_trip_after_one_that_its_server_completed_and_els
         selection = "turn { manifest { messages injections { text } } }"
         return round_trips_of(user.api.do, "turnPrepare", selection, input=session.input("And now?"))[0]
 
-    assert [round_trips(), round_trips()] == [1, 2]
+    assert [round_trips(), round_trips()] == [1, 1]
+    user.api.server.services.guesses.take(session.id)
+    assert round_trips() == 2
 
 
 def test_a_turn_that_skips_its_read_misses_nothing_that_another_server_did(serve):
@@ -155,6 +157,8 @@ def test_a_turn_that_skips_its_read_misses_nothing_that_another_server_did(serve
     assert len(days) == 2
     keyed = session.complete(session.prepare("Once", idempotencyKey="k"))
     assert session.prepare("Once", idempotencyKey="k")["id"] == keyed["id"]
+    Session(elsewhere, session.id).complete(session.prepare("Who answers?"), "The other server.")
+    assert "The other server." in prompt_text(session.prepare("And now?"))
 
 
 def test_a_fact_learned_through_one_server_is_in_the_next_prompt_of_another(serve):
