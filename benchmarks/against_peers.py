@@ -3,10 +3,12 @@
     python -m benchmarks.against_peers PATH/TO/locomo.json [--chart docs/peers.svg]
 
 Rastro is called over HTTP with a RUNTIME key. The peers are timed inside their own process. Nothing calls a
-language model, so the peers do none of their extraction, and Rastro's is by rules.
+language model, so the peers do none of their extraction, and Rastro's is by rules. All of them run throughout
+and take short turns, so that a machine whose speed drifts is as slow for one as for another.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
@@ -15,26 +17,18 @@ from statistics import median
 import typer
 
 from benchmarks import locomo, peer_processes
-from benchmarks.harness import Client, machine, running_rastro, spread, timed
+from benchmarks.contestants import Contestant, OverHttp, Peer
+from benchmarks.harness import machine, running_rastro, spread
 from benchmarks.locomo import Conversation, Question, Recall
-from benchmarks.peer_processes import Call
 
-_DEPTH = 50
-_TURNS_IN_A_SESSION = 10
-# The peers extract nothing, so Rastro's extraction waits until its import has been timed.
-_HOLD_JOBS = """
-MATCH (counter:Counter) WHERE counter.owner_id IN $ids SET counter.busy_until = datetime() + duration({hours: $hours})
-"""
-_TEN_HITS = (
-    "query ($id: ID!, $text: String!) { user(id: $id) { recall(query: $text, limit: 10) { text score } } }"
-)
-_SOURCES = (
-    "query ($id: ID!, $text: String!) { user(id: $id) { recall(query: $text) { messages { externalId } } } }"
-)
+_QUESTIONS_AT_A_GO = 30
+_PEERS = {"mem0": peer_processes.mem0, "Graphiti": peer_processes.graphiti}
+_MODELS = {"Rastro, english": "english", "Rastro, multilingual": "multilingual"}
 
 
 @dataclass
 class Figures:
+    first_import_rate: float
     recalls: list[tuple[Question, Recall]] = field(default_factory=list)
     searches: list[float] = field(default_factory=list)
     turns: list[float] = field(default_factory=list)
@@ -47,94 +41,66 @@ class Figures:
 
     def __str__(self) -> str:
         turns = f"\nturnPrepare  {spread(self.turns)}" if self.turns else ""
-        rate = f"import       {self.import_rate:.0f} messages a second"
-        return f"{locomo.report(self.recalls)}\nten hits     {spread(self.searches)}{turns}\n{rate}"
+        rate = f"{self.import_rate:.0f} messages a second; {self.first_import_rate:.0f} just after starting"
+        return (
+            f"{locomo.report(self.recalls)}\nten hits     {spread(self.searches)}{turns}\nimport       {rate}"
+        )
 
 
-def measure_peer(call: Call, conversations: Sequence[Conversation]) -> Figures:
-    figures = Figures()
-    for conversation in conversations:
-        call("empty")
-        other = {conversation.user: conversation.assistant, conversation.assistant: conversation.user}
-        messages = [
-            {
-                "id": m.id,
-                "line": m.line,
-                "at": m.at.isoformat(),
-                "speaker": m.speaker,
-                "listener": other[m.speaker],
-            }
-            for m in conversation.messages.values()
+def warmed_up(contestant: Contestant, conversation: Conversation, calls: int) -> Figures:
+    """A JVM takes thousands of calls to reach its speed."""
+    rate = len(conversation.messages) / contestant.add(conversation) * 1000
+    questions = [each.text for each in islice(cycle(conversation.questions), calls)]
+    for question in questions:
+        contestant.search(question)
+    contestant.turns(questions)
+    return Figures(rate)
+
+
+def measure(
+    contestants: Mapping[str, Contestant], talk: Conversation, results: Mapping[str, Figures]
+) -> None:
+    for name, contestant in contestants.items():
+        figures = results[name]
+        figures.import_ms += contestant.add(talk)
+        figures.messages += len(talk.messages)
+        figures.recalls += [
+            (q, locomo.evidence_recall(talk, q, contestant.find(q.text))) for q in talk.questions
         ]
-        figures.import_ms += call("add", messages)[0]
-        figures.messages += len(messages)
-        for question in conversation.questions:
-            found = call("search", question.text, _DEPTH)[1]
-            figures.recalls.append((question, locomo.evidence_recall(conversation, question, found)))
-        figures.searches += [
-            call("search", question.text, locomo.TOP)[0] for question in conversation.questions
-        ]
-    return figures
+    for start in range(0, len(talk.questions), _QUESTIONS_AT_A_GO):
+        questions = [each.text for each in talk.questions[start : start + _QUESTIONS_AT_A_GO]]
+        for name, contestant in contestants.items():
+            results[name].searches += map(contestant.search, questions)
+            results[name].turns += contestant.turns(questions)
 
 
-def measure_rastro(model: str, conversations: Sequence[Conversation], warm_up: int) -> Figures:
-    figures = Figures()
-    with running_rastro(embedding_model=model) as rastro:
-        agent_id = rastro.client().create_agent()
-        client, user_ids = rastro.client(rastro.client().create_key("RUNTIME", agent_id)), []
-        for conversation in conversations:
-            details = {"agentId": agent_id, "externalId": conversation.id}
-            user_ids.append(client.mutate("userCreate", "UserCreateInput", "user { id }", **details)["id"])
-        rastro.bolt.execute_query(_HOLD_JOBS, ids=user_ids, hours=1)
-        for conversation in conversations:  # Its messages can be recalled once the calls return.
-            figures.import_ms += timed(client.import_conversation, agent_id, conversation)[0]
-            figures.messages += len(conversation.messages)
-        rastro.bolt.execute_query(_HOLD_JOBS, ids=user_ids, hours=0)
-        client.settle(agent_id)
-        _turns(client, agent_id, conversations[0], warm_up)
-        for conversation, user_id in zip(conversations, user_ids, strict=True):
-            for question in conversation.questions:
-                hits = client(_SOURCES, id=user_id, text=question.text)["recall"]
-                found = (message["externalId"] for hit in hits for message in hit["messages"])
-                figures.recalls.append((question, locomo.evidence_recall(conversation, question, found)))
-            figures.searches += [
-                timed(client, _TEN_HITS, id=user_id, text=q.text)[0] for q in conversation.questions
-            ]
-            figures.turns += _turns(client, agent_id, conversation, len(conversation.questions))
-    return figures
-
-
-def _turns(client: Client, agent_id: str, conversation: Conversation, count: int) -> list[float]:
-    """TEST sessions take the same path, and keep the user's history from growing as it is measured."""
-    times = []
-    for n, question in enumerate(islice(cycle(conversation.questions), count)):
-        if n % _TURNS_IN_A_SESSION == 0:
-            session_id = client.start_session(agent_id, conversation.id, "TEST")
-        milliseconds, turn = timed(client.prepare, session_id, question.text)
-        client.complete(turn["id"], "I do remember that.")
-        times.append(milliseconds)
-    return times
+def compete(talks: Sequence[Conversation], warm_up: int) -> dict[str, Figures]:
+    with ExitStack() as stack:
+        contestants: dict[str, Contestant] = {
+            name: Peer(stack.enter_context(start())) for name, start in _PEERS.items()
+        }
+        for name, model in _MODELS.items():
+            contestants[name] = OverHttp(stack.enter_context(running_rastro(embedding_model=model)))
+        results = {name: warmed_up(each, talks[-1], warm_up) for name, each in contestants.items()}
+        for talk in talks:
+            measure(contestants, talk, results)
+    return results
 
 
 def main(
     path: Path, chart: Path | None = None, conversations: int | None = None, warm_up: int = 1500
 ) -> None:
-    talks, results = locomo.load_conversations(path)[:conversations], {}
+    results = compete(locomo.load_conversations(path)[:conversations], warm_up)
+    faster = min(median(results[name].searches) for name in _PEERS)
     print(machine())
-    for name, peer in (("mem0", peer_processes.mem0), ("Graphiti", peer_processes.graphiti)):
-        with peer() as call:
-            results[name] = measure_peer(call, talks)
-        print(f"\n{name}\n{results[name]}", flush=True)
-    faster = min(median(figures.searches) for figures in results.values())
-    for model in ("english", "multilingual"):
-        results[f"Rastro, {model}"] = ours = measure_rastro(model, talks, warm_up)
-        print(
-            f"\nRastro, {model}\n{ours}\n"
-            f"Of the faster peer's search, ten hits take {median(ours.searches) / faster:.2f} "
-            f"and turnPrepare {median(ours.turns) / faster:.2f}. "
-            f"Import runs at {ours.import_rate / results['mem0'].import_rate:.2f} times mem0's rate.",
-            flush=True,
-        )
+    for name, figures in results.items():
+        print(f"\n{name}\n{figures}")
+        if name in _MODELS:
+            print(
+                f"Of the faster peer's search, ten hits take {median(figures.searches) / faster:.2f} "
+                f"and turnPrepare {median(figures.turns) / faster:.2f}. "
+                f"Import runs at {figures.import_rate / results['mem0'].import_rate:.2f} times mem0's rate."
+            )
     if chart:
         means = {name: locomo.mean_recall([r for _, r in each.recalls]) for name, each in results.items()}
         panels = {

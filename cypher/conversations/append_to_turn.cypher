@@ -3,7 +3,7 @@
 MATCH (counter:Counter {owner_id: $owner_id})
 SET counter.lock = true
 REMOVE counter.lock
-WITH counter
+WITH counter, datetime.fromepoch($now[0], $now[1]) AS now
 MATCH (session:Session {id: $session_id}), (agent_counter:Counter {owner_id: $agent_id})
 WHERE session.event_count = $expected.event_count AND session.erasure_id IS NULL
   AND (session.ended_at IS NOT NULL) = $expected.ended
@@ -16,13 +16,13 @@ WHERE session.event_count = $expected.event_count AND session.erasure_id IS NULL
       MATCH (user:User {id: $owner_id}) WHERE coalesce(user.time_zone, 'UTC') <> $expected.guessed.zone
     }
   ))
-SET counter.changes = counter.changes + 1, session += $head, session.last_active_at = $now
+SET counter.changes = counter.changes + 1, session += $head, session.last_active_at = now
 MERGE (turn:Turn {id: $turn.id})
 SET turn += $turn
-FOREACH (once IN CASE WHEN $opens THEN [1] ELSE [] END | CREATE (session)-[:HAS_TURN]->(turn) SET turn.at = $now)
+FOREACH (once IN CASE WHEN $opens THEN [1] ELSE [] END | CREATE (session)-[:HAS_TURN]->(turn) SET turn.at = now)
 FOREACH (properties IN $messages |
   CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
-  SET message = properties, message.at = $now, message.changed = counter.changes
+  SET message = properties, message.at = now, message.changed = counter.changes
 )
 FOREACH (properties IN $references |
   MERGE (reference:Item {id: properties.id})
@@ -32,7 +32,7 @@ FOREACH (properties IN $references |
 FOREACH (properties IN $parts | CREATE (part:Part) SET part = properties, part.changed = counter.changes)
 FOREACH (properties IN $manifests |
   CREATE (turn)-[:HAS_MANIFEST]->(manifest:Manifest)
-  SET manifest = properties, manifest.at = $now
+  SET manifest = properties, manifest.at = now
 )
 FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())
 WITH counter, turn

@@ -8,10 +8,11 @@ CREATE (user)-[:HAS_SESSION]->(session:Session:Item)
 SET session = $session, session.key = $key, session.number = counter.sessions, session.changed = counter.changes
 FOREACH (each IN $turns |
   CREATE (session)-[:HAS_TURN]->(turn:Turn)
-  SET turn = each.turn
-  FOREACH (properties IN each.messages |
+  SET turn = each.properties, turn.at = datetime.fromepoch(each.at[0], each.at[1])
+  FOREACH (said IN each.messages |
     CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
-    SET message = properties, message.changed = counter.changes
+    SET message = said.properties, message.at = datetime.fromepoch(said.at[0], said.at[1]),
+      message.changed = counter.changes
   )
 )
 FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())

@@ -24,6 +24,7 @@ from memory_graph.prompts.rendering import frame_line
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.recall.working_set import Changes
 from memory_graph.services import Services
+from memory_graph.store.records import epoch
 from memory_graph.tiers.upkeep import request_upkeep
 from memory_graph.traces.chain import Chain
 from memory_graph.vocabulary import Channel, Role, TurnState
@@ -162,7 +163,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
             "state": addition.turn and addition.turn.state,
             "guessed": guessed,
         },
-        now=now,  # Sent once for all that happens now, since the driver encodes a datetime slowly.
+        now=epoch(now),
         head=head,
         turn=turn.properties(without="at"),
         opens=addition.turn is None,

@@ -14,6 +14,7 @@ from memory_graph.extraction.queueing import closing_jobs
 from memory_graph.ids import lookup_key, new_id
 from memory_graph.services import Services
 from memory_graph.settings import Settings
+from memory_graph.store.records import epoch
 from memory_graph.traces.chain import Chain
 from memory_graph.vocabulary import Channel, Role, SessionMode, TurnState
 
@@ -36,18 +37,22 @@ async def import_transcript(
     jobs: list[Job] = closing_jobs(session, turns, services.now())
     by_turn: dict[str, list[dict[str, object]]] = {turn.id: [] for turn in turns}
     for message in messages:
-        by_turn[message.turn_id].append(message.properties())
+        by_turn[message.turn_id].append(_timed(message))
     rows = await services.database.run(
         "conversations/import_session",
         key=key,
         session=session.properties(),
-        turns=[{"turn": turn.properties(), "messages": by_turn[turn.id]} for turn in turns],
+        turns=[_timed(turn) | {"messages": by_turn[turn.id]} for turn in turns],
         jobs=[job.properties() for job in jobs],
     )
     if not rows:  # Another run of the same import won, or the user was erased and is now a new one.
         return await import_transcript(services, agent_id, user_external_id, external_id, said)
     services.wake(jobs[0])
     return session.model_copy(update={"number": rows[0]["number"]})
+
+
+def _timed(record: Turn | Message) -> dict[str, object]:
+    return {"properties": record.properties(without="at"), "at": epoch(record.at)}
 
 
 def _checked(said: Sequence[Speech], settings: Settings) -> list[Speech]:

@@ -42,7 +42,9 @@ class Part(Erasable):
     def of(cls, line: Line, agent_id: str) -> "Part":
         salt = new_salt()
         digest = salted_digest(salt, line.prefix, line.text)
-        return cls(id=new_id("part", _ID_LENGTH), agent_id=agent_id, salt=salt, digest=digest, **line._asdict())
+        return cls(
+            id=new_id("part", _ID_LENGTH), agent_id=agent_id, salt=salt, digest=digest, **line._asdict()
+        )
 
     @property
     def sealed_texts(self) -> tuple[str | None, ...]:

@@ -13,6 +13,12 @@ def micros(moment: datetime) -> int:
     return (moment - _EPOCH) // _MICROSECOND
 
 
+def epoch(moment: datetime) -> tuple[int, int]:
+    """The arguments of Cypher's `datetime.fromepoch`. The driver takes long to encode a datetime."""
+    seconds, rest = divmod(micros(moment), 1_000_000)
+    return seconds, rest * 1000
+
+
 def _in_utc(value: Any) -> Any:
     if isinstance(value, int):  # Big reads send microseconds, which decode far faster.
         return _EPOCH + value * _MICROSECOND
