@@ -1,10 +1,10 @@
-"""Mixed turns, edits, erasures and traces from many clients. Exits with 1 on any error or broken seal.
+"""Mixed turns, edits, erasures and traces from many clients. Exits with 1 on any error, broken seal or leak.
 
     python -m benchmarks.soak PATH/TO/locomo.json
 
 Two clients share each user, so that an erasure meets the other's turns. A refusal that such a race should
-give is counted, and any other is an error. The users' histories grow throughout, and so does the cache that holds
-them. A small `--user-cache-megabytes` fills it early, so that any growth after that is a leak.
+give is counted, and any other is an error. The cache may grow with the users' histories, up to its setting. The
+rest of the server's memory must be level: at the end of the run, within 2% of what it was in the middle.
 """
 
 import json
@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import typer
@@ -25,6 +26,8 @@ from benchmarks.harness import Client, Refused, machine, running_rastro
 from benchmarks.locomo import load_conversations
 
 _MIX = {"turn": 70, "trace": 14, "edit": 7, "delete": 3, "erase_fact": 3, "end": 2.5, "erase_user": 0.5}
+_SAMPLES = 100
+_LEVEL = 0.02
 _CITIES = ("Quito", "Lima", "Leeds", "Porto", "Osaka", "Accra")
 _PASTIMES = ("chess", "rowing", "jazz", "pottery", "fencing", "origami", "surfing", "opera")
 _USER = """query ($agent: ID!, $user: String!) { agent(id: $agent) { user(externalId: $user) {
@@ -82,6 +85,11 @@ class Visitor:
         )
 
 
+def growth(memory: Sequence[tuple[float, float]]) -> float:
+    rest, fifth = [held - cache for held, cache in memory], len(memory) // 5
+    return median(rest[-fifth:]) / median(rest[2 * fifth : 3 * fifth]) - 1
+
+
 def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabytes: float = 128) -> None:
     texts = [message.text for talk in load_conversations(path) for message in talk.messages.values()]
     with (
@@ -96,8 +104,8 @@ def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabyte
             for n in range(clients)
         ]
         running, memory = [pool.submit(visitor.run, until) for visitor in visitors], []
-        while wait(running, minutes * 6).not_done:
-            memory.append(f"{rastro.megabytes:.0f} ({rastro.cache_megabytes:.0f})")
+        while wait(running, minutes * 60 / _SAMPLES).not_done:
+            memory.append((rastro.megabytes, rastro.cache_megabytes))
         failures = [repr(each.exception()) for each in running if each.exception()]
         done = sum((each.result() for each in running if not each.exception()), Counter[str]())
         rastro.client().settle(agent_id)
@@ -109,7 +117,9 @@ def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabyte
         errors = [line for line in lines if line["level"] != "info" or line.get("status", 200) >= 500]
         errors += failures
         print(f"{machine()}; {clients} clients for {minutes:g} minutes\n{dict(done.most_common())}")
-        print(f"The server's MB at each tenth of the run, and its cache's: {', '.join(memory)}")
+        tenths = (f"{held:.0f} ({cache:.0f})" for held, cache in memory[_SAMPLES // 20 :: _SAMPLES // 10])
+        print(f"The server's MB in each tenth of the run, and its cache's: {', '.join(tenths)}")
+        print(f"Its cache aside, it grew by {growth(memory):.1%} from the middle fifth to the last")
         print(
             f"{len(errors)} warnings and errors, and {failed} failed jobs",
             *errors[:5],
@@ -119,7 +129,7 @@ def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabyte
         verified = subprocess.run(
             [sys.executable, "-m", "graph_api", "verify", "--data-dir", rastro.folder.path]
         )
-    raise typer.Exit(1 if errors or failed or verified.returncode else 0)
+    raise typer.Exit(1 if errors or failed or verified.returncode or growth(memory) > _LEVEL else 0)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import strawberry
 from graph_api.limits import Allowances
 from graph_api.loaders import Loaders
 from memory_graph.access.records import ApiKey
+from memory_graph.errors import Refusal
 from memory_graph.services import Services
 
 
@@ -19,6 +20,9 @@ class Context:
 
     recalls = False
     """The operation recalls for some text."""
+
+    refusal: Refusal | None = None
+    """What each of the operation's mutations answers, if its variables are past a limit."""
 
     def __init__(self, services: Services, allowances: Allowances, key: ApiKey | None) -> None:
         self.services = services

@@ -5,16 +5,19 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from starlette.requests import Request
 
 from graph_api.refusals import TurnedAway
 from memory_graph.access.records import ApiKey
+from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.settings import Settings
 from memory_graph.vocabulary import KeyRole
 
 _MINUTE = 60
 _MOST_TRACKED = 10_000
+_QUICK_TO_CHECK = 1000
 
 
 def limit_for(key: ApiKey, settings: Settings, usual: str, for_end_users: str) -> tuple[str, int]:
@@ -40,6 +43,32 @@ async def read_body(request: Request, key: ApiKey, settings: Settings) -> bytes:
         if len(body) > limit:
             raise refusal
     return bytes(body)
+
+
+def without_long_lists(
+    variables: dict[str, Any], settings: Settings
+) -> tuple[dict[str, Any], Refusal | None]:
+    """Empties each list that is too long, among a mutation's variables or their fields, and gives the refusal.
+
+    Checking thousands of items against the schema would hold up the server, only for a resolver to count them.
+    """
+    longest, refusals = max(settings.max_import_messages, _QUICK_TO_CHECK), []
+
+    def shortened(name: str, value: Any) -> Any:
+        if not isinstance(value, list) or len(value) <= longest:
+            return value
+        fault = f"`{name}` has {len(value):,} items"
+        error = too_large(fault, "max_import_messages", settings.max_import_messages, "Send fewer at once")
+        refusals.append(Refusal(ErrorCode.TOO_LARGE, error.message, name))
+        return []
+
+    kept = {
+        name: {field: shortened(field, each) for field, each in value.items()}
+        if isinstance(value, dict)
+        else shortened(name, value)
+        for name, value in variables.items()
+    }
+    return kept, next(iter(refusals), None)
 
 
 class Allowances:

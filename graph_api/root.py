@@ -11,6 +11,7 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 from graph_api.admission import Invalid, UseAdmitted, admit
 from graph_api.failures import ExplainFailures
 from graph_api.guards import guard
+from graph_api.limits import without_long_lists
 from graph_api.refusals import TurnedAway
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
 from graph_api.resolvers.erasure import ErasureMutations, ErasureQueries
@@ -81,6 +82,9 @@ class _Schema(strawberry.Schema):
                 )
         except (Invalid, TurnedAway) as refusal:
             return _refused(refusal)
+        if variable_values and admitted.kind == OperationType.MUTATION:
+            settings = context_value.services.settings
+            variable_values, context_value.refusal = without_long_lists(variable_values, settings)
         text = admitted.text_to_embed(variable_values or {})
         context_value.recalls = text is not None
         async with embedding_early(context_value.services, text):

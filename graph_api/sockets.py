@@ -71,7 +71,12 @@ class _Line:
 
 class Sockets(GraphQL[Context, None]):
     def __init__(self, gate: Gate) -> None:
-        super().__init__(schema, graphql_ide=None, subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL])
+        super().__init__(
+            schema,
+            graphql_ide=None,
+            subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
+            max_subscriptions_per_connection=None,  # Its own limit of 100 would overrule Rastro's setting.
+        )
         self._gate = gate
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

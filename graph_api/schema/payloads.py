@@ -114,7 +114,12 @@ class _RefusalsAsData(FieldExtension):
     async def resolve_async(
         self, next_: Callable[..., Awaitable[Any]], source: Any, info: Any, **arguments: Any
     ) -> Outcome:
-        return await outcome_of(next_(source, info, **arguments), info.context.key)
+        async def work() -> object:
+            if info.context.refusal:
+                raise info.context.refusal
+            return await next_(source, info, **arguments)
+
+        return await outcome_of(work(), info.context.key)
 
 
 def mutation(payload: type[Payload], description: str) -> Any:

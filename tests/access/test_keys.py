@@ -1,7 +1,10 @@
+import asyncio
+
 import pytest
 from websockets.exceptions import ConnectionClosedError
 
 from memory_graph.safety.secrets import find_secrets
+from memory_graph.store.database import RoundTrips, round_trips
 from tests.support.api import Agent, Session
 from tests.support.command import on_database
 from tests.support.model import Reply
@@ -195,3 +198,15 @@ def test_keys_from_the_command_line(api, agent, rastro, login):
 
     assert status(client) == 401
     assert keys("list").printed(rf"{key_id} +RUNTIME +{agent.id} +\[red]Shop +…\w{{4}} +revoked")
+
+
+def test_requests_that_arrive_together_share_one_read_of_their_key_and_a_miss_is_not_kept(api, agent):
+    secret = api.with_key("RUNTIME", agent).key
+
+    async def reads(services):
+        round_trips.set(trips := RoundTrips())
+        keys = await asyncio.gather(*(services.keyring.find(secret) for _ in range(10)))
+        shared, misses = trips.count, [await services.keyring.find(secret + "x") for _ in range(2)]
+        return {key.role for key in keys}, shared, misses, trips.count - shared
+
+    assert api.server.call(reads) == ({"RUNTIME"}, 1, [None, None], 2)

@@ -92,6 +92,38 @@ def test_subscriptions_are_limited_over_all_of_a_keys_sockets(serve):
         eventually(lambda: api.first_answer(second, watch, next(ids))["type"] == "next")
 
 
+def test_one_socket_can_hold_as_many_subscriptions_as_the_setting_allows(serve):
+    api = serve(max_subscriptions=102)
+    watch = f'subscription {{ memoryChanged(id: "{api.agent().id}") {{ id }} }}'
+    with api.socket() as socket:
+        *allowed, refused = [api.first_answer(socket, watch, str(number)) for number in range(103)]
+
+    assert {answer["type"] for answer in allowed} == {"next"}
+    assert "RASTRO_MAX_SUBSCRIPTIONS" in json.dumps(refused)
+
+
+def test_a_list_past_the_limit_is_refused_before_its_items_are_looked_at(api, agent):
+    details = {"agentId": agent.id, "userExternalId": "ana", "messages": [{"not": "a message"}] * 10_001}
+
+    refusal = api.refusal("transcriptImport", input=details)
+
+    assert (refusal["code"], refusal["field"]) == ("TOO_LARGE", "messages")
+    assert "10,001 items" in refusal["message"]
+    assert "RASTRO_MAX_IMPORT_MESSAGES" in refusal["message"]
+    assert agent.read("users { totalCount }") == {"users": {"totalCount": 0}}
+
+
+def test_a_mutation_with_a_list_past_the_limit_is_not_run_without_it(api, user):
+    session = user.session()
+    turn = session.prepare("Hello")
+    found = [{"name": "Tent", "kind": "product", "locator": "sku-1"}] * 10_001
+
+    refusal = api.refusal("turnComplete", input={"turnId": turn["id"], "reply": "Here.", "references": found})
+
+    assert refusal["code"] == "TOO_LARGE"
+    assert session.turns("state") == [{"state": "PREPARED"}]
+
+
 @pytest.mark.parametrize(
     ("origins", "allowed"), [(None, False), ("https://a.example, https://shop.example/", True)]
 )
