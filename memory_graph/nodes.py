@@ -12,7 +12,7 @@ from memory_graph.ids import kind_of
 from memory_graph.memories.records import Memory, Note
 from memory_graph.prompts.parts import Part
 from memory_graph.store.database import Database
-from memory_graph.store.records import Record
+from memory_graph.store.records import Record, surviving
 from memory_graph.tiers.records import DERIVED
 
 R = TypeVar("R", bound=Record)
@@ -42,7 +42,7 @@ def parse_node(properties: dict[str, Any]) -> Record:
 
 async def read_nodes(database: Database, ids: Iterable[str]) -> dict[str, Record]:
     [row] = await database.read("store/read_nodes", ids=list(ids))
-    return {found["id"]: parse_node(found) for found in row["nodes"]}
+    return {found["id"]: parse_node(found) for found in surviving(row["nodes"])}
 
 
 async def require(database: Database, record: type[R], node_id: str, field: str, called: str = "") -> R:

@@ -6,6 +6,7 @@ from functools import partial
 
 from memory_graph.access.records import SECRET_PREFIX, ApiKey, hashed
 from memory_graph.store.database import Database
+from memory_graph.store.records import surviving
 
 TRUST_SECONDS = 0.5
 """A server reads a key again after this long. Revoking one waits as long, so every server has heard."""
@@ -34,7 +35,7 @@ class Keyring:
 
     async def _read(self, secret_hash: str) -> ApiKey | None:
         rows = await self._database.read("access/find_key", secret_hash=secret_hash)
-        return ApiKey.model_validate(rows[0]["key"]) if rows else None
+        return next(map(ApiKey.model_validate, surviving(row["key"] for row in rows)), None)
 
     def _keep_only_if_found(self, secret_hash: str, read: asyncio.Task[ApiKey | None]) -> None:
         if read.cancelled() or read.exception() or read.result() is None:

@@ -12,6 +12,7 @@ from memory_graph.background.records import Job
 from memory_graph.errors import DatabaseUnavailable
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
+from memory_graph.store.records import surviving
 from memory_graph.vocabulary import JobOutcome, JobState, Rejection
 
 
@@ -104,4 +105,4 @@ async def take_next_job(services: Services, woken_id: str) -> Attempt | None:
 async def overdue_jobs(services: Services) -> list[Job]:
     """The first due job of each lane that nobody is working on."""
     rows = await services.database.read("background/find_overdue_jobs")
-    return [Job.model_validate(row["job"]) for row in rows]
+    return [Job.model_validate(job) for job in surviving(row["job"] for row in rows)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from memory_graph.background.records import Job
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
+from memory_graph.store.records import surviving
 from memory_graph.vocabulary import JobState
 
 JOBS = Listing("background/list_jobs", (str,), Job.model_validate)
@@ -31,7 +32,7 @@ async def count_jobs(database: Database, agent_ids: Sequence[str]) -> list[JobCo
 
 async def latest_extractions(database: Database, turn_ids: Sequence[str]) -> list[Job | None]:
     rows = await database.read("background/read_latest_extractions", ids=turn_ids)
-    return [next(map(Job.model_validate, row["jobs"]), None) for row in rows]
+    return [next(map(Job.model_validate, surviving(row["jobs"])), None) for row in rows]
 
 
 async def total_jobs(database: Database, agent_ids: Sequence[str]) -> list[JobTotals]:

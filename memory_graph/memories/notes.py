@@ -15,6 +15,7 @@ from memory_graph.prompts.manifest import assemble
 from memory_graph.services import Services
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing, Window
+from memory_graph.store.records import surviving
 from memory_graph.traces.injections import read_contents, read_manifests
 
 NOTES = Listing("memories/list_notes", (str,), Note.model_validate)
@@ -54,7 +55,7 @@ async def delete_note(services: Services, note_id: str) -> Note:
 
 async def read_notes(database: Database, turn_ids: Sequence[str]) -> list[list[Note]]:
     rows = await database.read("memories/read_notes", ids=turn_ids)
-    return [[Note.model_validate(each) for each in row["notes"]] for row in rows]
+    return [[Note.model_validate(each) for each in surviving(row["notes"])] for row in rows]
 
 
 async def training_examples(database: Database, notes: Sequence[Note]) -> list[dict[str, Any]]:

@@ -64,12 +64,15 @@ class WorkingSets:
             self.forget(owner_id)
         fill = partial(_filled, owner_id, zone or UTC)
         fresh = await runner.stream("recall/read_changes", fill, since=-1, **wanted)
-        self._keep(fresh)
+        if not fresh.erased:  # Only work that was already under way asks for a tombstone.
+            self._keep(fresh)
         return fresh
 
     def advance(self, working_set: WorkingSet, changes: Changes) -> None:
+        """A set that was dropped while its caller worked, as an erasure drops it, is not put back."""
         working_set.apply(changes)
-        self._keep(working_set)
+        if self._find(working_set.owner_id, None) is working_set:
+            self._keep(working_set)
 
     def forget(self, owner_id: str) -> None:
         self.nbytes -= self._cached.pop(owner_id, (None, 0))[1]

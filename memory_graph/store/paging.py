@@ -85,16 +85,19 @@ class Listing(Generic[T]):
         return as_they_are._page(rows[:: 1 if window.last is None else -1], len(records), window)
 
     async def every(self, database: Database, parent_id: str, **filters: Any) -> AsyncIterator[T]:
-        window: Window | None = Window(LARGEST_PAGE)
-        while window:
+        window = Window(LARGEST_PAGE)
+        while True:
             [page] = await self.pages(database, [parent_id], window, filters)
             for node in page.nodes:
                 yield node
-            window = Window(LARGEST_PAGE, page.cursors[-1]) if page.has_next_page else None
+            if not page.has_next_page:
+                return
+            window = Window(LARGEST_PAGE, page.cursors[-1]) if page.cursors else window
 
     def _page(self, rows: list[Any], total: int, window: Window) -> Page[T]:
         more, backwards = len(rows) > window.size, window.last is not None
         rows = rows[: window.size][:: -1 if backwards else 1]
+        rows = [(key, value) for key, value in rows if value != {}]  # Deleted while the statement ran.
         return Page(
             nodes=[self.parse(value) for _, value in rows],
             cursors=[self.cursor(key) for key, _ in rows],

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from memory_graph.erasure.erasing import erase_user
+from memory_graph.recall.working_set import Changes
 from tests.support.api import Api, Session, eventually, prompt_text
 from tests.support.model import Reply, fact
 
@@ -306,3 +308,19 @@ def test_a_users_export_has_every_node_of_theirs_and_nobody_elses_words(api, age
     assert [text for text in ("zorblatt", "Lima", "Returns take", "bike shop") if text in download] == [
         "zorblatt"
     ]
+
+
+def test_work_that_was_under_way_leaves_nothing_of_an_erased_user_in_the_cache(api, user):
+    user.say("I live in Quito.")
+
+    async def erased_meanwhile(services):
+        cache = services.working_sets
+        held = await cache.current(user.id)
+        await erase_user(services, user.id, "a key")
+        without = cache.nbytes
+        cache.advance(held, Changes(held.counter, held.counter + 1, held.withdrawals))
+        assert (await cache.locked(services.database, user.id)).erased
+        cache.advance(held, Changes(held.counter, held.counter + 1, held.withdrawals))
+        return cache.nbytes - without
+
+    assert api.server.call(erased_meanwhile) == 0
