@@ -18,11 +18,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 import typer
 
-from benchmarks.harness import Client, Refused, machine, running_rastro
+from benchmarks.harness import Client, Refused, machine, running_rastro, timed
 from benchmarks.locomo import load_conversations
 
 _MIX = {"turn": 70, "trace": 14, "edit": 7, "delete": 3, "erase_fact": 3, "end": 2.5, "erase_user": 0.5}
@@ -51,8 +50,7 @@ class Visitor:
         while time.monotonic() < until:
             [action] = self.chance.choices(list(_MIX), list(_MIX.values()))
             try:
-                self._do(action)
-                done[action] += 1
+                done[action if self._do(action) else "found nothing to act on"] += 1
             except Refused as refusal:
                 if not any(word in str(refusal) for word in ("erased", "is deleted")):
                     raise
@@ -60,19 +58,21 @@ class Visitor:
                 self.session_id = None
         return done
 
-    def _do(self, action: str) -> Any:
+    def _do(self, action: str) -> bool:
+        """Whether there was anything to do it to."""
         client, chance = self.client, self.chance
         if action == "turn":
             self.session_id = self.session_id or client.start_session(self.agent_id, self.user)
             facts = f"I live in {chance.choice(_CITIES)}.", f"I love {chance.choice(_PASTIMES)}."
             turn = client.prepare(self.session_id, chance.choice((*facts, *chance.choices(self.texts, k=4))))
-            return client.complete(turn["id"], chance.choice(self.texts))
+            client.complete(turn["id"], chance.choice(self.texts))
+            return True
         if action == "end":
             ending, self.session_id = self.session_id, None
-            return ending and client(_CHANGE % ("sessionEnd", ""), id=ending)
+            return bool(ending and client(_CHANGE % ("sessionEnd", ""), id=ending))
         user = client(_USER, agent=self.agent_id, user=self.user)["user"]
-        if not user or not user["facts"]["nodes"]:
-            return None
+        if not (subjects := user and ([user] if action == "erase_user" else user["facts"]["nodes"])):
+            return False
         operation = {
             "trace": _TRACE,
             "edit": _CHANGE % ("factEdit", f', text: "Likes {chance.choice(_PASTIMES)} best."'),
@@ -80,9 +80,7 @@ class Visitor:
             "erase_fact": _CHANGE % ("factErase", ""),
             "erase_user": _CHANGE % ("userErase", ""),
         }[action]
-        return client(
-            operation, id=(user if action == "erase_user" else chance.choice(user["facts"]["nodes"]))["id"]
-        )
+        return bool(client(operation, id=chance.choice(subjects)["id"]))
 
 
 def growth(memory: Sequence[tuple[float, float]]) -> float:
@@ -108,7 +106,7 @@ def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabyte
             memory.append((rastro.megabytes, rastro.cache_megabytes))
         failures = [repr(each.exception()) for each in running if each.exception()]
         done = sum((each.result() for each in running if not each.exception()), Counter[str]())
-        rastro.client().settle(agent_id)
+        behind, _ = timed(rastro.client().settle, agent_id)
 
         failed = rastro.client()("query ($id: ID!) { agent(id: $id) { failedJobCount } }", id=agent_id)[
             "failedJobCount"
@@ -119,6 +117,7 @@ def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabyte
         print(f"{machine()}; {clients} clients for {minutes:g} minutes\n{dict(done.most_common())}")
         tenths = (f"{held:.0f} ({cache:.0f})" for held, cache in memory[_SAMPLES // 20 :: _SAMPLES // 10])
         print(f"The server's MB in each tenth of the run, and its cache's: {', '.join(tenths)}")
+        print(f"Its jobs ended {behind / 1000:.0f} s after its clients")
         print(f"Its cache aside, it grew by {growth(memory):.1%} from the middle fifth to the last")
         print(
             f"{len(errors)} warnings and errors, and {failed} failed jobs",

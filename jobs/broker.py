@@ -32,13 +32,24 @@ class Brokers:
         for queue, broker in self.of.items():
             broker.declare_queue(queue.value)
         self._sender = sender if client else None
+        self._lanes_woken: set[tuple[Queue, str]] = set()
+        self._lane_of: dict[str, tuple[Queue, str]] = {}
 
     def send(self, job: Job) -> None:
         """Never waits and never fails: the job is committed, and the sweeper resends what is lost."""
         if self._sender:
             self._sender.submit(self._enqueue, job)
-        else:
+        elif (lane := (job.queue, job.owner_id)) not in self._lanes_woken:
+            # Each job wakes the next in its lane, so one message for a lane is enough. A backlog then takes no
+            # memory here, and one user's does not keep another's first job waiting.
+            self._lanes_woken.add(lane)
+            self._lane_of[job.id] = lane
             self._enqueue(job)
+
+    def received(self, job_id: str) -> None:
+        """Call it on the loop that sends, before looking for the lane's next job."""
+        if lane := self._lane_of.pop(job_id, None):
+            self._lanes_woken.remove(lane)
 
     def _enqueue(self, job: Job) -> None:
         try:

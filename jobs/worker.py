@@ -22,6 +22,7 @@ async def working(brokers: Brokers, services: Services) -> AsyncIterator[None]:
     loop, stopping = asyncio.get_running_loop(), False
 
     async def run(job_id: str) -> None:
+        brokers.received(job_id)
         if not stopping:
             await services.detach(run_job(services, job_id))
 
