@@ -46,6 +46,7 @@ services:
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
       NEO4J_internal_dbms_cypher__ip__blocklist: 0.0.0.0/0,::/0
       NEO4J_db_query_default__language: CYPHER_5
+      NEO4J_internal_cypher_use__parameter__size: "false"
       NEO4J_db_transaction_timeout: 120s
       NEO4J_db_lock_acquisition_timeout: 20s
       NEO4J_db_tx__log_rotation_size: 32m

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memory_graph.access.records import ApiKey
 from memory_graph.conversations.records import Turn
 from memory_graph.store.database import Database
-from memory_graph.vocabulary import KeyRole
+from memory_graph.vocabulary import KeyRole, TurnState
 
 _MOST_KEPT = 50_000
 
@@ -39,7 +39,9 @@ class Scopes:
 
     def note(self, turn: Turn) -> None:
         """Spares the request that completes a new turn from reading whose it is."""
-        if whose := self._known.get(turn.session_id):
+        if turn.state == TurnState.COMPLETED:
+            self._known.pop(turn.id, None)
+        elif whose := self._known.get(turn.session_id):
             self._keep(turn.id, whose)
 
     def _keep(self, node_id: str, whose: _Whose) -> None:

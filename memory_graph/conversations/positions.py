@@ -64,3 +64,7 @@ class Guesses:
 
     def take(self, session_id: str) -> Position | None:
         return self._by_session.pop(session_id, None)
+
+    def forget(self, owner_id: str) -> None:
+        for position in [each for each in self._by_session.values() if each.session.owner_id == owner_id]:
+            self.take(position.session.id)

@@ -324,3 +324,16 @@ def test_work_that_was_under_way_leaves_nothing_of_an_erased_user_in_the_cache(a
         return cache.nbytes - without
 
     assert api.server.call(erased_meanwhile) == 0
+
+
+def test_a_server_does_not_go_on_holding_where_an_ended_or_erased_session_stood(api, user):
+    ended, running, others = user.session(), user.session(), user.agent.user("ben").session()
+    for session in ended, running, others:
+        session.say("Hello")
+    guesses = api.server.services.guesses
+
+    ended.end()
+    assert guesses.take(ended.id) is None
+    api.server.call(erase_user, user.id, "a key")
+    assert guesses.take(running.id) is None
+    assert guesses.take(others.id).session.id == others.id
