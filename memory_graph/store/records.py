@@ -1,6 +1,6 @@
 """The base of everything that is read from the graph or written to it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, ClassVar
 
@@ -31,7 +31,7 @@ def _in_utc(value: Any) -> Any:
 Moment = Annotated[datetime, BeforeValidator(_in_utc)]
 
 
-def surviving(found: Iterable[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
+def surviving(found: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """A node that is deleted while a statement runs, as a job, note or key can be, is read with no properties."""
     return filter(None, found)
 
