@@ -33,7 +33,8 @@ RETURN
     last_active_at: session.last_active_at.epochSeconds * 1000000 + session.last_active_at.microsecond,
     ended_at: session.ended_at.epochSeconds * 1000000 + session.ended_at.microsecond
   }] AS sessions,
-  [message IN page WHERE message:Message |
+  // Each property that is asked of a node takes a walk through all that it has.
+  [message IN [each IN page WHERE each:Message | properties(each)] |
     [message.at.epochSeconds * 1000000 + message.at.microsecond] + [field IN $message_fields | message[field]]
   ] AS messages,
   [memory IN page WHERE memory:Memory | memory {
