@@ -3,13 +3,15 @@
     python -m benchmarks.growth.many_users
 
 One user is made through the API, and the rest are copies of their nodes under new ids. Every user is recalled
-for once before turns are timed, so that all are in the cache, as far as it holds them.
+for once before turns are timed, so that all are in the cache, as far as it holds them. Each population has
+its own server, and the two take turns, so that a drift in the machine's speed falls on both.
 """
 
 import random
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from statistics import median
 from typing import Any
 
@@ -28,6 +30,8 @@ _SAID = (
 )
 _QUESTIONS = ("Which grips suit me?", "What was that bike called?", "Can I afford the Urban 5?")
 _BATCH = 250
+_WARM_UP = 2400
+_TURNS_AT_A_GO = 30
 _ID = re.compile(r"(?<=_)[0-9a-v]{20,22}$")
 _NODES = """
 MATCH (node {agent_id: $id}) WHERE NOT node:Agent AND NOT node:Job AND coalesce(node.owner_id, '') <> $id
@@ -78,38 +82,53 @@ def copy_user(rastro: Rastro, agent_id: str, template: Sequence[Any], numbers: r
     return user_ids
 
 
-def main(users: int = 10_000, samples: int = 600, embedding_model: str = "english") -> None:
-    chance, medians = random.Random(0), []
-    with running_rastro(embedding_model=embedding_model) as rastro:
-        client = rastro.client()
-        agent_id = client.create_agent()
+@dataclass
+class Town:
+    """A server with so many users."""
+
+    rastro: Rastro
+    users: int
+    times: list[float] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.client = client = self.rastro.client()
+        self.agent_id = agent_id = client.create_agent()
         roles = ("USER", "ASSISTANT")
         said = [
             {"role": roles[i % 2], "text": text, "at": "2026-01-05T10:00:00Z"} for i, text in enumerate(_SAID)
         ]
         client.import_session(agent_id, "template", said)
         client.settle(agent_id)
-        template = rastro.bolt.execute_query(_NODES, id=agent_id).records
+        template = self.rastro.bolt.execute_query(_NODES, id=agent_id).records
+        for start in range(0, self.users, _BATCH):
+            numbers = range(start, min(start + _BATCH, self.users))
+            for user_id in copy_user(self.rastro, agent_id, template, numbers):
+                client(_RECALL, id=user_id)
 
-        def turn(population: int) -> float:
-            session_id = client.start_session(agent_id, str(chance.randrange(population)), "TEST")
-            return timed(client.prepare, session_id, chance.choice(_QUESTIONS))[0]
+    def take_turn(self, chance: random.Random) -> None:
+        session_id = self.client.start_session(self.agent_id, str(chance.randrange(self.users)), "TEST")
+        self.times.append(timed(self.client.prepare, session_id, chance.choice(_QUESTIONS))[0])
 
-        print(f"{machine()}; {embedding_model}; {len(template)} nodes a user")
-        for made, population in ((0, users // 10), (users // 10, users)):
-            for start in range(made, population, _BATCH):
-                for user_id in copy_user(
-                    rastro, agent_id, template, range(start, min(start + _BATCH, population))
-                ):
-                    client(_RECALL, id=user_id)
-            warm_up = samples if made else 4 * samples  # Or the JVM's warming up would flatter the larger.
-            times = [turn(population) for _ in range(warm_up + samples)][warm_up:]
-            medians.append(median(times))
+
+def main(users: int = 10_000, samples: int = 900, embedding_model: str = "english") -> None:
+    chance = random.Random(0)
+    with (
+        running_rastro(embedding_model=embedding_model) as first,
+        running_rastro(embedding_model=embedding_model) as second,
+    ):
+        towns = Town(first, users // 10), Town(second, users)
+        for _ in range((_WARM_UP + samples) // _TURNS_AT_A_GO):
+            for town in towns:
+                for _ in range(_TURNS_AT_A_GO):
+                    town.take_turn(chance)
+        print(f"{machine()}; {embedding_model}")
+        for town in towns:
             print(
-                f"{population:,} users: {spread(times)}; the server holds {rastro.megabytes:.0f} MB",
-                flush=True,
+                f"{town.users:,} users: {spread(town.times[_WARM_UP:])}; the server holds "
+                f"{town.rastro.megabytes:.0f} MB, {town.rastro.cache_megabytes:.0f} of them its cache"
             )
-    print(f"A turn among ten times the users takes {medians[1] / medians[0]:.2f} times as long")
+    few, many = (median(town.times[_WARM_UP:]) for town in towns)
+    print(f"A turn among ten times the users takes {many / few:.2f} times as long")
 
 
 if __name__ == "__main__":
