@@ -46,10 +46,15 @@ class Brokers:
             self._lane_of[job.id] = lane
             self._enqueue(job)
 
-    def received(self, job_id: str) -> None:
-        """Call it on the loop that sends, before looking for the lane's next job."""
-        if lane := self._lane_of.pop(job_id, None):
-            self._lanes_woken.remove(lane)
+    def received(self, job_id: str) -> str | None:
+        """Call it on the loop that sends, before looking for the lane's next job.
+
+        Gives the owner of a lane that the message stands for. Its job may be a repeat that was never stored.
+        """
+        if (lane := self._lane_of.pop(job_id, None)) is None:
+            return None
+        self._lanes_woken.remove(lane)
+        return lane[1]
 
     def _enqueue(self, job: Job) -> None:
         try:

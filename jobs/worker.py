@@ -22,9 +22,9 @@ async def working(brokers: Brokers, services: Services) -> AsyncIterator[None]:
     loop, stopping = asyncio.get_running_loop(), False
 
     async def run(job_id: str) -> None:
-        brokers.received(job_id)
+        owner_id = brokers.received(job_id)
         if not stopping:
-            await services.detach(run_job(services, job_id))
+            await services.detach(run_job(services, job_id, owner_id))
 
     def actor(job_id: str) -> None:
         # The database's and the model's clients belong to this process's one event loop.

@@ -1,6 +1,7 @@
 // Leases the first due job of a lane, unless another is running in it.
-MATCH (woken:Job {id: $id})
-MATCH (counter:Counter {owner_id: woken.owner_id})
+OPTIONAL MATCH (woken:Job {id: $id})
+WITH coalesce($owner_id, woken.owner_id) AS owner_id
+MATCH (counter:Counter {owner_id: owner_id})
 SET counter.lock = true
 REMOVE counter.lock
 WITH counter, datetime.realtime() AS now

@@ -95,10 +95,12 @@ async def add_jobs(runner: Runner, jobs: Sequence[Job]) -> None:
         await runner.run("background/add_jobs", jobs=[job.properties() for job in jobs])
 
 
-async def take_next_job(services: Services, woken_id: str) -> Attempt | None:
-    """Leases the first due job in the woken one's lane. None if the lane is busy or has nothing due."""
+async def take_next_job(services: Services, woken_id: str, owner_id: str | None = None) -> Attempt | None:
+    """Leases the first due job in the owner's lane, or else the woken job's. None if it is busy or has none."""
     lease_ms = int(services.settings.job_lease_seconds * 1000)
-    rows = await services.database.run("background/take_next_job", id=woken_id, lease_ms=lease_ms)
+    rows = await services.database.run(
+        "background/take_next_job", id=woken_id, owner_id=owner_id, lease_ms=lease_ms
+    )
     return Attempt(services, Job.model_validate(rows[0]["job"])) if rows else None
 
 

@@ -108,6 +108,24 @@ def test_a_slow_job_keeps_its_lease(serve, model):
     assert [job["attempts"] for job in jobs(user.agent)] == [len(model.requests["extractor"])] == [1]
 
 
+def test_a_job_is_not_left_waiting_behind_word_of_one_that_was_never_stored(serve):
+    api = serve(sweep_seconds=600)
+    wake, woken = api.server.services.wake, []
+    api.server.services.wake = woken.append
+    user = api.agent().user()
+    session = user.session()
+    session.complete(session.prepare("I live in Quito."))
+    api.server.services.wake = wake
+
+    async def wake_both(_):
+        wake(woken[0].model_copy(update={"id": "job_unstored"}))
+        wake(woken[0])
+
+    api.server.call(wake_both)
+
+    eventually(lambda: list(user.statuses()) == ["Lives in Quito."])
+
+
 def test_a_worker_that_lost_its_lease_commits_nothing_and_a_job_that_kills_workers_ends(serve, cypher):
     api = serve(sweep_seconds=600, job_attempts=2)
     api.server.services.wake = lambda job: None
