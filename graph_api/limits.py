@@ -18,6 +18,7 @@ from memory_graph.vocabulary import KeyRole
 _MINUTE = 60
 _MOST_TRACKED = 10_000
 _QUICK_TO_CHECK = 1000
+_DEEPEST_LIST = 4  # As in `input.messages[0].toolCalls`. Anything deeper is a JSON value's own.
 
 
 def limit_for(key: ApiKey, settings: Settings, usual: str, for_end_users: str) -> tuple[str, int]:
@@ -48,26 +49,26 @@ async def read_body(request: Request, key: ApiKey, settings: Settings) -> bytes:
 def without_long_lists(
     variables: dict[str, Any], settings: Settings
 ) -> tuple[dict[str, Any], Refusal | None]:
-    """Empties each list that is too long, among a mutation's variables or their fields, and gives the refusal.
+    """Empties each list that is too long, among a mutation's variables, and gives the refusal.
 
     Checking thousands of items against the schema would hold up the server, only for a resolver to count them.
     """
     longest, refusals = max(settings.max_import_messages, _QUICK_TO_CHECK), []
 
-    def shortened(name: str, value: Any) -> Any:
-        if not isinstance(value, list) or len(value) <= longest:
+    def shortened(name: str, value: Any, depth: int = 1) -> Any:
+        if depth > _DEEPEST_LIST or not isinstance(value, list | dict):
             return value
+        if isinstance(value, dict):
+            return {field: shortened(field, each, depth + 1) for field, each in value.items()}
+        if len(value) <= longest:
+            return [shortened(name, each, depth + 1) for each in value]
         fault = f"`{name}` has {len(value):,} items"
-        error = too_large(fault, "max_import_messages", settings.max_import_messages, "Send fewer at once")
+        remedy = "Split it into sessions" if name == "messages" else "Send fewer at once"
+        error = too_large(fault, "max_import_messages", settings.max_import_messages, remedy)
         refusals.append(Refusal(ErrorCode.TOO_LARGE, error.message, name))
         return []
 
-    kept = {
-        name: {field: shortened(field, each) for field, each in value.items()}
-        if isinstance(value, dict)
-        else shortened(name, value)
-        for name, value in variables.items()
-    }
+    kept = {name: shortened(name, value) for name, value in variables.items()}
     return kept, next(iter(refusals), None)
 
 

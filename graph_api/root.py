@@ -2,13 +2,15 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from copy import copy
 from typing import Any
 
 import strawberry
 from graphql import OperationType
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 
-from graph_api.admission import Invalid, UseAdmitted, admit
+from graph_api.admission import Admitted, Invalid, UseAdmitted, admit
+from graph_api.context import Context
 from graph_api.failures import ExplainFailures
 from graph_api.guards import guard
 from graph_api.limits import without_long_lists
@@ -82,9 +84,7 @@ class _Schema(strawberry.Schema):
                 )
         except (Invalid, TurnedAway) as refusal:
             return _refused(refusal)
-        if variable_values and admitted.kind == OperationType.MUTATION:
-            settings = context_value.services.settings
-            variable_values, context_value.refusal = without_long_lists(variable_values, settings)
+        variable_values = _within_limits(admitted, variable_values, context_value)
         text = admitted.text_to_embed(variable_values or {})
         context_value.recalls = text is not None
         async with embedding_early(context_value.services, text):
@@ -106,9 +106,11 @@ class _Schema(strawberry.Schema):
             try:
                 allowances.take_request(key)
                 admitted = admit(self._schema, context_value, query, variable_values or {}, operation_name)
+                context = copy(context_value)  # The socket's other operations share the original.
+                variables = _within_limits(admitted, variable_values, context)
                 with allowances.subscription(key):
                     source = await run(
-                        query, variable_values, context_value, None, operation_name, {"admitted": admitted}
+                        query, variables, context, None, operation_name, {"admitted": admitted}
                     )
                     async with aclosing(source):
                         async for result in source:
@@ -120,6 +122,14 @@ class _Schema(strawberry.Schema):
 
     def process_errors(self, *_: Any, **__: Any) -> None:
         """Strawberry would log each error with the query, which holds what users said."""
+
+
+def _within_limits(
+    admitted: Admitted, variables: dict[str, Any] | None, context: Context
+) -> dict[str, Any] | None:
+    if variables and admitted.kind == OperationType.MUTATION:
+        variables, context.refusal = without_long_lists(variables, context.services.settings)
+    return variables
 
 
 def _refused(refusal: Invalid | TurnedAway) -> PreExecutionError:

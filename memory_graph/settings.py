@@ -102,7 +102,7 @@ class Settings(BaseSettings):
     max_fact_chars: PositiveInt = 500
     """The longest fact or commitment. A trajectory may be twice as long."""
     max_import_messages: PositiveInt = 10_000
-    """The most messages in one imported session. No other list that a mutation takes may be longer."""
+    """The most messages in one imported session. Above 1,000, it bounds every list in a mutation's variables."""
     max_attribution_calls: PositiveInt = 60
     """The most model calls that one `turnAttribute` may make."""
     max_body_bytes: PositiveInt = 16_000_000

@@ -113,6 +113,32 @@ def test_a_list_past_the_limit_is_refused_before_its_items_are_looked_at(api, ag
     assert agent.read("users { totalCount }") == {"users": {"totalCount": 0}}
 
 
+def test_a_list_inside_a_list_is_limited_too(api, agent):
+    message = {
+        "role": "ASSISTANT",
+        "text": "",
+        "at": "2026-01-05T10:00:00Z",
+        "toolCalls": [{"not": "a call"}] * 10_001,
+    }
+    details = {"agentId": agent.id, "userExternalId": "ana", "messages": [message]}
+
+    refusal = api.refusal("transcriptImport", input=details)
+
+    assert (refusal["code"], refusal["field"]) == ("TOO_LARGE", "toolCalls")
+
+
+def test_a_list_past_the_limit_is_refused_on_a_socket_and_the_next_mutation_is_not(api, agent):
+    add = "mutation ($i: FactAddInput!) { factAdd(input: $i) { fact { text } userErrors { message } } }"
+    details = {"agentId": agent.id, "text": "Returns are free."}
+    with api.socket() as socket:
+        refused = api.first_answer(socket, add, "1", i=details | {"tags": [7] * 10_001})
+        assert json.loads(socket.recv(60))["type"] == "complete"
+        added = api.first_answer(socket, add, "2", i=details)
+
+    assert "10,001 items" in refused["payload"]["data"]["factAdd"]["userErrors"][0]["message"]
+    assert added["payload"]["data"]["factAdd"] == {"fact": {"text": "Returns are free."}, "userErrors": []}
+
+
 def test_a_mutation_with_a_list_past_the_limit_is_not_run_without_it(api, user):
     session = user.session()
     turn = session.prepare("Hello")
