@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from datetime import UTC, tzinfo
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from memory_graph.conversations.records import Message, Reference, Session, User
 from memory_graph.memories.records import Memory
@@ -31,6 +32,7 @@ class WorkingSets:
         self._limit = int(settings.cache_megabytes * _MEGABYTE)
         self._limit_each = min(self._limit, int(settings.user_cache_megabytes * _MEGABYTE))
         self._cached: OrderedDict[str, tuple[WorkingSet, int]] = OrderedDict()
+        self._forgotten_while_read: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         self.nbytes = 0
 
     async def at_least(self, owner_id: str, counter: int, zone: tzinfo | None = None) -> WorkingSet:
@@ -62,9 +64,11 @@ class WorkingSets:
                 self.advance(cached, _parse(since, pages))
                 return cached
             self.forget(owner_id)
+        forgotten = self._forgotten_while_read.setdefault(owner_id, asyncio.Event())
         fill = partial(_filled, owner_id, zone or UTC)
         fresh = await runner.stream("recall/read_changes", fill, since=-1, **wanted)
-        if not fresh.erased:  # Only work that was already under way asks for a tombstone.
+        # Only work that was already under way asks for a tombstone.
+        if not fresh.erased and not forgotten.is_set():
             self._keep(fresh)
         return fresh
 
@@ -76,6 +80,8 @@ class WorkingSets:
 
     def forget(self, owner_id: str) -> None:
         self.nbytes -= self._cached.pop(owner_id, (None, 0))[1]
+        if forgotten := self._forgotten_while_read.pop(owner_id, None):
+            forgotten.set()
 
     def _find(self, owner_id: str, zone: tzinfo | None) -> WorkingSet | None:
         """A set indexed in another time zone is no use to a caller who names one."""

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 
 class FirstRuns:
-    """A statement's first caller goes alone, and the others find its plan in Neo4j's cache.
+    """A statement's first caller outside a transaction goes alone, and the others find its plan in Neo4j's cache.
 
     Planning can take seconds. The first caller may also be waiting for a lock that the others do not need,
     so their patience has an end.

@@ -2,6 +2,7 @@ import json
 import threading
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -337,3 +338,20 @@ def test_a_server_does_not_go_on_holding_where_an_ended_or_erased_session_stood(
     api.server.call(erase_user, user.id, "a key")
     assert guesses.take(running.id) is None
     assert guesses.take(others.id).session.id == others.id
+
+
+def test_a_first_read_that_an_erasure_overtakes_is_not_cached(api, user):
+    user.say("I live in Quito.")
+
+    async def overtaken(services):
+        async def stream(*arguments, **parameters):
+            read = await services.database.stream(*arguments, **parameters)
+            await erase_user(services, user.id, "a key")
+            return read
+
+        cache = services.working_sets
+        cache.forget(user.id)
+        stale = await cache.locked(SimpleNamespace(stream=stream), user.id)
+        return bool(stale.messages), await cache.at_least(user.id, 0) is stale
+
+    assert api.server.call(overtaken) == (True, False)
