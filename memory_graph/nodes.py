@@ -12,7 +12,7 @@ from memory_graph.ids import kind_of
 from memory_graph.memories.records import Memory, Note
 from memory_graph.prompts.parts import Part
 from memory_graph.store.database import Database
-from memory_graph.store.records import Record, surviving
+from memory_graph.store.records import Deleted, Record, surviving
 from memory_graph.tiers.records import DERIVED
 
 R = TypeVar("R", bound=Record)
@@ -37,12 +37,14 @@ _RECORDS: dict[str, type[Record]] = {
 
 
 def parse_node(properties: dict[str, Any]) -> Record:
+    if "id" not in properties:
+        raise Deleted
     return _RECORDS[kind_of(properties["id"])].model_validate(properties)
 
 
 async def read_nodes(database: Database, ids: Iterable[str]) -> dict[str, Record]:
     [row] = await database.read("store/read_nodes", ids=list(ids))
-    return {found["id"]: parse_node(found) for found in surviving(row["nodes"])}
+    return {node.id: node for node in surviving(parse_node, row["nodes"])}
 
 
 async def require(database: Database, record: type[R], node_id: str, field: str, called: str = "") -> R:

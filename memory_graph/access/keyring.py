@@ -35,7 +35,7 @@ class Keyring:
 
     async def _read(self, secret_hash: str) -> ApiKey | None:
         rows = await self._database.read("access/find_key", secret_hash=secret_hash)
-        return next(map(ApiKey.model_validate, surviving(row["key"] for row in rows)), None)
+        return next(surviving(ApiKey.model_validate, (key for row in rows for key in row["keys"])), None)
 
     def _keep_only_if_found(self, secret_hash: str, read: asyncio.Task[ApiKey | None]) -> None:
         if read.cancelled() or read.exception() or read.result() is None:

@@ -107,4 +107,4 @@ async def take_next_job(services: Services, woken_id: str, owner_id: str | None 
 async def overdue_jobs(services: Services) -> list[Job]:
     """The first due job of each lane that nobody is working on."""
     rows = await services.database.read("background/find_overdue_jobs")
-    return [Job.model_validate(job) for job in surviving(row["job"] for row in rows)]
+    return list(surviving(Job.model_validate, (row["job"] for row in rows)))

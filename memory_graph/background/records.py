@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from memory_graph.ids import new_id
-from memory_graph.store.records import Moment, Record
+from memory_graph.store.records import Deletable, Moment
 from memory_graph.vocabulary import JobKind, JobOutcome, JobState, Rejection
 
 
@@ -15,7 +15,7 @@ class Queue(StrEnum):
     BULK = "bulk"
 
 
-class Job(Record):
+class Job(Deletable):
     owner_id: str
     """Its lane. One owner's jobs run one at a time, so that each sees what the last one learned."""
     kind: JobKind

@@ -32,7 +32,7 @@ async def count_jobs(database: Database, agent_ids: Sequence[str]) -> list[JobCo
 
 async def latest_extractions(database: Database, turn_ids: Sequence[str]) -> list[Job | None]:
     rows = await database.read("background/read_latest_extractions", ids=turn_ids)
-    return [next(map(Job.model_validate, surviving(row["jobs"])), None) for row in rows]
+    return [next(surviving(Job.model_validate, row["jobs"]), None) for row in rows]
 
 
 async def total_jobs(database: Database, agent_ids: Sequence[str]) -> list[JobTotals]:

@@ -6,6 +6,7 @@ from memory_graph.conversations.records import Message, Reference, Session
 from memory_graph.memories.records import Memory, Note, Revision
 from memory_graph.prompts.parts import Part
 from memory_graph.store.database import Runner
+from memory_graph.store.records import surviving
 from memory_graph.tiers.records import Derived, parse_derived
 
 
@@ -44,5 +45,5 @@ async def read_holdings(runner: Runner, owner_id: str) -> Holdings:
         derived=[parse_derived(each) for each in row["derived"]],
         parts=[Part.model_validate(each) for each in row["parts"]],
         references=[Reference.model_validate(each) for each in row["references"]],
-        notes=[Note.model_validate(each) for each in row["notes"]],
+        notes=list(surviving(Note.model_validate, row["notes"])),
     )

@@ -55,7 +55,7 @@ async def delete_note(services: Services, note_id: str) -> Note:
 
 async def read_notes(database: Database, turn_ids: Sequence[str]) -> list[list[Note]]:
     rows = await database.read("memories/read_notes", ids=turn_ids)
-    return [[Note.model_validate(each) for each in surviving(row["notes"])] for row in rows]
+    return [list(surviving(Note.model_validate, row["notes"])) for row in rows]
 
 
 async def training_examples(database: Database, notes: Sequence[Note]) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from memory_graph.conversations.records import Reviewable
 from memory_graph.ids import new_id
-from memory_graph.store.records import Moment, Record, Value
+from memory_graph.store.records import Deletable, Moment, Record, Value
 from memory_graph.vocabulary import (
     ChangeKind,
     CommitmentState,
@@ -182,7 +182,7 @@ class Change(Record):
         return cls.model_validate(state | step | {"recorded_at": now, "said_at": said_at})
 
 
-class Note(Record):
+class Note(Deletable):
     """A builder's remark on a reply. It is no item, so no working set, and so no model, ever has it."""
 
     owner_id: str

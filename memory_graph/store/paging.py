@@ -14,7 +14,7 @@ from cypher import statement
 from memory_graph.checks import invalid
 from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.store.database import Database
-from memory_graph.store.records import Record
+from memory_graph.store.records import Record, surviving
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
@@ -97,9 +97,9 @@ class Listing(Generic[T]):
     def _page(self, rows: list[Any], total: int, window: Window) -> Page[T]:
         more, backwards = len(rows) > window.size, window.last is not None
         rows = rows[: window.size][:: -1 if backwards else 1]
-        rows = [(key, value) for key, value in rows if value != {}]  # Deleted while the statement ran.
+        rows = list(surviving(lambda row: (row[0], self.parse(row[1])), rows))
         return Page(
-            nodes=[self.parse(value) for _, value in rows],
+            nodes=[node for _, node in rows],
             cursors=[self.cursor(key) for key, _ in rows],
             total_count=total,
             has_next_page=window.before is not None or (more and not backwards),

@@ -1,10 +1,13 @@
 """The base of everything that is read from the graph or written to it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+T = TypeVar("T")
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -31,11 +34,6 @@ def _in_utc(value: Any) -> Any:
 Moment = Annotated[datetime, BeforeValidator(_in_utc)]
 
 
-def surviving(found: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """A node that is deleted while a statement runs, as a job, note or key can be, is read with no properties."""
-    return filter(None, found)
-
-
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -52,3 +50,27 @@ class Record(Value):
         return {
             name: value for name, value in vars(self).items() if name != without and name not in self.joined
         }
+
+
+class Deleted(Exception):
+    """A node was deleted while a statement read it, so it came with some of its properties, or none."""
+
+
+class Deletable(Record):
+    """A node that can really be deleted. All others stay, if only as tombstones."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _whole(cls, properties: Any, validate: Callable[[Any], T]) -> T:
+        try:
+            return validate(properties)
+        except ValidationError as error:
+            if all(each["type"] == "missing" for each in error.errors()):
+                raise Deleted from error
+            raise
+
+
+def surviving(parse: Callable[[Any], T], found: Iterable[Any]) -> Iterator[T]:
+    for properties in found:
+        with suppress(Deleted):
+            yield parse(properties)

@@ -2,8 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from pydantic import ValidationError
+
 from memory_graph.background.lanes import overdue_jobs
 from memory_graph.background.reports import JOBS
+from memory_graph.nodes import parse_node
+from memory_graph.store.records import surviving
 
 COPY_JOB = """MATCH (job:Job) WITH job LIMIT 1 UNWIND range(1, 200) AS n
 CREATE (:Counter {owner_id: 'copy' + n, copy: true}), (copy:Job)
@@ -29,4 +34,20 @@ def test_jobs_that_are_deleted_while_they_are_read_are_left_out(serve, cypher):
             counts.append(user.api.server.call(read))
         churning.result()
 
-    assert all(max(seen) > 1 for seen in zip(*counts, strict=True))
+    listed, overdue = zip(*counts, strict=True)
+    assert max(listed) > 1
+    assert max(overdue) > 1
+
+
+@pytest.mark.parametrize("label", ["Job", "Note", "ApiKey"])
+def test_a_node_that_was_read_in_part_is_left_out_and_a_damaged_one_is_not(api, user, cypher, label):
+    turn = user.session().say("I live in Quito.")
+    api.do("noteAdd", "note { id }", turnId=turn["id"], text="Too curt.")
+    api.with_key("RUNTIME", user.agent)
+    [row] = cypher(f"MATCH (node:{label}) RETURN properties(node) AS whole LIMIT 1")
+    whole = row["whole"]
+    parts = [{}, {"created_at": whole["created_at"]}, {"id": whole["id"], "agent_id": whole["agent_id"]}]
+
+    assert [node.id for node in surviving(parse_node, [*parts, whole])] == [whole["id"]]
+    with pytest.raises(ValidationError):
+        list(surviving(parse_node, [whole | {"created_at": "never"}]))
