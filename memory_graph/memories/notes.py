@@ -14,7 +14,7 @@ from memory_graph.nodes import require
 from memory_graph.prompts.manifest import assemble
 from memory_graph.services import Services
 from memory_graph.store.database import Database
-from memory_graph.store.paging import Listing, Window
+from memory_graph.store.paging import USUAL_PAGE, Listing
 from memory_graph.store.records import surviving
 from memory_graph.traces.injections import read_contents, read_manifests
 
@@ -85,9 +85,6 @@ async def training_examples(database: Database, notes: Sequence[Note]) -> list[d
 
 async def export_notes(database: Database, agent_id: str) -> AsyncIterator[str]:
     """JSON Lines, in ASCII, so that no line separator in a text can split a line."""
-    window: Window | None = Window()
-    while window:
-        [page] = await NOTES.pages(database, [agent_id], window, {})
-        for example in await training_examples(database, page.nodes):
+    async for notes in NOTES.batches(database, agent_id, USUAL_PAGE):
+        for example in await training_examples(database, notes):
             yield json.dumps(example) + "\n"
-        window = Window(after=page.cursors[-1]) if page.has_next_page else None

@@ -85,14 +85,20 @@ class Listing(Generic[T]):
         return as_they_are._page(rows[:: 1 if window.last is None else -1], len(records), window)
 
     async def every(self, database: Database, parent_id: str, **filters: Any) -> AsyncIterator[T]:
-        window = Window(LARGEST_PAGE)
+        async for nodes in self.batches(database, parent_id, LARGEST_PAGE, **filters):
+            for node in nodes:
+                yield node
+
+    async def batches(
+        self, database: Database, parent_id: str, size: int, **filters: Any
+    ) -> AsyncIterator[list[T]]:
+        window = Window(size)
         while True:
             [page] = await self.pages(database, [parent_id], window, filters)
-            for node in page.nodes:
-                yield node
+            yield page.nodes
             if not page.has_next_page:
                 return
-            window = Window(LARGEST_PAGE, page.cursors[-1]) if page.cursors else window
+            window = Window(size, page.cursors[-1]) if page.cursors else window
 
     def _page(self, rows: list[Any], total: int, window: Window) -> Page[T]:
         more, backwards = len(rows) > window.size, window.last is not None
