@@ -135,13 +135,15 @@ def test_a_turn_does_not_wait_for_compaction_and_says_what_it_left_out(serve, mo
         threading.Event(),
     )
     model.usual["writer"] = Reply(json.dumps({"prose": "Locomotives."}), gate=gate)
-    turns = [
-        session.complete(session.prepare(f"Tell me about locomotive {n}."), "A fine one.") for n in range(8)
-    ]
+    turns = []
+    for n in range(8):
+        turns.append(session.complete(session.prepare(f"Tell me about locomotive {n}."), "A fine one."))
+        if turns[-1]["manifest"]["omittedTurnCount"]:
+            eventually(lambda: model.requests["writer"])
 
     replayed = sum(message["role"] == "assistant" for message in turns[-1]["manifest"]["messages"])
     assert turns[-1]["manifest"]["omittedTurnCount"] == 7 - replayed > 0
-    assert len(model.requests["writer"]) <= 1
+    assert len(model.requests["writer"]) == 1
     gate.set()
     session.agent.settle()
     session.say("And another?")
