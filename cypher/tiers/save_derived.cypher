@@ -18,7 +18,7 @@ CALL (derived, rows) {
 }
 CALL (derived, rows) {
   MATCH (session:Session {id: derived.session_id})
-  SET derived:SessionSummary, session.summary_id = derived.id
+  SET derived:SessionSummary, session.summary_id = derived.id, session.changed = derived.changed
   FOREACH (source IN rows + session | CREATE (derived)-[:DERIVED_FROM]->(source))
 }
 CALL (derived, rows) {

@@ -55,3 +55,28 @@ def test_a_working_set_is_the_same_however_its_pages_fall_and_whether_it_is_new_
     assert min(at for _, at, _ in whole[2].values()) == datetime(1969, 7, 20, 20, 17, 40, 1, UTC)
     assert other.server.call(held, False) == whole
     assert other.server.call(held, True) == whole
+
+
+def test_a_cached_session_learns_of_its_summary_and_snapshot(serve):
+    api = serve(sweep_seconds=600)
+    user, services = api.agent().user(), api.server.services
+    session = user.session()
+    session.say("I live in Quito.")
+    wake, woken = services.wake, []
+    services.wake = woken.append
+    api.do("sessionEnd", "session { id }", id=session.id)
+
+    async def cached(services):
+        return (await services.working_sets.current(user.id)).sessions[session.id]
+
+    async def resume(services):
+        services.wake = wake
+        wake(woken[0])
+
+    assert api.server.call(cached).summary_id is None
+    api.server.call(resume)
+    user.agent.settle()
+
+    after = api.server.call(cached)
+    assert after.summary_id == session.read("summary { id }")["summary"]["id"]
+    assert after.post_processed_at
