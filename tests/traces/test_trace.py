@@ -56,13 +56,17 @@ def test_tracing_thirty_facts_costs_the_round_trips_of_one(user, round_trips_of)
     for _ in range(3):
         user.say("Hello")
 
-    def round_trips(count):
-        selection = TRACE + " revisions { text } sources { totalCount }"
-        trips, facts = round_trips_of(user.facts, selection, f"first: {count}")
-        assert [fact["injections"]["totalCount"] for fact in facts] == [3] * count
-        return trips
+    branches = [*TRACE.splitlines(), "revisions { text } sources { totalCount }"]
 
-    assert 0 < round_trips(30) == round_trips(1) <= 10
+    def round_trips(count):
+        """Of each branch alone. Together, two share a read or not as their answers happen to arrive."""
+        return [round_trips_of(user.facts, branch, f"first: {count}")[0] for branch in branches]
+
+    trips, facts = round_trips_of(user.facts, " ".join(branches), "first: 30")
+
+    assert [fact["injections"]["totalCount"] for fact in facts] == [3] * 30
+    assert round_trips(30) == round_trips(1)
+    assert 0 < trips <= 10
 
 
 def test_an_injection_read_from_its_fact_has_the_manifests_signals(serve):
