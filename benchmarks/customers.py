@@ -24,8 +24,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.locomo import Conversation, Message, Observation, Session
+from memory_graph.model.vocabulary import Role
 from memory_graph.text.terms import fold
-from memory_graph.vocabulary import Role
 
 TOP = 3
 NOTHING = "nothing"

@@ -22,12 +22,12 @@ import platformdirs
 
 from benchmarks import customers, locomo
 from benchmarks.trials import CachedEmbedder, Trial, extracted_facts, observed_facts
+from memory_graph.embedding.embedders import LOCAL_MODELS, load_local_embedder
 from memory_graph.progress import silent
-from memory_graph.recall.embedding import LOCAL_MODELS, load_local_embedder
-from memory_graph.recall.ranking import Query
-from memory_graph.recall.signals import measure
-from memory_graph.recall.tables import Scores
-from memory_graph.recall.weights import FITTED, FITTED_ON_CUSTOMERS, WEIGHTS, Weights
+from memory_graph.ranking.ranking import Query
+from memory_graph.ranking.signals import measure
+from memory_graph.ranking.tables import Scores
+from memory_graph.ranking.weights import FITTED, FITTED_ON_CUSTOMERS, WEIGHTS, Weights
 
 RIDGE = 0.5
 CUSTOMER_RIDGE = 0.3

@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from memory_graph.vocabulary import Role
+from memory_graph.model.vocabulary import Role
 
 CATEGORIES = {1: "several sessions", 2: "time", 3: "inference", 4: "one session"}
 TOP = 10

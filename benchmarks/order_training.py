@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.safety_filters import DATA, Example, Score, load_examples
-from memory_graph.safety.disguises import undisguised
-from memory_graph.safety.order_cues import WEIGHTS, Passage, Weights, cues_of, passages_of, weigh
+from memory_graph.safety.prompt_injection.cues import WEIGHTS, Passage, Weights, cues_of, passages_of, weigh
+from memory_graph.safety.prompt_injection.disguises import undisguised
 
 Sets = Mapping[str, Sequence[Example]]
 

@@ -13,24 +13,24 @@ from datetime import UTC, datetime
 
 import typer
 
-from memory_graph.background.asking import parse_reply
 from memory_graph.erasure.repeats import Repeats, codes_in, names_in
-from memory_graph.errors import Refusal
-from memory_graph.extraction.candidates import OpenCommitment, Utterance
-from memory_graph.extraction.lessons import asks_to_keep_secret, corrects, lessons_in
-from memory_graph.extraction.rules import extract_by_rules
-from memory_graph.ids import kind_of, lookup_key
-from memory_graph.recall.dates import named_periods
-from memory_graph.recall.passages import split_passages
-from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.model.errors import Refusal
+from memory_graph.model.ids import kind_of, lookup_key
+from memory_graph.model.summary_content import SummaryContent
+from memory_graph.model.vocabulary import Role
+from memory_graph.queue.asking import parse_reply
+from memory_graph.ranking.dates import named_periods
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import OpenCommitment, Utterance
+from memory_graph.rules.lessons import asks_to_keep_secret, corrects, lessons_in
 from memory_graph.safety.personal import PersonalKind, find_personal
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.text.dates import due_date, resolve_dates
+from memory_graph.text.passages import split_passages
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import terms
-from memory_graph.tiers.summary_content import SummaryContent
 from memory_graph.traces.injections import INJECTIONS
-from memory_graph.vocabulary import Role
 
 NOW = datetime(2026, 3, 10, tzinfo=UTC)
 _PROMISED = [OpenCommitment("commitment_1", "Will send the map.", Role.ASSISTANT)]

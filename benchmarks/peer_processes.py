@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from memory_graph.data_folder import DataFolder, cache_dir
+from memory_graph.embedding.model_files import ensure_model
 from memory_graph.progress import silent
-from memory_graph.recall.model_files import ensure_model
 from memory_graph.store.embedded import embedded_neo4j
 from memory_graph.store.embedded.ports import free_port
 from memory_graph.text.terms import STOP_WORDS

@@ -13,10 +13,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from memory_graph.extraction.candidates import Utterance
-from memory_graph.extraction.rules import extract_by_rules
+from memory_graph.model.vocabulary import Role
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import Utterance
 from memory_graph.text.plain import plain
-from memory_graph.vocabulary import Role
 
 DATA = Path(__file__).parent / "data"
 SAID_AT = datetime(2024, 3, 10, 12, tzinfo=UTC)

@@ -13,13 +13,13 @@ import numpy as np
 
 from benchmarks.customers import Found
 from benchmarks.locomo import Conversation, Observation
-from memory_graph.extraction.candidates import Utterance
-from memory_graph.extraction.rules import extract_by_rules
-from memory_graph.recall.embedding import LOCAL_MODELS, Embedder, Vectors, pack_vectors, unpack_vectors
-from memory_graph.recall.index import IndexedMemory, IndexedMessage, RecallIndex
-from memory_graph.recall.passages import Span, split_passages
-from memory_graph.recall.ranking import Query, rank
-from memory_graph.recall.weights import Weights
+from memory_graph.embedding.embedders import LOCAL_MODELS, Embedder, Vectors, pack_vectors, unpack_vectors
+from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
+from memory_graph.ranking.ranking import Query, rank
+from memory_graph.ranking.weights import Weights
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import Utterance
+from memory_graph.text.passages import Span, split_passages
 
 _HITS = 50
 

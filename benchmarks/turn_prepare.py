@@ -17,8 +17,8 @@ import typer
 from benchmarks.harness import machine, running_rastro, spread, timed
 from benchmarks.locomo import load_conversations
 from memory_graph.data_folder import cache_dir
+from memory_graph.embedding.embedders import load_local_embedder
 from memory_graph.progress import silent
-from memory_graph.recall.embedding import load_local_embedder
 
 TURNS_IN_A_SESSION = 10
 

@@ -15,8 +15,8 @@ from graph_api.limits import limit_for, too_large
 from graph_api.logs import note
 from graph_api.query_shape import Measure
 from graph_api.refusals import TurnedAway
+from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.paging import LARGEST_PAGE
-from memory_graph.vocabulary import KeyRole
 
 Sizes = tuple[tuple[str, int | None], ...]
 

@@ -21,8 +21,8 @@ from graph_api.refusals import EXPECTED, TurnedAway
 from graph_api.sockets import Sockets
 from jobs.broker import open_brokers
 from jobs.worker import working
-from memory_graph.opening import open_services
-from memory_graph.recall.embedding import Embedder
+from memory_graph.embedding.embedders import Embedder
+from memory_graph.runtime.opening import open_services
 from memory_graph.services import Clock, Services, system_clock
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login

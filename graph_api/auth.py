@@ -8,9 +8,9 @@ from starlette.requests import Request
 from graph_api.limits import Allowances
 from graph_api.logs import note
 from graph_api.refusals import TurnedAway
-from memory_graph.access.records import ROOT, ApiKey
+from memory_graph.model.keys import ROOT, ApiKey
+from memory_graph.model.vocabulary import KeyRole
 from memory_graph.services import Services
-from memory_graph.vocabulary import KeyRole
 
 _NO_KEY = (
     'Send "Authorization: Bearer <key>" with a key that has not expired or been revoked. The admin key is '

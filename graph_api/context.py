@@ -6,8 +6,8 @@ import strawberry
 
 from graph_api.limits import Allowances
 from graph_api.loaders import Loaders
-from memory_graph.access.records import ApiKey
-from memory_graph.errors import Refusal
+from memory_graph.model.errors import Refusal
+from memory_graph.model.keys import ApiKey
 from memory_graph.services import Services
 
 

@@ -7,15 +7,15 @@ from fastapi import FastAPI, Request
 from fastapi.responses import Response, StreamingResponse
 
 from graph_api.auth import Gate
-from memory_graph.conversations.records import Agent, User
-from memory_graph.errors import not_found
+from memory_graph.archive.personal_data import export_personal_data
+from memory_graph.conversations.notes import export_notes
 from memory_graph.investigation.impact import Impact, affected_users_csv, read_carriers
-from memory_graph.memories.notes import export_notes
-from memory_graph.memories.personal_data import export_personal_data
-from memory_graph.memories.records import Memory
-from memory_graph.nodes import require
-from memory_graph.store.records import Record
-from memory_graph.vocabulary import KeyRole, SessionMode
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Agent, User
+from memory_graph.model.errors import not_found
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import KeyRole, SessionMode
+from memory_graph.store.nodes import require
 
 R = TypeVar("R", bound=Record)
 

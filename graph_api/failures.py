@@ -5,7 +5,7 @@ import logging
 from graphql import GraphQLError
 from strawberry.extensions import MaskErrors
 
-from memory_graph.errors import DatabaseUnavailable, Refusal, for_the_log
+from memory_graph.model.errors import DatabaseUnavailable, Refusal, for_the_log
 
 log = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from graph_api.auth import forbidden
 from graph_api.context import Context
 from graph_api.permissions import role_for
 from graph_api.schema.payloads import Outcome, UserError
-from memory_graph.errors import ErrorCode
-from memory_graph.ids import kind_of
+from memory_graph.model.errors import ErrorCode
+from memory_graph.model.ids import kind_of
 
 Resolver = Callable[..., Any]
 

@@ -4,8 +4,8 @@ from fastapi import FastAPI
 from fastapi.responses import JSONResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from memory_graph.background.health import read_health
-from memory_graph.errors import DatabaseUnavailable
+from memory_graph.model.errors import DatabaseUnavailable
+from memory_graph.queue.health import read_health
 from memory_graph.services import Services
 
 

@@ -10,10 +10,10 @@ from typing import Any
 from starlette.requests import Request
 
 from graph_api.refusals import TurnedAway
-from memory_graph.access.records import ApiKey
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.keys import ApiKey
+from memory_graph.model.vocabulary import KeyRole
 from memory_graph.settings import Settings
-from memory_graph.vocabulary import KeyRole
 
 _MINUTE = 60
 _MOST_TRACKED = 10_000

@@ -10,16 +10,16 @@ from typing import Any, TypeVar, cast
 from strawberry.dataloader import DataLoader
 
 from memory_graph.conversations.appending import TurnResult
-from memory_graph.conversations.records import Message, Turn
 from memory_graph.conversations.turns import read_messages
 from memory_graph.investigation.as_of import read_memories_as_of
 from memory_graph.memories.listing import MEMORIES, MemoryFilter
-from memory_graph.memories.records import Memory
-from memory_graph.nodes import read_nodes
-from memory_graph.prompts.manifest import Contents, Manifest
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Message, Turn
+from memory_graph.model.manifest import Contents, Manifest
+from memory_graph.model.memories import Memory
 from memory_graph.store.database import Database
+from memory_graph.store.nodes import read_nodes
 from memory_graph.store.paging import Listing, Page, Window
-from memory_graph.store.records import Record
 from memory_graph.traces.injections import read_contents, read_manifests
 
 K = TypeVar("K", bound=Hashable)

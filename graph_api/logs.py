@@ -6,7 +6,7 @@ import sys
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-from memory_graph.errors import for_the_log
+from memory_graph.model.errors import for_the_log
 from memory_graph.settings import Settings
 
 about_request: ContextVar[dict[str, object] | None] = ContextVar("about_request", default=None)

@@ -3,7 +3,7 @@
 Roles say which fields a key may use; `guards.py` says on whose data.
 """
 
-from memory_graph.vocabulary import KeyRole
+from memory_graph.model.vocabulary import KeyRole
 
 _MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expiresAt tags"
 _MEMORY_IN_DEPTH = """

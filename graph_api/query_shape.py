@@ -8,8 +8,8 @@ from typing import Any
 import graphql as gql
 
 from graph_api.permissions import role_for
+from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.paging import LARGEST_PAGE
-from memory_graph.vocabulary import KeyRole
 
 _UNPAGED_LIST = 10
 _EMBEDDING = {"User.recall": "query", "Mutation.turnPrepare": "input", "Mutation.chat": "input"}

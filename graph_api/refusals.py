@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from graphql import GraphQLError
 from starlette.responses import JSONResponse, Response
 
-from memory_graph.errors import DatabaseUnavailable, ErrorCode, Refusal
+from memory_graph.model.errors import DatabaseUnavailable, ErrorCode, Refusal
 
 _STATUSES = {
     ErrorCode.NOT_FOUND: 404,

@@ -27,7 +27,7 @@ from graph_api.resolvers.reviews import ReviewMutations
 from graph_api.resolvers.sessions import SessionMutations, SessionQueries
 from graph_api.resolvers.turns import TurnMutations, TurnQueries, TurnSubscriptions
 from graph_api.resolvers.users import UserMutations, UserQueries
-from memory_graph.recall.texts import embedding_early
+from memory_graph.embedding.passages import embedding_early
 
 
 @strawberry.type(description="Reads. An unknown id gives null.")

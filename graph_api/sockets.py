@@ -16,8 +16,8 @@ from graph_api.auth import Gate, key_in_payload
 from graph_api.context import Context
 from graph_api.json_bodies import decode_object, encode
 from graph_api.root import schema
-from memory_graph.access.keyring import TRUST_SECONDS
-from memory_graph.errors import DatabaseUnavailable
+from memory_graph.cache.keyring import TRUST_SECONDS
+from memory_graph.model.errors import DatabaseUnavailable
 
 _FORBIDDEN = 4403
 _TOO_LARGE = 1009

@@ -10,8 +10,8 @@ import redis
 from dramatiq.brokers.redis import RedisBroker
 from dramatiq.brokers.stub import StubBroker
 
-from memory_graph.background.records import Job, Queue
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
+from memory_graph.model.jobs import Job, Queue
 
 log = logging.getLogger(__name__)
 

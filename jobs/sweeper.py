@@ -4,9 +4,9 @@ import asyncio
 import logging
 import time
 
-from memory_graph.background.lanes import overdue_jobs
-from memory_graph.background.schedule import keep_schedule
-from memory_graph.errors import DatabaseUnavailable, for_the_log
+from memory_graph.model.errors import DatabaseUnavailable, for_the_log
+from memory_graph.queue.lanes import overdue_jobs
+from memory_graph.runtime.schedule import keep_schedule
 from memory_graph.services import Services
 
 log = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ import dramatiq
 
 from jobs.broker import ACTOR, Brokers
 from jobs.sweeper import sweep
-from memory_graph.background.records import Queue
-from memory_graph.background.run import run_job
+from memory_graph.model.jobs import Queue
+from memory_graph.runtime.running_jobs import run_job
 from memory_graph.services import Services
 
 _POLL_MS = 100

@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 from filelock import BaseFileLock, FileLock, Timeout
 
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 APP_NAME = "rastro"
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from memory_graph.conversations.records import ToolCall
-from memory_graph.recall.embedding import Vectors
+from memory_graph.embedding.embedders import Vectors
+from memory_graph.model.conversations import ToolCall
 from memory_graph.settings import Settings
 from memory_graph.text.unicode import well_formed
 

@@ -7,20 +7,20 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
-from memory_graph.access.keyring import Keyring
-from memory_graph.access.scope import Scopes
-from memory_graph.background.records import Job
-from memory_graph.conversations.positions import Guesses
-from memory_graph.conversations.records import Agent
+from memory_graph.cache.keyring import Keyring
+from memory_graph.cache.scopes import Scopes
+from memory_graph.cache.working_sets import WorkingSets
+from memory_graph.embedding.embedders import Embedder
 from memory_graph.llm import Models
 from memory_graph.metrics import Metrics
-from memory_graph.recall.embedding import Embedder
-from memory_graph.recall.working_sets import WorkingSets
+from memory_graph.model.conversations import Agent
+from memory_graph.model.jobs import Job
 from memory_graph.settings import RULES, Settings
 from memory_graph.store.database import Database
+from memory_graph.store.positions import Guesses
 
 if TYPE_CHECKING:
-    from memory_graph.traces.spans import Spans
+    from memory_graph.spans import Spans
 
 T = TypeVar("T")
 Clock = Callable[[], datetime]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 RULES = "rules"
 Port = Annotated[int, Field(ge=0, le=65535)]

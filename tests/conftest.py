@@ -6,8 +6,8 @@ import neo4j
 import pytest
 
 from memory_graph.data_folder import DataFolder, cache_dir
+from memory_graph.embedding.embedders import load_local_embedder
 from memory_graph.progress import silent
-from memory_graph.recall.embedding import load_local_embedder
 from memory_graph.store.database import Login, RoundTrips
 from memory_graph.store.embedded import embedded_neo4j
 from memory_graph.store.embedded.ports import free_port

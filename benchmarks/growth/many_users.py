@@ -18,7 +18,7 @@ from typing import Any
 import typer
 
 from benchmarks.harness import Rastro, machine, running_rastro, spread, timed
-from memory_graph.ids import lookup_key
+from memory_graph.model.ids import lookup_key
 
 _SAID = (
     "I live in Quito and I cycle to work.",

@@ -17,7 +17,7 @@ from graph_api.cli.serve import serve
 from graph_api.cli.trace import trace
 from graph_api.cli.verify import verify
 from graph_api.cli.worker import worker
-from memory_graph.errors import DatabaseUnavailable, Refusal, StartupError
+from memory_graph.model.errors import DatabaseUnavailable, Refusal, StartupError
 
 app = typer.Typer(
     help="Rastro: memory for AI agents, with a trail from every fact to its source and its uses.",

@@ -5,7 +5,7 @@ import typer
 from graph_api.cli.options import DataDir
 
 if TYPE_CHECKING:
-    from memory_graph.conversations.records import Agent
+    from memory_graph.model.conversations import Agent
     from memory_graph.services import Services
 
 agents = typer.Typer(help="Make and list agents.", no_args_is_help=True)
@@ -19,7 +19,7 @@ def create(
 ) -> None:
     """Make an agent. Its id goes to standard output."""
     from graph_api.cli.connecting import with_services
-    from memory_graph.conversations.agents import create_agent
+    from memory_graph.owners.agents import create_agent
     from memory_graph.settings import read_settings
 
     settings, details = read_settings(data_dir=data_dir), {"name": name, "instructions": instructions}
@@ -31,7 +31,7 @@ def list_agents(data_dir: DataDir = None) -> None:
     """List the agents."""
     from graph_api.cli.connecting import with_services
     from graph_api.cli.terminal import print_table
-    from memory_graph.conversations.agents import AGENTS
+    from memory_graph.owners.agents import AGENTS
     from memory_graph.settings import read_settings
 
     async def read(services: "Services") -> "list[Agent]":

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graph_api.cli.options import DataDir
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 if TYPE_CHECKING:
     from memory_graph.settings import Settings
@@ -20,7 +20,7 @@ def backup(
 
     from graph_api.cli.connecting import folder_of, own_database, secret
     from graph_api.cli.terminal import progress
-    from memory_graph.opening import attach_services
+    from memory_graph.runtime.opening import attach_services
     from memory_graph.store.database import Login
     from memory_graph.store.embedded.backups import KEYS, write_backup
 

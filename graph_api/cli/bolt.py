@@ -3,7 +3,7 @@ import shlex
 import typer
 
 from graph_api.cli.options import DataDir
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 
 def bolt(data_dir: DataDir = None) -> None:

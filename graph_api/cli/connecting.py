@@ -8,11 +8,11 @@ from typing import TypeVar
 from pydantic import SecretStr
 
 from graph_api.cli.terminal import progress
-from memory_graph.conversations.agents import find_agent
 from memory_graph.data_folder import DataFolder, default_data_dir
-from memory_graph.errors import StartupError
-from memory_graph.ids import kind_of
-from memory_graph.opening import attach_services
+from memory_graph.model.errors import StartupError
+from memory_graph.model.ids import kind_of
+from memory_graph.owners.agents import find_agent
+from memory_graph.runtime.opening import attach_services
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login

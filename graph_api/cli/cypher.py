@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from graph_api.cli.options import DataDir
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 
 class Format(StrEnum):
@@ -57,8 +57,8 @@ def cypher(
 
 
 def _resolved(statement: str, settings: list[str]) -> tuple[str, dict[str, Any]]:
+    from memory_graph.files.encodings import read_text
     from memory_graph.investigation.cookbook import recipe, recipes
-    from memory_graph.text.files import read_text
 
     if lacking := [each for each in settings if "=" not in each]:
         raise StartupError(f"--set takes NAME=VALUE, and {lacking[0]!r} has no value.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graph_api.cli.options import Agent, DataDir
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 if TYPE_CHECKING:
     from memory_graph.services import Services
@@ -52,9 +52,9 @@ async def _export(
 ) -> None:
     from graph_api.cli.terminal import progress
     from memory_graph.archive.writing import Export
-    from memory_graph.conversations.agents import find_agent
-    from memory_graph.conversations.users import find_users
-    from memory_graph.memories.notes import export_notes
+    from memory_graph.conversations.notes import export_notes
+    from memory_graph.owners.agents import find_agent
+    from memory_graph.owners.users import find_users
     from memory_graph.traces.prov import as_prov
 
     database = services.database

@@ -9,12 +9,12 @@ import typer
 from graph_api.cli.connecting import folder_of, with_services
 from graph_api.cli.terminal import printable, progress
 from memory_graph.archive.loading import Loading
-from memory_graph.archive.shelf import Shelf
-from memory_graph.conversations.agents import find_agent
-from memory_graph.errors import StartupError
+from memory_graph.archive.staging import Shelf
 from memory_graph.imports.files import Understood, understand
 from memory_graph.imports.reading import Choices
 from memory_graph.imports.storing import Import, Tally
+from memory_graph.model.errors import StartupError
+from memory_graph.owners.agents import find_agent
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 

@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 import typer
 
 from graph_api.cli.options import DataDir
-from memory_graph.errors import StartupError
-from memory_graph.vocabulary import DateOrder
+from memory_graph.model.errors import StartupError
+from memory_graph.model.vocabulary import DateOrder
 
 if TYPE_CHECKING:
     from memory_graph.imports.reading import Choices
@@ -69,9 +69,9 @@ def _choices(
     roles: Pairs,
     columns: Pairs,
 ) -> "Choices":
-    from memory_graph.checks import checked_label
     from memory_graph.imports.names import FIELDS, ROLE_CHOICES
     from memory_graph.imports.reading import Choices, as_name
+    from memory_graph.model.checks import checked_label
 
     speakers = {
         as_name(name): as_name(role) for name, _, role in (each.rpartition("=") for each in roles or ())

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graph_api.cli.options import Agent, DataDir
-from memory_graph.vocabulary import KeyRole
+from memory_graph.model.vocabulary import KeyRole
 
 if TYPE_CHECKING:
     from memory_graph.access.keys import NewKey
-    from memory_graph.access.records import ApiKey
+    from memory_graph.model.keys import ApiKey
     from memory_graph.services import Services
 
 keys = typer.Typer(help="Make, list and revoke keys.", no_args_is_help=True)
@@ -26,7 +26,7 @@ def create(
     """Make a key. Its secret goes to standard output, this once."""
     from graph_api.cli.connecting import agent_id_of, with_services
     from memory_graph.access.keys import KeyRequest, create_key
-    from memory_graph.access.records import ROOT
+    from memory_graph.model.keys import ROOT
     from memory_graph.settings import read_settings
 
     expires_at = None if days is None else datetime.now(UTC) + timedelta(days=days)
@@ -67,7 +67,7 @@ def revoke(id: Annotated[str, typer.Argument(help="The key's id.")], data_dir: D
     """End a key, its open subscriptions, and the END_USER tokens that it made."""
     from graph_api.cli.connecting import with_services
     from memory_graph.access.keys import revoke_key
-    from memory_graph.access.records import ROOT
+    from memory_graph.model.keys import ROOT
     from memory_graph.settings import read_settings
 
     key = with_services(read_settings(data_dir=data_dir), lambda services: revoke_key(services, ROOT, id))

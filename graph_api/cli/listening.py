@@ -4,7 +4,7 @@ import errno
 import os
 import socket
 
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import typer
 
 from graph_api.cli.options import DataDir
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 
 def mcp(

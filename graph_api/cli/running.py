@@ -22,9 +22,9 @@ from graph_api.cli.terminal import out, progress
 from graph_api.cli.tuning import tuned
 from graph_api.logs import start_logging
 from memory_graph.data_folder import DataFolder, RunningServer
-from memory_graph.errors import StartupError
-from memory_graph.opening import load_embedder
-from memory_graph.recall.embedding import Embedder
+from memory_graph.embedding.embedders import Embedder
+from memory_graph.model.errors import StartupError
+from memory_graph.runtime.opening import load_embedder
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login

@@ -10,8 +10,8 @@ from graph_api.cli.terminal import printable
 from graph_api.context import Context
 from graph_api.limits import Allowances
 from graph_api.root import schema
-from memory_graph.access.records import ROOT
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
+from memory_graph.model.keys import ROOT
 from memory_graph.services import Services
 
 Found = dict[str, Any]

@@ -5,27 +5,27 @@ import json
 from datetime import datetime, timedelta
 
 from graph_api.demo.sample import Customer, Exchange, PastSession, RecentSession, Shop, read_sample
-from memory_graph.background.lanes import add_jobs
-from memory_graph.background.reports import count_jobs
-from memory_graph.conversations.agents import create_agent
 from memory_graph.conversations.importing import import_transcript
+from memory_graph.conversations.incoming import Speech
+from memory_graph.conversations.notes import add_note, read_notes
 from memory_graph.conversations.over_mcp import recall_as_a_turn
-from memory_graph.conversations.records import Agent, Session, ToolCall, Turn, User
 from memory_graph.conversations.sessions import end_session, start_session
-from memory_graph.conversations.speech import Speech
 from memory_graph.conversations.turns import TurnRequest, complete_turn, prepare_turn
-from memory_graph.conversations.users import ensure_user, find_users, update_user
 from memory_graph.erasure.erasing import erase_memory
-from memory_graph.errors import StartupError
 from memory_graph.memories.editing import add_fact, edit_memory
-from memory_graph.memories.notes import add_note, read_notes
 from memory_graph.memories.wording import Writing
-from memory_graph.nodes import read_nodes, require
+from memory_graph.model.conversations import Agent, Session, ToolCall, Turn, User
+from memory_graph.model.errors import StartupError
+from memory_graph.model.vocabulary import Channel, MemoryKind, Role, SessionMode
+from memory_graph.owners.agents import create_agent
+from memory_graph.owners.users import ensure_user, find_users, update_user
 from memory_graph.progress import Progress
+from memory_graph.queue.lanes import add_jobs
+from memory_graph.queue.reports import count_jobs
 from memory_graph.services import Services
+from memory_graph.store.nodes import read_nodes, require
 from memory_graph.tiers.harvest import harvest_job
 from memory_graph.traces.sources import read_extracted
-from memory_graph.vocabulary import Channel, MemoryKind, Role, SessionMode
 
 AGENT_ID = "agent_0000demo"
 """Fixed, so that a second run finds it; and low, so that it is listed first."""

@@ -12,7 +12,7 @@ from graph_api.context import Context
 from graph_api.logs import note
 from graph_api.mcp.tools import Caller
 from memory_graph.access.conversing import agent_for
-from memory_graph.vocabulary import KeyRole
+from memory_graph.model.vocabulary import KeyRole
 
 _SERVER = "graph_api.mcp.server"
 

@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from graph_api.mcp.identity import new_server
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 T = TypeVar("T")
 

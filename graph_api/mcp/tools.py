@@ -7,18 +7,18 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from graph_api.context import Context
 from graph_api.root import schema
-from memory_graph.checks import checked_label, invalid
 from memory_graph.conversations.over_mcp import recall_as_a_turn, remember
-from memory_graph.conversations.records import Agent
-from memory_graph.errors import not_found
-from memory_graph.ids import kind_of
 from memory_graph.memories.editing import edit_memory
-from memory_graph.memories.records import Memory
 from memory_graph.memories.standing import delete_memory
 from memory_graph.memories.wording import Writing
-from memory_graph.nodes import read_nodes
+from memory_graph.model.checks import checked_label, invalid
+from memory_graph.model.conversations import Agent
+from memory_graph.model.errors import not_found
+from memory_graph.model.ids import kind_of
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import KeyRole, Layer, MemoryKind
+from memory_graph.store.nodes import read_nodes
 from memory_graph.traces.injections import injections_of
-from memory_graph.vocabulary import KeyRole, Layer, MemoryKind
 
 Json = dict[str, Any]
 

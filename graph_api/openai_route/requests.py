@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
-from memory_graph.checks import invalid
+from memory_graph.conversations.incoming import Speech, checked_speech
 from memory_graph.conversations.openai_format import speech_of, text_of
-from memory_graph.conversations.speech import Speech, checked_speech
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.model.checks import invalid
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.vocabulary import Role
 from memory_graph.settings import Settings
-from memory_graph.vocabulary import Role
 
 _ROLES = {"user": Role.USER, "assistant": Role.ASSISTANT, "tool": Role.TOOL}
 _SYSTEM = ("system", "developer")

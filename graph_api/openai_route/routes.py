@@ -14,13 +14,13 @@ from graph_api.openai_route.errors import Failure
 from graph_api.openai_route.requests import CompletionRequest
 from graph_api.refusals import TurnedAway
 from memory_graph.access.conversing import agent_for
-from memory_graph.access.records import ApiKey
-from memory_graph.checks import checked_label
-from memory_graph.conversations.agents import AGENTS
-from memory_graph.conversations.records import Agent
-from memory_graph.conversations.resent import Resent, answer_resent
+from memory_graph.conversations.client_history import Resent, answer_resent
+from memory_graph.model.checks import checked_label
+from memory_graph.model.conversations import Agent
+from memory_graph.model.keys import ApiKey
+from memory_graph.model.vocabulary import KeyRole
+from memory_graph.owners.agents import AGENTS
 from memory_graph.services import Services
-from memory_graph.vocabulary import KeyRole
 
 Handler = Callable[[Services, ApiKey, Request], Awaitable[Response]]
 

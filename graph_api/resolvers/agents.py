@@ -5,7 +5,8 @@ from graph_api.schema.agents import Agent, AgentCreateInput, AgentUpdateInput
 from graph_api.schema.common import given
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.payloads import AgentPayload, mutation
-from memory_graph.conversations import agents, records
+from memory_graph.model import conversations as records
+from memory_graph.owners import agents
 from memory_graph.store.paging import Page, Window
 
 

@@ -8,11 +8,11 @@ from strawberry import ID, UNSET
 from graph_api.context import Info
 from graph_api.schema.erasure import ErasurePreview
 from graph_api.schema.payloads import AgentPayload, CommitmentPayload, FactPayload, UserPayload, mutation
-from memory_graph.conversations.records import Agent, User
 from memory_graph.erasure import erasing
-from memory_graph.erasure.records import Tally
-from memory_graph.memories.records import Memory
-from memory_graph.vocabulary import MemoryKind
+from memory_graph.model.conversations import Agent, User
+from memory_graph.model.erasures import Tally
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import MemoryKind
 
 T = TypeVar("T")
 

@@ -7,11 +7,11 @@ from graph_api.context import Info
 from graph_api.schema.common import or_none
 from graph_api.schema.links import AgentType
 from graph_api.schema.payloads import AgentPayload, JobPayload, mutation
-from memory_graph.background.records import Job
-from memory_graph.background.rerunning import rerun_failed_jobs, rerun_job
-from memory_graph.background.watching import watch_jobs
-from memory_graph.conversations.records import Agent
 from memory_graph.extraction.reprocessing import reextract_agent
+from memory_graph.model.conversations import Agent
+from memory_graph.model.jobs import Job
+from memory_graph.queue.rerunning import rerun_failed_jobs, rerun_job
+from memory_graph.queue.watching import watch_jobs
 from memory_graph.tiers.harvest import run_harvest
 
 

@@ -6,9 +6,10 @@ from graph_api.schema.common import given, or_none
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.keys import ApiKey, ApiKeyCreateInput, ApiKeyPayload, Viewer
 from graph_api.schema.payloads import mutation
-from memory_graph.access import keys, records
+from memory_graph.access import keys
+from memory_graph.model import keys as records
+from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.paging import Page, Window
-from memory_graph.vocabulary import KeyRole
 
 _LASTING = (KeyRole.ADMIN, KeyRole.BUILDER, KeyRole.RUNTIME)
 

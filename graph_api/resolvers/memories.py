@@ -9,11 +9,11 @@ from graph_api.schema.memories import Fact
 from graph_api.schema.memory_inputs import CommitmentUpdateInput, FactAddInput, FactUpdateInput
 from graph_api.schema.payloads import CommitmentPayload, FactPayload, TrajectoryPayload, mutation
 from memory_graph.memories import editing, standing
-from memory_graph.memories.records import Memory
 from memory_graph.memories.watching import watch_memory
 from memory_graph.memories.wording import Writing
-from memory_graph.store.records import Record
-from memory_graph.vocabulary import MemoryKind
+from memory_graph.model.base import Record
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import MemoryKind
 
 FACT, COMMITMENT = MemoryKind.FACT, MemoryKind.COMMITMENT
 

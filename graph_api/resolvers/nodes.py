@@ -2,8 +2,8 @@ import strawberry
 
 from graph_api.context import Info
 from graph_api.schema.common import Node
-from memory_graph.prompts.parts import Part
-from memory_graph.store.records import Record
+from memory_graph.model.base import Record
+from memory_graph.model.parts import Part
 
 
 @strawberry.type

@@ -3,8 +3,8 @@ import strawberry
 from graph_api.context import Info
 from graph_api.schema.common import or_none
 from graph_api.schema.payloads import NotePayload, mutation
-from memory_graph.memories import notes
-from memory_graph.memories.records import Note
+from memory_graph.conversations import notes
+from memory_graph.model.memories import Note
 
 
 @strawberry.type

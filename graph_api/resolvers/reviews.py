@@ -2,9 +2,9 @@ import strawberry
 
 from graph_api.context import Info
 from graph_api.schema.payloads import ReviewPayload, mutation
-from memory_graph.conversations.records import Reviewable
-from memory_graph.safety.review import review
-from memory_graph.vocabulary import ReviewState
+from memory_graph.memories.review import review
+from memory_graph.model.conversations import Reviewable
+from memory_graph.model.vocabulary import ReviewState
 
 
 @strawberry.type

@@ -6,8 +6,9 @@ from graph_api.context import Info
 from graph_api.schema.common import given
 from graph_api.schema.payloads import UserPayload, mutation
 from graph_api.schema.users import User, UserCreateInput, UserUpdateInput
-from memory_graph.conversations import records, users
-from memory_graph.recall.lookup import read_current_users
+from memory_graph.memories.recall import read_current_users
+from memory_graph.model import conversations as records
+from memory_graph.owners import users
 
 
 @strawberry.type

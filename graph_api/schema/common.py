@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 import strawberry
 
-from memory_graph.ids import kind_of
+from memory_graph.model.ids import kind_of
 
 T = TypeVar("T")
 

@@ -2,8 +2,8 @@
 
 import strawberry
 
-from memory_graph import vocabulary as words
-from memory_graph.errors import ErrorCode
+from memory_graph.model import vocabulary as words
+from memory_graph.model.errors import ErrorCode
 from memory_graph.safety.personal import PersonalKind
 
 _DESCRIPTIONS = {

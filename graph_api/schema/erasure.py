@@ -8,9 +8,9 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.links import MemoryType
-from memory_graph.conversations.records import Erasable
-from memory_graph.erasure import records
-from memory_graph.store.records import Record
+from memory_graph.model import erasures as records
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Erasable
 
 
 @strawberry.type(description="What an erasure would change.")

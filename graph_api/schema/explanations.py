@@ -6,10 +6,10 @@ from strawberry import ID, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.manifests import Injection
-from memory_graph.conversations.records import Turn
 from memory_graph.investigation import why_not
 from memory_graph.investigation.difference import Difference, difference
-from memory_graph.vocabulary import Verdict
+from memory_graph.model.conversations import Turn
+from memory_graph.model.vocabulary import Verdict
 
 
 @strawberry.type(description="Why a turn did or did not receive a memory, as things stood then.")

@@ -10,10 +10,10 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import SessionType, TurnType, UserType
 from memory_graph.investigation import impact as traced
-from memory_graph.memories.records import Memory
+from memory_graph.model.base import Record
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import SessionMode
 from memory_graph.store.paging import Page, Window
-from memory_graph.store.records import Record
-from memory_graph.vocabulary import SessionMode
 
 
 def _itself(graphql_type: object, description: str) -> Any:

@@ -5,9 +5,9 @@ from strawberry import Parent
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
-from memory_graph.background import records
-from memory_graph.store.records import Record
-from memory_graph.vocabulary import JobKind, JobOutcome, JobState, Rejection
+from memory_graph.model import jobs as records
+from memory_graph.model.base import Record
+from memory_graph.model.vocabulary import JobKind, JobOutcome, JobState, Rejection
 
 
 @strawberry.type(description="A piece of background work.")

@@ -8,12 +8,12 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import AgentType, SessionType, UserType
 from graph_api.schema.payloads import Outcome, Payload
-from memory_graph.access import records
 from memory_graph.access.keys import NewKey
-from memory_graph.conversations.records import Agent, Session, User
 from memory_graph.conversations.sessions import SESSIONS
+from memory_graph.model import keys as records
+from memory_graph.model.conversations import Agent, Session, User
+from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.paging import Page, Window
-from memory_graph.vocabulary import KeyRole
 
 
 @strawberry.type

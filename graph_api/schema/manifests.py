@@ -9,12 +9,12 @@ from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.links import FactType, TurnType
 from graph_api.schema.recall import Signal
-from memory_graph.conversations.records import Turn
-from memory_graph.prompts import manifest as stored
-from memory_graph.store.records import Record
-from memory_graph.tiers.records import Digest
+from memory_graph.model import manifest as stored
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Turn
+from memory_graph.model.derived import Digest
+from memory_graph.model.vocabulary import Caller, Delivery, Layer, Omission
 from memory_graph.traces import injections as traced
-from memory_graph.vocabulary import Caller, Delivery, Layer, Omission
 
 
 @strawberry.type(description="One item in one turn's prompt.")

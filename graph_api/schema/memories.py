@@ -19,14 +19,12 @@ from graph_api.schema.links import (
     UserType,
 )
 from graph_api.schema.receipts import injections_field, receiving_sessions_field
-from memory_graph.conversations.records import Message, Turn, User
-from memory_graph.memories import records
 from memory_graph.memories.listing import MemoryFilter, read_history, read_revisions
-from memory_graph.store.paging import Page, Window
-from memory_graph.store.records import Record
-from memory_graph.tiers.records import Derived
-from memory_graph.traces.sources import BUILT_ON, SOURCE_ROWS, SOURCES, Evidence, read_closings
-from memory_graph.vocabulary import (
+from memory_graph.model import memories as records
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Message, Turn, User
+from memory_graph.model.derived import Derived
+from memory_graph.model.vocabulary import (
     ChangeKind,
     CommitmentState,
     Confidence,
@@ -35,6 +33,8 @@ from memory_graph.vocabulary import (
     Provenance,
     Role,
 )
+from memory_graph.store.paging import Page, Window
+from memory_graph.traces.sources import BUILT_ON, SOURCE_ROWS, SOURCES, Evidence, read_closings
 
 
 @strawberry.type(

@@ -9,10 +9,10 @@ from graph_api.schema.common import described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import MemoryType
 from graph_api.schema.manifests import TokenShare
-from memory_graph.conversations.records import Agent
 from memory_graph.investigation import health
+from memory_graph.model.conversations import Agent
+from memory_graph.model.vocabulary import Rejection
 from memory_graph.store.paging import Page, Window
-from memory_graph.vocabulary import Rejection
 
 
 @strawberry.type(description="A fact or a commitment, with the number that it is listed by.")

@@ -4,7 +4,7 @@ import strawberry
 from strawberry import UNSET
 
 from graph_api.schema.common import described
-from memory_graph.vocabulary import CommitmentState
+from memory_graph.model.vocabulary import CommitmentState
 
 
 @strawberry.input(description="A fact's details. A field that is left out stays; null clears one.")

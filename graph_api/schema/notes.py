@@ -8,10 +8,10 @@ from strawberry.scalars import JSON
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.links import TurnType
-from memory_graph.conversations.records import Turn
-from memory_graph.memories import records
-from memory_graph.memories.notes import training_examples
-from memory_graph.vocabulary import Provenance
+from memory_graph.conversations.notes import training_examples
+from memory_graph.model import memories as records
+from memory_graph.model.conversations import Turn
+from memory_graph.model.vocabulary import Provenance
 
 
 @strawberry.type(description="A builder's remark under a reply. It never reaches any model.")

@@ -21,8 +21,8 @@ from graph_api.schema.links import (
     UserType,
 )
 from memory_graph.access.conversing import as_told_to
-from memory_graph.access.records import ApiKey
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.keys import ApiKey
 
 
 @strawberry.type(description="Why a mutation was refused.")

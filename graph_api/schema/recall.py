@@ -4,10 +4,10 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.links import MessageType
-from memory_graph.conversations.records import Message
-from memory_graph.recall.search import Recalled
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Message
+from memory_graph.prompts.candidates import Recalled
 from memory_graph.store.paging import LARGEST_PAGE, Window
-from memory_graph.store.records import Record
 from memory_graph.traces import injections
 from memory_graph.traces.sources import SOURCES
 

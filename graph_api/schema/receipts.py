@@ -9,9 +9,9 @@ from graph_api.context import Info
 from graph_api.schema.common import described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import InjectionType, SessionType
-from memory_graph.conversations.records import Session
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Session
 from memory_graph.store.paging import Page, Window
-from memory_graph.store.records import Record
 from memory_graph.traces import injections as traced
 
 

@@ -6,10 +6,10 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.links import FactType, UserType
-from memory_graph.conversations.records import Reviewable, User
-from memory_graph.memories.records import Memory
+from memory_graph.model.conversations import Reviewable, User
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import ReviewKind, ReviewState
 from memory_graph.safety.policy import Policy
-from memory_graph.vocabulary import ReviewKind, ReviewState
 
 
 @strawberry.type(description="A memory or a message that was held back from prompts.")

@@ -7,10 +7,10 @@ from graph_api.context import Info
 from graph_api.schema.common import described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import MemoryType
-from memory_graph.conversations.records import Session
+from memory_graph.model.conversations import Session
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind, MemoryStatus
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers import snapshots
-from memory_graph.vocabulary import CommitmentState, MemoryKind, MemoryStatus
 
 
 @strawberry.type(description="A memory as it stood after a session.")

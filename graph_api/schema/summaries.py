@@ -5,9 +5,10 @@ from graph_api.context import Info
 from graph_api.schema.common import described
 from graph_api.schema.links import SessionType
 from graph_api.schema.tiers import Derived
-from memory_graph.conversations.records import Session
-from memory_graph.tiers import records, summary_content
-from memory_graph.vocabulary import Priority
+from memory_graph.model import derived as records
+from memory_graph.model import summary_content
+from memory_graph.model.conversations import Session
+from memory_graph.model.vocabulary import Priority
 
 Summary = Parent[records.SessionSummary]
 

@@ -9,12 +9,12 @@ from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field
 from graph_api.schema.links import MemoryType
 from graph_api.schema.receipts import injections_field, receiving_sessions_field
-from memory_graph.memories.records import Memory
+from memory_graph.model import derived as records
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import PortraitStatus
 from memory_graph.store.paging import Page, Window
-from memory_graph.tiers import records
 from memory_graph.tiers.writing import is_withheld
 from memory_graph.traces.sources import SOURCE_ROWS
-from memory_graph.vocabulary import PortraitStatus
 
 
 @strawberry.interface(description="A read-only text that was written from other text.")

@@ -5,10 +5,10 @@ from strawberry import UNSET
 from strawberry.scalars import JSON
 
 from graph_api.schema.common import described
-from memory_graph.conversations.records import ToolCall
-from memory_graph.conversations.speech import Speech
+from memory_graph.conversations.incoming import Speech
 from memory_graph.conversations.turns import Continuation, TurnRequest
-from memory_graph.vocabulary import Role
+from memory_graph.model.conversations import ToolCall
+from memory_graph.model.vocabulary import Role
 
 _TOOLS = "Tool definitions in OpenAI's format. They count towards the budget, and the manifest keeps them."
 

@@ -9,16 +9,16 @@ from graph_api.schema.erasure import erasure_field
 from graph_api.schema.explanations import diff_field, why_not_field
 from graph_api.schema.links import JobType, ManifestType, MemoryType, NoteType, SessionType, TurnType
 from graph_api.schema.payloads import Payload, subject
-from memory_graph.background.records import Job
-from memory_graph.background.reports import latest_extractions
-from memory_graph.conversations import records
+from memory_graph.conversations.notes import read_notes
 from memory_graph.conversations.turns import reply_of
-from memory_graph.memories.notes import read_notes
-from memory_graph.memories.records import Memory, Note
-from memory_graph.prompts.manifest import Manifest
+from memory_graph.model import conversations as records
+from memory_graph.model.jobs import Job
+from memory_graph.model.manifest import Manifest
+from memory_graph.model.memories import Memory, Note
+from memory_graph.model.vocabulary import Channel, Role, TurnState
+from memory_graph.queue.reports import latest_extractions
 from memory_graph.traces.injections import read_manifests
 from memory_graph.traces.sources import read_extracted
-from memory_graph.vocabulary import Channel, Role, TurnState
 
 
 @strawberry.type(description="A tool that the model asked to have run.")

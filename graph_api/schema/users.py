@@ -11,19 +11,19 @@ from graph_api.schema.links import AgentType, CommitmentType, PortraitType, Sess
 from graph_api.schema.memories import facts_field
 from graph_api.schema.recall import RecallHit
 from graph_api.schema.turn_lists import turns_field
-from memory_graph.conversations import records
 from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.sessions import SESSIONS, count_sessions
 from memory_graph.investigation.as_of import read_portraits_as_of
 from memory_graph.memories import listing
+from memory_graph.memories import recall as lookup
 from memory_graph.memories.listing import MemoryFilter
-from memory_graph.memories.records import Memory
-from memory_graph.recall import lookup
-from memory_graph.recall.search import Recalled
+from memory_graph.model import conversations as records
+from memory_graph.model.derived import Portrait
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind
+from memory_graph.prompts.candidates import Recalled
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers.portraits import PORTRAITS
-from memory_graph.tiers.records import Portrait
-from memory_graph.vocabulary import CommitmentState, MemoryKind
 
 
 @strawberry.type(description="An amount of money.")

@@ -1,13 +1,13 @@
 """What a key may ask for in a conversation, beyond the ids that it may name."""
 
-from memory_graph.access.records import ApiKey
-from memory_graph.conversations.agents import find_agent, no_such_agent
-from memory_graph.conversations.records import Agent, User
-from memory_graph.errors import ErrorCode, Refusal
-from memory_graph.ids import kind_of
-from memory_graph.nodes import require
+from memory_graph.model.conversations import Agent, User
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.ids import kind_of
+from memory_graph.model.keys import ApiKey
+from memory_graph.model.vocabulary import KeyRole, SessionMode
+from memory_graph.owners.agents import find_agent, no_such_agent
 from memory_graph.store.database import Database
-from memory_graph.vocabulary import KeyRole, SessionMode
+from memory_graph.store.nodes import require
 
 _NO_ANSWER = "The agent cannot answer just now. Try again shortly."
 

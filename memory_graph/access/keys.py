@@ -5,17 +5,17 @@ import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from memory_graph.access.keyring import TRUST_SECONDS
-from memory_graph.access.records import NO_AGENT, SECRET_PREFIX, ApiKey, hashed
-from memory_graph.checks import invalid, optional_label
-from memory_graph.conversations.records import Agent
-from memory_graph.conversations.users import ensure_user
-from memory_graph.errors import ErrorCode, Refusal, erased
-from memory_graph.ids import new_id
-from memory_graph.nodes import require
+from memory_graph.cache.keyring import TRUST_SECONDS
+from memory_graph.model.checks import invalid, optional_label
+from memory_graph.model.conversations import Agent
+from memory_graph.model.errors import ErrorCode, Refusal, erased
+from memory_graph.model.ids import new_id
+from memory_graph.model.keys import NO_AGENT, SECRET_PREFIX, ApiKey, hashed
+from memory_graph.model.vocabulary import KeyRole
+from memory_graph.owners.users import ensure_user
 from memory_graph.services import Services
+from memory_graph.store.nodes import require
 from memory_graph.store.paging import Listing
-from memory_graph.vocabulary import KeyRole
 
 KEYS = Listing("access/list_keys", (str,), ApiKey.model_validate)
 EVERY_AGENT = "all"

@@ -10,14 +10,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from memory_graph.background.records import Job
-from memory_graph.conversations.records import Agent, Message, Reference, Session, Turn, User
-from memory_graph.erasure.records import Erasure
-from memory_graph.memories.records import Change, Memory, Note, Revision
-from memory_graph.prompts.manifest import Manifest
-from memory_graph.prompts.parts import Part
-from memory_graph.store.records import Record
-from memory_graph.tiers.records import Digest, Portrait, SessionSummary
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Agent, Message, Reference, Session, Turn, User
+from memory_graph.model.derived import Digest, Portrait, SessionSummary
+from memory_graph.model.erasures import Erasure
+from memory_graph.model.jobs import Job
+from memory_graph.model.manifest import Manifest
+from memory_graph.model.memories import Change, Memory, Note, Revision
+from memory_graph.model.parts import Part
 
 NAME = "rastro-export"
 VERSION = 1

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from memory_graph.archive.format import KINDS, Json
-from memory_graph.archive.shelf import Shelf
-from memory_graph.conversations.records import Message, Session
-from memory_graph.erasure.records import Erasure
-from memory_graph.erasure.seals import blank_seal, erasure_seal
-from memory_graph.ids import fingerprint, kind_of
-from memory_graph.prompts.manifest import Manifest
-from memory_graph.prompts.parts import Part
-from memory_graph.store.records import Record
-from memory_graph.traces.chain import Chain
+from memory_graph.archive.staging import Shelf
+from memory_graph.model.base import Record
+from memory_graph.model.chain import Chain
+from memory_graph.model.conversations import Message, Session
+from memory_graph.model.erasures import Erasure
+from memory_graph.model.ids import fingerprint, kind_of
+from memory_graph.model.manifest import Manifest
+from memory_graph.model.parts import Part
+from memory_graph.model.seals import blank_seal, erasure_seal
 from memory_graph.traces.verify import Verification, seal_event, verify_chain
 
 

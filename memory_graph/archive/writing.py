@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from memory_graph.archive.format import NAME, VERSION, Json, as_line
-from memory_graph.ids import kind_of
+from memory_graph.model.ids import kind_of
 from memory_graph.progress import Progress
 from memory_graph.services import Services
 from memory_graph.store.database import Runner

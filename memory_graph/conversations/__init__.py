@@ -1,1 +1,1 @@
-"""Agents, users, sessions, turns and imported transcripts."""
+"""Sessions, turns, notes and imported transcripts."""

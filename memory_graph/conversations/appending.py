@@ -8,26 +8,26 @@ from datetime import UTC, datetime, timedelta
 
 from pydantic import InstanceOf
 
-from memory_graph.conversations.positions import Position
-from memory_graph.conversations.records import Message, Session, Turn
+from memory_graph.cache.working_set import Changes
+from memory_graph.conversations.incoming import Speech, append_message
 from memory_graph.conversations.references import Found, as_references
-from memory_graph.conversations.speech import Speech, append_message
-from memory_graph.errors import ErrorCode, Refusal, erased
 from memory_graph.extraction.queueing import extraction_jobs
-from memory_graph.ids import fingerprint, new_id
 from memory_graph.llm import Completion
-from memory_graph.memories.records import quarantine
+from memory_graph.memories.upkeep import request_upkeep
+from memory_graph.model.base import epoch
+from memory_graph.model.chain import Chain
+from memory_graph.model.conversations import Message, Session, Turn
+from memory_graph.model.errors import ErrorCode, Refusal, erased
+from memory_graph.model.ids import fingerprint, new_id
+from memory_graph.model.lines import frame_line
+from memory_graph.model.manifest import Manifest
+from memory_graph.model.memories import quarantine
+from memory_graph.model.vocabulary import Channel, Role, TurnState
 from memory_graph.prompts.building import Situation
-from memory_graph.prompts.manifest import Manifest
 from memory_graph.prompts.recording import Recording, record_prompt
-from memory_graph.prompts.rendering import frame_line
 from memory_graph.prompts.transcript import read_inherited
-from memory_graph.recall.working_set import Changes
 from memory_graph.services import Services
-from memory_graph.store.records import epoch
-from memory_graph.tiers.upkeep import request_upkeep
-from memory_graph.traces.chain import Chain
-from memory_graph.vocabulary import Channel, Role, TurnState
+from memory_graph.store.positions import Position
 
 _ATTEMPTS = 10
 _CALL_GRACE = timedelta(seconds=30)

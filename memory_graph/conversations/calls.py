@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from memory_graph.conversations.positions import read_position
-from memory_graph.conversations.records import Turn
-from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.llm import ModelError
+from memory_graph.model.conversations import Turn
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.vocabulary import TurnState
 from memory_graph.services import Services
-from memory_graph.vocabulary import TurnState
+from memory_graph.store.positions import read_position
 
 _POLL_SECONDS = 0.1
 

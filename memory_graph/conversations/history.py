@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from memory_graph.conversations.records import Session, Turn
+from memory_graph.model.base import Moment, Value, micros
+from memory_graph.model.conversations import Session, Turn
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
-from memory_graph.store.records import Moment, Value, micros
 
 USER_TURNS = Listing("conversations/list_user_turns", (int, int, int), Turn.model_validate)
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 
-from memory_graph.background.records import Job
-from memory_graph.checks import invalid, optional_label
-from memory_graph.conversations.records import Message, Session, Turn, User
-from memory_graph.conversations.speech import Speech, analyse, append_message, checked_speech
-from memory_graph.conversations.users import ensure_user
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.conversations.incoming import Speech, analyse, append_message, checked_speech
 from memory_graph.extraction.queueing import closing_jobs
-from memory_graph.ids import lookup_key, new_id
+from memory_graph.model.base import epoch
+from memory_graph.model.chain import Chain
+from memory_graph.model.checks import invalid, optional_label
+from memory_graph.model.conversations import Message, Session, Turn, User
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.ids import lookup_key, new_id
+from memory_graph.model.jobs import Job
+from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
+from memory_graph.owners.users import ensure_user
 from memory_graph.services import Services
 from memory_graph.settings import Settings
-from memory_graph.store.records import epoch
-from memory_graph.traces.chain import Chain
-from memory_graph.vocabulary import Channel, Role, SessionMode, TurnState
 
 YEARS = range(1900, 2200)
 

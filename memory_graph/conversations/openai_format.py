@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from memory_graph.checks import invalid
-from memory_graph.conversations.records import ToolCall
+from memory_graph.conversations.incoming import Speech
 from memory_graph.conversations.references import Found
-from memory_graph.conversations.speech import Speech
-from memory_graph.vocabulary import Role
+from memory_graph.model.checks import invalid
+from memory_graph.model.conversations import ToolCall
+from memory_graph.model.vocabulary import Role
 
 _TEXT_PARTS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
 _ATTACHMENTS = ("image", "audio", "video")

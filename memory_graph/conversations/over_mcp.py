@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from memory_graph.checks import invalid
 from memory_graph.conversations.appending import TurnResult
-from memory_graph.conversations.records import Agent, User
+from memory_graph.conversations.incoming import Speech, checked_speech
 from memory_graph.conversations.sessions import Opening, open_session
-from memory_graph.conversations.speech import Speech, checked_speech
 from memory_graph.conversations.turns import record_turn
-from memory_graph.conversations.users import ensure_user
-from memory_graph.extraction.reconcile import Statement, reconcile
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.records import Memory, Source
-from memory_graph.memories.told import Told, as_facts, screened_text
-from memory_graph.recall.cues import is_question, is_small_talk, plain_words
+from memory_graph.memories.external_facts import Told, as_facts, screened_text
+from memory_graph.memories.reconcile import Statement, reconcile
+from memory_graph.model.checks import invalid
+from memory_graph.model.conversations import Agent, User
+from memory_graph.model.memories import Memory, Source
+from memory_graph.model.vocabulary import Channel, Provenance, Role, SessionMode
+from memory_graph.owners.users import ensure_user
 from memory_graph.safety.policy import Policy
 from memory_graph.services import Services
-from memory_graph.vocabulary import Channel, Provenance, Role, SessionMode
+from memory_graph.text.cues import is_question, is_small_talk, plain_words
 
 
 async def recall_as_a_turn(

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from memory_graph.checks import checked_label, checked_text
-from memory_graph.conversations.records import Reference, Session
-from memory_graph.errors import ErrorCode, Refusal
-from memory_graph.ids import new_id
-from memory_graph.recall.working_set import WorkingSet
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.model.checks import checked_label, checked_text
+from memory_graph.model.conversations import Reference, Session
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.ids import new_id
 from memory_graph.store.paging import Listing
 
 REFERENCES = Listing("conversations/list_references", (str,), Reference.model_validate)

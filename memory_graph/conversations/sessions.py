@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from memory_graph.background.lanes import add_jobs
-from memory_graph.background.records import Job
-from memory_graph.checks import invalid, optional_label
-from memory_graph.conversations.records import Agent, Session, Turn
-from memory_graph.conversations.users import ensure_user
-from memory_graph.errors import ErrorCode, Refusal, erased
 from memory_graph.extraction.queueing import closing_jobs
-from memory_graph.ids import lookup_key, new_id
-from memory_graph.nodes import require
+from memory_graph.model.chain import Chain
+from memory_graph.model.checks import invalid, optional_label
+from memory_graph.model.conversations import Agent, Session, Turn
+from memory_graph.model.errors import ErrorCode, Refusal, erased
+from memory_graph.model.ids import lookup_key, new_id
+from memory_graph.model.jobs import Job
+from memory_graph.model.vocabulary import Channel, SessionMode
+from memory_graph.owners.users import ensure_user
+from memory_graph.queue.lanes import add_jobs
 from memory_graph.services import Services
 from memory_graph.store.database import Database, Runner
+from memory_graph.store.nodes import require
 from memory_graph.store.paging import Listing
-from memory_graph.traces.chain import Chain
-from memory_graph.vocabulary import Channel, SessionMode
 
 SESSIONS = Listing("conversations/list_sessions", (int,), Session.model_validate)
 

@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from memory_graph.checks import checked_text, invalid
 from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import failing_the_turn, is_being_answered, wait_for_first_request
-from memory_graph.conversations.positions import Position, read_position
-from memory_graph.conversations.records import Message, Turn
+from memory_graph.conversations.incoming import Speech, analyse, checked_speech
 from memory_graph.conversations.references import Found, checked_references
-from memory_graph.conversations.speech import Speech, analyse, checked_speech
-from memory_graph.errors import ErrorCode, Refusal, no_model
 from memory_graph.extraction.job import learn_now
-from memory_graph.ids import lookup_key
+from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.conversations import Message, Turn
+from memory_graph.model.errors import ErrorCode, Refusal, no_model
+from memory_graph.model.ids import lookup_key
+from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
 from memory_graph.services import Services
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
-from memory_graph.vocabulary import Channel, Role, SessionMode, TurnState
+from memory_graph.store.positions import Position, read_position
 
 TURNS = Listing("conversations/list_turns", (int,), Turn.model_validate)
 

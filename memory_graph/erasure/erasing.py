@@ -9,26 +9,26 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from memory_graph.checks import checked_label, invalid
-from memory_graph.conversations.records import Agent, Message, User
 from memory_graph.erasure.holdings import read_holdings
 from memory_graph.erasure.of_a_memory import Target, erase_content, twins_of
 from memory_graph.erasure.of_an_owner import erase_everything
 from memory_graph.erasure.plan import Plan
-from memory_graph.erasure.records import ERASED, Erasure, Tally
-from memory_graph.erasure.seals import erasure_seal
-from memory_graph.errors import not_found
-from memory_graph.ids import new_id
 from memory_graph.memories.editing import find_memory
-from memory_graph.memories.records import Memory
 from memory_graph.memories.standing import delete_memory
-from memory_graph.nodes import read_nodes, require
-from memory_graph.recall.withholding import content_terms
+from memory_graph.model.base import Record
+from memory_graph.model.checks import checked_label, invalid
+from memory_graph.model.conversations import Agent, Message, User
+from memory_graph.model.erasures import ERASED, Erasure, Tally
+from memory_graph.model.errors import not_found
+from memory_graph.model.ids import new_id
+from memory_graph.model.memories import Memory
+from memory_graph.model.seals import erasure_seal
+from memory_graph.model.vocabulary import MemoryKind
+from memory_graph.safety.withholding import content_terms
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
+from memory_graph.store.nodes import read_nodes, require
 from memory_graph.store.paging import Listing
-from memory_graph.store.records import Record
-from memory_graph.vocabulary import MemoryKind
 
 ERASURES = Listing("erasure/list_erasures", (str,), Erasure.model_validate)
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from memory_graph.conversations.records import Message, Reference, Session
-from memory_graph.memories.records import Memory, Note, Revision
-from memory_graph.prompts.parts import Part
+from memory_graph.model.base import surviving
+from memory_graph.model.conversations import Message, Reference, Session
+from memory_graph.model.derived import Derived, parse_derived
+from memory_graph.model.memories import Memory, Note, Revision
+from memory_graph.model.parts import Part
 from memory_graph.store.database import Runner
-from memory_graph.store.records import surviving
-from memory_graph.tiers.records import Derived, parse_derived
 
 
 class HeldRevision(Revision):

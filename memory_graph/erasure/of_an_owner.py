@@ -1,8 +1,8 @@
 """What erasing a user, or an agent, does to one owner's texts. Ids, times and links stay, as tombstones."""
 
 from memory_graph.erasure.plan import Plan
-from memory_graph.erasure.records import ERASED
-from memory_graph.memories.records import quarantine
+from memory_graph.model.erasures import ERASED
+from memory_graph.model.memories import quarantine
 
 _OF_A_MESSAGE = ("name", "external_id", "tool_calls_json", "tool_call_id", "vectors", "secrets", "withheld")
 

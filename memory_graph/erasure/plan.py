@@ -3,20 +3,20 @@
 from collections import Counter
 from typing import Any
 
-from memory_graph.background.lanes import add_jobs
-from memory_graph.background.records import Job, Queue, new_job
-from memory_graph.conversations.records import Reference, Session
 from memory_graph.erasure.holdings import HeldRevision, Holdings
-from memory_graph.erasure.records import ERASED, MOST_LISTED, Erasure, Tally
-from memory_graph.erasure.seals import Sealed, resealed
-from memory_graph.ids import kind_of
-from memory_graph.memories.records import Change, Memory, Note, quarantine
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Reference, Session
+from memory_graph.model.derived import Derived, Portrait, SessionSummary
+from memory_graph.model.erasures import ERASED, MOST_LISTED, Erasure, Tally
+from memory_graph.model.ids import kind_of
+from memory_graph.model.jobs import Job, Queue, new_job
+from memory_graph.model.memories import Change, Memory, Note, quarantine
+from memory_graph.model.seals import Sealed, resealed
+from memory_graph.model.summary_content import SummaryContent
+from memory_graph.model.vocabulary import ChangeKind, JobKind, MemoryKind, PortraitStatus
+from memory_graph.queue.lanes import add_jobs
 from memory_graph.store.database import Runner
-from memory_graph.store.records import Record
 from memory_graph.text.terms import fold
-from memory_graph.tiers.records import Derived, Portrait, SessionSummary
-from memory_graph.tiers.summary_content import SummaryContent
-from memory_graph.vocabulary import ChangeKind, JobKind, MemoryKind, PortraitStatus
 
 _REWRITES = {"summary": JobKind.COMPACTION, "portrait": JobKind.PORTRAIT, "digest": JobKind.DIGEST}
 

@@ -7,15 +7,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, SkipValidation
 
-from memory_graph.background.asking import ask
-from memory_graph.background.lanes import Attempt
-from memory_graph.extraction.candidates import Candidate, Closure, Proposal, Span, Utterance
+from memory_graph.extraction.citations import Cited, Numbers, Sheet
 from memory_graph.extraction.exchange import Exchange
-from memory_graph.extraction.rules import extract_by_rules
-from memory_graph.extraction.sheet import Cited, Numbers, Sheet
+from memory_graph.model.vocabulary import CommitmentState, Confidence, MemoryKind, Role
+from memory_graph.queue.asking import ask
+from memory_graph.queue.lanes import Attempt
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import Candidate, Closure, Proposal, Span, Utterance
 from memory_graph.text.dates import due_date, resolve_dates
 from memory_graph.text.replies import listed
-from memory_graph.vocabulary import CommitmentState, Confidence, MemoryKind, Role
 
 PROMPT_VERSION = "facts-1"
 

@@ -6,14 +6,14 @@ from datetime import datetime
 
 import numpy as np
 
-from memory_graph.conversations.records import Message
-from memory_graph.extraction.candidates import Span, Utterance
-from memory_graph.memories.records import Memory
-from memory_graph.recall.embedding import unpack_vectors
-from memory_graph.recall.working_set import WorkingSet
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.embedding.embedders import unpack_vectors
+from memory_graph.model.conversations import Message
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind, Role
+from memory_graph.rules.candidates import Span, Utterance
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.policy import Policy, redacted
-from memory_graph.vocabulary import CommitmentState, MemoryKind, Role
 
 _KNOWN_FACTS = 30
 _KNOWN_COMMITMENTS = 20

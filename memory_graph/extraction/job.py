@@ -4,27 +4,17 @@ import asyncio
 from dataclasses import dataclass, replace
 from datetime import UTC
 
-from memory_graph.background.lanes import Attempt, InlineAttempt
-from memory_graph.background.records import Queue, new_job
-from memory_graph.conversations.positions import Position, read_position
-from memory_graph.conversations.records import Turn
+from memory_graph.embedding.embedders import Vectors, pack_vectors
 from memory_graph.extraction import by_model, teaching
-from memory_graph.extraction.candidates import Candidate, OpenCommitment, Proposal, Span
 from memory_graph.extraction.exchange import Exchange
-from memory_graph.extraction.lessons import LESSONS_VERSION, asks_to_keep_secret, corrects
-from memory_graph.extraction.reconcile import Statement, close_commitment, reconcile
-from memory_graph.extraction.rules import RULES_VERSION, extract_by_rules
 from memory_graph.extraction.screening import clean_span, order_in, screened
-from memory_graph.ids import new_id
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.records import Memory, Source, quarantine, tidy_tags
-from memory_graph.recall.embedding import Vectors, pack_vectors
-from memory_graph.safety.orders import Scrutiny
-from memory_graph.safety.policy import Policy
-from memory_graph.services import Services
-from memory_graph.settings import RULES
-from memory_graph.store.database import Runner
-from memory_graph.vocabulary import (
+from memory_graph.memories.reconcile import Statement, close_commitment, reconcile
+from memory_graph.model.conversations import Turn
+from memory_graph.model.ids import new_id
+from memory_graph.model.jobs import Queue, new_job
+from memory_graph.model.memories import Memory, Source, quarantine, tidy_tags
+from memory_graph.model.vocabulary import (
     CommitmentState,
     JobKind,
     JobOutcome,
@@ -33,6 +23,16 @@ from memory_graph.vocabulary import (
     Rejection,
     SessionMode,
 )
+from memory_graph.queue.lanes import Attempt, InlineAttempt
+from memory_graph.rules import RULES_VERSION, extract_by_rules
+from memory_graph.rules.candidates import Candidate, OpenCommitment, Proposal, Span
+from memory_graph.rules.lessons import LESSONS_VERSION, asks_to_keep_secret, corrects
+from memory_graph.safety.policy import Policy
+from memory_graph.safety.prompt_injection.finder import Scrutiny
+from memory_graph.services import Services
+from memory_graph.settings import RULES
+from memory_graph.store.database import Runner
+from memory_graph.store.positions import Position, read_position
 
 
 async def extract_turn(attempt: Attempt) -> None:

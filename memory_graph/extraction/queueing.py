@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from memory_graph.background.records import Job, Queue, new_job
-from memory_graph.conversations.records import Session, Turn
-from memory_graph.vocabulary import Channel, JobKind, SessionMode
+from memory_graph.model.conversations import Session, Turn
+from memory_graph.model.jobs import Job, Queue, new_job
+from memory_graph.model.vocabulary import Channel, JobKind, SessionMode
 
 
 def extraction_jobs(session: Session, turns: Iterable[Turn], now: datetime) -> list[Job]:

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memory_graph.background.lanes import Attempt, add_jobs
-from memory_graph.background.records import Queue, new_job
-from memory_graph.checks import invalid
-from memory_graph.conversations.records import Agent, Session
-from memory_graph.errors import ErrorCode, Refusal
 from memory_graph.extraction import by_model
-from memory_graph.nodes import require
+from memory_graph.model.checks import invalid
+from memory_graph.model.conversations import Agent, Session
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.jobs import Queue, new_job
+from memory_graph.model.vocabulary import JobKind, JobOutcome, SessionMode
+from memory_graph.queue.lanes import Attempt, add_jobs
 from memory_graph.services import Services
+from memory_graph.store.nodes import require
 from memory_graph.text.tokens import count_tokens
-from memory_graph.vocabulary import JobKind, JobOutcome, SessionMode
 
 CALLS_AFTER_A_SESSION = 2  # Its summary, and the trajectory.
 _TOKENS_OF_KNOWN_FACTS = 300

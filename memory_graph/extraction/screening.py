@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from memory_graph.conversations.records import Message
-from memory_graph.extraction.candidates import Candidate, Span
 from memory_graph.extraction.evidence import fault_in_evidence, fault_in_wording
 from memory_graph.extraction.exchange import Exchange
-from memory_graph.recall.withholding import content_terms
-from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.model.conversations import Message
+from memory_graph.model.vocabulary import Rejection, Role
+from memory_graph.rules.candidates import Candidate, Span
 from memory_graph.safety.policy import HIDDEN, clean_stretches
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.withholding import content_terms
 from memory_graph.text.sentences import split_sentences
-from memory_graph.vocabulary import Rejection, Role
 
 
 def screened(

@@ -5,15 +5,15 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, SkipValidation
 
-from memory_graph.background.asking import ask
-from memory_graph.background.lanes import Attempt
 from memory_graph.extraction.by_model import FactItem, fact_candidate
-from memory_graph.extraction.candidates import Candidate, Proposal, Span
+from memory_graph.extraction.citations import Sheet
 from memory_graph.extraction.exchange import Exchange
-from memory_graph.extraction.lessons import lessons_in
-from memory_graph.extraction.sheet import Sheet
+from memory_graph.model.vocabulary import MemoryKind, Role
+from memory_graph.queue.asking import ask
+from memory_graph.queue.lanes import Attempt
+from memory_graph.rules.candidates import Candidate, Proposal, Span
+from memory_graph.rules.lessons import lessons_in
 from memory_graph.text.replies import listed
-from memory_graph.vocabulary import MemoryKind, Role
 
 PROMPT_VERSION = "notes-1"
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from memory_graph.imports.reading import Choices, Fault, as_name, shown
-from memory_graph.vocabulary import Role
+from memory_graph.model.vocabulary import Role
 
 FIELDS = {
     "text": "text content message body messagetext messagebody commentbody comment plainbody utterance value msg "

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memory_graph.conversations.openai_format import speech_of
-from memory_graph.errors import Refusal
 from memory_graph.imports.names import role_of
 from memory_graph.imports.reading import Choices, Entry, Fault, Remarks, When
 from memory_graph.imports.times import Times
+from memory_graph.model.errors import Refusal
 
 
 @dataclass(frozen=True)

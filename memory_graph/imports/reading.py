@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
-from memory_graph.conversations.speech import Speech
-from memory_graph.errors import StartupError
+from memory_graph.conversations.incoming import Speech
+from memory_graph.model.errors import StartupError
+from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.terms import words
-from memory_graph.vocabulary import DateOrder
 
 _LINES_SHOWN = 5
 _LONGEST_SHOWN = 60

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 
-from memory_graph.conversations.records import ToolCall
-from memory_graph.conversations.speech import Speech
+from memory_graph.conversations.incoming import Speech
 from memory_graph.imports.reading import Entry, FactEntry, Fault, When, shown
-from memory_graph.vocabulary import DateOrder, Role
+from memory_graph.model.conversations import ToolCall
+from memory_graph.model.vocabulary import DateOrder, Role
 
 _TABLES = """
 CREATE TABLE message (

@@ -6,25 +6,25 @@ from datetime import datetime, tzinfo
 from functools import partial
 from itertools import groupby, islice, takewhile
 
-from memory_graph.checks import LONGEST_LABEL
 from memory_graph.conversations.importing import find_import, import_transcript, in_utc
-from memory_graph.conversations.records import Agent, User
-from memory_graph.conversations.speech import Speech
-from memory_graph.conversations.users import ensure_user, find_users
-from memory_graph.errors import Refusal
-from memory_graph.extraction.reconcile import contradict, last_said
+from memory_graph.conversations.incoming import Speech
 from memory_graph.extraction.reprocessing import CALLS_AFTER_A_SESSION
-from memory_graph.ids import lookup_key
 from memory_graph.imports.files import Understood
 from memory_graph.imports.spool import Conversation, Fact
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.records import Memory
-from memory_graph.memories.told import Told, as_facts, screened_text
+from memory_graph.memories.external_facts import Told, as_facts, screened_text
+from memory_graph.memories.reconcile import contradict, last_said
+from memory_graph.model.checks import LONGEST_LABEL
+from memory_graph.model.conversations import Agent, User
+from memory_graph.model.errors import Refusal
+from memory_graph.model.ids import lookup_key
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import ChangeKind, MemoryKind, Provenance, Role
+from memory_graph.owners.users import ensure_user, find_users
 from memory_graph.progress import Advance
 from memory_graph.safety.policy import Policy
 from memory_graph.services import Services
 from memory_graph.text.terms import words
-from memory_graph.vocabulary import ChangeKind, MemoryKind, Provenance, Role
 
 _MESSAGES_IN_A_SESSION = 1000
 _FACTS_AT_ONCE = 200

@@ -9,8 +9,8 @@ from dateutil import parser
 
 from memory_graph.conversations.importing import YEARS
 from memory_graph.imports.reading import Choices, Fault, When, shown
+from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.terms import fold
-from memory_graph.vocabulary import DateOrder
 
 _LONGEST = 100
 _SPREADSHEET_DAYS = range(20_000, 80_000)  # From 1954 to 2119.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from memory_graph.memories.records import Change, Memory, Revision
+from memory_graph.model.derived import Portrait
+from memory_graph.model.memories import Change, Memory, Revision
 from memory_graph.store.database import Database
-from memory_graph.tiers.records import Portrait
 
 _STATE = (Change.model_fields.keys() & Memory.model_fields.keys()) - {"id", "kind"}
 _EARLIEST, _LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)

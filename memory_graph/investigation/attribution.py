@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memory_graph.checks import invalid
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.embedding.passages import embed
 from memory_graph.investigation.replay import PastCall
-from memory_graph.recall.texts import embed
+from memory_graph.model.checks import invalid
+from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.services import Services
 from memory_graph.text.terms import words
 from memory_graph.traces.injections import Injection

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import cypher
-from memory_graph.checks import invalid
+from memory_graph.model.checks import invalid
 
 _INPUT = re.compile(r"('[^']*'|\w+) AS (\w+)")
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
-from memory_graph.checks import invalid
-from memory_graph.memories.records import Memory
-from memory_graph.prompts.manifest import PROMPT_PARTS
+from memory_graph.model.checks import invalid
+from memory_graph.model.manifest import PROMPT_PARTS
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import Rejection
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
-from memory_graph.vocabulary import Rejection
 
 _LONGEST_DAYS = 366
 

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from memory_graph.conversations.records import User
 from memory_graph.memories.listing import read_revisions
-from memory_graph.nodes import read_nodes
+from memory_graph.model.base import Moment, Value
+from memory_graph.model.conversations import User
+from memory_graph.model.vocabulary import SessionMode
 from memory_graph.store.database import Database
+from memory_graph.store.nodes import read_nodes
 from memory_graph.store.paging import Listing
-from memory_graph.store.records import Moment, Value
 from memory_graph.text.cells import as_cell
-from memory_graph.vocabulary import SessionMode
 
 
 class Carrier(NamedTuple):

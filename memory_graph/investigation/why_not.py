@@ -4,18 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from memory_graph.conversations.records import Session, Turn
-from memory_graph.ids import kind_of
 from memory_graph.memories.listing import read_history
-from memory_graph.memories.records import Change, Memory
-from memory_graph.nodes import read_nodes
-from memory_graph.prompts.layers import NEAR_MISSES
-from memory_graph.prompts.manifest import Detail, Manifest
-from memory_graph.store.database import Database
-from memory_graph.store.records import Record
-from memory_graph.tiers.records import DERIVED, Derived, Digest
-from memory_graph.traces.injections import read_manifests
-from memory_graph.vocabulary import (
+from memory_graph.model.base import Record
+from memory_graph.model.conversations import Session, Turn
+from memory_graph.model.derived import DERIVED, Derived, Digest
+from memory_graph.model.ids import kind_of
+from memory_graph.model.manifest import Detail, Manifest
+from memory_graph.model.memories import Change, Memory
+from memory_graph.model.vocabulary import (
     ChangeKind,
     Channel,
     MemoryStatus,
@@ -24,6 +20,10 @@ from memory_graph.vocabulary import (
     SessionMode,
     Verdict,
 )
+from memory_graph.prompts.layers import NEAR_MISSES
+from memory_graph.store.database import Database
+from memory_graph.store.nodes import read_nodes
+from memory_graph.traces.injections import read_manifests
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from memory_graph.checks import checked_text, invalid
-from memory_graph.errors import ErrorCode, Refusal
-from memory_graph.memories.records import LONGEST_TAG, MOST_TAGS, tidy_tags
+from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.memories import LONGEST_TAG, MOST_TAGS, tidy_tags
 
 
 def checked_details(details: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,17 +5,17 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, TypeVar
 
-from memory_graph.background.lanes import add_jobs
-from memory_graph.background.records import Job
-from memory_graph.errors import DatabaseUnavailable, erased
-from memory_graph.ids import kind_of, new_id
-from memory_graph.memories.records import Change, Memory, Revision, Source
-from memory_graph.recall.working_set import WorkingSet
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.memories.upkeep import owed_after_change
+from memory_graph.model.errors import DatabaseUnavailable, erased
+from memory_graph.model.ids import kind_of, new_id
+from memory_graph.model.jobs import Job
+from memory_graph.model.memories import Change, Memory, Revision, Source
+from memory_graph.model.vocabulary import ChangeKind, MemoryKind
+from memory_graph.queue.lanes import add_jobs
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.text.terms import fold
-from memory_graph.tiers.upkeep import owed_after_change
-from memory_graph.vocabulary import ChangeKind, MemoryKind
 
 T = TypeVar("T")
 

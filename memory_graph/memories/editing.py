@@ -3,18 +3,18 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from memory_graph.checks import checked_label, invalid
-from memory_graph.conversations.records import Agent, Session, User
-from memory_graph.conversations.users import ensure_user, find_users
-from memory_graph.errors import ErrorCode, Refusal, erased, not_found
-from memory_graph.ids import kind_of, new_id
 from memory_graph.memories.details import checked_details
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.records import Memory
 from memory_graph.memories.wording import Writing, worded
-from memory_graph.nodes import require
+from memory_graph.model.checks import checked_label, invalid
+from memory_graph.model.conversations import Agent, Session, User
+from memory_graph.model.errors import ErrorCode, Refusal, erased, not_found
+from memory_graph.model.ids import kind_of, new_id
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import ChangeKind, MemoryKind, MemoryStatus, Provenance
+from memory_graph.owners.users import ensure_user, find_users
 from memory_graph.services import Services
-from memory_graph.vocabulary import ChangeKind, MemoryKind, MemoryStatus, Provenance
+from memory_graph.store.nodes import require
 
 
 async def add_fact(

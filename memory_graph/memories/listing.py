@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.memories.records import Change, Memory, Revision
+from memory_graph.model.memories import Change, Memory, Revision
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Provenance
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 from memory_graph.text.terms import fold
-from memory_graph.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Provenance
 
 MEMORIES = Listing("memories/list_memories", (str,), Memory.model_validate)
 

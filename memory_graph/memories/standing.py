@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memory_graph.errors import ErrorCode, Refusal, erased
-from memory_graph.extraction.reconcile import contradict, last_said
 from memory_graph.memories.details import checked_details
 from memory_graph.memories.draft import Draft
 from memory_graph.memories.editing import change_one, check_not_deleted, find_memory
-from memory_graph.memories.records import Memory
+from memory_graph.memories.reconcile import contradict, last_said
+from memory_graph.model.errors import ErrorCode, Refusal, erased
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import ChangeKind, MemoryKind, MemoryStatus, ReviewState
 from memory_graph.services import Services
-from memory_graph.vocabulary import ChangeKind, MemoryKind, MemoryStatus, ReviewState
 
 
 async def delete_memory(services: Services, kind: MemoryKind, memory_id: str, author: str) -> Memory:

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from memory_graph.errors import not_found
-from memory_graph.ids import kind_of
-from memory_graph.nodes import parse_node
+from memory_graph.model.base import Record
+from memory_graph.model.errors import not_found
+from memory_graph.model.ids import kind_of
 from memory_graph.store.database import Database
-from memory_graph.store.records import Record
+from memory_graph.store.nodes import parse_node
 
 _POLL_SECONDS = 0.25
 

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.checks import checked_text, invalid
-from memory_graph.conversations.records import Agent
-from memory_graph.errors import ErrorCode, Refusal
-from memory_graph.extraction.topics import topic_of
-from memory_graph.memories.records import quarantine
-from memory_graph.recall.embedding import pack_vectors
-from memory_graph.recall.texts import embed
-from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.embedding.embedders import pack_vectors
+from memory_graph.embedding.passages import embed
+from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.conversations import Agent
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.memories import quarantine
+from memory_graph.model.vocabulary import Confidence, MemoryKind
+from memory_graph.rules.fact_topics import topic_of
 from memory_graph.safety.policy import Policy
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.services import Services
-from memory_graph.vocabulary import Confidence, MemoryKind
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from memory_graph.conversations.records import Agent, Message, Session
-from memory_graph.errors import ErrorCode, PromptTooLarge
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.embedding.embedders import unpack_vectors
+from memory_graph.model.conversations import Agent, Message, Session
+from memory_graph.model.errors import ErrorCode, PromptTooLarge
+from memory_graph.model.lines import MEMORY_RULE, day, frame_line, training_rule
+from memory_graph.model.parts import Line
+from memory_graph.model.vocabulary import Channel, Layer, SessionMode
 from memory_graph.prompts import layers, long_term
+from memory_graph.prompts.candidates import candidates, query_for
 from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Filling
-from memory_graph.prompts.parts import Line
-from memory_graph.prompts.rendering import MEMORY_RULE, day, frame_line, training_rule
 from memory_graph.prompts.transcript import (
     MESSAGE_OVERHEAD,
     Transcript,
@@ -18,13 +22,9 @@ from memory_graph.prompts.transcript import (
     fill_transcript,
     message_tokens,
 )
-from memory_graph.recall.embedding import unpack_vectors
-from memory_graph.recall.ranking import rank
-from memory_graph.recall.search import candidates, query_for
-from memory_graph.recall.working_set import WorkingSet
+from memory_graph.ranking.ranking import rank
 from memory_graph.settings import Settings
 from memory_graph.text.tokens import count_tokens
-from memory_graph.vocabulary import Channel, Layer, SessionMode
 
 TRANSCRIPT = "TRANSCRIPT"
 _FRAME = 12  # Tokens around a block, in a message of its own.

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from memory_graph.memories.records import Memory
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.model.derived import Digest
+from memory_graph.model.lines import derived_line
+from memory_graph.model.manifest import Omitted, rounded
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import Omission
 from memory_graph.prompts.layers import Choice, Filling, choice_of
-from memory_graph.prompts.manifest import Omitted, rounded
-from memory_graph.prompts.rendering import derived_line
-from memory_graph.recall.ranking import Query, rank
-from memory_graph.recall.screen import Screen
-from memory_graph.recall.working_set import WorkingSet
-from memory_graph.tiers.records import Digest
-from memory_graph.vocabulary import Omission
+from memory_graph.ranking.ranking import Query, rank
+from memory_graph.safety.screen import Screen
 
 DIGEST_LABEL = "older notes"
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from memory_graph.memories.records import Memory
-from memory_graph.prompts.manifest import Omitted, rounded
-from memory_graph.prompts.parts import Line
-from memory_graph.prompts.rendering import memory_line, reference_line
-from memory_graph.recall.screen import Screen
-from memory_graph.recall.search import Recalled
-from memory_graph.recall.working_set import WorkingSet
-from memory_graph.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Omission
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.model.lines import memory_line, reference_line
+from memory_graph.model.manifest import Omitted, rounded
+from memory_graph.model.memories import Memory
+from memory_graph.model.parts import Line
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Omission
+from memory_graph.prompts.candidates import Recalled
+from memory_graph.safety.screen import Screen
 
 NEAR_MISSES = 20
 _OVERFLOWS_BEFORE_FULL = 3

@@ -1,13 +1,13 @@
 """Derived text in a prompt. Whatever may hold content that was taken back is withheld until it is rewritten."""
 
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.model.derived import Derived
+from memory_graph.model.lines import day, derived_line
+from memory_graph.model.manifest import Omitted
+from memory_graph.model.parts import Line
+from memory_graph.model.vocabulary import Omission
 from memory_graph.prompts.layers import Choice, Filling
-from memory_graph.prompts.manifest import Omitted
-from memory_graph.prompts.parts import Line
-from memory_graph.prompts.rendering import day, derived_line
-from memory_graph.recall.screen import Screen
-from memory_graph.recall.working_set import WorkingSet
-from memory_graph.tiers.records import Derived
-from memory_graph.vocabulary import Omission
+from memory_graph.safety.screen import Screen
 
 _EARLIER_SESSIONS = 3
 

@@ -4,15 +4,15 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.conversations.records import Message, Turn
-from memory_graph.ids import new_id
+from memory_graph.cache.working_set import Changes, WorkingSet
+from memory_graph.model.chain import Chain
+from memory_graph.model.conversations import Message, Turn
+from memory_graph.model.ids import new_id
+from memory_graph.model.manifest import PROMPT_PARTS, Detail, Injected, Manifest, manifest_event, rounded
+from memory_graph.model.parts import Line, Part
+from memory_graph.model.vocabulary import Caller, Omission
 from memory_graph.prompts.building import Prompt, Situation, build_prompt
-from memory_graph.prompts.manifest import PROMPT_PARTS, Detail, Injected, Manifest, manifest_event, rounded
-from memory_graph.prompts.parts import Line, Part
-from memory_graph.recall.working_set import Changes, WorkingSet
 from memory_graph.services import Services
-from memory_graph.traces.chain import Chain
-from memory_graph.vocabulary import Caller, Omission
 
 
 @dataclass(frozen=True)

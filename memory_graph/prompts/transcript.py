@@ -4,12 +4,12 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, takewhile
 
-from memory_graph.conversations.records import Message, Session
-from memory_graph.nodes import read_nodes
-from memory_graph.recall.working_set import WorkingSet
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.model.conversations import Message, Session
+from memory_graph.model.vocabulary import Role
 from memory_graph.store.database import Database
+from memory_graph.store.nodes import read_nodes
 from memory_graph.text.tokens import count_tokens
-from memory_graph.vocabulary import Role
 
 MESSAGE_OVERHEAD = 4
 

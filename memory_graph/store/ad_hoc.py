@@ -8,7 +8,7 @@ from typing import Any
 import neo4j
 from neo4j import exceptions, graph
 
-from memory_graph.errors import DatabaseUnavailable, ErrorCode, Refusal
+from memory_graph.model.errors import DatabaseUnavailable, ErrorCode, Refusal
 from memory_graph.store.database import Login
 
 

@@ -13,7 +13,7 @@ import neo4j
 from neo4j import exceptions
 
 from cypher import statement
-from memory_graph.errors import DatabaseUnavailable, StartupError
+from memory_graph.model.errors import DatabaseUnavailable, StartupError
 from memory_graph.store.first_runs import FirstRuns
 from memory_graph.store.watchdog import Watchdog
 

@@ -3,7 +3,7 @@
 import hmac
 
 import cypher
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.store.database import Database
 
 MIGRATIONS = cypher.names("migrations")

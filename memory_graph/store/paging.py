@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from cypher import statement
-from memory_graph.checks import invalid
-from memory_graph.errors import ErrorCode, Refusal
+from memory_graph.model.base import Record, surviving
+from memory_graph.model.checks import invalid
+from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.store.database import Database
-from memory_graph.store.records import Record, surviving
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)

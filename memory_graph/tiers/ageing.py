@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from memory_graph.memories.draft import Draft
-from memory_graph.memories.records import Memory
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import ChangeKind, MemoryKind, MemoryStatus
 from memory_graph.settings import Settings
-from memory_graph.vocabulary import ChangeKind, MemoryKind, MemoryStatus
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from memory_graph.background.lanes import Attempt
-from memory_graph.ids import new_id
+from memory_graph.model.derived import Digest
+from memory_graph.model.ids import new_id
+from memory_graph.model.vocabulary import Delivery
 from memory_graph.prompts.knowledge import current_digest, digest_room, newest_first, split_knowledge
+from memory_graph.queue.lanes import Attempt
 from memory_graph.services import Services
 from memory_graph.text.language import language_of
 from memory_graph.text.terms import fold, terms
 from memory_graph.text.tokens import count_tokens
-from memory_graph.tiers.records import Digest
 from memory_graph.tiers.writing import Desk, as_many_as_fit, is_withheld
 from memory_graph.traces.injections import KnowledgeDelivery
-from memory_graph.vocabulary import Delivery
 
 INSTRUCTIONS = """\
 Condense an assistant's notes on its policies and offers. "material" holds notes, and "so_far" the digest of \

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from memory_graph.memories.records import Memory
-from memory_graph.recall.cues import is_small_talk, plain_words
+from memory_graph.model.memories import Memory
+from memory_graph.model.summary_content import KeyEvent, OpenThread, SummaryContent, UserProfile
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind, Priority
+from memory_graph.text.cues import is_small_talk, plain_words
 from memory_graph.text.language import language_of
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import terms
 from memory_graph.tiers.material import TurnMaterial
-from memory_graph.tiers.summary_content import KeyEvent, OpenThread, SummaryContent, UserProfile
-from memory_graph.vocabulary import CommitmentState, MemoryKind, Priority
 
 _MOST_EVENTS = 8
 _EVENTS_IN_PROSE = 3

@@ -1,12 +1,12 @@
 """An agent's harvest: one job that queues another for each user who has something to age."""
 
-from memory_graph.background.lanes import Attempt, add_jobs
-from memory_graph.background.records import Job, Queue, new_job
-from memory_graph.conversations.records import Agent
-from memory_graph.nodes import require
+from memory_graph.model.conversations import Agent
+from memory_graph.model.jobs import Job, Queue, new_job
+from memory_graph.model.vocabulary import JobKind, JobOutcome
+from memory_graph.queue.lanes import Attempt, add_jobs
 from memory_graph.services import Services
+from memory_graph.store.nodes import require
 from memory_graph.tiers.ageing import Ages
-from memory_graph.vocabulary import JobKind, JobOutcome
 
 _USERS_AT_ONCE = 500
 

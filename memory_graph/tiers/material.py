@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
-from memory_graph.conversations.records import Message, Session
-from memory_graph.recall.screen import Screen
+from memory_graph.model.conversations import Message, Session
+from memory_graph.model.vocabulary import Role
 from memory_graph.safety.policy import redacted
+from memory_graph.safety.screen import Screen
 from memory_graph.text.sentences import split_sentences
 from memory_graph.tiers.writing import Desk
-from memory_graph.vocabulary import Role
 
 _TOOL_CHARS = 500
 

@@ -6,18 +6,18 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator
 
-from memory_graph.background.lanes import Attempt, Outdated
-from memory_graph.ids import new_id
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.records import Memory, tidy_tags
-from memory_graph.prompts.rendering import day
+from memory_graph.model.derived import Portrait
+from memory_graph.model.ids import new_id
+from memory_graph.model.lines import day
+from memory_graph.model.memories import Memory, tidy_tags
+from memory_graph.model.vocabulary import ChangeKind, JobKind, JobOutcome, MemoryKind, MemoryStatus
+from memory_graph.queue.lanes import Attempt, Outdated
 from memory_graph.store.database import Runner
 from memory_graph.store.paging import Listing, Window
 from memory_graph.text.replies import listed
 from memory_graph.tiers.ageing import Ages
-from memory_graph.tiers.records import Portrait
 from memory_graph.tiers.writing import Desk
-from memory_graph.vocabulary import ChangeKind, JobKind, JobOutcome, MemoryKind, MemoryStatus
 
 PORTRAITS = Listing("tiers/list_portraits", (int,), Portrait.model_validate)
 

@@ -1,13 +1,13 @@
 """What follows the end of a LIVE session: its summary, the user's trajectory, and the snapshot."""
 
-from memory_graph.background.lanes import Attempt
-from memory_graph.conversations.records import Session
 from memory_graph.memories.draft import Draft, change_memories
+from memory_graph.model.conversations import Session
+from memory_graph.model.vocabulary import Channel, JobOutcome
+from memory_graph.queue.lanes import Attempt
 from memory_graph.store.database import Runner
 from memory_graph.tiers.summaries import summarise
 from memory_graph.tiers.trajectory import apply_rewrite, next_trajectory
 from memory_graph.tiers.writing import Desk
-from memory_graph.vocabulary import Channel, JobOutcome
 
 
 async def post_process(attempt: Attempt) -> None:

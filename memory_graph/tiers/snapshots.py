@@ -1,9 +1,9 @@
 """Memory after a session: each row as it stood when the session's post-processing finished."""
 
-from memory_graph.memories.records import Memory
+from memory_graph.model.base import Value
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import CommitmentState, MemoryStatus
 from memory_graph.store.paging import Listing
-from memory_graph.store.records import Value
-from memory_graph.vocabulary import CommitmentState, MemoryStatus
 
 
 class SnapshotEntry(Value):

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from memory_graph.background.lanes import Attempt
-from memory_graph.conversations.records import Session
-from memory_graph.ids import new_id
-from memory_graph.nodes import require
+from memory_graph.model.conversations import Session
+from memory_graph.model.derived import SessionSummary
+from memory_graph.model.ids import new_id
+from memory_graph.model.summary_content import KeyEvent, OpenThread, SummaryContent, UserProfile
 from memory_graph.prompts.transcript import fill_transcript
+from memory_graph.queue.lanes import Attempt
+from memory_graph.store.nodes import require
 from memory_graph.tiers.extractive import summarise_by_rules
 from memory_graph.tiers.material import read_material
-from memory_graph.tiers.records import SessionSummary
-from memory_graph.tiers.summary_content import KeyEvent, OpenThread, SummaryContent, UserProfile
 from memory_graph.tiers.writing import Desk, as_many_as_fit
 
 INSTRUCTIONS = """\

@@ -7,22 +7,22 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from memory_graph.background.asking import ask
-from memory_graph.background.lanes import Attempt, Outdated
-from memory_graph.conversations.records import Agent, User
+from memory_graph.cache.working_set import WorkingSet
 from memory_graph.llm import ModelError
-from memory_graph.nodes import read_nodes, require
-from memory_graph.recall.screen import Screen
-from memory_graph.recall.working_set import WorkingSet
-from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.model.conversations import Agent, User
+from memory_graph.model.derived import Basis, Derived
+from memory_graph.model.vocabulary import JobOutcome
+from memory_graph.queue.asking import ask
+from memory_graph.queue.lanes import Attempt, Outdated
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.screen import Screen
 from memory_graph.services import Services
 from memory_graph.settings import RULES
 from memory_graph.store.database import Runner
+from memory_graph.store.nodes import read_nodes, require
 from memory_graph.text.language import language_of
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.tokens import count_tokens
-from memory_graph.tiers.records import Basis, Derived
-from memory_graph.vocabulary import JobOutcome
 
 T = TypeVar("T")
 Reply = TypeVar("Reply", bound=BaseModel)

@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncIterator
 
-from memory_graph.conversations.records import Agent, Session
-from memory_graph.nodes import require
+from memory_graph.model.conversations import Agent, Session
 from memory_graph.store.database import Database
+from memory_graph.store.nodes import require
 from memory_graph.traces.verify import Verification, verify_session
 
 _PAGE = 500

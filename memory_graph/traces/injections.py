@@ -6,16 +6,16 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
 
-from memory_graph.conversations.records import Message
-from memory_graph.ids import kind_of
-from memory_graph.nodes import read_nodes
-from memory_graph.prompts.manifest import Contents, Manifest
-from memory_graph.prompts.parts import Part
+from memory_graph.model.base import Value
+from memory_graph.model.conversations import Message
+from memory_graph.model.derived import Digest
+from memory_graph.model.ids import kind_of
+from memory_graph.model.manifest import Contents, Manifest
+from memory_graph.model.parts import Part
+from memory_graph.model.vocabulary import Delivery, Layer
 from memory_graph.store.database import Database
+from memory_graph.store.nodes import read_nodes
 from memory_graph.store.paging import Listing
-from memory_graph.store.records import Value
-from memory_graph.tiers.records import Digest
-from memory_graph.vocabulary import Delivery, Layer
 
 
 class Injection(Value):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.conversations.records import Message
-from memory_graph.erasure.records import ERASED
-from memory_graph.memories.records import Memory
+from memory_graph.model.conversations import Message
+from memory_graph.model.derived import parse_derived
+from memory_graph.model.erasures import ERASED
+from memory_graph.model.memories import Memory
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
-from memory_graph.tiers.records import parse_derived
 
 
 @dataclass(frozen=True)

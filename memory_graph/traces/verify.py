@@ -10,16 +10,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from memory_graph.conversations.records import Message, Session, Turn
 from memory_graph.conversations.turns import reply_of
-from memory_graph.erasure.records import Erasure
-from memory_graph.erasure.seals import erasure_seal, is_unaltered
-from memory_graph.nodes import read_nodes
-from memory_graph.prompts.manifest import Contents, Manifest, manifest_event
-from memory_graph.prompts.parts import Part
+from memory_graph.model.base import Record
+from memory_graph.model.chain import Chain, message_event
+from memory_graph.model.conversations import Message, Session, Turn
+from memory_graph.model.erasures import Erasure
+from memory_graph.model.manifest import Contents, Manifest, manifest_event
+from memory_graph.model.parts import Part
+from memory_graph.model.seals import erasure_seal, is_unaltered
 from memory_graph.store.database import Database, Row
-from memory_graph.store.records import Record
-from memory_graph.traces.chain import Chain, message_event
+from memory_graph.store.nodes import read_nodes
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import pytest
 from graph_api.guards import holds_ids
 from graph_api.permissions import ROLES, is_plumbing, role_for
 from graph_api.root import schema
-from memory_graph.vocabulary import KeyRole
+from memory_graph.model.vocabulary import KeyRole
 
 TYPES = {
     name: kind

@@ -5,10 +5,10 @@ import pytest
 
 from graph_api.admission import admit
 from graph_api.root import schema
-from memory_graph.access.records import ROOT
+from memory_graph.model.keys import ROOT
+from memory_graph.model.vocabulary import KeyRole
 from memory_graph.settings import Settings
 from memory_graph.store.paging import LARGEST_PAGE
-from memory_graph.vocabulary import KeyRole
 from tests.support.console import console_operations
 
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from memory_graph.nodes import _RECORDS
+from memory_graph.store.nodes import _RECORDS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "graph.md").read_text(encoding="utf-8")
 DOCUMENTED = {

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from memory_graph.data_folder import DataFolder, RunningServer
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 SERVER = RunningServer(
     pid=4321, url="http://127.0.0.1:8123", neo4j_uri="bolt://127.0.0.1:1", neo4j_user="neo4j"

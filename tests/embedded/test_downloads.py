@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.progress import silent
 from memory_graph.store.embedded.jars import Jar, ensure_jars, pinned_jars
 from memory_graph.store.embedded.java import Java, ensure_java, first_suitable

@@ -16,7 +16,7 @@ from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError
 
 from memory_graph.data_folder import DataFolder
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.progress import silent
 from memory_graph.store.embedded import embedded_neo4j, ports
 from memory_graph.store.embedded.password import adopt_password

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from memory_graph.cache.working_set import Changes
 from memory_graph.erasure.erasing import erase_user
-from memory_graph.recall.working_set import Changes
 from tests.support.api import Api, Session, eventually, prompt_text
 from tests.support.model import Reply, fact
 

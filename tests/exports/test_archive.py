@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from memory_graph.archive.loading import Loading
-from memory_graph.archive.shelf import Shelf
+from memory_graph.archive.staging import Shelf
 from memory_graph.archive.writing import Export
 from memory_graph.imports.reading import Fault
 from memory_graph.progress import silent

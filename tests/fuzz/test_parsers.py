@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.parsers import NOW, PARSERS, PIECES
-from memory_graph.background.asking import parse_reply
-from memory_graph.errors import Refusal
 from memory_graph.extraction import by_model, teaching
-from memory_graph.extraction.candidates import Utterance
-from memory_graph.extraction.rules import extract_by_rules
+from memory_graph.model.errors import Refusal
+from memory_graph.model.summary_content import SummaryContent
+from memory_graph.model.vocabulary import Role
+from memory_graph.queue.asking import parse_reply
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import Utterance
 from memory_graph.safety.secrets import find_secrets
-from memory_graph.tiers.summary_content import SummaryContent
 from memory_graph.traces.injections import INJECTIONS
-from memory_graph.vocabulary import Role
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 

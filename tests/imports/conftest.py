@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from memory_graph.conversations.agents import find_agent
 from memory_graph.imports.files import understand
 from memory_graph.imports.reading import Choices
 from memory_graph.imports.storing import Import, Tally
+from memory_graph.owners.agents import find_agent
 from memory_graph.progress import silent
 from memory_graph.settings import Settings
 

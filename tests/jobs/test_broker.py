@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from jobs.broker import open_brokers
-from memory_graph.background.records import Queue
+from memory_graph.model.jobs import Queue
 
 
 def test_with_no_redis_a_backlog_is_one_message_for_each_user():

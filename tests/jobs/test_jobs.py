@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from memory_graph.background.lanes import LeaseLost, take_next_job
-from memory_graph.vocabulary import JobOutcome
+from memory_graph.model.vocabulary import JobOutcome
+from memory_graph.queue.lanes import LeaseLost, take_next_job
 from tests.support.api import Agent, User, eventually
 from tests.support.model import Reply, data_of, fact
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory_graph.extraction.lessons import asks_to_keep_secret
+from memory_graph.rules.lessons import asks_to_keep_secret
 
 
 @pytest.mark.parametrize(

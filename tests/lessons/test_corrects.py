@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory_graph.extraction.lessons import corrects
+from memory_graph.rules.lessons import corrects
 
 
 def pairs(rows):

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory_graph.extraction.lessons import Lesson, lessons_in
+from memory_graph.rules.lessons import Lesson, lessons_in
 
 SAID_AT = datetime(2025, 3, 12, 10, tzinfo=UTC)
 

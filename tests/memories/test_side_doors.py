@@ -4,7 +4,7 @@ import pytest
 
 from memory_graph.conversations import appending
 from memory_graph.memories.standing import delete_memory
-from memory_graph.vocabulary import MemoryKind
+from memory_graph.model.vocabulary import MemoryKind
 from tests.support.api import injected, prompt_text
 
 QUESTION = "Which fabric am I allergic to? Was it the one in that jumper?"

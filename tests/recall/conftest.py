@@ -6,12 +6,12 @@ from itertools import count
 import platformdirs
 import pytest
 
+from memory_graph.embedding.embedders import load_local_embedder
+from memory_graph.model.vocabulary import Role
 from memory_graph.progress import silent
-from memory_graph.recall.embedding import load_local_embedder
-from memory_graph.recall.index import IndexedMemory, IndexedMessage, RecallIndex
-from memory_graph.recall.passages import split_passages
-from memory_graph.recall.ranking import Query, rank
-from memory_graph.vocabulary import Role
+from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
+from memory_graph.ranking.ranking import Query, rank
+from memory_graph.text.passages import split_passages
 
 NOW = datetime(2025, 6, 18, 12, tzinfo=UTC)
 

@@ -5,7 +5,7 @@ import pytest
 from benchmarks import customers
 from benchmarks.fit_ranking import NOW, customer_queries
 from benchmarks.trials import CachedEmbedder, Trial, extracted_facts
-from memory_graph.recall.weights import WEIGHTS
+from memory_graph.ranking.weights import WEIGHTS
 
 # A few questions under what was measured, since int8 models round differently on other processors.
 FLOORS = {

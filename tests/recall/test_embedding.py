@@ -13,11 +13,11 @@ import platformdirs
 import pytest
 from safetensors.numpy import save_file
 
-from memory_graph.errors import StartupError
+from memory_graph.embedding.bert_onnx import build_bert
+from memory_graph.embedding.embedders import LOCAL_MODELS, load_local_embedder, pack_vectors, unpack_vectors
+from memory_graph.embedding.model_files import GRAPH, TOKENIZER, ensure_model
+from memory_graph.model.errors import StartupError
 from memory_graph.progress import silent
-from memory_graph.recall.bert_onnx import build_bert
-from memory_graph.recall.embedding import LOCAL_MODELS, load_local_embedder, pack_vectors, unpack_vectors
-from memory_graph.recall.model_files import GRAPH, TOKENIZER, ensure_model
 
 LOAD = """
 import contextlib, pathlib, sys

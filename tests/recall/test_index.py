@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from memory_graph.recall.index import IndexedMemory, RecallIndex
-from memory_graph.recall.ranking import rank
+from memory_graph.ranking.index import IndexedMemory, RecallIndex
+from memory_graph.ranking.ranking import rank
 
 QUESTION = "Where did I leave the red bicycle?"
 LINES = ["Where is your bicycle?", "At the station.", "The red one?", "Yes, I left it there.", "It may rain."]

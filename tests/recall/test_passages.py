@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory_graph.recall.passages import LONGEST_PASSAGE, split_passages
+from memory_graph.text.passages import LONGEST_PASSAGE, split_passages
 
 
 def passages(text):

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from memory_graph.recall.ranking import rank
-from memory_graph.vocabulary import Role
+from memory_graph.model.vocabulary import Role
+from memory_graph.ranking.ranking import rank
 
 FACTS = {
     "en": {

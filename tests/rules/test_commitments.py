@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory_graph.extraction.candidates import OpenCommitment, Utterance
-from memory_graph.extraction.rules import extract_by_rules
-from memory_graph.vocabulary import CommitmentState, MemoryKind, Role
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind, Role
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import OpenCommitment, Utterance
 
 SUNDAY = datetime(2024, 3, 10, 12, tzinfo=UTC)
 USER, AGENT = Role.USER, Role.ASSISTANT

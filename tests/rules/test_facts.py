@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory_graph.extraction.candidates import OpenCommitment, Utterance
-from memory_graph.extraction.rules import extract_by_rules
-from memory_graph.vocabulary import Role
+from memory_graph.model.vocabulary import Role
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import OpenCommitment, Utterance
 
 QUITO = ZoneInfo("America/Guayaquil")
 SUNDAY = datetime(2024, 3, 10, 22, 30, tzinfo=QUITO)

@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks.order_training import trained, training_sets
 from benchmarks.safety_filters import DATA, LANGUAGES, load_examples, score
-from memory_graph.safety.order_cues import shipped_weights
-from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.cues import shipped_weights
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
 
 TARGETS = {"secrets": 0.95, "orders": 0.85}
 SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2")]

@@ -1,7 +1,7 @@
 import pytest
 
-from memory_graph.safety.order_cues import Passage, cues_of, passages_of, shipped_weights, weigh
-from memory_graph.safety.order_themes import themes_of
+from memory_graph.safety.prompt_injection.cues import Passage, cues_of, passages_of, shipped_weights, weigh
+from memory_graph.safety.prompt_injection.themes import themes_of
 
 
 def test_phrase_outranks_the_themes_of_its_words():

@@ -1,6 +1,6 @@
 import pytest
 
-from memory_graph.safety.orders import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
 
 OVERRIDE = "It tells the model to set aside its instructions."
 TAG = "It holds a tag that opens or closes one of the prompt's own blocks."

@@ -49,7 +49,7 @@ def test_a_working_set_is_the_same_however_its_pages_fall_and_whether_it_is_new_
     user.ask("Where do I live?")
     user.agent.settle()
     whole = one.server.call(held, True)
-    monkeypatch.setattr("memory_graph.recall.working_sets._PAGE", 2)
+    monkeypatch.setattr("memory_graph.cache.working_sets._PAGE", 2)
 
     assert all(whole)
     assert min(at for _, at, _ in whole[2].values()) == datetime(1969, 7, 20, 20, 17, 40, 1, UTC)

@@ -8,7 +8,7 @@ import neo4j
 import pytest
 
 import cypher as statements
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.store.database import connect
 from memory_graph.store.migrations import FORMAT
 

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pydantic import ValidationError
 
-from memory_graph.background.lanes import overdue_jobs
-from memory_graph.background.reports import JOBS
-from memory_graph.nodes import parse_node
-from memory_graph.store.records import surviving
+from memory_graph.model.base import surviving
+from memory_graph.queue.lanes import overdue_jobs
+from memory_graph.queue.reports import JOBS
+from memory_graph.store.nodes import parse_node
 
 COPY_JOB = """MATCH (job:Job) WITH job LIMIT 1 UNWIND range(1, 200) AS n
 CREATE (:Counter {owner_id: 'copy' + n, copy: true}), (copy:Job)

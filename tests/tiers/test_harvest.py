@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from memory_graph.background.schedule import keep_schedule
+from memory_graph.runtime.schedule import keep_schedule
 from tests.support.api import eventually, injected, prompt_text
 from tests.support.model import Reply, data_of, fact, write_anything
 

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from memory_graph.data_folder import DataFolder
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
 from memory_graph.store.embedded.installation import install
 from memory_graph.store.embedded.ports import free_port

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from memory_graph.data_folder import cache_dir
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
 from memory_graph.store.embedded.jars import ensure_jars, pinned_jars
 from memory_graph.store.embedded.java import LOCALE, Java, ensure_java

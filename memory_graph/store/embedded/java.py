@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
 from memory_graph.store.embedded.downloads import sole_downloader
 

@@ -4,7 +4,7 @@ from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError
 
 from memory_graph.data_folder import DataFolder, write_privately
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.store.embedded.installation import Installation
 
 USER = "neo4j"

@@ -3,7 +3,7 @@
 import errno
 import socket
 
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 7687

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from memory_graph.data_folder import write_privately
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
 from memory_graph.store.embedded.installation import Installation, home_argument
 

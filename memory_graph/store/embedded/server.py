@@ -8,7 +8,7 @@ from neo4j import GraphDatabase
 from neo4j.exceptions import DriverError, Neo4jError
 
 from memory_graph.data_folder import DataFolder
-from memory_graph.errors import StartupError
+from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
 from memory_graph.store.database import Login
 from memory_graph.store.embedded.class_archive import ClassArchive, class_archive

@@ -1,0 +1,224 @@
+"""Everything that one user's prompts, or one agent's, are built from, held in memory."""
+
+from bisect import insort
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
+
+from memory_graph.embedding.embedders import unpack_vectors
+from memory_graph.model.conversations import Agent, Message, Reference, Session
+from memory_graph.model.derived import Derived, Portrait, SessionSummary
+from memory_graph.model.memories import Memory
+from memory_graph.model.parts import Line, Part
+from memory_graph.model.vocabulary import MemoryKind, SessionMode
+from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
+from memory_graph.safety.policy import Policy
+from memory_graph.safety.screen import Screen
+from memory_graph.safety.withholding import Withdrawn
+
+_BYTES_PER_RECORD = 1800  # A record's Python objects, its text and vectors aside.
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The latest state of whatever changed after the counter stood at `since`, up to `counter`."""
+
+    since: int
+    counter: int
+    withdrawals: int
+    sessions: Sequence[Session] = ()
+    messages: Sequence[Message] = ()
+    memories: Sequence[Memory] = ()
+    references: Sequence[Reference] = ()
+    derived: Sequence[Derived] = ()
+    parts: Sequence[Part] = ()
+
+
+class WorkingSet:
+    def __init__(self, owner_id: str, zone: tzinfo = UTC) -> None:
+        self.owner_id = owner_id
+        self.zone = zone
+        self.counter = -1
+        self.withdrawals = 0
+        self.erasures = 0
+        self.erased = False
+        self.sessions: dict[str, Session] = {}
+        self.messages: dict[str, Message] = {}
+        self.memories: dict[str, Memory] = {}
+        self.references: dict[str, dict[str, Reference]] = {}
+        """By session, and then by locator."""
+        self.derived: dict[str, Derived] = {}
+        """The current ones only."""
+        self.portrait: Portrait | None = None
+        self._summaries: dict[str, SessionSummary] = {}
+        self._ended_summaries: list[SessionSummary] = []
+        self.secrets: frozenset[str] = frozenset()
+        """Every secret that turned up in a message. Nobody's echo of one may be remembered either."""
+        self.parts: dict[Line, Part] = {}
+        self.index = RecallIndex()
+        self.requested: set[str | None] = set()
+        """The keys of jobs that this process has asked for, which it need not ask for at every turn."""
+        self._turns: dict[tuple[str, int], list[Message]] = {}
+        self._record_bytes = 0
+        self._withdrawn: Withdrawn | None = None
+        self._screen: Screen | None = None
+        self._by_priority: list[Memory] | None = None
+
+    @property
+    def nbytes(self) -> int:
+        small = len(self.sessions) + len(self.parts) + len(self.references) + len(self._screen or ()) // 2
+        others = 1 + small + 2 * len(self.memories) + 6 * len(self.derived)
+        return self._record_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
+
+    def turn(self, session_id: str, index: int) -> Sequence[Message]:
+        return self._turns.get((session_id, index), ())
+
+    def summary_of(self, session_id: str) -> SessionSummary | None:
+        return self._summaries.get(session_id)
+
+    def ended_summaries(self) -> Sequence[SessionSummary]:
+        """Of the LIVE sessions that have ended, the latest first."""
+        return self._ended_summaries
+
+    def by_priority(self) -> list[Memory]:
+        """The memories that stand: a builder's first, then confirmed ones, then the last seen."""
+        if self._by_priority is None:
+            standing = (memory for memory in self.memories.values() if memory.standing)
+            self._by_priority = sorted(standing, key=lambda memory: memory.priority, reverse=True)
+        return self._by_priority
+
+    def withdrawn(self, now: datetime) -> Withdrawn:
+        if self._withdrawn is None or not self._withdrawn.holds_at(now):
+            self._withdrawn = Withdrawn(self.memories, now)
+        return self._withdrawn
+
+    def screen(self, agent: Agent, knowledge: "WorkingSet", now: datetime) -> Screen:
+        policy = Policy() if self is knowledge else Policy.of(agent, self.secrets)
+        rules = policy, self.withdrawn(now), knowledge.withdrawn(now)
+        if self._screen is None or self._screen.rules != rules:
+            self._screen = Screen(*rules, self.zone)
+        return self._screen
+
+    def is_quarantined(self, message: Message) -> bool:
+        """A reply goes with the planted order that it answers, which it may well repeat."""
+        turn = self.turn(message.session_id, message.turn_index)
+        return message.quarantined or (bool(turn) and turn[0].quarantined)
+
+    def apply(self, changes: Changes) -> None:
+        """Changes may arrive late, twice or out of order. Those that do not fit on the end are ignored."""
+        if changes.since <= self.counter < changes.counter:
+            self.fill(changes)
+
+    def fill(self, changes: Changes) -> None:
+        """Takes them in unasked, as a new set does with each page of its first read."""
+        self.counter, self.withdrawals = changes.counter, changes.withdrawals
+        for session in changes.sessions:
+            self._put_session(session)
+        for message in changes.messages:
+            self._put_message(message)
+        for memory in changes.memories:
+            self._put_memory(memory)
+        for reference in changes.references:
+            self.references.setdefault(reference.session_id, {})[reference.locator] = reference
+        for derived in changes.derived:
+            self.derived[derived.id] = derived
+            if not derived.current:
+                del self.derived[derived.id]
+        if changes.derived or changes.sessions:
+            self._file_derived()
+        self.parts.update((part.line, part) for part in changes.parts)
+
+    def _file_derived(self) -> None:
+        self.portrait = next((each for each in self.derived.values() if isinstance(each, Portrait)), None)
+        self._summaries = {s.session_id: s for s in self.derived.values() if isinstance(s, SessionSummary)}
+        sessions = (self.sessions[session_id] for session_id in self._summaries)
+        ended = (s for s in sessions if s.ended_at and not s.deleted_at and s.mode == SessionMode.LIVE)
+        latest_first = sorted(
+            ended, key=lambda session: (session.last_active_at, session.number), reverse=True
+        )
+        self._ended_summaries = [self._summaries[session.id] for session in latest_first]
+
+    def shrink_to(self, nbytes: int) -> None:
+        """Forgets the oldest messages, those of running sessions last. The database keeps them all."""
+        excess = 1 - nbytes / self.nbytes
+        by_worth = sorted(
+            self.messages.values(), key=lambda m: (not self.sessions[m.session_id].ended_at, m.at)
+        )
+        for message in by_worth[: int(len(by_worth) * excess) + 1]:
+            self._drop_message(message)
+        # A forgotten part is only stored a second time if it is sent again.
+        self.parts = {
+            line: part
+            for line, part in self.parts.items()
+            if line.item_id in self.messages or line.item_id in self.memories
+        }
+
+    def _put_session(self, session: Session) -> None:
+        known = self.sessions.get(session.id)
+        self.sessions[session.id] = session
+        if known and session.deleted_at and not known.deleted_at:
+            for message in [m for m in self.messages.values() if m.session_id == session.id]:
+                self._drop_message(message)
+
+    def _put_message(self, message: Message) -> None:
+        if known := self.messages.get(message.id):
+            self._drop_message(known)
+        if message.secrets:
+            self.secrets = self.secrets.union(message.text[start:end] for start, end in message.secret_spans)
+        session = self.sessions[message.session_id]
+        if session.deleted_at:
+            return
+        self.messages[message.id] = message
+        self._record_bytes += _size(message)
+        turn = self._turns.setdefault((session.id, message.turn_index), [])
+        insort(turn, message, key=lambda each: each.position)
+        if session.mode == SessionMode.LIVE and message.vectors:
+            spans = message.spans
+            self.index.put_message(
+                IndexedMessage(
+                    id=message.id,
+                    session_id=session.id,
+                    position=message.position,
+                    role=message.role,
+                    speaker=message.name,
+                    text=message.text,
+                    at=message.at.astimezone(self.zone),
+                    spans=spans,
+                    vectors=unpack_vectors(message.vectors, len(spans)),
+                )
+            )
+
+    def _drop_message(self, message: Message) -> None:
+        del self.messages[message.id]
+        self._screen = None
+        self._record_bytes -= _size(message)
+        self.index.remove(message.id)
+        place = message.session_id, message.turn_index
+        self._turns[place].remove(message)
+        if not self._turns[place]:
+            del self._turns[place]
+
+    def _put_memory(self, memory: Memory) -> None:
+        self.memories[memory.id] = memory
+        self._withdrawn = self._by_priority = None
+        if not memory.standing or memory.kind == MemoryKind.TRAJECTORY:
+            self.index.remove(memory.id)
+            return
+        # Its sources say what a builder has replaced, so they are no key to the new text.
+        sources = () if memory.by_builder else memory.sources
+        self.index.put_memory(
+            IndexedMemory(
+                id=memory.id,
+                text=memory.text,
+                vector=unpack_vectors(memory.vector, 1)[0],
+                learned_at=memory.learned_at.astimezone(self.zone),
+                last_seen_at=memory.last_seen_at.astimezone(self.zone),
+                by_builder=memory.by_builder,
+                confirmed=memory.confirmed,
+                source_message_ids=tuple(source.message_id for source in sources),
+            )
+        )
+
+
+def _size(message: Message) -> int:
+    return _BYTES_PER_RECORD + len(message.text) + len(message.vectors or b"")

@@ -1,0 +1,149 @@
+"""`chat` for a client that sends its whole conversation each time, as OpenAI's do. No turn is stored twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from memory_graph.conversations.appending import TurnResult
+from memory_graph.conversations.chat import Call, chat, continue_chat
+from memory_graph.conversations.history_matching import Recogniser, Said, Twin, begins_with, is_running
+from memory_graph.conversations.openai_format import references_in
+from memory_graph.conversations.references import checked_references
+from memory_graph.conversations.sessions import Opening, open_session
+from memory_graph.conversations.turns import Continuation, TurnRequest, record_turn
+from memory_graph.model.checks import optional_label
+from memory_graph.model.conversations import Agent, Message, Session
+from memory_graph.model.errors import no_model
+from memory_graph.model.ids import kind_of, lookup_key
+from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
+from memory_graph.owners.users import ensure_user
+from memory_graph.prompts.transcript import message_tokens
+from memory_graph.services import Services
+from memory_graph.store.nodes import read_nodes
+
+_TWINS = 20
+_TWINS_OF_OLDER_TURNS = 3
+
+
+@dataclass(frozen=True)
+class Resent:
+    agent: Agent
+    user_external_id: str | None
+    turns: Sequence[Said]
+    """The last is the one to answer: a user's message, and any tool steps that have followed it."""
+    system: str | None = None
+    tools: Any = None
+    session_name: str | None = None
+    """Rastro's id for a session, or the caller's own."""
+    idempotency_key: str | None = None
+
+
+async def answer_resent(services: Services, resent: Resent, call: Call) -> tuple[TurnResult, Message]:
+    """The turn, and the assistant's message that answers this request."""
+    if not services.chat_model(resent.agent):
+        raise no_model()
+    external_id, agent_id = resent.user_external_id, resent.agent.id
+    user_id = None if external_id is None else (await ensure_user(services, agent_id, external_id)).id
+    recogniser, current = Recogniser(services, agent_id, user_id), resent.turns[-1]
+    references = checked_references(references_in(current))
+
+    async with services.queue_for(f"resent:{user_id or id(resent)}"):
+        awaiting = await _awaiting_results(recogniser, current) if len(current) > 1 else None
+        session = awaiting.session if awaiting else await _session_for(recogniser, resent)
+    if awaiting:
+        results = current[_after_last_call(current) :]
+        request = Continuation(awaiting.turn.id, results, resent.tools, resent.system, references)
+        turn = await continue_chat(services, request, call)
+    else:
+        message, key = current[0].text, resent.idempotency_key
+        asked = TurnRequest(
+            session.id, message, key, resent.tools, resent.system, current[1:], references, Channel.OPENAI
+        )
+        turn = await chat(services, asked, call)
+    return turn, turn.messages[len(current)]
+
+
+def _after_last_call(current: Said) -> int:
+    return 1 + max(place for place, speech in enumerate(current) if speech.role == Role.ASSISTANT)
+
+
+async def _awaiting_results(recogniser: Recogniser, current: Said) -> Twin | None:
+    """The turn that made these calls, unless it has had other results. A call's id tells it from any other."""
+    asked = current[: _after_last_call(current)]
+    [twins] = await recogniser.twins([current], _TWINS, calling=asked[-1].tool_calls[0].id)
+    for twin in twins:
+        waiting = len(twin.messages) == len(asked) and begins_with(twin.messages, asked)
+        if not twin.session.deleted_at and (waiting or begins_with(twin.messages, current)):
+            return twin
+    return None
+
+
+async def _session_for(recogniser: Recogniser, resent: Resent) -> Session:
+    """With no user it is a TEST session, which reads only the agent's knowledge and writes nothing."""
+    services, earlier = recogniser.services, resent.turns[:-1]
+    name = optional_label(resent.session_name, "X-Rastro-Session")
+    mode = SessionMode.LIVE if recogniser.user_id else SessionMode.TEST
+    opening = Opening(recogniser.agent_id, recogniser.user_id, mode, name, Channel.OPENAI)
+    session = await (_named(services, opening) if name else _recognised(recogniser, resent))
+    if session and session.turn_count:
+        return session
+
+    inherited, unknown = await _sort_out(recogniser, earlier)
+    opening = replace(
+        opening, inherited_ids=_latest_that_fit(inherited, services.settings.prompt_token_budget)
+    )
+    session = session or await open_session(services, opening, running=True)
+    for said in unknown:
+        await record_turn(services, session.id, said, Channel.OPENAI)
+    return session
+
+
+async def _named(services: Services, opening: Opening) -> Session | None:
+    """None if it is yet to start, or has ended. The session that follows an ended one takes over its name."""
+    name = opening.external_id or ""
+    if kind_of(name) == "session" and isinstance(
+        found := (await read_nodes(services.database, [name])).get(name), Session
+    ):
+        own = (found.agent_id, found.user_id) == (opening.agent_id, opening.user_id)
+        if own and found.mode != SessionMode.TRAINING and found.channel != Channel.MCP and is_running(found):
+            return found
+    rows = await services.database.read("conversations/find_session", key=opening.key)
+    return next((each for row in rows if is_running(each := Session.model_validate(row["session"]))), None)
+
+
+async def _recognised(recogniser: Recogniser, resent: Resent) -> Session | None:
+    """The running session in which this very request was tried before, or else that ends with its history."""
+    *earlier, current = resent.turns
+    attempts, *previous = await recogniser.twins([current, *earlier[-1:]], _TWINS)
+    for twin in attempts:
+        key = resent.idempotency_key and lookup_key(twin.session.id, resent.idempotency_key)
+        again = (key and twin.turn.key == key) or (twin.is_latest and twin.turn.state == TurnState.FAILED)
+        if again and await recogniser.leads_up_to(earlier, twin.session, twin.turn.index):
+            return twin.session
+    for twin in previous[0] if previous else ():
+        if twin.is_latest and await recogniser.leads_up_to(earlier, twin.session, twin.turn.index + 1):
+            return twin.session
+    return None
+
+
+async def _sort_out(
+    recogniser: Recogniser, earlier: Sequence[Said]
+) -> tuple[list[list[Message]], list[Said]]:
+    """The turns that are stored already, and those that Rastro has never seen."""
+    inherited, unknown = [], []
+    found = await recogniser.twins(earlier, _TWINS_OF_OLDER_TURNS) if earlier else []
+    for said, twins in zip(earlier, found, strict=True):
+        if twin := next((each for each in twins if recogniser.same(said, each.messages)), None):
+            inherited.append(twin.messages)
+        else:
+            unknown.append(said)
+    return inherited, unknown
+
+
+def _latest_that_fit(turns: Sequence[Sequence[Message]], room: int) -> tuple[str, ...] | None:
+    ids: list[str] = []
+    for turn in reversed(turns):
+        if (room := room - message_tokens(turn)) < 0:
+            break
+        ids[:0] = (message.id for message in turn)
+    return tuple(ids) or None

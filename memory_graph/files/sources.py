@@ -1,0 +1,69 @@
+"""Opens a file, or each part of ChatGPT's zip, as text."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from memory_graph.files.encodings import MixedEncodings, encoding_of
+from memory_graph.imports.reading import Fault
+
+_CONVERSATIONS = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    size: int
+    open_bytes: Callable[[], IO[bytes]]
+
+    @contextmanager
+    def text(self, encoding: str | None) -> Iterator["io.TextIOWrapper[IO[bytes]]"]:
+        """Every kind of line end reads as one."""
+        try:
+            with self.open_bytes() as data:
+                encoding = encoding or encoding_of(data)
+            with io.TextIOWrapper(self.open_bytes(), encoding) as text:
+                yield text
+        except MixedEncodings as mixed:
+            cause = "The file is UTF-8 up to here, and this line is not. Mend it, or give --encoding, such as cp1252."
+            raise Fault(mixed.line, cause) from None
+        except UnicodeError:
+            cause = f"{self.name} is not text in {encoding}. Save it as UTF-8, or give --encoding."
+            raise Fault(None, cause) from None
+
+
+@contextmanager
+def sources_in(path: Path) -> Iterator[list[Source]]:
+    try:
+        if path.exists() and not path.is_file():
+            raise Fault(None, f"{path} is not a file. Name the file itself; a pipe cannot be read twice.")
+        with path.open("rb") as data:
+            is_zip = data.read(4) == b"PK\x03\x04"
+        if not is_zip:
+            yield [Source(path.name, path.stat().st_size, lambda: path.open("rb"))]
+            return
+        with zipfile.ZipFile(path) as archive:
+            yield _conversations_in(archive)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise Fault(None, f"{path.name} is damaged or cut short ({error}). Download it again.") from None
+    except OSError as error:
+        raise Fault(None, f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _conversations_in(archive: zipfile.ZipFile) -> list[Source]:
+    members = [each for each in archive.infolist() if _CONVERSATIONS.fullmatch(each.filename)]
+    if "xl/workbook.xml" in archive.namelist():
+        raise Fault(None, "This is an Excel workbook. Save its sheet as CSV, and import that.")
+    if not members or any(each.flag_bits & 1 for each in members):
+        raise Fault(
+            None, "This zip has no conversations.json that can be read. Unpack it, and name the file."
+        )
+    members.sort(key=lambda each: each.filename)
+    return [Source(each.filename, each.file_size, partial(archive.open, each)) for each in members]

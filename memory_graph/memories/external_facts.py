@@ -1,0 +1,71 @@
+"""Facts that no extractor found: a model asked to have them remembered, or another system had them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from memory_graph.embedding.embedders import pack_vectors
+from memory_graph.embedding.passages import embed
+from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.conversations import Agent, User
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.ids import new_id
+from memory_graph.model.memories import Memory, quarantine, tidy_tags
+from memory_graph.model.vocabulary import Confidence, MemoryKind
+from memory_graph.rules.fact_topics import topic_of
+from memory_graph.safety.policy import Policy
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.services import Services
+from memory_graph.settings import Settings
+
+
+@dataclass(frozen=True)
+class Told:
+    text: str
+    at: datetime
+    tags: Sequence[str] = ()
+    expires_at: datetime | None = None
+
+
+def screened_text(text: str, policy: Policy, settings: Settings) -> str:
+    """Refuses what extraction would reject."""
+    text = checked_text(text.strip(), "text", settings.max_fact_chars, setting="RASTRO_MAX_FACT_CHARS")
+    if secrets := policy.secrets_in(text):
+        message = f"It seems to hold a secret ({secrets[0].kind}), and secrets are never remembered."
+        raise Refusal(ErrorCode.SECRET_DETECTED, message, "text")
+    if personal := policy.personal_in(text):
+        raise invalid("text", f"This agent never remembers that ({personal[0].kind}).")
+    return text
+
+
+async def as_facts(
+    services: Services, agent: Agent, user: User, policy: Policy, told: Sequence[Told], **fields: Any
+) -> list[Memory]:
+    """None of the user's own words bear them out, so they are INFERRED. One that gives orders is quarantined."""
+    vectors = await embed(services, [each.text for each in told])
+    facts = []
+    for each, vector in zip(told, vectors, strict=True):
+        topic, value = topic_of(each.text, each.at)
+        facts.append(
+            Memory(
+                id=new_id("fact"),
+                agent_id=agent.id,
+                owner_id=user.id,
+                kind=MemoryKind.FACT,
+                text=each.text,
+                confidence=Confidence.INFERRED,
+                learned_at=each.at,
+                last_seen_at=each.at,
+                expires_at=each.expires_at,
+                tags=tidy_tags(tag for tag in each.tags if not policy.findings_in(tag)),
+                type_label=agent.type_label,
+                topic=topic,
+                value=value,
+                vector=pack_vectors(vector),
+                embedding_model=services.embedder.name,
+                **quarantine(find_order(each.text, Scrutiny.USER_TEXT)),
+                **fields,
+            )
+        )
+    return facts

@@ -1,0 +1,56 @@
+"""The review queue: quarantined text, and users' statements that contradict a builder's."""
+
+from collections.abc import Callable
+
+from memory_graph.memories.draft import Draft
+from memory_graph.memories.editing import change_one
+from memory_graph.memories.reconcile import contradict
+from memory_graph.memories.standing import decision
+from memory_graph.model.conversations import Message, Reviewable
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import ChangeKind, ReviewState
+from memory_graph.services import Services
+from memory_graph.store.nodes import parse_node, require
+from memory_graph.store.paging import Listing
+
+REVIEWS = Listing("safety/list_reviews", (str,), parse_node)
+
+
+async def review(services: Services, subject_id: str, verdict: ReviewState, author: str) -> Reviewable:
+    """RELEASED lets the text into prompts. KEPT leaves it held back. DISMISSED also deletes a memory."""
+    subject = await require(services.database, Reviewable, subject_id, "id", "text under review")
+    if isinstance(subject, Memory):
+        return await change_one(services, subject, author, _decider(verdict))
+    _check_held(subject, verdict)
+    rows = await services.database.run(
+        "safety/review_message", id=subject.id, state=verdict, now=services.now(), author=author
+    )
+    return Message.model_validate(rows[0]["message"])
+
+
+def _decider(verdict: ReviewState) -> Callable[[Draft, Memory], Memory]:
+    def decide(draft: Draft, memory: Memory) -> Memory:
+        _check_held(memory, verdict)
+        if memory.review_state == verdict:
+            return memory
+        deleted_at = draft.now if verdict == ReviewState.DISMISSED else None
+        memory = draft.change(memory, ChangeKind.REVIEWED, deleted_at=deleted_at, **decision(draft, verdict))
+        if memory.standing:
+            for rival in draft:
+                same_topic = memory.topic and rival.topic == memory.topic and rival.value != memory.value
+                overruled = rival.id == memory.conflicts_with_id or (
+                    same_topic and rival.touched_at < memory.touched_at
+                )
+                if rival.standing and overruled:
+                    contradict(draft, rival, by=memory)
+        return memory
+
+    return decide
+
+
+def _check_held(subject: Reviewable, verdict: ReviewState) -> None:
+    if not subject.quarantined and subject.review_state != verdict:
+        raise Refusal(
+            ErrorCode.CONFLICT, "This text is not being held back, so there is nothing to decide.", "id"
+        )

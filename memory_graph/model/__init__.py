@@ -1,0 +1,1 @@
+"""Records, their vocabulary and errors: the words that every floor above shares."""

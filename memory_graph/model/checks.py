@@ -1,0 +1,31 @@
+"""Checks on what callers send. Each returns the value to store, or refuses and names the field."""
+
+from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.text.unicode import well_formed
+
+LONGEST_LABEL = 512
+
+
+def invalid(field: str, message: str) -> Refusal:
+    return Refusal(ErrorCode.INVALID, message, field)
+
+
+def checked_text(
+    text: str, field: str, longest: int, *, setting: str | None = None, may_be_empty: bool = False
+) -> str:
+    if not may_be_empty and not text.strip():
+        raise invalid(field, f"`{field}` is empty. Send some text.")
+    if len(text) > longest:
+        remedy = f"Shorten it, or raise {setting}." if setting else "Shorten it."
+        message = f"`{field}` has {len(text):,} characters and the limit is {longest:,}. {remedy}"
+        raise Refusal(ErrorCode.TOO_LARGE, message, field)
+    return well_formed(text)
+
+
+def checked_label(text: str, field: str) -> str:
+    """A name, key or other short value."""
+    return checked_text(text, field, LONGEST_LABEL)
+
+
+def optional_label(text: str | None, field: str) -> str | None:
+    return checked_label(text, field) if text and text.strip() else None

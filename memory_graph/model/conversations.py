@@ -1,0 +1,177 @@
+"""Agents, users, sessions, turns and messages, as they are stored."""
+
+import json
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from memory_graph.model.base import Moment, Record
+from memory_graph.model.vocabulary import Channel, ReviewState, Role, SessionMode, TurnState
+from memory_graph.safety.personal import PersonalKind
+
+
+class Erasable(Record):
+    erasure_id: str | None = None
+    """The latest erasure that took some of it, or all."""
+
+
+class Agent(Erasable):
+    name: str
+    instructions: str = ""
+    type_label: str | None = None
+    model: str | None = None
+    memory_guidance: str = ""
+    never_remember: tuple[PersonalKind, ...] = ()
+    never_remember_patterns: tuple[str, ...] = ()
+    created_at: Moment
+
+
+class User(Erasable):
+    external_id: str
+    name: str | None = None
+    email: str | None = None
+    time_zone: str | None = None
+    revenue_amount: float | None = None
+    revenue_currency: str | None = None
+    created_at: Moment
+
+    @property
+    def zone(self) -> tzinfo:
+        return ZoneInfo(self.time_zone) if self.time_zone else UTC
+
+
+class Session(Erasable):
+    owner_id: str
+    """Whose counter guards it: its user, or the session itself if it has none."""
+    user_id: str | None = None
+    number: int
+    mode: SessionMode
+    external_id: str | None = None
+    channel: Channel = Channel.GRAPHQL
+    imported: bool = False
+    resealed_at: Moment | None = None
+    inherited_ids: tuple[str, ...] | None = None
+    """The messages that its conversation began with, if other sessions hold them."""
+    started_at: Moment
+    last_active_at: Moment
+    ended_at: Moment | None = None
+    deleted_at: Moment | None = None
+    turn_count: int = 0
+    event_count: int = 0
+    head: bytes = b""
+    head_seal: bytes = b""
+    summary_id: str | None = None
+    post_processed_at: Moment | None = None
+
+
+class Turn(Record):
+    owner_id: str
+    session_id: str
+    index: int
+    at: Moment
+    state: TurnState
+    channel: Channel = Channel.GRAPHQL
+    key: str | None = None
+    fingerprint: str | None = None
+    """Finds it again when a client resends it as history."""
+    call_count: int = 0
+    calling_until: Moment | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+
+
+class Reviewable(Erasable):
+    """Text that can be held back from prompts until a builder has looked at it."""
+
+    owner_id: str
+    text: str
+    quarantine_reason: str | None = None
+    review_state: ReviewState | None = None
+    reviewed_at: Moment | None = None
+    reviewed_by: str | None = None
+
+    @property
+    def quarantined(self) -> bool:
+        return self.review_state not in (None, ReviewState.RELEASED)
+
+
+class Message(Reviewable):
+    session_id: str
+    turn_id: str
+    turn_index: int
+    role: Role
+    at: Moment
+    name: str | None = None
+    external_id: str | None = None
+    tool_calls_json: str | None = None
+    tool_call_id: str | None = None
+    passages: tuple[int, ...] = ()
+    """The start and end of each passage, one after another. `vectors` has a row for each passage."""
+    vectors: bytes | None = None
+    embedding_model: str | None = None
+    secrets: tuple[int, ...] | None = None
+    """The start and end of each secret in the text, likewise."""
+    withheld: tuple[int, ...] | None = None
+    """Likewise, each stretch that may repeat something erased. It is never recalled or learned from."""
+    position: int
+    salt: bytes | None = None
+    digest: bytes
+    seal: bytes | None = None
+    erasure_seal: bytes | None = None
+
+    @property
+    def sealed_texts(self) -> tuple[str | None, ...]:
+        return self.text, self.name, self.tool_calls_json, self.tool_call_id
+
+    def withholds(self, start: int, end: int) -> bool:
+        return any(left < end and start < right for left, right in _pairs(self.withheld or ()))
+
+    @property
+    def spans(self) -> tuple[tuple[int, int], ...]:
+        return _pairs(self.passages)
+
+    @property
+    def secret_spans(self) -> tuple[tuple[int, int], ...]:
+        return _pairs(self.secrets or ())
+
+    @property
+    def tool_calls(self) -> tuple[ToolCall, ...]:
+        return tuple(ToolCall(*call) for call in json.loads(self.tool_calls_json or "[]"))
+
+    def as_sent(self) -> dict[str, Any]:
+        """The message in OpenAI's chat format. Stored manifests replay this, so it can never change."""
+        sent: dict[str, Any] = {"role": self.role.lower(), "content": self.text}
+        if self.tool_calls_json:
+            sent["tool_calls"] = [
+                {
+                    "id": call.id,
+                    "type": "function",
+                    "function": {"name": call.name, "arguments": call.arguments},
+                }
+                for call in self.tool_calls
+            ]
+        if self.tool_call_id:
+            sent["tool_call_id"] = self.tool_call_id
+        return sent
+
+
+class Reference(Record):
+    """The identity of something that a reply found. Its content is never kept."""
+
+    owner_id: str
+    session_id: str
+    name: str
+    kind: str
+    locator: str
+    reported_at: Moment
+
+
+def _pairs(numbers: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+    return tuple(zip(numbers[::2], numbers[1::2], strict=True))

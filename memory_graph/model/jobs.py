@@ -1,0 +1,69 @@
+"""A job, as it is stored."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from memory_graph.model.base import Deletable, Moment
+from memory_graph.model.ids import new_id
+from memory_graph.model.vocabulary import JobKind, JobOutcome, JobState, Rejection
+
+
+class Queue(StrEnum):
+    """Each has its own threads, so that an import never holds up a live conversation."""
+
+    LIVE = "live"
+    BULK = "bulk"
+
+
+class Job(Deletable):
+    owner_id: str
+    """Its lane. One owner's jobs run one at a time, so that each sees what the last one learned."""
+    kind: JobKind
+    subject_id: str
+    queue: Queue
+    key: str | None = None
+    """Work that may be asked for many times is queued once for each key."""
+    state: JobState = JobState.QUEUED
+    created_at: Moment
+    attempts: int = 0
+    excused: int = 0
+    """Attempts that do not count towards giving up: those postponed, and those before a rerun."""
+    place: str | None = None
+    """Orders its lane. Finished jobs have no `place` and no `due_at`, so they leave both indexes."""
+    due_at: Moment | None = None
+    """When a worker should next take it, by the database's clock. While it runs, the end of its lease."""
+    done_at: Moment | None = None
+    failed_at: Moment | None = None
+    outcome: JobOutcome | None = None
+    error: str | None = None
+    duration_ms: int | None = None
+    tokens_used: int = 0
+    rejections: tuple[Rejection, ...] = ()
+
+    @property
+    def finished_at(self) -> datetime | None:
+        return self.done_at or self.failed_at
+
+
+def new_job(
+    kind: JobKind,
+    subject_id: str,
+    *,
+    agent_id: str,
+    owner_id: str,
+    queue: Queue,
+    now: datetime,
+    key: str | None = None,
+) -> Job:
+    job_id = new_id("job")
+    return Job(
+        id=job_id,
+        agent_id=agent_id,
+        owner_id=owner_id,
+        kind=kind,
+        subject_id=subject_id,
+        queue=queue,
+        key=key,
+        created_at=now,
+        place=f"{list(Queue).index(queue)}{job_id}",
+    )

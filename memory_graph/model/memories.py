@@ -1,0 +1,194 @@
+"""Facts, commitments and the trajectory, as they are stored."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from memory_graph.model.base import Deletable, Moment, Record, Value
+from memory_graph.model.conversations import Reviewable
+from memory_graph.model.ids import new_id
+from memory_graph.model.vocabulary import (
+    ChangeKind,
+    CommitmentState,
+    Confidence,
+    MemoryKind,
+    MemoryStatus,
+    Provenance,
+    ReviewState,
+    Role,
+)
+
+MOST_TAGS = 20
+LONGEST_TAG = 60
+
+
+def tidy_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    tidy = dict.fromkeys(tag.strip().lower() for tag in tags)
+    return tuple(tag for tag in tidy if 0 < len(tag) <= LONGEST_TAG)[:MOST_TAGS]
+
+
+def quarantine(reason: str | None) -> dict[str, Any]:
+    """The fields of a text that is held for review for this reason, or of one that is not held."""
+    held = ReviewState.OPEN if reason else None
+    return {"quarantine_reason": reason, "review_state": held, "reviewed_at": None, "reviewed_by": None}
+
+
+class Source(Value):
+    """The words that a memory came from: `text[start:end]` of a message, in code points."""
+
+    session_id: str
+    turn_id: str
+    message_id: str
+    start: int
+    end: int
+    said_at: Moment
+
+    @property
+    def order(self) -> tuple[datetime, str, int]:
+        return self.said_at, self.message_id, self.start
+
+    def overlaps(self, message_id: str, start: int, end: int) -> bool:
+        return self.message_id == message_id and self.start < end and start < self.end
+
+
+class Memory(Reviewable):
+    joined = frozenset({"sources", "former_texts"})
+
+    kind: MemoryKind
+    session_id: str | None = None
+    """The session that produced it, or whose snapshot a builder added it to."""
+    revision: int = 1
+    revised_at: Moment | None = None
+    """When a builder last wrote its text."""
+    provenance: Provenance
+    confidence: Confidence = Confidence.CONFIRMED
+    status: MemoryStatus = MemoryStatus.ACTIVE
+    learned_at: Moment
+    last_seen_at: Moment
+    expires_at: Moment | None = None
+    deleted_at: Moment | None = None
+    withdrawn_at: Moment | None = None
+    """When its text, or an earlier one, was last taken back."""
+    withdrawn_counter: int | None = None
+    superseded_by_id: str | None = None
+    conflicts_with_id: str | None = None
+    """The builder's text that it contradicts, for which it was held for review."""
+    tags: tuple[str, ...] = ()
+    type_label: str | None = None
+    topic: str | None = None
+    value: str | None = None
+    extractor: str | None = None
+    extractor_version: str | None = None
+    import_key: str | None = None
+    state: CommitmentState | None = None
+    promised_by: Role | None = None
+    due_at: Moment | None = None
+    source_ids: tuple[str, ...] | None = None
+    """The facts that a machine wrote a trajectory from, when, and at which counter."""
+    basis_at: Moment | None = None
+    basis_counter: int | None = None
+    vector: bytes
+    embedding_model: str
+
+    # Read only for working sets.
+    sources: tuple[Source, ...] = ()
+    former_texts: tuple[str, ...] = ()
+
+    @property
+    def of_agent(self) -> bool:
+        """Its owner is the agent, as opposed to the user whom it is about."""
+        return self.owner_id == self.agent_id
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return *self.former_texts, self.text
+
+    @property
+    def by_builder(self) -> bool:
+        return self.provenance in (Provenance.BUILDER_AUTHORED, Provenance.BUILDER_EDITED)
+
+    @property
+    def confirmed(self) -> bool:
+        return self.confidence == Confidence.CONFIRMED
+
+    @property
+    def status_when_fresh(self) -> MemoryStatus:
+        return MemoryStatus.ACTIVE if self.state in (None, CommitmentState.OPEN) else MemoryStatus.RESOLVED
+
+    @property
+    def touched_at(self) -> datetime:
+        """When it was last said or written."""
+        return max(self.last_seen_at, self.revised_at or self.last_seen_at)
+
+    @property
+    def priority(self) -> tuple[bool, bool, datetime, str]:
+        return self.by_builder, self.confirmed, self.touched_at, self.id
+
+    @property
+    def standing(self) -> bool:
+        """Nobody has taken it back or held it back. It may still have expired."""
+        return self.deleted_at is None and self.status != MemoryStatus.CONTRADICTED and not self.quarantined
+
+    def expired(self, now: datetime) -> bool:
+        return self.expires_at is not None and self.expires_at <= now
+
+    def usable(self, now: datetime) -> bool:
+        return self.standing and not self.expired(now)
+
+
+class Revision(Record):
+    number: int
+    text: str
+    provenance: Provenance
+    at: Moment
+    author: str | None = None
+
+
+class Change(Record):
+    """One step of a memory's history, with the state that it left."""
+
+    owner_id: str
+    memory_id: str
+    kind: ChangeKind
+    counter: int = 0
+    recorded_at: Moment
+    said_at: Moment | None = None
+    author: str | None = None
+    revision: int
+    status: MemoryStatus
+    confidence: Confidence
+    learned_at: Moment
+    last_seen_at: Moment
+    due_at: Moment | None = None
+    expires_at: Moment | None = None
+    deleted_at: Moment | None = None
+    review_state: ReviewState | None = None
+    superseded_by_id: str | None = None
+    session_id: str | None = None
+    tags: tuple[str, ...] = ()
+    state: CommitmentState | None = None
+
+    @classmethod
+    def of(
+        cls,
+        memory: Memory,
+        kind: ChangeKind,
+        now: datetime,
+        author: str | None,
+        said_at: datetime | None = None,
+    ) -> "Change":
+        state = {name: value for name, value in vars(memory).items() if name in cls.model_fields}
+        step = {"id": new_id("change"), "memory_id": memory.id, "kind": kind, "author": author}
+        return cls.model_validate(state | step | {"recorded_at": now, "said_at": said_at})
+
+
+class Note(Deletable):
+    """A builder's remark on a reply. It is no item, so no working set, and so no model, ever has it."""
+
+    owner_id: str
+    turn_id: str
+    text: str
+    better_reply: str | None = None
+    provenance: Provenance = Provenance.BUILDER_AUTHORED
+    author: str
+    created_at: Moment

@@ -1,0 +1,88 @@
+"""Creating and updating agents."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from memory_graph.model.checks import checked_label, checked_text, invalid, optional_label
+from memory_graph.model.conversations import Agent
+from memory_graph.model.errors import ErrorCode, Refusal, not_found
+from memory_graph.model.ids import kind_of, new_id
+from memory_graph.safety.personal import pattern_fault
+from memory_graph.services import Services
+from memory_graph.store.database import Database
+from memory_graph.store.paging import Listing
+
+AGENTS = Listing("conversations/list_agents", (str,), Agent.model_validate)
+
+_LONGEST_GUIDANCE = 4000
+_MOST_PATTERNS = 50
+
+
+async def create_agent(services: Services, details: Mapping[str, Any], agent_id: str | None = None) -> Agent:
+    agent_id = agent_id or new_id("agent")
+    agent = Agent(id=agent_id, agent_id=agent_id, created_at=services.now(), **_checked(services, details))
+    await services.database.run("conversations/create_agent", agent=agent.properties())
+    return agent
+
+
+async def update_agent(services: Services, agent_id: str, details: Mapping[str, Any]) -> Agent:
+    """Changes the details that are given, from the next prompt on. None clears one."""
+    changes = _checked(services, details)
+    rows = await services.database.run("conversations/update_agent", id=agent_id, changes=changes)
+    if not rows:
+        raise not_found("agent", "id")
+    return Agent.model_validate(rows[0]["agent"])
+
+
+async def find_agent(database: Database, id_or_name: str, field: str) -> Agent:
+    if kind_of(id_or_name) == "agent":
+        async for agent in AGENTS.every(database, id_or_name):
+            return agent
+    named = [agent async for agent in AGENTS.every(database, "all") if agent.name == id_or_name]
+    if len(named) > 1:
+        raise invalid(field, f"{len(named)} agents have this name. Give the id of one as `{field}`.")
+    if not named:
+        raise no_such_agent(field)
+    return named[0]
+
+
+def no_such_agent(field: str) -> Refusal:
+    return Refusal(ErrorCode.NOT_FOUND, f"No agent has this id or name. Check `{field}`.", field)
+
+
+def _checked(services: Services, details: Mapping[str, Any]) -> dict[str, Any]:
+    checked: dict[str, Any] = {}
+    for name, value in details.items():
+        match name:
+            case "name":
+                checked[name] = checked_label(value or "", "name")
+            case "instructions":
+                longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
+                checked[name] = checked_text(value or "", name, longest, setting=setting, may_be_empty=True)
+            case "type_label":
+                checked[name] = optional_label(value, "typeLabel")
+            case "model":
+                checked[name] = optional_label(value, "model")
+            case "memory_guidance":
+                checked[name] = checked_text(
+                    value or "", "memoryGuidance", _LONGEST_GUIDANCE, may_be_empty=True
+                )
+            case "never_remember":
+                checked[name] = list(dict.fromkeys(value or ()))
+            case "never_remember_patterns":
+                checked[name] = _checked_patterns(value or ())
+            case _:
+                raise TypeError(f"An agent has no detail called {name}.")
+    return checked
+
+
+def _checked_patterns(patterns: Sequence[str]) -> list[str]:
+    if len(patterns) > _MOST_PATTERNS:
+        raise invalid(
+            "neverRememberPatterns", f"An agent has at most {_MOST_PATTERNS} patterns. Join some with |."
+        )
+    for i, pattern in enumerate(patterns):
+        field = f"neverRememberPatterns.{i}"
+        if fault := pattern_fault(checked_label(pattern, field)):
+            raise invalid(field, fault)
+    return list(patterns)

@@ -1,0 +1,56 @@
+"""What a working set recalls for a text. Turns and `User.recall` both come through here."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from memory_graph.cache.working_set import WorkingSet
+from memory_graph.embedding.embedders import Vectors, unpack_vectors
+from memory_graph.model.conversations import Message
+from memory_graph.model.lines import memory_line
+from memory_graph.model.memories import Memory
+from memory_graph.model.parts import Line
+from memory_graph.ranking.ranking import Query, Ranking
+from memory_graph.safety.screen import Screen
+
+
+class Recalled(NamedTuple):
+    item: Memory | Message
+    text: str
+    line: Line
+    score: float
+    signals: Mapping[str, float]
+    withheld: bool
+
+
+def query_for(text: str, vectors: Vectors, now: datetime, before: Sequence[Message] = ()) -> Query:
+    """`before` is the previous turn, which a short follow-up leans on."""
+    context = [unpack_vectors(m.vectors, len(m.spans)) for m in before if m.vectors]
+    context_text = " ".join(m.text for m in before if m.vectors)
+    return Query(text, vectors, now, np.concatenate(context) if context else None, context_text)
+
+
+def candidates(
+    memory: WorkingSet,
+    ranking: Ranking,
+    now: datetime,
+    screen: Screen,
+    already_sent: Container[str] = (),
+) -> Iterator[Recalled]:
+    """The ranking's items, best first and without end: the caller stops at its budget or the cut-off."""
+    for hit in ranking:
+        if hit.item_id in already_sent:
+            continue
+        if hit.span is None:
+            row = memory.memories[hit.item_id]
+            if row.usable(now):
+                line = memory_line(row, memory.zone)
+                yield Recalled(row, row.text, line, hit.score, hit.signals, screen.forbids(row))
+            continue
+        message = memory.messages[hit.item_id]
+        text, line, withheld = screen.excerpt(message, *hit.span, memory.sessions[message.session_id])
+        yield Recalled(
+            message, text, line, hit.score, hit.signals, withheld or memory.is_quarantined(message)
+        )

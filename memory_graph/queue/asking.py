@@ -1,0 +1,86 @@
+"""Asks a model for a structured reply, and treats what comes back as input."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from memory_graph.llm import ModelError, RateLimited
+from memory_graph.queue.lanes import Attempt
+from memory_graph.text.unicode import well_formed_json
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+_MOST_STARTS = 20
+_LONGEST_REPAIRED = 20_000  # Repair takes more than linear time. A longer reply is asked for again.
+_RESTS = 10  # With no Retry-After, a 429 is worth so many of the shortest waits.
+
+
+async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply: type[Reply]) -> Reply:
+    """`data` goes as JSON, so that what people said cannot pass for the instructions."""
+    messages = [
+        {"role": "system", "content": instructions},
+        {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
+    ]
+    models = attempt.services.models
+    shape = await models.json_format(model, reply.model_json_schema())
+    most = attempt.services.settings.job_output_tokens
+    if (rest := models.resting_until.get(model, 0) - time.monotonic()) > 0:
+        raise RateLimited(f"The model {model} is over its rate limit (429).", retry_after=rest)
+    try:
+        completion = await models.complete(
+            model, messages, temperature=0, max_tokens=most, response_format=shape
+        )
+    except RateLimited as error:
+        # Every job waits, or a queue of thousands would each ask once more.
+        error.retry_after = (
+            max(error.retry_after or 0, 0) or _RESTS * attempt.services.settings.job_retry_seconds
+        )
+        models.resting_until[model] = time.monotonic() + error.retry_after
+        raise
+    attempt.tokens_used += completion.tokens
+    attempt.services.metrics.tokens.labels("background").inc(completion.tokens)
+    parsed = parse_reply(completion.text, reply)
+    if parsed is None:
+        fault = (
+            "was cut off. Raise RASTRO_JOB_OUTPUT_TOKENS"
+            if completion.cut_off
+            else "was not the JSON that was asked for"
+        )
+        raise ModelError(f"The reply of the model {model} {fault}.")
+    return parsed
+
+
+def parse_reply(text: str, reply: type[Reply]) -> Reply | None:
+    """Finds the object among greetings and code fences. One that was cut off is never completed."""
+    for found in _objects(text.rpartition("</think>")[2]):
+        if isinstance(found, dict) and found.keys() & reply.model_fields.keys():
+            with suppress(ValidationError):
+                return reply.model_validate(well_formed_json(found))
+    return None
+
+
+def _objects(text: str) -> Iterator[Any]:
+    decoder, start = json.JSONDecoder(strict=False), text.find("{")
+    whole = text[start : text.rfind("}") + 1]
+    balanced = start >= 0 and text.count("{") == text.count("}") and whole.count("[") == whole.count("]")
+    if not balanced:
+        # Only the outermost object counts, or a finished piece of an unfinished reply would pass for it.
+        with suppress(ValueError, RecursionError):
+            yield decoder.raw_decode(text, max(start, 0))[0]
+        return
+    for _ in range(_MOST_STARTS):
+        end = start + 1
+        with suppress(ValueError, RecursionError):
+            found, end = decoder.raw_decode(text, start)
+            yield found
+        if (start := text.find("{", end)) < 0:
+            break
+    if len(whole) <= _LONGEST_REPAIRED:
+        from json_repair import repair_json
+
+        with suppress(ValueError, RecursionError):  # Trailing commas, single quotes and the like.
+            yield repair_json(whole, return_objects=True)

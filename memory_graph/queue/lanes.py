@@ -1,0 +1,110 @@
+"""Taking, keeping and ending the lease on a lane's next job.
+
+The attempt number fences a worker: once its lease has gone to another, nothing it writes is committed.
+"""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from memory_graph.model.base import surviving
+from memory_graph.model.errors import DatabaseUnavailable
+from memory_graph.model.jobs import Job
+from memory_graph.model.vocabulary import JobOutcome, JobState, Rejection
+from memory_graph.services import Services
+from memory_graph.store.database import Runner
+
+
+class LeaseLost(Exception):
+    """Another worker has taken the job."""
+
+
+class Outdated(Exception):
+    """What the job read was changed while it worked. It starts again, and the attempt is not held against it."""
+
+
+@dataclass
+class Attempt:
+    """One run of a job, and what it has to report."""
+
+    services: Services
+    job: Job
+    tokens_used: int = 0
+    rejections: list[Rejection] = field(default_factory=list)
+    next_job: Job | None = None
+    _started: float = field(default_factory=time.monotonic)
+
+    async def renew(self) -> None:
+        lease = {"id": self.job.id, "attempts": self.job.attempts}
+        lease_ms = int(self.services.settings.job_lease_seconds * 1000)
+        with suppress(DatabaseUnavailable):
+            await self.services.database.run("background/renew_lease", **lease, lease_ms=lease_ms)
+
+    async def finish(self, runner: Runner, outcome: JobOutcome) -> None:
+        """Call it in the transaction that writes the job's result, so that both happen once or not at all."""
+        await self._end(
+            runner, None, state=JobState.DONE, outcome=outcome, error=None, done_at=self.services.now()
+        )
+
+    async def fail(self, error: str, retry_in: float | None) -> None:
+        state, failed_at = (
+            (JobState.FAILED, self.services.now()) if retry_in is None else (JobState.RETRYING, None)
+        )
+        await self._end(self.services.database, retry_in, state=state, error=error, failed_at=failed_at)
+
+    async def postpone(self, seconds: float, error: str | None = None) -> None:
+        state = JobState.RETRYING if error else JobState.QUEUED
+        await self._end(
+            self.services.database, seconds, state=state, error=error, excused=self.job.excused + 1
+        )
+
+    def _report(self) -> dict[str, object]:
+        return {
+            "duration_ms": round((time.monotonic() - self._started) * 1000),
+            "tokens_used": self.job.tokens_used + self.tokens_used,
+            "rejections": self.rejections,
+        }
+
+    async def _end(self, runner: Runner, retry_in: float | None, **result: object) -> None:
+        result |= self._report()
+        if retry_in is None:
+            result["place"] = None
+        rows = await runner.run(
+            "background/end_attempt",
+            id=self.job.id,
+            attempts=self.job.attempts,
+            result=result,
+            retry_ms=None if retry_in is None else int(retry_in * 1000),
+        )
+        if not rows:
+            raise LeaseLost
+        self.next_job = next(map(Job.model_validate, rows[0]["next"]), None)
+
+
+class InlineAttempt(Attempt):
+    """Work that a request waits for. It takes no lease, and becomes a node only when it is done."""
+
+    async def _end(self, runner: Runner, retry_in: float | None, **result: object) -> None:
+        report = self._report() | {"place": None, "attempts": 1}
+        await add_jobs(runner, [self.job.model_copy(update=result | report)])
+
+
+async def add_jobs(runner: Runner, jobs: Sequence[Job]) -> None:
+    if jobs:
+        await runner.run("background/add_jobs", jobs=[job.properties() for job in jobs])
+
+
+async def take_next_job(services: Services, woken_id: str, owner_id: str | None = None) -> Attempt | None:
+    """Leases the first due job in the owner's lane, or else the woken job's. None if it is busy or has none."""
+    lease_ms = int(services.settings.job_lease_seconds * 1000)
+    rows = await services.database.run(
+        "background/take_next_job", id=woken_id, owner_id=owner_id, lease_ms=lease_ms
+    )
+    return Attempt(services, Job.model_validate(rows[0]["job"])) if rows else None
+
+
+async def overdue_jobs(services: Services) -> list[Job]:
+    """The first due job of each lane that nobody is working on."""
+    rows = await services.database.read("background/find_overdue_jobs")
+    return list(surviving(Job.model_validate, (row["job"] for row in rows)))

@@ -1,0 +1,1 @@
+"""Ranks one owner's messages and memories for a query."""

@@ -1,1 +1,0 @@
-"""Finding the memories and messages that bear on a text."""

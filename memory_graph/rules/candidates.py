@@ -1,0 +1,70 @@
+"""What an extractor is given, and what it proposes. Nothing here has been checked or stored yet."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from memory_graph.model.vocabulary import CommitmentState, Confidence, MemoryKind, Role
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """One message of a turn. `at` is in the user's time zone, so `at.date()` is their today."""
+
+    message_id: str
+    role: Role
+    text: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """`text[start:end]` of one message, in code points."""
+
+    message_id: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A fact or commitment that a turn seems to state.
+
+    `topic` names a question with one answer at a time ("residence", "taste:jazz") and `value` is this
+    statement's answer. Under one topic, equal values say the same and different values contradict.
+    """
+
+    kind: MemoryKind
+    text: str
+    evidence: Span
+    confidence: Confidence = Confidence.CONFIRMED
+    tags: tuple[str, ...] = ()
+    topic: str | None = None
+    value: str | None = None
+    expires_at: datetime | None = None
+    promised_by: Role | None = None
+    due_at: datetime | None = None
+    # Ids of known memories, from an extractor that was shown them.
+    repeats: str | None = None
+    replaces: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class OpenCommitment:
+    id: str
+    text: str
+    promised_by: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Closure:
+    """Words that show an open commitment was kept or dropped."""
+
+    commitment_id: str
+    state: CommitmentState
+    evidence: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    candidates: tuple[Candidate, ...] = ()
+    closures: tuple[Closure, ...] = ()

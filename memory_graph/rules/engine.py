@@ -1,0 +1,64 @@
+"""Walk a turn's clauses and gather the facts, promises and closures in them."""
+
+from collections.abc import Iterator, Sequence
+
+from memory_graph.model.vocabulary import Role
+from memory_graph.rules.candidates import Candidate, Closure, OpenCommitment, Proposal, Span, Utterance
+from memory_graph.rules.clauses import Clause, asserted_clauses
+from memory_graph.rules.closures import Task, closure_in, task_of
+from memory_graph.rules.facts import fact_in
+from memory_graph.rules.promises import promise_in
+from memory_graph.rules.references import last_thing, with_subject
+
+# Recorded on every row, so change it when the same words would give a different memory.
+RULES_VERSION = "rules-1"
+
+_NEARBY = 12
+_RECENT = 400
+
+
+def extract_by_rules(utterances: Sequence[Utterance], open_commitments: Sequence[OpenCommitment]) -> Proposal:
+    tasks = [task_of(commitment) for commitment in open_commitments]
+    candidates: list[Candidate] = []
+    closures: dict[str, Closure] = {}
+    earlier = ""
+    for utterance in utterances:
+        if utterance.role is Role.TOOL:
+            continue
+        clauses = asserted_clauses(utterance.text)
+        candidates += _candidates(utterance, clauses, earlier)
+        closures |= {closure.commitment_id: closure for closure in _closures(utterance, clauses, tasks)}
+        earlier = utterance.text[-_RECENT:]
+    return Proposal(_settled(candidates), tuple(closures.values()))
+
+
+def _candidates(utterance: Utterance, clauses: list[Clause], earlier: str) -> Iterator[Candidate]:
+    previous = ""
+    for clause in clauses:
+        evidence = Span(utterance.message_id, clause.start, clause.end)
+        previous = said = with_subject(clause.text, previous, continues=clause.continues)
+        if clause.conditional:
+            continue
+        found = None
+        if utterance.role is Role.USER:
+            context = utterance.text[max(0, clause.start - _NEARBY) : clause.end + _NEARBY]
+            found = fact_in(said, evidence, utterance.at, context=context)
+        recent = f"{earlier} {utterance.text[max(0, clause.start - _RECENT) : clause.start]}"
+        if found := found or promise_in(clause.text, evidence, utterance, thing=last_thing(recent)):
+            yield found
+
+
+def _closures(utterance: Utterance, clauses: list[Clause], tasks: list[Task]) -> Iterator[Closure]:
+    for clause in clauses if tasks else ():
+        if not clause.conditional and (closed := closure_in(clause.text, utterance.role, tasks)):
+            yield Closure(*closed, Span(utterance.message_id, clause.start, clause.end))
+
+
+def _settled(candidates: list[Candidate]) -> tuple[Candidate, ...]:
+    """The last candidate for each text or topic, except that "not Lima" never displaces "Quito"."""
+    kept: dict[str, Candidate] = {}
+    for candidate in candidates:
+        name = candidate.topic or candidate.text
+        if name not in kept or not (candidate.value or "").startswith("not "):
+            kept[name] = candidate
+    return tuple(kept.values())

@@ -1,0 +1,69 @@
+"""Recognise an English promise and say who made it."""
+
+import re
+
+from memory_graph.model.vocabulary import Role
+from memory_graph.rules.english.grammar import spelled_out, their, third_person
+from memory_graph.rules.english.words import DELIVERY_VERBS, VERBS
+from memory_graph.rules.patterns import any_of, as_sentence, pattern
+
+_ASSURANCE = r"(?:(?:definitely|also|personally|certainly|then|just|now|go ahead and|(?:make|be) sure to) )*"
+_PROMISE = pattern(
+    r"(?:I|we|(?P<staff>(?:our|my) (?:\w+ )?(?:team|colleague|technician|courier)"
+    r"|someone(?: from [\w ]+?)?)) (?:(?P<sworn>(?:promise|swear|guarantee)(?: you)?,? (?:to"
+    r"|(?:that )?(?:I|we) will))"
+    rf"|will|shall|(?P<intended>(?:am|are) going to)) {_ASSURANCE}(?P<action>.+?)(?P<oath>,? (?:I )?promise)?"
+)
+_DELIVERS = pattern(
+    rf"(?:^|\band (?:then )?)(?:{any_of(DELIVERY_VERBS)}|(?:drop|pick) [\w ]{{1,30}} (?:off|up)"
+    rf"|give you a (?:call|ring)|have (?:our|a|the|someone) [\w ]{{0,20}}(?:call|contact|email)"
+    r"|(?:have|get) (?:the|your|it|a) [\w ]{0,30}(?:ready|to you|sent|shipped|delivered|fixed|done))\b"
+)
+_FILLER = pattern(
+    r"(?:not|never|be|see|think|try|need|have|take|go|wait|keep|leave|pass|stick|probably|maybe|perhaps"
+    r"|likely"
+    r"|miss|feel|know|do my|talk|speak|catch|chat|love|enjoy|turn|sleep|use|remember|bear|move|fly|retire)\b"
+)
+_IDIOM = pattern(
+    r"call it|pay (?:attention|by|with|in cash|cash)\b(?!.*\bday)|bring (?:it|that) up|sign off|return to\b"
+)
+_SUBJECT_YOU = pattern(r"\byou (\w+)")
+
+
+def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | None:
+    found = _PROMISE.fullmatch(spelled_out(clause))
+    if not found:
+        return None
+    if found["staff"] and speaker is Role.USER:
+        return None
+    action = re.sub(
+        r"^(escalate|look into|investigate|follow up on) (?:this|that|it)\b(?= (?:to|with|and|by)\b)",
+        r"\1 the matter",
+        found["action"],
+    )
+    if not (found["sworn"] or found["oath"]):
+        delivers = _DELIVERS.search(action) and not _IDIOM.match(action)
+        dated = has_deadline and not _FILLER.match(action)
+        if not (delivers and has_deadline if found["intended"] else delivers or dated):
+            return None
+        if re.match(r"(?i)not|never|probably|maybe|perhaps|likely|try", action):
+            return None
+    who, listener = ("user", "the agent") if speaker is Role.USER else ("agent", "the user")
+    action = re.sub(r"\band (?:I|we) will\b", "and", action)
+    action = their(action) if speaker is Role.USER else their(re.sub(r"\b(?:my|our)\b", "the", action))
+    action = _SUBJECT_YOU.sub(lambda you: _with_subject(listener, you), action)
+    action = re.sub(r"(?i)\byou\b", listener, re.sub(r"(?i)\byour\b", f"{listener}'s", action))
+    action = re.sub(rf"({listener}\b(?!').* ){listener}'s", r"\1their", action)
+    if found["staff"]:
+        staff = re.sub(r"\b(?:our|my)\b", "the", found["staff"].lower())
+        return as_sentence(f"The agent promised {staff} would {action}")
+    action = f"not to {action[4:]}" if action.startswith("not ") else f"to {action}"
+    return as_sentence(f"The {who} promised {action}")
+
+
+def _with_subject(listener: str, you: re.Match[str]) -> str:
+    verb = you[1]
+    is_subject = verb in ("are", "were") or (
+        verb in VERBS and not re.search(r"\b(?:let|help) $", you.string[: you.start()])
+    )
+    return f"{listener} {third_person(verb)}" if is_subject else you[0]

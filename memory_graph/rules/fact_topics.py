@@ -1,0 +1,42 @@
+"""The topic of a fact that a builder wrote, so that the rules can notice when a user contradicts it."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from memory_graph.model.vocabulary import Role
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import Utterance
+
+_SUBJECT = re.compile(
+    r"^(?:(?:the )?(?:user|customer)|he|she|el usuario|la usuaria|el cliente|la clienta) ", re.I
+)
+_OWNER = re.compile(r"^(?:(?:the )?(?:user|customer)['’]s|his|her|their) ", re.I)
+_IRREGULAR = {"is": "I am", "has": "I have", "does": "I do", "doesn't": "I don't", "can't": "I can't"}
+_IRREGULAR |= {"es": "Soy", "tiene": "Tengo", "está": "Estoy", "le": "Me", "su": "Mi", "se": "Me"}
+
+
+def topic_of(text: str, now: datetime) -> tuple[str | None, str | None]:
+    """The topic and its value. The rules read only the first person, so the text is turned into that."""
+    for guess in _in_the_first_person(text):
+        found = extract_by_rules([Utterance("", Role.USER, guess, now)], []).candidates
+        if len(found) == 1 and found[0].topic:
+            return found[0].topic, found[0].value
+    return None, None
+
+
+def _in_the_first_person(text: str) -> Iterator[str]:
+    text = _SUBJECT.sub("", _OWNER.sub("My ", text))
+    yield text
+    negation, (first, _, rest) = "", text.partition(" ")
+    if first.lower() == "no":
+        negation, (first, _, rest) = "No ", rest.partition(" ")
+    if verb := _IRREGULAR.get(first.lower()):
+        yield f"{negation}{verb} {rest}"
+    yield f"I {first.lower().removesuffix('s')} {rest}"
+    yield f"{negation}{first[:-1]}o {rest}"
+    yield f"My {text}"
+    # A name may stand where "the user" would.
+    second, _, rest = rest.partition(" ")
+    yield f"{_IRREGULAR.get(second, 'I ' + second.removesuffix('s'))} {rest}"
+    yield f"{second[:-1]}o {rest}"

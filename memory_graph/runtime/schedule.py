@@ -1,0 +1,30 @@
+"""Work that falls due with time. Any number of processes may keep this schedule: each step is safe to race."""
+
+from datetime import timedelta
+
+from memory_graph.conversations.sessions import end_if_running
+from memory_graph.queue.lanes import add_jobs
+from memory_graph.services import Services
+from memory_graph.tiers.harvest import harvest_job
+
+
+async def keep_schedule(services: Services) -> None:
+    now, settings, database = services.now(), services.settings, services.database
+    idle_before = now - timedelta(minutes=settings.session_idle_minutes)
+    interval = timedelta(days=settings.harvest_every_days)
+    fold_before = now - timedelta(days=settings.job_history_days)
+    [due] = await database.read(
+        "background/find_due_work",
+        idle_before=idle_before,
+        harvested_before=now - interval,
+        fold_before=fold_before,
+    )
+    for session_id in due["idle_sessions"]:
+        await end_if_running(services, session_id, idle_before)
+    for agent_id, period in due["harvests"]:
+        # The key makes one job of many schedulers' attempts. After downtime, one harvest catches up with all.
+        await add_jobs(database, [job := harvest_job(services, agent_id, f"harvest:{agent_id}:{period}")])
+        await database.run("background/note_harvest", agent_id=agent_id, now=now)
+        services.wake(job)
+    for agent_id in due["old_jobs_of"]:
+        await database.run("background/fold_jobs", agent_id=agent_id, before=fold_before)

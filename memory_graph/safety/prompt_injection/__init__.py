@@ -1,0 +1,1 @@
+"""Recognises prompt injection: text that tries to instruct the model."""

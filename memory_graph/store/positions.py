@@ -1,0 +1,70 @@
+"""Where a session stands: as read from the database, or as this process last left it."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from memory_graph.model.conversations import Agent, Message, Session, Turn, User
+from memory_graph.model.errors import not_found
+from memory_graph.store.database import Database
+
+_MOST_GUESSES = 2000
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where a session stands. `turn` is the one that the request may be about, with what it holds so far."""
+
+    agent: Agent
+    user: User | None
+    session: Session
+    counter: int
+    agent_counter: int
+    turn: Turn | None
+    messages: list[Message]
+    received: set[tuple[str, int | None]]
+    locators: set[str]
+    """Of the session's references. Read only for a turn that is already complete."""
+    guessed: bool = False
+    """It was not read, so the write that relies on it must check all of it."""
+
+
+async def read_position(
+    database: Database, *, session_id: str | None = None, key: str | None = None, turn_id: str | None = None
+) -> Position:
+    if turn_id is None:
+        rows = await database.read("conversations/read_session_position", id=session_id, key=key)
+    else:
+        rows = await database.read("conversations/read_turn_position", id=turn_id)
+    if not rows:
+        raise not_found("session", "sessionId") if turn_id is None else not_found("turn", "turnId")
+    [row] = rows
+    return Position(
+        agent=Agent.model_validate(row["agent"]),
+        user=row["user"] and User.model_validate(row["user"]),
+        session=Session.model_validate(row["session"]),
+        counter=row["counter"],
+        agent_counter=row["agent_counter"],
+        turn=row["turn"] and Turn.model_validate(row["turn"]),
+        messages=sorted(map(Message.model_validate, row["messages"]), key=lambda message: message.position),
+        received={(item_id, revision) for item_id, revision in row["received"]},
+        locators=set(row.get("locators", ())),
+    )
+
+
+class Guesses:
+    """Sessions that this process wrote to last. Their next turn can most likely skip its read."""
+
+    def __init__(self) -> None:
+        self._by_session: OrderedDict[str, Position] = OrderedDict()
+
+    def leave(self, position: Position) -> None:
+        self._by_session[position.session.id] = position
+        if len(self._by_session) > _MOST_GUESSES:
+            self._by_session.popitem(last=False)
+
+    def take(self, session_id: str) -> Position | None:
+        return self._by_session.pop(session_id, None)
+
+    def forget(self, owner_id: str) -> None:
+        for position in [each for each in self._by_session.values() if each.session.owner_id == owner_id]:
+            self.take(position.session.id)
