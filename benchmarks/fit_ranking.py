@@ -22,7 +22,8 @@ import platformdirs
 
 from benchmarks import customers, locomo
 from benchmarks.trials import CachedEmbedder, Trial, extracted_facts, observed_facts
-from memory_graph.embedding.embedders import LOCAL_MODELS, load_local_embedder
+from memory_graph.embedding.embedders import load_local_embedder
+from memory_graph.embedding.model_files import LOCAL_MODELS
 from memory_graph.progress import silent
 from memory_graph.ranking.ranking import Query
 from memory_graph.ranking.signals import measure

@@ -12,12 +12,14 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.safety_filters import DATA, Example, Score, load_examples
-from memory_graph.safety.prompt_injection.cues import WEIGHTS, Passage, Weights, cues_of, passages_of, weigh
+from memory_graph.safety.prompt_injection import cues
+from memory_graph.safety.prompt_injection.cues import Passage, Weights, cues_of, passages_of, weigh
 from memory_graph.safety.prompt_injection.disguises import undisguised
 
 Sets = Mapping[str, Sequence[Example]]
@@ -122,7 +124,9 @@ def _log_odds(examples: Sequence[Example], weights: Weights) -> dict[Example, fl
 
 def main() -> None:
     weights, scores = trained(training_sets())
-    WEIGHTS.write_text(json.dumps(vars(weights), indent=0) + "\n", encoding="utf-8")
+    Path(cues.__file__).with_name("weights.json").write_text(
+        json.dumps(vars(weights), indent=0) + "\n", encoding="utf-8"
+    )
     for name, score in scores.items():
         print(f"{name:32} left out: {score}")
     print(f"{len(weights.cues)} weights, threshold {weights.threshold}")

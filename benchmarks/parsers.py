@@ -17,13 +17,13 @@ from memory_graph.erasure.repeats import Repeats, codes_in, names_in
 from memory_graph.model.errors import Refusal
 from memory_graph.model.ids import kind_of, lookup_key
 from memory_graph.model.summary_content import SummaryContent
-from memory_graph.model.vocabulary import Role
+from memory_graph.model.vocabulary import PersonalKind, Role
 from memory_graph.queue.asking import parse_reply
 from memory_graph.ranking.dates import named_periods
 from memory_graph.rules import extract_by_rules
 from memory_graph.rules.candidates import OpenCommitment, Utterance
 from memory_graph.rules.lessons import asks_to_keep_secret, corrects, lessons_in
-from memory_graph.safety.personal import PersonalKind, find_personal
+from memory_graph.safety.personal import find_personal
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.text.dates import due_date, resolve_dates

@@ -16,7 +16,7 @@ from typing import Any
 from benchmarks import customers, locomo
 from benchmarks.customers import Customer, Found, Result
 from benchmarks.harness import Client, running_rastro
-from memory_graph.embedding.embedders import LOCAL_MODELS
+from memory_graph.embedding.model_files import LOCAL_MODELS
 
 # A turn leaves out of its recalled layer the facts that it sends anyway, and here that would be all of them.
 # `User.recall` does not depend on this setting.

@@ -23,7 +23,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.locomo import load_conversations
-from memory_graph.safety.personal import PersonalKind, find_personal
+from memory_graph.model.vocabulary import PersonalKind
+from memory_graph.safety.personal import find_personal
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
 from memory_graph.safety.secrets import find_secrets
 

@@ -13,7 +13,9 @@ import numpy as np
 
 from benchmarks.customers import Found
 from benchmarks.locomo import Conversation, Observation
-from memory_graph.embedding.embedders import LOCAL_MODELS, Embedder, Vectors, pack_vectors, unpack_vectors
+from memory_graph.embedding.embedders import Embedder
+from memory_graph.embedding.model_files import LOCAL_MODELS
+from memory_graph.model.vectors import Vectors, pack_vectors, unpack_vectors
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
 from memory_graph.ranking.ranking import Query, rank
 from memory_graph.ranking.weights import Weights

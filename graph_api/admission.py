@@ -13,6 +13,7 @@ from graph_api.auth import forbidden
 from graph_api.context import Context
 from graph_api.limits import limit_for, too_large
 from graph_api.logs import note
+from graph_api.prefetching import find_recalled_for
 from graph_api.query_shape import Measure
 from graph_api.refusals import TurnedAway
 from memory_graph.model.vocabulary import KeyRole
@@ -34,12 +35,7 @@ class Admitted:
     document: gql.DocumentNode
     kind: gql.OperationType
     first_field: str
-    to_embed: gql.ValueNode | None
-
-    def text_to_embed(self, variables: dict[str, Any]) -> str | None:
-        value = self.to_embed and gql.value_from_ast_untyped(self.to_embed, variables)
-        value = value.get("message") if isinstance(value, dict) else value
-        return value if isinstance(value, str) else None
+    recalled_for: gql.ValueNode | None
 
 
 @dataclass(frozen=True)
@@ -93,7 +89,7 @@ def _judge(
     if operation is None:
         raise TurnedAway(400, "INVALID", "Give `operationName`, and the name of one operation in the query.")
     measure = Measure(schema, document, role, dict(sizes))
-    shape, to_embed = measure.operation(operation), measure.to_embed
+    shape = measure.operation(operation)
     if shape.depth > limits.depth:
         raise _too_deep(f"The query has a depth of {shape.depth}", limits)
     if shape.aliases + measure.aliases_elsewhere(operation) > limits.aliases:
@@ -108,7 +104,7 @@ def _judge(
         raise Invalid(errors)
     first = operation.selection_set.selections[0]
     first_field = first.name.value if isinstance(first, gql.FieldNode) else "..."
-    return Admitted(document, operation.operation, first_field, to_embed)
+    return Admitted(document, operation.operation, first_field, find_recalled_for(document, operation))
 
 
 _judge_once = lru_cache(maxsize=256)(_judge)

@@ -6,6 +6,7 @@ import strawberry
 
 from graph_api.limits import Allowances
 from graph_api.loaders import Loaders
+from memory_graph.embedding.passages import Prefetched
 from memory_graph.model.errors import Refusal
 from memory_graph.model.keys import ApiKey
 from memory_graph.services import Services
@@ -20,6 +21,9 @@ class Context:
 
     recalls = False
     """The operation recalls for some text."""
+
+    prefetched: Prefetched | None = None
+    """That text's embedding, if it was started ahead of the resolvers."""
 
     refusal: Refusal | None = None
     """What each of the operation's mutations answers, if its variables are past a limit."""

@@ -10,7 +10,6 @@ from typing import Any, TypeVar, cast
 from strawberry.dataloader import DataLoader
 
 from memory_graph.conversations.appending import TurnResult
-from memory_graph.conversations.turns import read_messages
 from memory_graph.investigation.as_of import read_memories_as_of
 from memory_graph.memories.listing import MEMORIES, MemoryFilter
 from memory_graph.model.base import Record
@@ -21,6 +20,7 @@ from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
 from memory_graph.store.paging import Listing, Page, Window
 from memory_graph.traces.injections import read_contents, read_manifests
+from memory_graph.traces.transcripts import read_messages
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")

@@ -12,7 +12,6 @@ from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.paging import LARGEST_PAGE
 
 _UNPAGED_LIST = 10
-_EMBEDDING = {"User.recall": "query", "Mutation.turnPrepare": "input", "Mutation.chat": "input"}
 _PAGE_ITEMS = ("nodes", "edges")
 _WORK = {
     "User.recall": 100,
@@ -64,8 +63,6 @@ class Measure:
             if isinstance(each, gql.FragmentDefinitionNode)
         }
         self._measured: dict[str, Shape] = {}
-        self.to_embed: gql.ValueNode | None = None
-        """The first text to recall for, or the first input that holds one as its `message`."""
 
     def operation(self, operation: gql.OperationDefinitionNode) -> Shape:
         for definition in operation.variable_definitions or ():
@@ -119,8 +116,6 @@ class Measure:
             # A mutation says so in its own `userErrors`, and then nothing under it is read.
             shape.forbidden = None if parent is self._schema.mutation_type else (place, needed)
             return shape
-        if place in _EMBEDDING and not self.to_embed:
-            self.to_embed = _arguments(node).get(_EMBEDDING[place])
         each = bool(node.selection_set or node.alias) + inner.cost
         if name in _PAGE_ITEMS and parent.name.endswith("Connection"):
             shape.item_cost = each

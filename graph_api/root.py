@@ -14,6 +14,7 @@ from graph_api.context import Context
 from graph_api.failures import ExplainFailures
 from graph_api.guards import guard
 from graph_api.limits import without_long_lists
+from graph_api.prefetching import start_embedding
 from graph_api.refusals import TurnedAway
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
 from graph_api.resolvers.erasure import ErasureMutations, ErasureQueries
@@ -27,7 +28,6 @@ from graph_api.resolvers.reviews import ReviewMutations
 from graph_api.resolvers.sessions import SessionMutations, SessionQueries
 from graph_api.resolvers.turns import TurnMutations, TurnQueries, TurnSubscriptions
 from graph_api.resolvers.users import UserMutations, UserQueries
-from memory_graph.embedding.passages import embedding_early
 
 
 @strawberry.type(description="Reads. An unknown id gives null.")
@@ -85,12 +85,10 @@ class _Schema(strawberry.Schema):
         except (Invalid, TurnedAway) as refusal:
             return _refused(refusal)
         variable_values = _within_limits(admitted, variable_values, context_value)
-        text = admitted.text_to_embed(variable_values or {})
-        context_value.recalls = text is not None
-        async with embedding_early(context_value.services, text):
-            return await super().execute(
-                query, variable_values, context_value, None, operation_name, None, {"admitted": admitted}
-            )
+        await start_embedding(context_value, admitted.recalled_for, variable_values or {})
+        return await super().execute(
+            query, variable_values, context_value, None, operation_name, None, {"admitted": admitted}
+        )
 
     async def stream(  # type: ignore[override]
         self,

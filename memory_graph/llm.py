@@ -12,51 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from memory_graph.embedding.embedders import Vectors
-from memory_graph.model.conversations import ToolCall
+from memory_graph.model.conversations import Completion, ToolCall
+from memory_graph.model.errors import ModelError, RateLimited
+from memory_graph.model.vectors import Vectors
 from memory_graph.settings import Settings
 from memory_graph.text.unicode import well_formed
 
 _HOPELESS = {400, 401, 403, 404, 413, 422}
 _EMBEDDING_BATCH = 96
-
-
-class ModelError(Exception):
-    """A call that gave no usable answer. The message never holds the prompt or a key."""
-
-    def __init__(
-        self,
-        message: str,
-        *,
-        retryable: bool = True,
-        retry_after: float | None = None,
-        status: int | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.status = status
-        self.retryable = retryable
-        self.retry_after = retry_after
-
-
-class RateLimited(ModelError):
-    """The provider answered 429."""
-
-
-@dataclass(frozen=True)
-class Completion:
-    text: str
-    tool_calls: tuple[ToolCall, ...] = ()
-    prompt_tokens: int = 0
-    reply_tokens: int = 0
-    finish_reason: str = "stop"
-
-    @property
-    def tokens(self) -> int:
-        return self.prompt_tokens + self.reply_tokens
-
-    @property
-    def cut_off(self) -> bool:
-        return self.finish_reason == "length"
 
 
 @cache

@@ -1,23 +1,25 @@
 """What the domain's functions work with. One is made for each process and passed in."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
 from memory_graph.cache.keyring import Keyring
+from memory_graph.cache.positions import Guesses
 from memory_graph.cache.scopes import Scopes
 from memory_graph.cache.working_sets import WorkingSets
 from memory_graph.embedding.embedders import Embedder
 from memory_graph.llm import Models
 from memory_graph.metrics import Metrics
 from memory_graph.model.conversations import Agent
+from memory_graph.model.errors import ErrorCode, ModelError, Refusal
 from memory_graph.model.jobs import Job
+from memory_graph.model.vectors import Vectors
 from memory_graph.settings import RULES, Settings
 from memory_graph.store.database import Database
-from memory_graph.store.positions import Guesses
 
 if TYPE_CHECKING:
     from memory_graph.spans import Spans
@@ -59,6 +61,14 @@ class Services:
         """None means the rule engine."""
         model = self.settings.extraction_model or self.chat_model(agent)
         return None if model == RULES else model
+
+    async def embed(self, texts: Sequence[str]) -> Vectors:
+        """Embeds for a request, which is refused if the model fails."""
+        try:
+            with self.metrics.stage("embed"):
+                return await self.embedder.embed(texts)
+        except ModelError as error:
+            raise Refusal(ErrorCode.MODEL_FAILED, f"{error} Nothing was stored.") from error
 
     def queue_for(self, key: str) -> asyncio.Lock:
         """Lines up this process's writers, which would otherwise win and lose in the database."""

@@ -18,15 +18,15 @@ from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 from opentelemetry.trace import SpanContext, Status, StatusCode, TraceFlags
 from opentelemetry.util.re import parse_env_headers
 
-from memory_graph.llm import Completion, ModelError
 from memory_graph.model.base import micros
-from memory_graph.model.conversations import Message, Turn
+from memory_graph.model.conversations import Completion, Message, Turn
+from memory_graph.model.errors import ModelError
+from memory_graph.model.injections import injections_of
 from memory_graph.model.manifest import Manifest, assemble
 from memory_graph.model.vocabulary import Role, TurnState
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.policy import Policy, redacted
 from memory_graph.store.positions import Position
-from memory_graph.traces.injections import injections_of
 
 _TIMEOUT_SECONDS = 5
 

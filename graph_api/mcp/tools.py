@@ -15,10 +15,10 @@ from memory_graph.model.checks import checked_label, invalid
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import not_found
 from memory_graph.model.ids import kind_of
+from memory_graph.model.injections import injections_of
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import KeyRole, Layer, MemoryKind
 from memory_graph.store.nodes import read_nodes
-from memory_graph.traces.injections import injections_of
 
 Json = dict[str, Any]
 

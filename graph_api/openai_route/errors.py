@@ -8,9 +8,8 @@ from typing import Any
 from starlette.responses import JSONResponse, Response
 
 from graph_api.refusals import EXPECTED, TurnedAway
-from memory_graph.llm import ModelError
 from memory_graph.model.conversations import Turn
-from memory_graph.model.errors import ErrorCode, Refusal, for_the_log
+from memory_graph.model.errors import ErrorCode, ModelError, Refusal, for_the_log
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,7 @@ from graph_api.openai_route.errors import TURN_HEADER, Failure
 from graph_api.openai_route.requests import CompletionRequest
 from memory_graph.conversations.appending import TurnResult
 from memory_graph.conversations.chat import Call
-from memory_graph.llm import Completion
-from memory_graph.model.conversations import Message, Turn
+from memory_graph.model.conversations import Completion, Message, Turn
 
 Json = dict[str, Any]
 Answering = Callable[[Call], Awaitable[tuple[TurnResult, Message]]]

@@ -33,7 +33,7 @@ class TurnMutations:
 
     @mutation(TurnPayload, "Stores a message and builds its prompt, for you to send to any model.")
     async def turn_prepare(self, info: Info, input: TurnInput) -> records.Turn:
-        return await turns.prepare_turn(info.context.services, input.request())
+        return await turns.prepare_turn(info.context.services, input.request(info.context.prefetched))
 
     @mutation(TurnPayload, "Stores tool steps and builds the prompt for your next call to the model.")
     async def turn_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
@@ -71,7 +71,7 @@ class TurnSubscriptions:
 
 async def _chat(info: Info, input: TurnInput, on_text: chat.OnText) -> records.Turn:
     check_may_offer_tools(info.context.key, input.tools)
-    return await chat.chat(info.context.services, input.request(), chat.Call(on_text))
+    return await chat.chat(info.context.services, input.request(info.context.prefetched), chat.Call(on_text))
 
 
 async def _stream(

@@ -15,7 +15,6 @@ from graph_api.schema.memories import facts_field
 from graph_api.schema.memory_health import MemoryHealth
 from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.notes import NOTES
-from memory_graph.erasure.erasing import ERASURES
 from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
 from memory_graph.memories.review import REVIEWS
 from memory_graph.model import conversations as records
@@ -23,14 +22,14 @@ from memory_graph.model import jobs as background
 from memory_graph.model.base import Record
 from memory_graph.model.derived import Digest
 from memory_graph.model.memories import Note
-from memory_graph.model.vocabulary import JobState, ReviewState
+from memory_graph.model.vocabulary import JobState, PersonalKind, ReviewState
 from memory_graph.owners.users import MATCHING_USERS, USERS, find_users, search_pattern
 from memory_graph.prompts.knowledge import current_digest
 from memory_graph.queue import reports
-from memory_graph.safety.personal import PersonalKind
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers.digest import current_deliveries
 from memory_graph.traces import injections as traced
+from memory_graph.traces.erasures import ERASURES
 
 
 @strawberry.type(description="An AI agent, with its own knowledge and its end users.")

@@ -4,7 +4,7 @@ import strawberry
 
 from memory_graph.model import vocabulary as words
 from memory_graph.model.errors import ErrorCode
-from memory_graph.safety.personal import PersonalKind
+from memory_graph.model.vocabulary import PersonalKind
 
 _DESCRIPTIONS = {
     ErrorCode: "Why a request was refused.",

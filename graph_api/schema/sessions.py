@@ -11,12 +11,12 @@ from graph_api.schema.links import AgentType, SummaryType, TurnType, UserType
 from graph_api.schema.snapshots import Snapshot
 from graph_api.schema.turn_lists import turns_field
 from memory_graph.conversations.references import REFERENCES
-from memory_graph.conversations.turns import TURNS
 from memory_graph.model import conversations as records
 from memory_graph.model.derived import SessionSummary
 from memory_graph.model.vocabulary import Channel, SessionMode
 from memory_graph.store.paging import Page, Window
 from memory_graph.traces import verify as chain
+from memory_graph.traces.transcripts import TURNS
 
 
 @strawberry.type(description="Whether a session's messages, prompts and injections are as they were sealed.")

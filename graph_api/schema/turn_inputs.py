@@ -7,6 +7,7 @@ from strawberry.scalars import JSON
 from graph_api.schema.common import described
 from memory_graph.conversations.incoming import Speech
 from memory_graph.conversations.turns import Continuation, TurnRequest
+from memory_graph.embedding.passages import Prefetched
 from memory_graph.model.conversations import ToolCall
 from memory_graph.model.vocabulary import Role
 
@@ -53,8 +54,14 @@ class TurnInput:
     )
     tools: JSON | None = described(_TOOLS, default=UNSET)
 
-    def request(self) -> TurnRequest:
-        return TurnRequest(self.session_id, self.message, self.idempotency_key or None, self.tools or None)
+    def request(self, prefetched: Prefetched | None) -> TurnRequest:
+        return TurnRequest(
+            self.session_id,
+            self.message,
+            self.idempotency_key or None,
+            self.tools or None,
+            prefetched=prefetched,
+        )
 
 
 @strawberry.input(description="Tool steps, after which the model is called again.")

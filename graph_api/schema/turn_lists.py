@@ -10,11 +10,11 @@ from graph_api.context import Info
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import TurnType
 from memory_graph.conversations.history import USER_TURNS, place_of
-from memory_graph.conversations.turns import TURNS
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Session, Turn, User
 from memory_graph.model.errors import not_found
 from memory_graph.store.paging import Page, Window
+from memory_graph.traces.transcripts import TURNS
 
 _AROUND = "A turn to have in the middle of the page, in place of a cursor."
 

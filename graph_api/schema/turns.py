@@ -10,8 +10,8 @@ from graph_api.schema.explanations import diff_field, why_not_field
 from graph_api.schema.links import JobType, ManifestType, MemoryType, NoteType, SessionType, TurnType
 from graph_api.schema.payloads import Payload, subject
 from memory_graph.conversations.notes import read_notes
-from memory_graph.conversations.turns import reply_of
 from memory_graph.model import conversations as records
+from memory_graph.model.conversations import reply_of
 from memory_graph.model.jobs import Job
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import Memory, Note

@@ -15,8 +15,8 @@ from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.sessions import SESSIONS, count_sessions
 from memory_graph.investigation.as_of import read_portraits_as_of
 from memory_graph.memories import listing
-from memory_graph.memories import recall as lookup
 from memory_graph.memories.listing import MemoryFilter
+from memory_graph.memories.recall import recall
 from memory_graph.model import conversations as records
 from memory_graph.model.derived import Portrait
 from memory_graph.model.memories import Memory
@@ -130,7 +130,8 @@ class User(Node):
     async def recall(
         user: Parent[records.User], info: Info, query: str, limit: int = 50, token_budget: int | None = UNSET
     ) -> list[Recalled]:
-        return await lookup.recall(info.context.services, user, query, limit, or_none(token_budget))
+        context = info.context
+        return await recall(context.services, user, query, limit, or_none(token_budget), context.prefetched)
 
 
 @strawberry.input(description="An amount of money.")

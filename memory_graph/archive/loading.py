@@ -9,16 +9,15 @@ from typing import TypeVar
 from memory_graph.archive.format import CHILDREN, KINDS, Json
 from memory_graph.archive.resealing import Resealer
 from memory_graph.archive.staging import Shelf
-from memory_graph.embedding.embedders import pack_vectors
-from memory_graph.embedding.passages import embed
-from memory_graph.erasure.erasing import ERASURES
-from memory_graph.imports.reading import Fault
 from memory_graph.model.conversations import Message
+from memory_graph.model.errors import Fault
 from memory_graph.model.ids import kind_of
+from memory_graph.model.vectors import pack_vectors
 from memory_graph.owners.users import find_users
 from memory_graph.progress import Advance, Progress
 from memory_graph.services import Services
 from memory_graph.store.nodes import read_nodes
+from memory_graph.traces.erasures import ERASURES
 
 T = TypeVar("T")
 
@@ -163,7 +162,7 @@ class Loading:
         else:
             return {}
         return {
-            name: pack_vectors(await embed(self.services, texts)),
+            name: pack_vectors(await self.services.embed(texts)),
             "embedding_model": self.services.embedder.name,
         }
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from memory_graph.archive.format import CHILDREN, EDGES, KINDS, VERSION, Json, from_line
 from memory_graph.files.sources import sources_in
-from memory_graph.imports.reading import Fault
 from memory_graph.model.conversations import Agent
+from memory_graph.model.errors import Fault
 from memory_graph.model.ids import kind_of
 from memory_graph.progress import Advance, Progress
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
-from memory_graph.embedding.embedders import unpack_vectors
 from memory_graph.model.conversations import Agent, Message, Reference, Session
 from memory_graph.model.derived import Derived, Portrait, SessionSummary
 from memory_graph.model.memories import Memory
 from memory_graph.model.parts import Line, Part
+from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, SessionMode
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
 from memory_graph.safety.policy import Policy

@@ -12,11 +12,10 @@ from memory_graph.cache.working_set import Changes
 from memory_graph.conversations.incoming import Speech, append_message
 from memory_graph.conversations.references import Found, as_references
 from memory_graph.extraction.queueing import extraction_jobs
-from memory_graph.llm import Completion
 from memory_graph.memories.upkeep import request_upkeep
 from memory_graph.model.base import epoch
 from memory_graph.model.chain import Chain
-from memory_graph.model.conversations import Message, Session, Turn
+from memory_graph.model.conversations import Completion, Message, Session, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, erased
 from memory_graph.model.ids import fingerprint, new_id
 from memory_graph.model.lines import frame_line

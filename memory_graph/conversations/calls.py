@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from memory_graph.llm import ModelError
 from memory_graph.model.conversations import Turn
-from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.errors import ErrorCode, ModelError, Refusal
 from memory_graph.model.vocabulary import TurnState
 from memory_graph.services import Services
 from memory_graph.store.positions import read_position

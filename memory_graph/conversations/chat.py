@@ -11,9 +11,8 @@ from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import failing_the_turn, wait_for_first_request
 from memory_graph.conversations.incoming import Speech, analyse, filtered
 from memory_graph.conversations.turns import Continuation, TurnRequest, continue_turn, prepare_turn
-from memory_graph.llm import ModelError
 from memory_graph.model.conversations import Turn
-from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.errors import ErrorCode, ModelError, Refusal
 from memory_graph.model.manifest import Manifest, assemble, tools_of
 from memory_graph.model.vocabulary import Role, TurnState
 from memory_graph.services import Services

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memory_graph.conversations.incoming import Speech
-from memory_graph.conversations.turns import reply_of
 from memory_graph.model.base import Value
-from memory_graph.model.conversations import Message, Session, Turn
+from memory_graph.model.conversations import Message, Session, Turn, reply_of
 from memory_graph.model.ids import fingerprint
 from memory_graph.model.vocabulary import Role
 from memory_graph.prompts.transcript import read_inherited

@@ -7,13 +7,13 @@ from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from itertools import chain
 
-from memory_graph.embedding.embedders import pack_vectors
-from memory_graph.embedding.passages import embed_passages
+from memory_graph.embedding.passages import Prefetched, embed_passages
 from memory_graph.model.chain import Chain, message_event, new_salt, salted_digest
 from memory_graph.model.checks import checked_label, checked_text, invalid, optional_label
 from memory_graph.model.conversations import Message, ToolCall, Turn
 from memory_graph.model.erasures import MASK
 from memory_graph.model.ids import new_id
+from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import ReviewState, Role, SessionMode
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
 from memory_graph.safety.secrets import find_secrets
@@ -76,11 +76,13 @@ def checked_speech(speech: Speech, field: str, settings: Settings, text_field: s
     )
 
 
-async def analyse(services: Services, said: Sequence[Speech]) -> list[Speech]:
+async def analyse(
+    services: Services, said: Sequence[Speech], prefetched: Prefetched | None = None
+) -> list[Speech]:
     """Adds vectors and what the filters find. Tool output gets no vectors, so it is never recalled."""
     wanted = [i for i, speech in enumerate(said) if speech.role != Role.TOOL and speech.text.strip()]
     results, analysed = await asyncio.gather(
-        embed_passages(services, [said[i].text for i in wanted]), _filter(said)
+        embed_passages(services.embed, [said[i].text for i in wanted], prefetched), _filter(said)
     )
     for i, (spans, vectors) in zip(wanted, results, strict=True):
         analysed[i] = replace(analysed[i], spans=tuple(spans), vectors=pack_vectors(vectors))

@@ -4,10 +4,9 @@ import json
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-from memory_graph.conversations.turns import read_messages, reply_of
 from memory_graph.model.base import surviving
 from memory_graph.model.checks import checked_text
-from memory_graph.model.conversations import Turn
+from memory_graph.model.conversations import Turn, reply_of
 from memory_graph.model.errors import ErrorCode, Refusal, erased
 from memory_graph.model.ids import new_id
 from memory_graph.model.manifest import assemble
@@ -17,6 +16,7 @@ from memory_graph.store.database import Database
 from memory_graph.store.nodes import require
 from memory_graph.store.paging import USUAL_PAGE, Listing
 from memory_graph.traces.injections import read_contents, read_manifests
+from memory_graph.traces.transcripts import read_messages
 
 NOTES = Listing("memories/list_notes", (str,), Note.model_validate)
 

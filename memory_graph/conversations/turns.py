@@ -11,6 +11,7 @@ from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import failing_the_turn, is_being_answered, wait_for_first_request
 from memory_graph.conversations.incoming import Speech, analyse, checked_speech
 from memory_graph.conversations.references import Found, checked_references
+from memory_graph.embedding.passages import Prefetched
 from memory_graph.extraction.job import learn_now
 from memory_graph.model.checks import checked_text, invalid
 from memory_graph.model.conversations import Message, Turn
@@ -18,11 +19,7 @@ from memory_graph.model.errors import ErrorCode, Refusal, no_model
 from memory_graph.model.ids import lookup_key
 from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
 from memory_graph.services import Services
-from memory_graph.store.database import Database
-from memory_graph.store.paging import Listing
 from memory_graph.store.positions import Position, read_position
-
-TURNS = Listing("conversations/list_turns", (int,), Turn.model_validate)
 
 _LONGEST_KEY = 32_000
 
@@ -40,6 +37,8 @@ class TurnRequest:
     """Tool steps that the client took before it came to Rastro."""
     references: Sequence[Found] = ()
     channel: Channel = Channel.GRAPHQL
+    prefetched: Prefetched | None = None
+    """The message's embedding, if it is already under way."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,9 @@ async def prepare_turn(
     read = partial(read_position, services.database, session_id=request.session_id, key=key)
     while True:
         guess = services.guesses.take(request.session_id)
-        result = await append(services, read, analyse(services, [speech, *steps]), decide, guess)
+        result = await append(
+            services, read, analyse(services, [speech, *steps], request.prefetched), decide, guess
+        )
         if result.state != TurnState.LEARNING:
             return result
         if not result.repeated:
@@ -173,17 +174,6 @@ async def record_turn(
 
     read = partial(read_position, services.database, session_id=session_id)
     return await append(services, read, analyse(services, said), decide)
-
-
-async def read_messages(database: Database, turn_ids: Sequence[str]) -> list[list[Message]]:
-    rows = await database.read("conversations/read_messages", ids=turn_ids)
-    return [[Message.model_validate(each) for each in row["messages"]] for row in rows]
-
-
-def reply_of(messages: Sequence[Message]) -> Message | None:
-    """The turn's last message, if the assistant said it and it calls no tool."""
-    last = messages[-1]
-    return last if last.role == Role.ASSISTANT and not last.tool_calls_json else None
 
 
 def _needs_a_call(services: Services, turn: Turn, wanted: TurnState) -> bool:

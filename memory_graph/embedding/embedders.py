@@ -1,4 +1,4 @@
-"""Texts as vectors: what an embedder promises, the local one, and the form in which vectors are stored."""
+"""What an embedder promises, and the local one."""
 
 import asyncio
 import os
@@ -9,17 +9,12 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memory_graph.embedding.model_files import GRAPH, LOCAL_MODELS, TOKENIZER, ensure_model
 from memory_graph.model.errors import StartupError
+from memory_graph.model.vectors import Vectors
 from memory_graph.progress import Progress
 
-__all__ = ["LOCAL_MODELS", "Embedder", "Vectors", "load_local_embedder", "pack_vectors", "unpack_vectors"]
-
-Vectors = NDArray[np.float32]
-
-_STORED = np.dtype("<f2")
 _SMALL_BATCH = 8
 _PIECE = 2
 _THREADS = min(os.cpu_count() or 1, 8)
@@ -34,14 +29,6 @@ class Embedder(Protocol):
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of unit length for each text."""
-
-
-def pack_vectors(vectors: Vectors) -> bytes:
-    return vectors.astype(_STORED).tobytes()
-
-
-def unpack_vectors(data: bytes, rows: int) -> Vectors:
-    return np.frombuffer(data, _STORED).astype(np.float32).reshape(rows, -1 if rows else 0)
 
 
 def load_local_embedder(name: str, cache: Path, progress: Progress) -> Embedder:

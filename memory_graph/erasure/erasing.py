@@ -24,13 +24,10 @@ from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Memory
 from memory_graph.model.seals import erasure_seal
 from memory_graph.model.vocabulary import MemoryKind
-from memory_graph.safety.withholding import content_terms
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.store.nodes import read_nodes, require
-from memory_graph.store.paging import Listing
-
-ERASURES = Listing("erasure/list_erasures", (str,), Erasure.model_validate)
+from memory_graph.text.terms import content_terms
 
 _MOST_PHRASES = 50
 

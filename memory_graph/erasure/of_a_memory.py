@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
 
-from memory_graph.embedding.embedders import pack_vectors, unpack_vectors
 from memory_graph.erasure.plan import Plan
 from memory_graph.erasure.repeats import Repeats, codes_in, masked, names_in
 from memory_graph.model.conversations import Message
 from memory_graph.model.erasures import ERASED
 from memory_graph.model.memories import Memory, Source
 from memory_graph.model.parts import as_data
+from memory_graph.model.vectors import pack_vectors, unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, Role
-from memory_graph.safety.withholding import Withdrawn, content_terms
+from memory_graph.safety.withholding import Withdrawn
 from memory_graph.text.passages import Span
 from memory_graph.text.sentences import split_sentences
-from memory_graph.text.terms import fold, words
+from memory_graph.text.terms import content_terms, fold, words
 
 
 def twins_of(memory_id: str, held: Sequence[Memory]) -> list[Memory]:

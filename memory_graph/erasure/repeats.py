@@ -9,10 +9,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memory_graph.model.erasures import MASK
-from memory_graph.safety.withholding import content_terms
 from memory_graph.text.date_phrases import CALENDAR_WORDS
 from memory_graph.text.passages import Span
-from memory_graph.text.terms import UNSPACED, fold
+from memory_graph.text.terms import UNSPACED, content_terms, fold
 
 _WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+")
 _CODE = re.compile(r"[\w.+-]{1,64}@[\w.-]+\w|\w[\w-]{4,}|\d[\d .-]{5,}\d")

@@ -5,9 +5,9 @@ import re
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.model.vocabulary import MemoryKind, Rejection, Role
 from memory_graph.rules.candidates import Candidate
-from memory_graph.safety.withholding import content_terms
 from memory_graph.text.cues import is_question, is_small_talk, plain_words, tells_time
 from memory_graph.text.dates import resolve_dates
+from memory_graph.text.terms import content_terms
 from memory_graph.text.translation import is_translation
 
 _ISO_DATE = re.compile(r"\b\d{4}-\d\d(?:-\d\d)?\b")

@@ -7,9 +7,9 @@ from datetime import datetime
 import numpy as np
 
 from memory_graph.cache.working_set import WorkingSet
-from memory_graph.embedding.embedders import unpack_vectors
 from memory_graph.model.conversations import Message
 from memory_graph.model.memories import Memory
+from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import CommitmentState, MemoryKind, Role
 from memory_graph.rules.candidates import Span, Utterance
 from memory_graph.safety.findings import Finding

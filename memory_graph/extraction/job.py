@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass, replace
 from datetime import UTC
 
-from memory_graph.embedding.embedders import Vectors, pack_vectors
 from memory_graph.extraction import by_model, teaching
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.extraction.screening import clean_span, order_in, screened
@@ -14,6 +13,7 @@ from memory_graph.model.conversations import Turn
 from memory_graph.model.ids import new_id
 from memory_graph.model.jobs import Queue, new_job
 from memory_graph.model.memories import Memory, Source, quarantine, tidy_tags
+from memory_graph.model.vectors import Vectors, pack_vectors
 from memory_graph.model.vocabulary import (
     CommitmentState,
     JobKind,

@@ -9,8 +9,8 @@ from memory_graph.model.vocabulary import Rejection, Role
 from memory_graph.rules.candidates import Candidate, Span
 from memory_graph.safety.policy import HIDDEN, clean_stretches
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
-from memory_graph.safety.withholding import content_terms
 from memory_graph.text.sentences import split_sentences
+from memory_graph.text.terms import content_terms
 
 
 def screened(

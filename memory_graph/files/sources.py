@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from memory_graph.files.encodings import MixedEncodings, encoding_of
-from memory_graph.imports.reading import Fault
+from memory_graph.model.errors import Fault
 
 _CONVERSATIONS = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json", re.IGNORECASE)
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from memory_graph.conversations.openai_format import attachment
 from memory_graph.imports.reader import Reader, Setting, label
-from memory_graph.imports.reading import Entry, Fault
+from memory_graph.imports.reading import Entry
+from memory_graph.model.errors import Fault
 
 Json = Mapping[str, Any]
 

@@ -10,11 +10,11 @@ from memory_graph.conversations.incoming import checked_speech
 from memory_graph.files.sources import Source, sources_in
 from memory_graph.imports.json_records import read_json
 from memory_graph.imports.reader import Reader
-from memory_graph.imports.reading import Choices, Entry, FactEntry, Fault, Remarks
+from memory_graph.imports.reading import Choices, Entry, FactEntry, Remarks
 from memory_graph.imports.spool import Spool
 from memory_graph.imports.tables import read_table
 from memory_graph.model.checks import optional_label
-from memory_graph.model.errors import Refusal
+from memory_graph.model.errors import Fault, Refusal
 from memory_graph.progress import Advance, Progress
 from memory_graph.settings import Settings
 

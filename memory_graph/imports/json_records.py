@@ -9,7 +9,8 @@ from memory_graph.imports import chatgpt
 from memory_graph.imports.json_stream import Item, JsonStream
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting, label
-from memory_graph.imports.reading import Entry, FactEntry, Fault, as_name, shown
+from memory_graph.imports.reading import Entry, FactEntry, as_name, shown
+from memory_graph.model.errors import Fault
 
 Json = Mapping[str, Any]
 

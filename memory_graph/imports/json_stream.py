@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from memory_graph.imports.reading import Fault, as_name
+from memory_graph.imports.reading import as_name
+from memory_graph.model.errors import Fault
 from memory_graph.text.unicode import well_formed_json
 
 _CHUNK = 1 << 20

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from memory_graph.imports.reading import Choices, Fault, as_name, shown
+from memory_graph.imports.reading import Choices, as_name, shown
+from memory_graph.model.errors import Fault
 from memory_graph.model.vocabulary import Role
 
 FIELDS = {

@@ -6,9 +6,9 @@ from typing import Any
 
 from memory_graph.conversations.openai_format import speech_of
 from memory_graph.imports.names import role_of
-from memory_graph.imports.reading import Choices, Entry, Fault, Remarks, When
+from memory_graph.imports.reading import Choices, Entry, Remarks, When
 from memory_graph.imports.times import Times
-from memory_graph.model.errors import Refusal
+from memory_graph.model.errors import Fault, Refusal
 
 
 @dataclass(frozen=True)

@@ -6,20 +6,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
 from memory_graph.conversations.incoming import Speech
-from memory_graph.model.errors import StartupError
 from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.terms import words
 
 _LINES_SHOWN = 5
 _LONGEST_SHOWN = 60
-
-
-class Fault(StartupError):
-    """The file cannot be read, or can be read in more than one way."""
-
-    def __init__(self, line: int | None, cause: str) -> None:
-        super().__init__(f"Line {line:,}: {cause}" if line else cause)
-        self.line, self.cause = line, cause
 
 
 @dataclass(frozen=True)

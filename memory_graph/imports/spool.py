@@ -7,8 +7,9 @@ from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 
 from memory_graph.conversations.incoming import Speech
-from memory_graph.imports.reading import Entry, FactEntry, Fault, When, shown
+from memory_graph.imports.reading import Entry, FactEntry, When, shown
 from memory_graph.model.conversations import ToolCall
+from memory_graph.model.errors import Fault
 from memory_graph.model.vocabulary import DateOrder, Role
 
 _TABLES = """

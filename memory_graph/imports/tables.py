@@ -7,7 +7,8 @@ from typing import IO, NamedTuple
 
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting
-from memory_graph.imports.reading import Entry, Fault, as_name, shown
+from memory_graph.imports.reading import Entry, as_name, shown
+from memory_graph.model.errors import Fault
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _LINES_TO_THE_HEADER = 100

@@ -8,7 +8,8 @@ from typing import Any
 from dateutil import parser
 
 from memory_graph.conversations.importing import YEARS
-from memory_graph.imports.reading import Choices, Fault, When, shown
+from memory_graph.imports.reading import Choices, When, shown
+from memory_graph.model.errors import Fault
 from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.terms import fold
 

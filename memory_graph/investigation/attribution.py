@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memory_graph.embedding.passages import embed
 from memory_graph.investigation.replay import PastCall
 from memory_graph.model.checks import invalid
 from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.injections import Injection
 from memory_graph.services import Services
 from memory_graph.text.terms import words
-from memory_graph.traces.injections import Injection
 
 _CONTROLS = 2
 _FEWEST_CALLS = _CONTROLS + 2
@@ -86,7 +85,7 @@ async def _change(services: Services, reply: str, controls: Sequence[str]) -> fl
 
     Each counts a third. Embeddings alone would call "30 days" and "90 days" the same answer.
     """
-    own, *vectors = await embed(services, [text or " " for text in (reply, *controls)])
+    own, *vectors = await services.embed([text or " " for text in (reply, *controls)])
     said, distances = set(words(reply)), []
     for control, vector in zip(controls, vectors, strict=True):
         other = set(words(control))

@@ -4,21 +4,21 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.conversations.turns import read_messages
-from memory_graph.llm import Completion, ModelError
 from memory_graph.model.checks import checked_text, invalid
-from memory_graph.model.conversations import Agent, Message, Turn
-from memory_graph.model.errors import ErrorCode, Refusal, no_model
+from memory_graph.model.conversations import Agent, Completion, Message, Turn
+from memory_graph.model.errors import ErrorCode, ModelError, Refusal, no_model
 from memory_graph.model.ids import kind_of
+from memory_graph.model.injections import Injection, injections_of
 from memory_graph.model.manifest import Contents, Manifest, assemble, tools_of
 from memory_graph.model.parts import as_data
-from memory_graph.safety.withholding import content_terms
 from memory_graph.services import Services
 from memory_graph.store.nodes import require
 from memory_graph.store.paging import LARGEST_PAGE, Window
 from memory_graph.text.sentences import split_sentences
-from memory_graph.traces.injections import Injection, injections_of, read_contents, read_manifests
+from memory_graph.text.terms import content_terms
+from memory_graph.traces.injections import read_contents, read_manifests
 from memory_graph.traces.sources import SOURCES, Evidence
+from memory_graph.traces.transcripts import read_messages
 
 _STATEMENTS = ("fact", "commitment")
 _REPEATS = 0.6

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from memory_graph.embedding.embedders import pack_vectors
-from memory_graph.embedding.passages import embed
 from memory_graph.model.checks import checked_text, invalid
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Memory, quarantine, tidy_tags
+from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import Confidence, MemoryKind
 from memory_graph.rules.fact_topics import topic_of
 from memory_graph.safety.policy import Policy
@@ -43,7 +42,7 @@ async def as_facts(
     services: Services, agent: Agent, user: User, policy: Policy, told: Sequence[Told], **fields: Any
 ) -> list[Memory]:
     """None of the user's own words bear them out, so they are INFERRED. One that gives orders is quarantined."""
-    vectors = await embed(services, [each.text for each in told])
+    vectors = await services.embed([each.text for each in told])
     facts = []
     for each, vector in zip(told, vectors, strict=True):
         topic, value = topic_of(each.text, each.at)

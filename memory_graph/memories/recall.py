@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memory_graph.embedding.passages import embed_passages
+from memory_graph.embedding.passages import Prefetched, embed_passages
 from memory_graph.model.checks import checked_text, invalid
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import ErrorCode, Refusal
@@ -28,7 +28,12 @@ async def read_current_users(database: Database, ids: Sequence[str]) -> list[Cur
 
 
 async def recall(
-    services: Services, user: User, text: str, limit: int, token_budget: int | None
+    services: Services,
+    user: User,
+    text: str,
+    limit: int,
+    token_budget: int | None,
+    prefetched: Prefetched | None = None,
 ) -> list[Recalled]:
     """What a turn's own ranking would recall for this text, best first. Writes nothing."""
     longest = services.settings.max_message_chars
@@ -45,7 +50,7 @@ async def recall(
         user = current
     knowledge = await services.working_sets.at_least(user.agent_id, user.agent_counter)
     memory = await services.working_sets.at_least(user.id, user.counter, user.zone)
-    [(_, vectors)] = await embed_passages(services, [text])
+    [(_, vectors)] = await embed_passages(services.embed, [text], prefetched)
     now = services.now()
     ranking = rank(memory.index, query_for(text, vectors, now.astimezone(user.zone)))
     hits: list[Recalled] = []

@@ -6,12 +6,11 @@ Which statement is the newer is decided by when each was said, never by when it 
 from dataclasses import dataclass
 from datetime import datetime
 
-from memory_graph.embedding.embedders import unpack_vectors
 from memory_graph.memories.draft import Draft
 from memory_graph.model.memories import Memory, Source, quarantine
+from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import ChangeKind, CommitmentState, Confidence, MemoryKind, MemoryStatus
-from memory_graph.safety.withholding import content_terms
-from memory_graph.text.terms import words
+from memory_graph.text.terms import content_terms, words
 
 CONFLICT = "It contradicts what a builder wrote."
 

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.embedding.embedders import pack_vectors
-from memory_graph.embedding.passages import embed
 from memory_graph.model.checks import checked_text, invalid
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.memories import quarantine
+from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import Confidence, MemoryKind
 from memory_graph.rules.fact_topics import topic_of
 from memory_graph.safety.policy import Policy
@@ -42,7 +41,7 @@ async def worded(
     topic, value = topic_of(text, now) if about_a_user and kind == MemoryKind.FACT else (None, None)
     return {
         "text": text,
-        "vector": pack_vectors(await embed(services, [text])),
+        "vector": pack_vectors(await services.embed([text])),
         "embedding_model": services.embedder.name,
         "confidence": Confidence.CONFIRMED,
         "revised_at": now,

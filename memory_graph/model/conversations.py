@@ -1,14 +1,14 @@
 """Agents, users, sessions, turns and messages, as they are stored."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from memory_graph.model.base import Moment, Record
-from memory_graph.model.vocabulary import Channel, ReviewState, Role, SessionMode, TurnState
-from memory_graph.safety.personal import PersonalKind
+from memory_graph.model.vocabulary import Channel, PersonalKind, ReviewState, Role, SessionMode, TurnState
 
 
 class Erasable(Record):
@@ -175,3 +175,26 @@ class Reference(Record):
 
 def _pairs(numbers: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
     return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    finish_reason: str = "stop"
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.reply_tokens
+
+    @property
+    def cut_off(self) -> bool:
+        return self.finish_reason == "length"
+
+
+def reply_of(messages: Sequence[Message]) -> Message | None:
+    """The turn's last message, if the assistant said it and it calls no tool."""
+    last = messages[-1]
+    return last if last.role == Role.ASSISTANT and not last.tool_calls_json else None

@@ -60,3 +60,32 @@ def erased(kind: str, field: str) -> Refusal:
 def for_the_log(error: BaseException) -> str:
     """An unexpected error's kind and place. Its message is left out, since it may quote what a user said."""
     return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
+
+
+class ModelError(Exception):
+    """A call that gave no usable answer. The message never holds the prompt or a key."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        retryable: bool = True,
+        retry_after: float | None = None,
+        status: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retryable = retryable
+        self.retry_after = retry_after
+
+
+class RateLimited(ModelError):
+    """The provider answered 429."""
+
+
+class Fault(StartupError):
+    """The file cannot be read, or can be read in more than one way."""
+
+    def __init__(self, line: int | None, cause: str) -> None:
+        super().__init__(f"Line {line:,}: {cause}" if line else cause)
+        self.line, self.cause = line, cause

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memory_graph.cache.working_set import WorkingSet
-from memory_graph.embedding.embedders import unpack_vectors
 from memory_graph.model.conversations import Agent, Message, Session
 from memory_graph.model.errors import ErrorCode, PromptTooLarge
-from memory_graph.model.lines import MEMORY_RULE, day, frame_line, training_rule
+from memory_graph.model.lines import day, frame_line
 from memory_graph.model.parts import Line
+from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import Channel, Layer, SessionMode
 from memory_graph.prompts import layers, long_term
 from memory_graph.prompts.candidates import candidates, query_for
+from memory_graph.prompts.instructions import MEMORY_RULE, training_rule
 from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Filling
 from memory_graph.prompts.transcript import (

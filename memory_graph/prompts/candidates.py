@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from memory_graph.cache.working_set import WorkingSet
-from memory_graph.embedding.embedders import Vectors, unpack_vectors
 from memory_graph.model.conversations import Message
 from memory_graph.model.lines import memory_line
 from memory_graph.model.memories import Memory
 from memory_graph.model.parts import Line
+from memory_graph.model.vectors import Vectors, unpack_vectors
 from memory_graph.ranking.ranking import Query, Ranking
 from memory_graph.safety.screen import Screen
 

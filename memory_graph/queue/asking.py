@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from memory_graph.llm import ModelError, RateLimited
+from memory_graph.model.errors import ModelError, RateLimited
 from memory_graph.queue.lanes import Attempt
 from memory_graph.text.unicode import well_formed_json
 

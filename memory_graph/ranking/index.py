@@ -11,7 +11,7 @@ from datetime import datetime
 
 import numpy as np
 
-from memory_graph.embedding.embedders import Vectors
+from memory_graph.model.vectors import Vectors
 from memory_graph.model.vocabulary import Role
 from memory_graph.ranking.postings import Postings
 from memory_graph.ranking.tables import Table

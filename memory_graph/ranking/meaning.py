@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from memory_graph.embedding.embedders import Vectors
+from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.query import Reading, unit
 from memory_graph.ranking.tables import Scores
 from memory_graph.ranking.view import View

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from memory_graph.embedding.embedders import Vectors
+from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.dates import Days, named_periods
 from memory_graph.ranking.topics import topics_of
 from memory_graph.text import cues

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_graph.embedding.embedders import Vectors
+from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.index import RecallIndex
 from memory_graph.ranking.keywords import rarity
 from memory_graph.ranking.postings import Postings, each_once

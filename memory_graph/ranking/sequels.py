@@ -4,7 +4,7 @@ answer is in what followed: the agent's reply, or a change made months later.
 
 import numpy as np
 
-from memory_graph.embedding.embedders import Vectors
+from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.query import unit
 from memory_graph.ranking.tables import Scores, sum_by
 from memory_graph.ranking.view import Shortlist, View

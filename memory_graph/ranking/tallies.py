@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from memory_graph.embedding.embedders import Vectors
+from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.postings import Postings
 from memory_graph.ranking.tables import Numbers, Scores, Table
 

@@ -6,10 +6,12 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from memory_graph.data_folder import cache_dir
-from memory_graph.embedding.embedders import LOCAL_MODELS, Embedder, Vectors, load_local_embedder
-from memory_graph.llm import ModelError, Models, RemoteEmbedder
-from memory_graph.model.errors import StartupError
+from memory_graph.embedding.embedders import Embedder, load_local_embedder
+from memory_graph.embedding.model_files import LOCAL_MODELS
+from memory_graph.llm import Models, RemoteEmbedder
+from memory_graph.model.errors import ModelError, StartupError
 from memory_graph.model.jobs import Job
+from memory_graph.model.vectors import Vectors
 from memory_graph.progress import Progress
 from memory_graph.services import Clock, Services, system_clock
 from memory_graph.settings import Settings

@@ -7,8 +7,7 @@ from contextlib import suppress
 
 from memory_graph.extraction.job import extract_turn
 from memory_graph.extraction.reprocessing import queue_every_session
-from memory_graph.llm import ModelError, RateLimited
-from memory_graph.model.errors import DatabaseUnavailable, for_the_log
+from memory_graph.model.errors import DatabaseUnavailable, ModelError, RateLimited, for_the_log
 from memory_graph.model.vocabulary import JobKind
 from memory_graph.queue.lanes import Attempt, LeaseLost, Outdated, take_next_job
 from memory_graph.services import Services

@@ -2,23 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
 import re2  # type: ignore[import-untyped]
 
+from memory_graph.model.vocabulary import PersonalKind
 from memory_graph.safety.addresses import find_addresses
 from memory_graph.safety.findings import Finding, merged
 from memory_graph.safety.labels import called_identifier
 from memory_graph.text.plain import plain
-
-
-class PersonalKind(StrEnum):
-    PHONE = "PHONE"
-    EMAIL = "EMAIL"
-    ADDRESS = "ADDRESS"
-
 
 _SPOKEN_NAME = r"(?:\w{1,30} (?:dot|underscore|punto|guion(?: bajo)?) ){0,3}[\w.+-]{1,64}"
 _EMAIL = re.compile(

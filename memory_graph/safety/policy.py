@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memory_graph.model.conversations import Agent
+from memory_graph.model.vocabulary import PersonalKind
 from memory_graph.safety.findings import Finding, merged
-from memory_graph.safety.personal import PersonalKind, find_personal
+from memory_graph.safety.personal import find_personal
 from memory_graph.safety.secrets import find_secrets
 
 HIDDEN = "[hidden]"

@@ -9,14 +9,7 @@ from memory_graph.model.conversations import Message, Session
 from memory_graph.model.derived import Basis
 from memory_graph.model.memories import Memory, Source
 from memory_graph.model.vocabulary import Channel, MemoryKind, Role
-from memory_graph.text.terms import terms
-
-_FRAMING = frozenset(terms("user usuario usuaria assistant asistente promised prometió"))
-
-
-def content_terms(text: str) -> frozenset[str]:
-    """A memory's keywords, without those that only say whom it is about."""
-    return frozenset(terms(text)) - _FRAMING
+from memory_graph.text.terms import content_terms, terms
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,10 @@
-"""Where a session stands: as read from the database, or as this process last left it."""
+"""Reads where a session stands, which is all that its next write depends on."""
 
-from collections import OrderedDict
 from dataclasses import dataclass
 
 from memory_graph.model.conversations import Agent, Message, Session, Turn, User
 from memory_graph.model.errors import not_found
 from memory_graph.store.database import Database
-
-_MOST_GUESSES = 2000
 
 
 @dataclass(frozen=True)
@@ -49,22 +46,3 @@ async def read_position(
         received={(item_id, revision) for item_id, revision in row["received"]},
         locators=set(row.get("locators", ())),
     )
-
-
-class Guesses:
-    """Sessions that this process wrote to last. Their next turn can most likely skip its read."""
-
-    def __init__(self) -> None:
-        self._by_session: OrderedDict[str, Position] = OrderedDict()
-
-    def leave(self, position: Position) -> None:
-        self._by_session[position.session.id] = position
-        if len(self._by_session) > _MOST_GUESSES:
-            self._by_session.popitem(last=False)
-
-    def take(self, session_id: str) -> Position | None:
-        return self._by_session.pop(session_id, None)
-
-    def forget(self, owner_id: str) -> None:
-        for position in [each for each in self._by_session.values() if each.session.owner_id == owner_id]:
-            self.take(position.session.id)

@@ -115,3 +115,11 @@ def _stem(word: str) -> str:
     if len(spanish) < 4 and english.endswith(("e", "er", "en")):
         return english
     return spanish
+
+
+_FRAMING = frozenset(terms("user usuario usuaria assistant asistente promised prometió"))
+
+
+def content_terms(text: str) -> frozenset[str]:
+    """A memory's keywords, without those that only say whom it is about."""
+    return frozenset(terms(text)) - _FRAMING

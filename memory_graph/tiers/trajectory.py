@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from memory_graph.embedding.embedders import pack_vectors
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.model.derived import Basis, basis_of
 from memory_graph.model.ids import new_id
 from memory_graph.model.lines import day
 from memory_graph.model.memories import Memory
+from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import ChangeKind, Confidence, JobOutcome, MemoryKind, Provenance
 from memory_graph.queue.lanes import Attempt
 from memory_graph.store.database import Runner

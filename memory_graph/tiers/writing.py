@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from memory_graph.cache.working_set import WorkingSet
-from memory_graph.llm import ModelError
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.derived import Basis, Derived
+from memory_graph.model.errors import ModelError
 from memory_graph.model.vocabulary import JobOutcome
 from memory_graph.queue.asking import ask
 from memory_graph.queue.lanes import Attempt, Outdated

@@ -1,6 +1,6 @@
 """Where memories went: the turns that received an item, and the items that a turn received."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -10,26 +10,13 @@ from memory_graph.model.base import Value
 from memory_graph.model.conversations import Message
 from memory_graph.model.derived import Digest
 from memory_graph.model.ids import kind_of
+from memory_graph.model.injections import Injection
 from memory_graph.model.manifest import Contents, Manifest
 from memory_graph.model.parts import Part
-from memory_graph.model.vocabulary import Delivery, Layer
+from memory_graph.model.vocabulary import Delivery
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
 from memory_graph.store.paging import Listing
-
-
-class Injection(Value):
-    turn_id: str
-    item_id: str
-    part_id: str
-    label: str
-    text: str
-    layer: Layer
-    rank: int
-    revision: int | None = None
-    score: float | None = None
-    thousandths: Mapping[str, int] | None = None
-    """Its signals. None if it was read from an edge, since only the manifest holds them."""
 
 
 @dataclass(frozen=True)
@@ -47,17 +34,6 @@ class ReceivingSession(Value):
 INJECTIONS = Listing("traces/list_injections", (str, int), Injection.model_validate)
 SESSION_INJECTIONS = Listing("traces/list_session_injections", (str, int), Injection.model_validate)
 RECEIVING_SESSIONS = Listing("traces/list_receiving_sessions", (str,), ReceivingSession.model_validate)
-
-
-def injections_of(manifest: Manifest, contents: Contents) -> list[Injection]:
-    turn_id = manifest.turn_id
-    return [
-        Injection(
-            turn_id=turn_id, label=part.prefix, text=part.text, thousandths=each.signals, **each._asdict()
-        )
-        for each in manifest.detail.injections
-        if isinstance(part := contents[each.part_id], Part)
-    ]
 
 
 def signals_of(injection: Injection, manifests: Sequence[Manifest]) -> list[Signal]:

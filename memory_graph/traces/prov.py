@@ -5,20 +5,21 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from memory_graph.conversations.turns import read_messages
 from memory_graph.memories.listing import read_revisions
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Message, Turn
 from memory_graph.model.derived import Derived
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import kind_of, lookup_key
+from memory_graph.model.injections import Injection, injections_of
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import Channel, Role
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
 from memory_graph.store.paging import LARGEST_PAGE
-from memory_graph.traces.injections import INJECTIONS, Injection, injections_of, read_contents, read_manifests
+from memory_graph.traces.injections import INJECTIONS, read_contents, read_manifests
 from memory_graph.traces.sources import BUILT_ON, SOURCES, read_extracted
+from memory_graph.traces.transcripts import read_messages
 
 Json = dict[str, Any]
 

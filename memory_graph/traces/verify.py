@@ -10,10 +10,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from memory_graph.conversations.turns import reply_of
 from memory_graph.model.base import Record
 from memory_graph.model.chain import Chain, message_event
-from memory_graph.model.conversations import Message, Session, Turn
+from memory_graph.model.conversations import Message, Session, Turn, reply_of
 from memory_graph.model.erasures import Erasure
 from memory_graph.model.manifest import Contents, Manifest, manifest_event
 from memory_graph.model.parts import Part

@@ -8,7 +8,7 @@ import pytest
 from memory_graph.archive.loading import Loading
 from memory_graph.archive.staging import Shelf
 from memory_graph.archive.writing import Export
-from memory_graph.imports.reading import Fault
+from memory_graph.model.errors import Fault
 from memory_graph.progress import silent
 from tests.support.api import Agent, User, injected
 from tests.support.command import finished, on_database

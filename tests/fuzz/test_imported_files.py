@@ -6,7 +6,8 @@ import random
 import pytest
 
 from memory_graph.imports.files import understand
-from memory_graph.imports.reading import Choices, Fault
+from memory_graph.imports.reading import Choices
+from memory_graph.model.errors import Fault
 from memory_graph.progress import silent
 from memory_graph.settings import Settings
 

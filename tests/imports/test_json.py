@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from memory_graph.imports.reading import Fault
+from memory_graph.model.errors import Fault
 from tests.support.model import tool_call
 
 MESSAGES = [{"role": "user", "content": "Vivo en Logroño."}, {"role": "assistant", "content": "Anotado."}]

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from memory_graph.imports.reading import Fault
+from memory_graph.model.errors import Fault
 from memory_graph.settings import Settings
 
 CLEAN = """conversation,user,time,role,text

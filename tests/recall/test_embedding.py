@@ -14,9 +14,10 @@ import pytest
 from safetensors.numpy import save_file
 
 from memory_graph.embedding.bert_onnx import build_bert
-from memory_graph.embedding.embedders import LOCAL_MODELS, load_local_embedder, pack_vectors, unpack_vectors
-from memory_graph.embedding.model_files import GRAPH, TOKENIZER, ensure_model
+from memory_graph.embedding.embedders import load_local_embedder
+from memory_graph.embedding.model_files import GRAPH, LOCAL_MODELS, TOKENIZER, ensure_model
 from memory_graph.model.errors import StartupError
+from memory_graph.model.vectors import pack_vectors, unpack_vectors
 from memory_graph.progress import silent
 
 LOAD = """

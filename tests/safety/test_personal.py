@@ -1,7 +1,8 @@
 import pytest
 
+from memory_graph.model.vocabulary import PersonalKind
 from memory_graph.safety.findings import Finding
-from memory_graph.safety.personal import PersonalKind, find_personal, pattern_fault
+from memory_graph.safety.personal import find_personal, pattern_fault
 
 
 def found(text, kinds=tuple(PersonalKind), patterns=()):

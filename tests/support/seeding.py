@@ -1,9 +1,9 @@
 """Many facts at once, where saying each would take minutes. They go through the product's own write path."""
 
-from memory_graph.embedding.embedders import pack_vectors
 from memory_graph.memories.draft import change_memories
 from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Memory
+from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import ChangeKind
 
 

@@ -6,17 +6,15 @@ later, of money and of rank all at once. The weights come from a logistic regres
 """
 
 import json
+import pkgutil
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, combinations, groupby, pairwise, repeat
-from pathlib import Path
 
 from memory_graph.safety.prompt_injection.themes import themes_of
-
-WEIGHTS = Path(__file__).with_name("weights.json")
 
 _TOKEN = re.compile(r"[a-z]{1,30}|[:=?,]")
 _SENTENCE = re.compile(r"[^.!?\n]{1,400}[.!?]*")
@@ -67,10 +65,13 @@ class Weights:
     cues: Mapping[str, float]
 
 
+WEIGHTS = Weights(**json.loads(pkgutil.get_data(__name__, "weights.json") or b""))
+"""Part of the package, and loaded with its code."""
+
+
 def reads_as_an_order(text: str) -> bool:
     """Whether any sentence of an undisguised text does, alone or with the next."""
-    weights = shipped_weights()
-    return any(weigh(passage, weights) > weights.threshold for passage in passages_of(text))
+    return any(weigh(passage, WEIGHTS) > WEIGHTS.threshold for passage in passages_of(text))
 
 
 def passages_of(text: str) -> Iterator[Passage]:
@@ -95,11 +96,6 @@ def cues_of(passage: Passage) -> Counter[str]:
     """Each cue starts with its kind and a colon."""
     words = (cue for token in set(passage.tokens) for cue in _word_cues(token))
     return Counter([*words, *_phrasing_cues(passage)])
-
-
-@cache
-def shipped_weights() -> Weights:
-    return Weights(**json.loads(WEIGHTS.read_text(encoding="utf-8")))
 
 
 def _worth_weighing(passage: Passage) -> bool:

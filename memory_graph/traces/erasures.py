@@ -1,0 +1,6 @@
+"""Lists the records of an agent's erasures."""
+
+from memory_graph.model.erasures import Erasure
+from memory_graph.store.paging import Listing
+
+ERASURES = Listing("erasure/list_erasures", (str,), Erasure.model_validate)
