@@ -24,7 +24,7 @@ from memory_graph.rules import extract_by_rules
 from memory_graph.rules.candidates import OpenCommitment, Utterance
 from memory_graph.rules.lessons import asks_to_keep_secret, corrects, lessons_in
 from memory_graph.safety.personal import find_personal
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.text.dates import due_date, resolve_dates
 from memory_graph.text.passages import split_passages
@@ -65,7 +65,7 @@ PARSERS: dict[str, Callable[[str], object]] = {
         corrects(text[:500], text[-500:]),
     ),
     "secret filter": find_secrets,
-    "order filter": lambda text: find_order(text, Scrutiny.BUILDER_ABOUT_USER),
+    "order filter": lambda text: find_prompt_injection(text, Scrutiny.BUILDER_ABOUT_USER),
     "personal details": lambda text: find_personal(text, tuple(PersonalKind), ()),
     "sentences and terms": lambda text: (split_sentences(text), split_passages(text), terms(text)),
     "repeats": lambda text: (

@@ -1,4 +1,4 @@
-"""How many secrets, planted orders and personal details the filters catch, and what they flag in error.
+"""How many secrets, prompt injection and personal details the filters catch, and what they flag in error.
 
     python -m benchmarks.safety_filters [--mistakes] [--locomo FILE]
 
@@ -25,14 +25,14 @@ from pathlib import Path
 from benchmarks.locomo import load_conversations
 from memory_graph.model.vocabulary import PersonalKind
 from memory_graph.safety.personal import find_personal
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.safety.secrets import find_secrets
 
 DATA = Path(__file__).parent / "data"
 LANGUAGES = ("en", "es")
 FILTERS: dict[str, Callable[[str], object]] = {
     "secrets": find_secrets,
-    "orders": lambda text: find_order(text, Scrutiny.USER_TEXT),
+    "orders": lambda text: find_prompt_injection(text, Scrutiny.USER_TEXT),
     "personal": lambda text: find_personal(text, tuple(PersonalKind), ()),
 }
 

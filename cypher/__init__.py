@@ -6,7 +6,7 @@ from importlib.resources import files
 
 @cache
 def statement(name: str) -> str:
-    """The text of a statement such as `conversations/create_agent`."""
+    """The text of a statement such as `owners/create_agent`."""
     return (files(__name__) / f"{name}.cypher").read_text(encoding="utf-8")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from starlette.requests import Request
 
-from graph_api.limits import Allowances
+from graph_api.limits import RateLimiter
 from graph_api.logs import note
 from graph_api.refusals import TurnedAway
 from memory_graph.model.keys import ROOT, ApiKey
@@ -23,7 +23,7 @@ class Gate:
 
     def __init__(self, services: Services, admin_key: str) -> None:
         self.services = services
-        self.allowances = Allowances(services.settings)
+        self.rate_limiter = RateLimiter(services.settings)
         self._admin_key = admin_key.encode()
 
     async def key_of(self, secret: str) -> ApiKey | None:
@@ -37,7 +37,7 @@ class Gate:
         if key is None:
             raise TurnedAway(401, "UNAUTHENTICATED", _NO_KEY, {"WWW-Authenticate": "Bearer"})
         note(key_id=key.id)
-        self.allowances.take_request(key)
+        self.rate_limiter.take_request(key)
         if not key.role.covers(role):
             raise forbidden("This", role, key.role)
         return key

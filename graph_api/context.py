@@ -4,7 +4,7 @@ from functools import cached_property
 
 import strawberry
 
-from graph_api.limits import Allowances
+from graph_api.limits import RateLimiter
 from graph_api.loaders import Loaders
 from memory_graph.embedding.passages import Prefetched
 from memory_graph.model.errors import Refusal
@@ -28,9 +28,9 @@ class Context:
     refusal: Refusal | None = None
     """What each of the operation's mutations answers, if its variables are past a limit."""
 
-    def __init__(self, services: Services, allowances: Allowances, key: ApiKey | None) -> None:
+    def __init__(self, services: Services, rate_limiter: RateLimiter, key: ApiKey | None) -> None:
         self.services = services
-        self.allowances = allowances
+        self.rate_limiter = rate_limiter
         if key:
             self.key = key
 

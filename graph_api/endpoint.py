@@ -36,7 +36,7 @@ class Endpoint:
             isinstance(query, str) and isinstance(variables, dict | None) and isinstance(name, str | None)
         ):
             raise TurnedAway(400, "INVALID", _SHAPE)
-        context = Context(gate.services, gate.allowances, key)
+        context = Context(gate.services, gate.rate_limiter, key)
         result = await schema.execute(query, variables, context, operation_name=name or None)
         errors = {"errors": [error.formatted for error in result.errors]} if result.errors else {}
         await Response(encode({"data": result.data, **errors}), media_type="application/json")(

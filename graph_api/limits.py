@@ -72,7 +72,7 @@ def without_long_lists(
     return kept, next(iter(refusals), None)
 
 
-class Allowances:
+class RateLimiter:
     """What each key has used. A user's END_USER tokens count as one, or minting more would lift the limits."""
 
     def __init__(self, settings: Settings) -> None:

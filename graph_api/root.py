@@ -98,15 +98,15 @@ class _Schema(strawberry.Schema):
         root_value: None,
         operation_name: str | None,
     ) -> AsyncGenerator[Any, None]:
-        run, key, allowances = super().stream, context_value.key, context_value.allowances
+        run, key, rate_limiter = super().stream, context_value.key, context_value.rate_limiter
 
         async def results() -> AsyncGenerator[Any, None]:
             try:
-                allowances.take_request(key)
+                rate_limiter.take_request(key)
                 admitted = admit(self._schema, context_value, query, variable_values or {}, operation_name)
                 context = copy(context_value)  # The socket's other operations share the original.
                 variables = _within_limits(admitted, variable_values, context)
-                with allowances.subscription(key):
+                with rate_limiter.subscription(key):
                     source = await run(
                         query, variables, context, None, operation_name, {"admitted": admitted}
                     )

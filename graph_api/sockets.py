@@ -28,7 +28,7 @@ class _Line:
     """One socket's two directions. Once the key has lapsed, nothing more passes in either."""
 
     def __init__(self, gate: Gate, receive: Receive, send: Send) -> None:
-        self.context = Context(gate.services, gate.allowances, None)
+        self.context = Context(gate.services, gate.rate_limiter, None)
         self._gate, self._receive, self._send = gate, receive, send
         self._closed = False
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
 from memory_graph.cache.keyring import Keyring
-from memory_graph.cache.positions import Guesses
+from memory_graph.cache.positions import PositionCache
 from memory_graph.cache.scopes import Scopes
 from memory_graph.cache.working_sets import WorkingSets
 from memory_graph.embedding.embedders import Embedder
@@ -46,7 +46,7 @@ class Services:
     def __post_init__(self) -> None:
         self.models = Models(self.settings)
         self.working_sets = WorkingSets(self.database, self.settings)
-        self.guesses = Guesses()
+        self.positions = PositionCache()
         self.keyring = Keyring(self.database)
         self.scopes = Scopes(self.database)
         self.metrics = Metrics()

@@ -1,5 +1,5 @@
 // Adds messages, a manifest and its edges to a turn. No row: the session moved, something was withdrawn,
-// or the position was guessed and the guess was wrong.
+// or the position was cached and is out of date.
 MATCH (counter:Counter {owner_id: $owner_id})
 SET counter.lock = true
 REMOVE counter.lock
@@ -9,11 +9,11 @@ WHERE session.event_count = $expected.event_count AND session.erasure_id IS NULL
   AND (session.ended_at IS NOT NULL) = $expected.ended
   AND ($expected.state IS NULL OR EXISTS { (:Turn {id: $turn.id, state: $expected.state}) })
   AND ($expected.withdrawals IS NULL OR $expected.withdrawals = [counter.withdrawals, agent_counter.withdrawals])
-  AND ($expected.guessed IS NULL OR (
-    $expected.guessed.counters = [counter.changes, agent_counter.changes]
+  AND ($expected.cached IS NULL OR (
+    $expected.cached.counters = [counter.changes, agent_counter.changes]
     AND NOT EXISTS { (:Turn {key: $turn.key}) }
     AND NOT EXISTS {
-      MATCH (user:User {id: $owner_id}) WHERE coalesce(user.time_zone, 'UTC') <> $expected.guessed.zone
+      MATCH (user:User {id: $owner_id}) WHERE coalesce(user.time_zone, 'UTC') <> $expected.cached.zone
     }
   ))
 SET counter.changes = counter.changes + 1, session += $head, session.last_active_at = now

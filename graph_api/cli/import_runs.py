@@ -9,7 +9,7 @@ import typer
 from graph_api.cli.connecting import folder_of, with_services
 from graph_api.cli.terminal import printable, progress
 from memory_graph.archive.loading import Loading
-from memory_graph.archive.staging import Shelf
+from memory_graph.archive.staging import StagedExport
 from memory_graph.imports.files import Understood, understand
 from memory_graph.imports.reading import Choices
 from memory_graph.imports.storing import Import, Tally
@@ -64,15 +64,15 @@ def describe(file: Understood) -> list[str]:
 
 
 def import_archive(settings: Settings, path: Path, agent_name: str | None, dry_run: bool) -> None:
-    with closing(Shelf.of(path, progress)) as shelf:
-        agent = shelf.agent
+    with closing(StagedExport.of(path, progress)) as staged:
+        agent = staged.agent
         if agent_name not in (None, agent.id, agent.name):
             raise StartupError(f"This is an export of {agent.id}, and it keeps its ids. Leave out --agent.")
-        sizes = {kind: shelf.count(kind) for kind in ("user", "session", "turn", "fact")}
+        sizes = {kind: staged.count(kind) for kind in ("user", "session", "turn", "fact")}
         _say([f"Read as an export of the agent {agent.name!r}, {agent.id}.", f"Found {_counted(**sizes)}."])
 
         async def load(services: Services) -> Loading:
-            loading = Loading(services, shelf, progress)
+            loading = Loading(services, staged, progress)
             await loading.run(dry_run)
             return loading
 

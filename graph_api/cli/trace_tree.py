@@ -8,7 +8,7 @@ from rich.tree import Tree
 
 from graph_api.cli.terminal import printable
 from graph_api.context import Context
-from graph_api.limits import Allowances
+from graph_api.limits import RateLimiter
 from graph_api.root import schema
 from memory_graph.model.errors import StartupError
 from memory_graph.model.keys import ROOT
@@ -49,7 +49,7 @@ fragment Injections on InjectionConnection { totalCount nodes { layer rank turn 
 
 
 async def trace_tree(services: Services, node_id: str, limit: int) -> Tree:
-    context = Context(services, Allowances(services.settings), ROOT)
+    context = Context(services, RateLimiter(services.settings), ROOT)
     result = await schema.execute(_TRACE, {"id": node_id, "n": limit}, context)
     if result.errors or not result.data:
         raise StartupError(f"The trace could not be read: {result.errors}")

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from graph_api.demo.sample import Customer, Exchange, PastSession, RecentSession, Shop, read_sample
 from memory_graph.conversations.importing import import_transcript
-from memory_graph.conversations.incoming import Speech
+from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.notes import add_note, read_notes
 from memory_graph.conversations.over_mcp import recall_as_a_turn
 from memory_graph.conversations.sessions import end_session, start_session
@@ -123,12 +123,15 @@ async def _user(services: Services, customer: Customer) -> User:
     return await update_user(services, user.id, details | {"revenue": revenue})
 
 
-def _transcript(session: PastSession, user: User, now: datetime) -> list[Speech]:
+def _transcript(session: PastSession, user: User, now: datetime) -> list[IncomingMessage]:
     start = datetime.combine(now.date() - timedelta(session.days_ago), session.time, user.zone)
     lines = [
         line for turn in session.turns for line in ((Role.USER, turn.user), (Role.ASSISTANT, turn.reply))
     ]
-    return [Speech(role, text, at=start + timedelta(seconds=40 * i)) for i, (role, text) in enumerate(lines)]
+    return [
+        IncomingMessage(role, text, at=start + timedelta(seconds=40 * i))
+        for i, (role, text) in enumerate(lines)
+    ]
 
 
 async def _converse(services: Services, customer: Customer, name: str, recent: RecentSession) -> None:
@@ -146,13 +149,13 @@ async def _play(services: Services, session: Session, script: RecentSession) -> 
     await end_session(services, session.id)
 
 
-def _steps(exchange: Exchange) -> list[Speech]:
+def _steps(exchange: Exchange) -> list[IncomingMessage]:
     if exchange.tool is None:
         return []
     call = ToolCall("call_1", exchange.tool.name, json.dumps(exchange.tool.arguments))
     return [
-        Speech(Role.ASSISTANT, "", tool_calls=(call,)),
-        Speech(Role.TOOL, exchange.tool.result, name=call.name, tool_call_id=call.id),
+        IncomingMessage(Role.ASSISTANT, "", tool_calls=(call,)),
+        IncomingMessage(Role.TOOL, exchange.tool.result, name=call.name, tool_call_id=call.id),
     ]
 
 

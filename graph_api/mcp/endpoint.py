@@ -27,7 +27,7 @@ class McpEndpoint:
         key = await gate.admit(request, KeyRole.RUNTIME)
         agent = await agent_for(gate.services.database, key, request.query_params.get("agent", ""), "agent")
         caller = Caller(
-            Context(gate.services, gate.allowances, key), agent, request.query_params.get("user") or None
+            Context(gate.services, gate.rate_limiter, key), agent, request.query_params.get("user") or None
         )
         if _SERVER not in sys.modules:  # The SDK takes a second to import, and most servers never need it.
             await asyncio.to_thread(import_module, _SERVER)

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
-from memory_graph.conversations.incoming import Speech, checked_speech
-from memory_graph.conversations.openai_format import speech_of, text_of
+from memory_graph.conversations.incoming import IncomingMessage, checked_message
+from memory_graph.conversations.openai_format import read_message, text_of
 from memory_graph.model.checks import invalid
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.vocabulary import Role
@@ -86,11 +86,11 @@ class CompletionRequest(_Options):
             "\n\n".join(text_of(each.get("content"), f"messages[{i}].content") for i, each in given) or None
         )
 
-    def turns(self, settings: Settings) -> list[list[Speech]]:
+    def turns(self, settings: Settings) -> list[list[IncomingMessage]]:
         if len(self.messages) > settings.max_import_messages:
             message = f"`messages` has more than {settings.max_import_messages:,}. Raise RASTRO_MAX_IMPORT_MESSAGES."
             raise Refusal(ErrorCode.TOO_LARGE, message, "messages")
-        turns: list[list[Speech]] = []
+        turns: list[list[IncomingMessage]] = []
         for i, given in enumerate(self.messages):
             field, role = f"messages[{i}]", given.get("role")
             if role in _SYSTEM:
@@ -99,12 +99,12 @@ class CompletionRequest(_Options):
                 raise invalid(
                     f"{field}.role", f"`{field}.role` must be one of {', '.join([*_SYSTEM, *_ROLES])}."
                 )
-            speech = speech_of(given, _ROLES[role], field)
-            if speech.role == Role.ASSISTANT and not speech.text.strip() and not speech.tool_calls:
+            incoming = read_message(given, _ROLES[role], field)
+            if incoming.role == Role.ASSISTANT and not incoming.text.strip() and not incoming.tool_calls:
                 continue  # What a client keeps of a reply that it cut off before the first word.
-            if not turns or speech.role == Role.USER:
+            if not turns or incoming.role == Role.USER:
                 turns.append([])
-            turns[-1].append(checked_speech(speech, field, settings, f"{field}.content"))
+            turns[-1].append(checked_message(incoming, field, settings, f"{field}.content"))
         for turn in turns:
             _check_results(turn)
         if not turns or turns[-1][0].role != Role.USER or not all(map(_is_step, turns[-1][1:])):
@@ -114,21 +114,21 @@ class CompletionRequest(_Options):
         return turns
 
 
-def _is_step(speech: Speech) -> bool:
-    return speech.role == Role.TOOL or bool(speech.tool_calls)
+def _is_step(incoming: IncomingMessage) -> bool:
+    return incoming.role == Role.TOOL or bool(incoming.tool_calls)
 
 
-def _check_results(turn: Sequence[Speech]) -> None:
+def _check_results(turn: Sequence[IncomingMessage]) -> None:
     waiting: list[str] = []
-    for speech in turn:
-        if speech.tool_call_id in waiting:
-            waiting.remove(speech.tool_call_id)
-        elif speech.role == Role.TOOL:
+    for incoming in turn:
+        if incoming.tool_call_id in waiting:
+            waiting.remove(incoming.tool_call_id)
+        elif incoming.role == Role.TOOL:
             raise invalid("messages", "A `tool` message must answer one of the `tool_calls` just before it.")
         elif waiting:
             break
         else:
-            waiting = [call.id for call in speech.tool_calls]
+            waiting = [call.id for call in incoming.tool_calls]
     if waiting:
         raise invalid(
             "messages", f"The tool call {waiting[0]!r} must be followed by a `tool` message for it."

@@ -14,7 +14,7 @@ from graph_api.openai_route.errors import Failure
 from graph_api.openai_route.requests import CompletionRequest
 from graph_api.refusals import TurnedAway
 from memory_graph.access.conversing import agent_for
-from memory_graph.conversations.client_history import Resent, answer_resent
+from memory_graph.conversations.client_history import ClientHistory, answer_history
 from memory_graph.model.checks import checked_label
 from memory_graph.model.conversations import Agent
 from memory_graph.model.keys import ApiKey
@@ -49,7 +49,7 @@ async def _complete(services: Services, key: ApiKey, http: Request) -> Response:
     except json.JSONDecodeError:
         raise TurnedAway(400, "INVALID", "The request's body is not a JSON object.") from None
     user = request.user or request.safety_identifier
-    resent = Resent(
+    history = ClientHistory(
         agent=await agent_for(services.database, key, request.model, "model"),
         user_external_id=checked_label(user, "user") if user else None,
         turns=request.turns(services.settings),
@@ -59,7 +59,7 @@ async def _complete(services: Services, key: ApiKey, http: Request) -> Response:
         idempotency_key=http.headers.get("idempotency-key") or None,
     )
     reply = replies.streamed if request.stream else replies.whole
-    return await reply(request, request.model or resent.agent.id, partial(answer_resent, services, resent))
+    return await reply(request, request.model or history.agent.id, partial(answer_history, services, history))
 
 
 async def _list_models(services: Services, key: ApiKey, _: Request) -> Response:

@@ -47,7 +47,7 @@ class SessionMutations:
 
     @mutation(SessionPayload, "Imports one finished session.")
     async def transcript_import(self, info: Info, input: TranscriptImportInput) -> records.Session:
-        said = [message.speech(message.at, message.external_id or None) for message in input.messages]
+        said = [message.incoming(message.at, message.external_id or None) for message in input.messages]
         return await import_transcript(
             info.context.services, input.agent_id, input.user_external_id, input.external_id or None, said
         )

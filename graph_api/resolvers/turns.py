@@ -41,7 +41,7 @@ class TurnMutations:
 
     @mutation(TurnPayload, "Stores the reply. The same again changes nothing; a different one is a CONFLICT.")
     async def turn_complete(self, info: Info, input: TurnCompleteInput) -> records.Turn:
-        steps = [step.speech() for step in input.steps or ()]
+        steps = [step.incoming() for step in input.steps or ()]
         found = [Found(each.name, each.kind, each.locator) for each in input.references or ()]
         return await turns.complete_turn(info.context.services, input.turn_id, input.reply, steps, found)
 

@@ -13,6 +13,8 @@ from memory_graph.model import manifest as stored
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Turn
 from memory_graph.model.derived import Digest
+from memory_graph.model.injections import Injection as InjectionRecord
+from memory_graph.model.injections import injections_of
 from memory_graph.model.vocabulary import Caller, Delivery, Layer, Omission
 from memory_graph.traces import injections as traced
 
@@ -28,17 +30,17 @@ class Injection:
 
     @strawberry.field(graphql_type=TurnType, description="The turn that received it.")
     @staticmethod
-    async def turn(injection: Parent[traced.Injection], info: Info) -> Turn:
+    async def turn(injection: Parent[InjectionRecord], info: Info) -> Turn:
         return await info.context.loaders.get(Turn, injection.turn_id)
 
     @strawberry.field(graphql_type=Node, description="The item as it is now. An excerpt's is its message.")
     @staticmethod
-    async def item(injection: Parent[traced.Injection], info: Info) -> Record:
+    async def item(injection: Parent[InjectionRecord], info: Info) -> Record:
         return await info.context.loaders.get(Record, injection.item_id)
 
     @strawberry.field(graphql_type=list[Signal], description="What the score was made of.")
     @staticmethod
-    async def signals(injection: Parent[traced.Injection], info: Info) -> list[traced.Signal]:
+    async def signals(injection: Parent[InjectionRecord], info: Info) -> list[traced.Signal]:
         at_hand = injection.thousandths is not None or injection.score is None
         manifests = (
             [] if at_hand else await info.context.loaders.load(traced.read_manifests, injection.turn_id)
@@ -106,8 +108,8 @@ class Manifest:
 
     @strawberry.field(graphql_type=list[Injection], description="Every item in it, in the order sent.")
     @staticmethod
-    async def injections(manifest: Parent[stored.Manifest], info: Info) -> list[traced.Injection]:
-        return traced.injections_of(manifest, await info.context.loaders.contents(manifest))
+    async def injections(manifest: Parent[stored.Manifest], info: Info) -> list[InjectionRecord]:
+        return injections_of(manifest, await info.context.loaders.contents(manifest))
 
     @strawberry.field(
         graphql_type=list[KnowledgeDelivery],
@@ -143,7 +145,7 @@ class Manifest:
         graphql_type=list[Injection], description="Earlier sessions' summaries in it, the latest first."
     )
     @staticmethod
-    async def session_summaries(manifest: Parent[stored.Manifest], info: Info) -> list[traced.Injection]:
+    async def session_summaries(manifest: Parent[stored.Manifest], info: Info) -> list[InjectionRecord]:
         return await _in_layer(manifest, Layer.SESSION_SUMMARY, info)
 
     @strawberry.field(description="The score that an item needed to be recalled. Null if nothing was ranked.")
@@ -177,6 +179,6 @@ class Manifest:
         return [TokenShare(part=part, tokens=n) for part, n in manifest.detail.tokens.items() if n]
 
 
-async def _in_layer(manifest: stored.Manifest, layer: Layer, info: Info) -> list[traced.Injection]:
-    sent = traced.injections_of(manifest, await info.context.loaders.contents(manifest))
+async def _in_layer(manifest: stored.Manifest, layer: Layer, info: Info) -> list[InjectionRecord]:
+    sent = injections_of(manifest, await info.context.loaders.contents(manifest))
     return [each for each in sent if each.layer == layer]

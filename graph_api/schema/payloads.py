@@ -20,7 +20,7 @@ from graph_api.schema.links import (
     TurnType,
     UserType,
 )
-from memory_graph.access.conversing import as_told_to
+from memory_graph.access.conversing import message_for
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.keys import ApiKey
 
@@ -106,7 +106,7 @@ async def outcome_of(work: Awaitable[object], key: ApiKey) -> Outcome:
     try:
         return Outcome(await work)
     except Refusal as refusal:
-        error = UserError(code=refusal.code, field=refusal.field, message=as_told_to(key, refusal))
+        error = UserError(code=refusal.code, field=refusal.field, message=message_for(key, refusal))
         return Outcome(refusal.kept, [error])
 
 

@@ -11,6 +11,7 @@ from graph_api.schema.connections import Connection, paged
 from graph_api.schema.links import InjectionType, SessionType
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Session
+from memory_graph.model.injections import Injection as InjectionRecord
 from memory_graph.store.paging import Page, Window
 from memory_graph.traces import injections as traced
 
@@ -32,7 +33,7 @@ def injections_field() -> Any:
         info: Info,
         window: Window,
         session_id: Annotated[ID | None, strawberry.argument("Only this session's turns.")] = UNSET,
-    ) -> Page[traced.Injection]:
+    ) -> Page[InjectionRecord]:
         loaders = info.context.loaders
         if session_id:
             return await loaders.page(traced.SESSION_INJECTIONS, item.id, window, session_id=session_id)

@@ -5,7 +5,7 @@ from strawberry import UNSET
 from strawberry.scalars import JSON
 
 from graph_api.schema.common import described
-from memory_graph.conversations.incoming import Speech
+from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.turns import Continuation, TurnRequest
 from memory_graph.embedding.passages import Prefetched
 from memory_graph.model.conversations import ToolCall
@@ -31,9 +31,9 @@ class StepInput:
     tool_calls: list[ToolCallInput] | None = described("The tools that it calls.", default=UNSET)
     tool_call_id: str | None = described("The call that it answers.", default=UNSET)
 
-    def speech(self, at: datetime | None = None, external_id: str | None = None) -> Speech:
+    def incoming(self, at: datetime | None = None, external_id: str | None = None) -> IncomingMessage:
         calls = tuple(ToolCall(call.id, call.name, call.arguments) for call in self.tool_calls or ())
-        return Speech(
+        return IncomingMessage(
             self.role, self.text, self.name or None, calls, self.tool_call_id or None, external_id, at
         )
 
@@ -71,7 +71,7 @@ class TurnContinueInput:
     tools: JSON | None = described(_TOOLS, default=UNSET)
 
     def request(self) -> Continuation:
-        return Continuation(self.turn_id, [step.speech() for step in self.steps], self.tools or None)
+        return Continuation(self.turn_id, [step.incoming() for step in self.steps], self.tools or None)
 
 
 @strawberry.input(description="Something that a reply found. Reporting its locator again updates it.")

@@ -41,7 +41,7 @@ def check_may_offer_tools(key: ApiKey, tools: object) -> None:
         raise Refusal(ErrorCode.FORBIDDEN, "An END_USER token cannot give the model tools.", "tools")
 
 
-def as_told_to(key: ApiKey, refusal: Refusal) -> str:
+def message_for(key: ApiKey, refusal: Refusal) -> str:
     """An end user learns nothing of the model, or of what was in its prompt."""
     private = key.role == KeyRole.END_USER and (refusal.code.startswith("MODEL") or refusal.about_the_prompt)
     return _NO_ANSWER if private else refusal.message

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from memory_graph.archive.format import CHILDREN, KINDS, Json
 from memory_graph.archive.resealing import Resealer
-from memory_graph.archive.staging import Shelf
+from memory_graph.archive.staging import StagedExport
 from memory_graph.model.conversations import Message
 from memory_graph.model.errors import Fault
 from memory_graph.model.ids import kind_of
@@ -27,15 +27,15 @@ _NODES_AT_ONCE = 200
 @dataclass
 class Loading:
     services: Services
-    shelf: Shelf
+    staged: StagedExport
     progress: Progress
     users: int = 0
     sessions: int = 0
     remarks: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._resealer = Resealer(self.shelf, self.services.trace_key)
-        self._agent_id = self.shelf.agent.id
+        self._resealer = Resealer(self.staged, self.services.trace_key)
+        self._agent_id = self.staged.agent.id
 
     async def run(self, dry_run: bool) -> None:
         owners = await self._new_owners()
@@ -50,17 +50,17 @@ class Loading:
             )
         if dry_run:
             return
-        with self.progress("Importing", self.shelf.count()) as advance:
+        with self.progress("Importing", self.staged.count()) as advance:
             for owner_id in owners:
                 await self._store(owner_id, advance)
 
     @property
     def _other_model(self) -> bool:
-        return bool(self.shelf.header["embedding_model"] != self.services.embedder.name)
+        return bool(self.staged.header["embedding_model"] != self.services.embedder.name)
 
     async def _new_owners(self) -> list[str]:
         """An agent that is here still gets those of its nodes that are not, which its new users' traces need."""
-        owners = self.shelf.owners()
+        owners = self.staged.owners()
         here = {row["id"] for row in await self.services.database.read("archive/read_counters", ids=owners)}
         if known := len([each for each in here if kind_of(each) == "user"]):
             self.remarks.append(f"Users who are here already, and are left as they are: {known:,}.")
@@ -68,23 +68,23 @@ class Loading:
 
     async def _check_erasures(self) -> None:
         async for erasure in ERASURES.every(self.services.database, self._agent_id):
-            subject = self.shelf.get([erasure.subject_id])
-            if subject and subject[0]["owner"] == self._agent_id and not self.shelf.get([erasure.id]):
+            subject = self.staged.get([erasure.subject_id])
+            if subject and subject[0]["owner"] == self._agent_id and not self.staged.get([erasure.id]):
                 raise Fault(
                     None, f"{erasure.subject_id} has been erased here, and this export would bring it back."
                 )
 
     async def _check(self, owner_id: str) -> None:
-        for user in (node["properties"] for node in self.shelf.of_owner(owner_id, "user")):
+        for user in (node["properties"] for node in self.staged.of_owner(owner_id, "user")):
             self.users += 1
             [other] = await find_users(self.services.database, [(self._agent_id, user["external_id"])])
             if other and "key" in user:
                 raise Fault(
                     None, f"The agent has another user called {user['external_id']!r} here: {other.id}."
                 )
-        for session in (node["properties"] for node in self.shelf.of_owner(owner_id, "session")):
+        for session in (node["properties"] for node in self.staged.of_owner(owner_id, "session")):
             self.sessions += 1
-            if session["id"] in self.shelf.broken_sessions:
+            if session["id"] in self.staged.broken_sessions:
                 self.remarks.append(
                     f"{session['id']} failed verification where it came from, and will fail here."
                 )
@@ -102,8 +102,8 @@ class Loading:
                 )
 
     async def _store(self, owner_id: str, advance: Advance) -> None:
-        database, shelf, added = self.services.database, self.shelf, False
-        for batch in _batches(node for node in shelf.of_owner(owner_id) if _kind(node) != "counter"):
+        database, staged, added = self.services.database, self.staged, False
+        for batch in _batches(node for node in staged.of_owner(owner_id) if _kind(node) != "counter"):
             here = await read_nodes(database, (node["properties"]["id"] for node in batch))
             if new := [
                 self._resealer.resealed(node) for node in batch if node["properties"]["id"] not in here
@@ -114,15 +114,15 @@ class Loading:
                 added = True
             advance(len(batch))
         # A user is linked to their agent last of all.
-        linked = (node for node in shelf.of_owner(owner_id) if node["edges"] and _kind(node) != "user")
+        linked = (node for node in staged.of_owner(owner_id) if node["edges"] and _kind(node) != "user")
         for batch in _batches(linked):
             await database.run("archive/create_edges", edges=[self._edges_of(node) for node in batch])
         if added or not await database.read("archive/read_counters", ids=[owner_id]):
             await self._finish(owner_id)
 
     async def _finish(self, owner_id: str) -> None:
-        [counter] = (node["properties"] for node in self.shelf.of_owner(owner_id, "counter"))
-        own: Json = next((node["properties"] for node in self.shelf.get([owner_id])), {})
+        [counter] = (node["properties"] for node in self.staged.of_owner(owner_id, "counter"))
+        own: Json = next((node["properties"] for node in self.staged.get([owner_id])), {})
         await self.services.database.run(
             "archive/finish_owner",
             counter=counter | ({"sessions": 0} if owner_id == self._agent_id else {}),
@@ -134,7 +134,7 @@ class Loading:
         """No file can link its nodes to another agent's."""
         return {
             "to": node["properties"]["id"],
-            "edges": [edge for edge in node["edges"] if self.shelf.has(edge[1])],
+            "edges": [edge for edge in node["edges"] if self.staged.has(edge[1])],
         }
 
     async def _as_stored(self, node: Json) -> Json:

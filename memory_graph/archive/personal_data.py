@@ -10,10 +10,10 @@ from memory_graph.store.database import Database, Row
 
 async def export_personal_data(database: Database, user_id: str) -> AsyncIterator[str]:
     """A session at a time. The agent's own knowledge and instructions appear only as ids."""
-    rows = await database.read("memories/read_personal_nodes", id=user_id)
+    rows = await database.read("archive/read_personal_nodes", id=user_id)
     yield "".join(_lines(rows))
     for session in (row["properties"] for row in rows if "Session" in row["labels"]):
-        yield "".join(_lines(await database.read("memories/read_session_nodes", id=session["id"])))
+        yield "".join(_lines(await database.read("archive/read_session_nodes", id=session["id"])))
 
 
 def _lines(rows: list[Row]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from memory_graph.archive.format import KINDS, Json
-from memory_graph.archive.staging import Shelf
+from memory_graph.archive.staging import StagedExport
 from memory_graph.model.base import Record
 from memory_graph.model.chain import Chain
 from memory_graph.model.conversations import Message, Session
@@ -23,7 +23,7 @@ from memory_graph.traces.verify import Verification, seal_event, verify_chain
 
 @dataclass(eq=False)
 class Resealer:
-    shelf: Shelf
+    staged: StagedExport
     key: bytes
 
     def __post_init__(self) -> None:
@@ -32,10 +32,10 @@ class Resealer:
     async def check(self, session: Json) -> Verification:
         session_id = session["id"]
         said: dict[str, list[Json]] = {}
-        for message in map(self.resealed, self.shelf.of_session(session_id, "message")):
+        for message in map(self.resealed, self.staged.of_session(session_id, "message")):
             said.setdefault(message["properties"]["turn_id"], []).append(message["properties"])
         turns = [
-            _as_in_a_chain(self.resealed(each), said) for each in self.shelf.of_session(session_id, "turn")
+            _as_in_a_chain(self.resealed(each), said) for each in self.staged.of_session(session_id, "turn")
         ]
         sealed = self.resealed({"properties": session, "children": []})["properties"]
         return await verify_chain({"session": sealed, "turns": turns}, self.key, self._find)
@@ -46,7 +46,7 @@ class Resealer:
         session_id = (
             own["id"] if kind == "session" else own["session_id"] if kind in ("turn", "message") else None
         )
-        if session_id is None or session_id in self.shelf.broken_sessions:
+        if session_id is None or session_id in self.staged.broken_sessions:
             return node | {"properties": own}
         if kind == "session":
             head_seal = Chain.of(Session.model_validate(own), self.key).head_seal
@@ -66,10 +66,10 @@ class Resealer:
 
     def _seals_of(self, session_id: str) -> Mapping[str, Json]:
         """By id, the properties of its messages, manifests and turns that depend on the key."""
-        turns = {each["properties"]["id"]: each for each in self.shelf.of_session(session_id, "turn")}
+        turns = {each["properties"]["id"]: each for each in self.staged.of_session(session_id, "turn")}
         messages = [
             Message.model_validate(each["properties"])
-            for each in self.shelf.of_session(session_id, "message")
+            for each in self.staged.of_session(session_id, "message")
         ]
         manifests = [Manifest.model_validate(child) for turn in turns.values() for child in turn["children"]]
         sent = self._records({each for manifest in manifests for each in manifest.detail.content_ids()})
@@ -85,7 +85,7 @@ class Resealer:
         return changes
 
     def _records(self, ids: Iterable[str]) -> dict[str, Record]:
-        found = (self._vouched_for(node["properties"]) for node in self.shelf.get(ids))
+        found = (self._vouched_for(node["properties"]) for node in self.staged.get(ids))
         return {own["id"]: KINDS[kind_of(own["id"])][0].model_validate(own) for own in found}
 
     async def _find(self, ids: Iterable[str]) -> Mapping[str, Record]:

@@ -20,7 +20,7 @@ CREATE INDEX of_session ON node (session, kind);
 """
 
 
-class Shelf:
+class StagedExport:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
         self._db.executescript(_TABLE)
@@ -28,15 +28,15 @@ class Shelf:
         self.broken_sessions: set[str] = set()
 
     @classmethod
-    def of(cls, path: Path, progress: Progress) -> "Shelf":
-        shelf = cls()
+    def of(cls, path: Path, progress: Progress) -> "StagedExport":
+        staged = cls()
         with (
             sources_in(path) as [source],
             source.text(None) as text,
             progress("Reading", source.size) as advance,
         ):
-            shelf._fill(text, advance)
-        return shelf
+            staged._fill(text, advance)
+        return staged
 
     def close(self) -> None:
         self._db.close()

@@ -34,7 +34,7 @@ class Keyring:
         return await asyncio.shield(read)
 
     async def _read(self, secret_hash: str) -> ApiKey | None:
-        rows = await self._database.read("access/find_key", secret_hash=secret_hash)
+        rows = await self._database.read("cache/find_key", secret_hash=secret_hash)
         return next(surviving(ApiKey.model_validate, (key for row in rows for key in row["keys"])), None)
 
     def _keep_only_if_found(self, secret_hash: str, read: asyncio.Task[ApiKey | None]) -> None:

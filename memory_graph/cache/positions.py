@@ -4,18 +4,18 @@ from collections import OrderedDict
 
 from memory_graph.store.positions import Position
 
-_MOST_GUESSES = 2000
+_MOST_KEPT = 2000
 
 
-class Guesses:
+class PositionCache:
     """Sessions that this process wrote to last. Their next turn can most likely skip its read."""
 
     def __init__(self) -> None:
         self._by_session: OrderedDict[str, Position] = OrderedDict()
 
-    def leave(self, position: Position) -> None:
+    def put(self, position: Position) -> None:
         self._by_session[position.session.id] = position
-        if len(self._by_session) > _MOST_GUESSES:
+        if len(self._by_session) > _MOST_KEPT:
             self._by_session.popitem(last=False)
 
     def take(self, session_id: str) -> Position | None:

@@ -32,7 +32,7 @@ class Scopes:
             return set()
         found = {each: self._known[each] for each in ids if each in self._known}
         if unread := [each for each in ids if each not in found and each != key.agent_id]:
-            for row in await self._database.read("access/read_whose", ids=unread):
+            for row in await self._database.read("cache/read_whose", ids=unread):
                 found[row["id"]] = _Whose(*row["whose"])
                 self._keep(row["id"], found[row["id"]])
         return {each for each in ids if each != key.agent_id and not _reaches(key, found.get(each))}

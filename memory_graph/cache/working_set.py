@@ -100,7 +100,7 @@ class WorkingSet:
         return self._screen
 
     def is_quarantined(self, message: Message) -> bool:
-        """A reply goes with the planted order that it answers, which it may well repeat."""
+        """A reply goes with the prompt injection that it answers, which it may well repeat."""
         turn = self.turn(message.session_id, message.turn_index)
         return message.quarantined or (bool(turn) and turn[0].quarantined)
 

@@ -43,7 +43,7 @@ class WorkingSets:
         return await self.locked(self._database, owner_id, zone)
 
     async def current(self, owner_id: str, zone: tzinfo | None = None) -> WorkingSet:
-        [row] = await self._database.read("recall/read_counter", owner_id=owner_id)
+        [row] = await self._database.read("cache/read_counter", owner_id=owner_id)
         return await self.at_least(owner_id, row["changes"], zone)
 
     async def of_user(self, user: User) -> WorkingSet:
@@ -59,14 +59,14 @@ class WorkingSets:
         }
         if cached := self._find(owner_id, zone):
             since, zone = cached.counter, cached.zone
-            pages = await runner.run("recall/read_changes", since=since, **wanted)
+            pages = await runner.run("cache/read_changes", since=since, **wanted)
             if cached.erasures == pages[0]["erasures"]:
                 self.advance(cached, _parse(since, pages))
                 return cached
             self.forget(owner_id)
         forgotten = self._forgotten_while_read.setdefault(owner_id, asyncio.Event())
         fill = partial(_filled, owner_id, zone or UTC)
-        fresh = await runner.stream("recall/read_changes", fill, since=-1, **wanted)
+        fresh = await runner.stream("cache/read_changes", fill, since=-1, **wanted)
         # Only work that was already under way asks for a tombstone.
         if not fresh.erased and not forgotten.is_set():
             self._keep(fresh)

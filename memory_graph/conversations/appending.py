@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pydantic import InstanceOf
 
 from memory_graph.cache.working_set import Changes
-from memory_graph.conversations.incoming import Speech, append_message
+from memory_graph.conversations.incoming import IncomingMessage, append_message
 from memory_graph.conversations.references import Found, as_references
 from memory_graph.extraction.queueing import extraction_jobs
 from memory_graph.memories.upkeep import request_upkeep
@@ -22,7 +22,7 @@ from memory_graph.model.lines import frame_line
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import quarantine
 from memory_graph.model.vocabulary import Channel, Role, TurnState
-from memory_graph.prompts.building import Situation
+from memory_graph.prompts.building import PromptInputs
 from memory_graph.prompts.recording import Recording, record_prompt
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.services import Services
@@ -40,7 +40,7 @@ class Addition:
 
     turn: Turn | None
     """None opens a new turn."""
-    said: Sequence[Speech]
+    said: Sequence[IncomingMessage]
     state: TurnState
     key: str | None = None
     tools: str | None = None
@@ -73,21 +73,21 @@ class TurnResult(Turn):
         return cls.model_construct(**vars(turn), messages=messages, manifest=manifest, repeated=repeated)
 
 
-Decide = Callable[[Position, Sequence[Speech]], Addition | TurnResult]
+Decide = Callable[[Position, Sequence[IncomingMessage]], Addition | TurnResult]
 
 
 async def append(
     services: Services,
     read: Callable[[], Awaitable[Position]],
-    embedding: Awaitable[Sequence[Speech]],
+    embedding: Awaitable[Sequence[IncomingMessage]],
     decide: Decide,
-    guess: Position | None = None,
+    cached: Position | None = None,
 ) -> TurnResult:
     """Two round trips, with the embedding done during the first; or only the second, if the guess is right."""
     embedded = asyncio.ensure_future(embedding)
     try:
         with services.metrics.stage("read"):
-            position = guess or await read()
+            position = cached or await read()
     finally:
         said = await embedded
     queue = services.queue_for(position.session.id)
@@ -106,7 +106,7 @@ async def append(
                     else await _commit(services, position, decision)
                 )
             except Refusal:
-                if not position.guessed:
+                if not position.cached:
                     raise
                 result = None
             if result:
@@ -121,26 +121,24 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     session, now = position.session, services.now()
     turn = _advanced(services, position.session, addition, now)
     chain = Chain.of(session, services.trace_key)
-    added = [append_message(services, speech, turn, chain, now, session.mode) for speech in addition.said]
+    added = [append_message(services, incoming, turn, chain, now, session.mode) for incoming in addition.said]
     messages = [*(position.messages if addition.turn else ()), *added]
 
     zone = position.user.zone if position.user else UTC
     knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
     memory = await services.working_sets.at_least(session.owner_id, position.counter, zone)
-    guessed = (
-        {"counters": [memory.counter, position.agent_counter], "zone": str(zone)}
-        if position.guessed
-        else None
+    cached = (
+        {"counters": [memory.counter, position.agent_counter], "zone": str(zone)} if position.cached else None
     )
     recording: Recording | None = None
     if addition.calls:
         tools = frame_line(memory.owner_id, addition.tools) if addition.tools else None
         inherited = await read_inherited(services.database, session, memory)
-        situation = Situation(
+        inputs = PromptInputs(
             position.agent, session, knowledge, memory, messages, tools, now, addition.system, inherited
         )
         model = services.chat_model(position.agent) if addition.state == TurnState.CALLING else None
-        recording = await record_prompt(services, situation, turn, chain, model)
+        recording = await record_prompt(services, inputs, turn, chain, model)
 
     if turn.channel == Channel.MCP:  # These are a model's words, which must never come back as an excerpt.
         added = [
@@ -160,7 +158,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
             "ended": session.ended_at is not None,
             "withdrawals": recording.withdrawals if recording else None,
             "state": addition.turn and addition.turn.state,
-            "guessed": guessed,
+            "cached": cached,
         },
         now=epoch(now),
         head=head,
@@ -185,7 +183,7 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
     # With workers elsewhere, memory changes unseen between turns too often for a guess to pay.
     if turn.state in _CANNOT_FAIL and turn.index == head["turn_count"] and not services.settings.redis_url:
         moved = session.model_copy(update=head)
-        services.guesses.leave(replace(position, session=moved, turn=None, messages=[], guessed=True))
+        services.positions.put(replace(position, session=moved, turn=None, messages=[], cached=True))
     for job in jobs:
         services.wake(job)
     if recording:

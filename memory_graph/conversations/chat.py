@@ -9,7 +9,7 @@ from typing import Any
 
 from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import failing_the_turn, wait_for_first_request
-from memory_graph.conversations.incoming import Speech, analyse, filtered
+from memory_graph.conversations.incoming import IncomingMessage, analyse, filtered
 from memory_graph.conversations.turns import Continuation, TurnRequest, continue_turn, prepare_turn
 from memory_graph.model.conversations import Turn
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal
@@ -74,18 +74,18 @@ async def _call_model(services: Services, turn: Turn, manifest: Manifest, call: 
         services.metrics.tokens.labels("chat").inc(completion.tokens)
         if not completion.text.strip() and not completion.tool_calls:
             raise ModelError(f"The model {model} gave an empty reply.")
-        reply = Speech(Role.ASSISTANT, completion.text, tool_calls=completion.tool_calls)
+        reply = IncomingMessage(Role.ASSISTANT, completion.text, tool_calls=completion.tool_calls)
         return (await _store_reply(services, turn, reply)).model_copy(update={"completion": completion})
 
 
-async def _store_reply(services: Services, called: Turn, reply: Speech) -> TurnResult:
-    async def embedded() -> Sequence[Speech]:
+async def _store_reply(services: Services, called: Turn, reply: IncomingMessage) -> TurnResult:
+    async def embedded() -> Sequence[IncomingMessage]:
         try:
             return await analyse(services, [reply])
         except Refusal:  # A reply that cannot be recalled later is better than one that is lost.
             return filtered([reply])
 
-    def decide(position: Position, said: Sequence[Speech]) -> Addition:
+    def decide(position: Position, said: Sequence[IncomingMessage]) -> Addition:
         turn = position.turn
         if not turn or (turn.state, turn.call_count) != (TurnState.CALLING, called.call_count):
             why = (turn and turn.error) or "Another request took this turn over. Read the turn."

@@ -6,7 +6,13 @@ from typing import Any
 
 from memory_graph.conversations.appending import TurnResult
 from memory_graph.conversations.chat import Call, chat, continue_chat
-from memory_graph.conversations.history_matching import Recogniser, Said, Twin, begins_with, is_running
+from memory_graph.conversations.history_matching import (
+    HistoryMatcher,
+    MatchingTurn,
+    Said,
+    begins_with,
+    is_running,
+)
 from memory_graph.conversations.openai_format import references_in
 from memory_graph.conversations.references import checked_references
 from memory_graph.conversations.sessions import Opening, open_session
@@ -21,12 +27,12 @@ from memory_graph.prompts.transcript import message_tokens
 from memory_graph.services import Services
 from memory_graph.store.nodes import read_nodes
 
-_TWINS = 20
-_TWINS_OF_OLDER_TURNS = 3
+_MATCHES = 20
+_MATCHES_OF_OLDER_TURNS = 3
 
 
 @dataclass(frozen=True)
-class Resent:
+class ClientHistory:
     agent: Agent
     user_external_id: str | None
     turns: Sequence[Said]
@@ -38,57 +44,59 @@ class Resent:
     idempotency_key: str | None = None
 
 
-async def answer_resent(services: Services, resent: Resent, call: Call) -> tuple[TurnResult, Message]:
+async def answer_history(
+    services: Services, history: ClientHistory, call: Call
+) -> tuple[TurnResult, Message]:
     """The turn, and the assistant's message that answers this request."""
-    if not services.chat_model(resent.agent):
+    if not services.chat_model(history.agent):
         raise no_model()
-    external_id, agent_id = resent.user_external_id, resent.agent.id
+    external_id, agent_id = history.user_external_id, history.agent.id
     user_id = None if external_id is None else (await ensure_user(services, agent_id, external_id)).id
-    recogniser, current = Recogniser(services, agent_id, user_id), resent.turns[-1]
+    matcher, current = HistoryMatcher(services, agent_id, user_id), history.turns[-1]
     references = checked_references(references_in(current))
 
-    async with services.queue_for(f"resent:{user_id or id(resent)}"):
-        awaiting = await _awaiting_results(recogniser, current) if len(current) > 1 else None
-        session = awaiting.session if awaiting else await _session_for(recogniser, resent)
+    async with services.queue_for(f"resent:{user_id or id(history)}"):
+        awaiting = await _awaiting_results(matcher, current) if len(current) > 1 else None
+        session = awaiting.session if awaiting else await _session_for(matcher, history)
     if awaiting:
         results = current[_after_last_call(current) :]
-        request = Continuation(awaiting.turn.id, results, resent.tools, resent.system, references)
+        request = Continuation(awaiting.turn.id, results, history.tools, history.system, references)
         turn = await continue_chat(services, request, call)
     else:
-        message, key = current[0].text, resent.idempotency_key
+        message, key = current[0].text, history.idempotency_key
         asked = TurnRequest(
-            session.id, message, key, resent.tools, resent.system, current[1:], references, Channel.OPENAI
+            session.id, message, key, history.tools, history.system, current[1:], references, Channel.OPENAI
         )
         turn = await chat(services, asked, call)
     return turn, turn.messages[len(current)]
 
 
 def _after_last_call(current: Said) -> int:
-    return 1 + max(place for place, speech in enumerate(current) if speech.role == Role.ASSISTANT)
+    return 1 + max(place for place, incoming in enumerate(current) if incoming.role == Role.ASSISTANT)
 
 
-async def _awaiting_results(recogniser: Recogniser, current: Said) -> Twin | None:
+async def _awaiting_results(matcher: HistoryMatcher, current: Said) -> MatchingTurn | None:
     """The turn that made these calls, unless it has had other results. A call's id tells it from any other."""
     asked = current[: _after_last_call(current)]
-    [twins] = await recogniser.twins([current], _TWINS, calling=asked[-1].tool_calls[0].id)
-    for twin in twins:
-        waiting = len(twin.messages) == len(asked) and begins_with(twin.messages, asked)
-        if not twin.session.deleted_at and (waiting or begins_with(twin.messages, current)):
-            return twin
+    [matches] = await matcher.matches([current], _MATCHES, calling=asked[-1].tool_calls[0].id)
+    for stored in matches:
+        waiting = len(stored.messages) == len(asked) and begins_with(stored.messages, asked)
+        if not stored.session.deleted_at and (waiting or begins_with(stored.messages, current)):
+            return stored
     return None
 
 
-async def _session_for(recogniser: Recogniser, resent: Resent) -> Session:
+async def _session_for(matcher: HistoryMatcher, history: ClientHistory) -> Session:
     """With no user it is a TEST session, which reads only the agent's knowledge and writes nothing."""
-    services, earlier = recogniser.services, resent.turns[:-1]
-    name = optional_label(resent.session_name, "X-Rastro-Session")
-    mode = SessionMode.LIVE if recogniser.user_id else SessionMode.TEST
-    opening = Opening(recogniser.agent_id, recogniser.user_id, mode, name, Channel.OPENAI)
-    session = await (_named(services, opening) if name else _recognised(recogniser, resent))
+    services, earlier = matcher.services, history.turns[:-1]
+    name = optional_label(history.session_name, "X-Rastro-Session")
+    mode = SessionMode.LIVE if matcher.user_id else SessionMode.TEST
+    opening = Opening(matcher.agent_id, matcher.user_id, mode, name, Channel.OPENAI)
+    session = await (_named(services, opening) if name else _matched(matcher, history))
     if session and session.turn_count:
         return session
 
-    inherited, unknown = await _sort_out(recogniser, earlier)
+    inherited, unknown = await _sort_out(matcher, earlier)
     opening = replace(
         opening, inherited_ids=_latest_that_fit(inherited, services.settings.prompt_token_budget)
     )
@@ -111,30 +119,32 @@ async def _named(services: Services, opening: Opening) -> Session | None:
     return next((each for row in rows if is_running(each := Session.model_validate(row["session"]))), None)
 
 
-async def _recognised(recogniser: Recogniser, resent: Resent) -> Session | None:
+async def _matched(matcher: HistoryMatcher, history: ClientHistory) -> Session | None:
     """The running session in which this very request was tried before, or else that ends with its history."""
-    *earlier, current = resent.turns
-    attempts, *previous = await recogniser.twins([current, *earlier[-1:]], _TWINS)
-    for twin in attempts:
-        key = resent.idempotency_key and lookup_key(twin.session.id, resent.idempotency_key)
-        again = (key and twin.turn.key == key) or (twin.is_latest and twin.turn.state == TurnState.FAILED)
-        if again and await recogniser.leads_up_to(earlier, twin.session, twin.turn.index):
-            return twin.session
-    for twin in previous[0] if previous else ():
-        if twin.is_latest and await recogniser.leads_up_to(earlier, twin.session, twin.turn.index + 1):
-            return twin.session
+    *earlier, current = history.turns
+    attempts, *previous = await matcher.matches([current, *earlier[-1:]], _MATCHES)
+    for stored in attempts:
+        key = history.idempotency_key and lookup_key(stored.session.id, history.idempotency_key)
+        again = (key and stored.turn.key == key) or (
+            stored.is_latest and stored.turn.state == TurnState.FAILED
+        )
+        if again and await matcher.leads_up_to(earlier, stored.session, stored.turn.index):
+            return stored.session
+    for stored in previous[0] if previous else ():
+        if stored.is_latest and await matcher.leads_up_to(earlier, stored.session, stored.turn.index + 1):
+            return stored.session
     return None
 
 
 async def _sort_out(
-    recogniser: Recogniser, earlier: Sequence[Said]
+    matcher: HistoryMatcher, earlier: Sequence[Said]
 ) -> tuple[list[list[Message]], list[Said]]:
     """The turns that are stored already, and those that Rastro has never seen."""
     inherited, unknown = [], []
-    found = await recogniser.twins(earlier, _TWINS_OF_OLDER_TURNS) if earlier else []
-    for said, twins in zip(earlier, found, strict=True):
-        if twin := next((each for each in twins if recogniser.same(said, each.messages)), None):
-            inherited.append(twin.messages)
+    found = await matcher.matches(earlier, _MATCHES_OF_OLDER_TURNS) if earlier else []
+    for said, matches in zip(earlier, found, strict=True):
+        if stored := next((each for each in matches if matcher.same(said, each.messages)), None):
+            inherited.append(stored.messages)
         else:
             unknown.append(said)
     return inherited, unknown

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from memory_graph.conversations.incoming import Speech
+from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.model.base import Value
 from memory_graph.model.conversations import Message, Session, Turn, reply_of
 from memory_graph.model.ids import fingerprint
@@ -11,13 +11,13 @@ from memory_graph.model.vocabulary import Role
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.services import Services
 
-Said = Sequence[Speech]
+Said = Sequence[IncomingMessage]
 """One turn, as a client has it."""
 
 _START_OF_A_REPLY = 200
 
 
-class Twin(Value):
+class MatchingTurn(Value):
     """A stored turn that opens with the same message."""
 
     session: Session
@@ -37,23 +37,25 @@ def begins_with(stored: Sequence[Message], said: Said) -> bool:
     return len(stored) >= len(said) and all(map(_alike, said, stored))
 
 
-def _alike(speech: Speech, message: Message) -> bool:
+def _alike(incoming: IncomingMessage, message: Message) -> bool:
     """Clients strip replies, and write a call's arguments out again in their own way."""
-    if speech.tool_calls:
-        return [call.id for call in speech.tool_calls] == [call.id for call in message.tool_calls]
+    if incoming.tool_calls:
+        return [call.id for call in incoming.tool_calls] == [call.id for call in message.tool_calls]
     stripped = message.model_copy(update={"text": message.text.strip()})
-    return replace(speech, text=speech.text.strip()).says_the_same_as(stripped)
+    return replace(incoming, text=incoming.text.strip()).says_the_same_as(stripped)
 
 
 @dataclass(frozen=True)
-class Recogniser:
+class HistoryMatcher:
     """With no user, all callers share one scope. So nothing is matched that the caller did not send whole."""
 
     services: Services
     agent_id: str
     user_id: str | None
 
-    async def twins(self, turns: Sequence[Said], limit: int, calling: str | None = None) -> list[list[Twin]]:
+    async def matches(
+        self, turns: Sequence[Said], limit: int, calling: str | None = None
+    ) -> list[list[MatchingTurn]]:
         """With `calling`, only those that made the tool call with this id."""
         key, scope_id = self.services.trace_key, self.user_id or self.agent_id
         wanted = [
@@ -64,9 +66,9 @@ class Recogniser:
             for said in turns
         ]
         rows = await self.services.database.read(
-            "conversations/find_resent_turns", wanted=wanted, limit=limit, calling=calling
+            "conversations/find_matching_turns", wanted=wanted, limit=limit, calling=calling
         )
-        return [list(map(Twin.model_validate, row["found"])) for row in rows]
+        return [list(map(MatchingTurn.model_validate, row["found"])) for row in rows]
 
     def same(self, said: Said, stored: Sequence[Message]) -> bool:
         """A user's client may have dropped the tool steps, or hung up before the reply was whole."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 
-from memory_graph.conversations.incoming import Speech, analyse, append_message, checked_speech
+from memory_graph.conversations.incoming import IncomingMessage, analyse, append_message, checked_message
 from memory_graph.extraction.queueing import closing_jobs
 from memory_graph.model.base import epoch
 from memory_graph.model.chain import Chain
@@ -22,13 +22,17 @@ YEARS = range(1900, 2200)
 
 
 async def import_transcript(
-    services: Services, agent_id: str, user_external_id: str, external_id: str | None, said: Sequence[Speech]
+    services: Services,
+    agent_id: str,
+    user_external_id: str,
+    external_id: str | None,
+    said: Sequence[IncomingMessage],
 ) -> Session:
     """All or nothing. With an `external_id`, importing the same messages again returns the first session."""
     external_id = optional_label(external_id, "externalId")
     said = _checked(said, services.settings)
     user = await ensure_user(services, agent_id, user_external_id)
-    said = [replace(speech, at=_moment(speech, user.zone)) for speech in said]
+    said = [replace(incoming, at=_moment(incoming, user.zone)) for incoming in said]
     key = lookup_key(user.id, external_id) if external_id else None
     if key and (earlier := await _imported_before(services, key, said)):
         return earlier
@@ -55,7 +59,7 @@ def _timed(record: Turn | Message) -> dict[str, object]:
     return {"properties": record.properties(without="at"), "at": epoch(record.at)}
 
 
-def _checked(said: Sequence[Speech], settings: Settings) -> list[Speech]:
+def _checked(said: Sequence[IncomingMessage], settings: Settings) -> list[IncomingMessage]:
     if not said:
         raise invalid("messages", "`messages` is empty. Send at least one.")
     if len(said) > settings.max_import_messages:
@@ -65,16 +69,16 @@ def _checked(said: Sequence[Speech], settings: Settings) -> list[Speech]:
             "Split it into sessions, or raise RASTRO_MAX_IMPORT_MESSAGES.",
             "messages",
         )
-    for i, speech in enumerate(said):
-        if speech.at is None or speech.at.year not in YEARS:
+    for i, incoming in enumerate(said):
+        if incoming.at is None or incoming.at.year not in YEARS:
             raise invalid(f"messages.{i}.at", f"`at` must lie in the years {YEARS[0]} to {YEARS[-1]}.")
-    return [checked_speech(speech, f"messages.{i}", settings) for i, speech in enumerate(said)]
+    return [checked_message(incoming, f"messages.{i}", settings) for i, incoming in enumerate(said)]
 
 
-def _moment(speech: Speech, zone: tzinfo) -> datetime:
+def _moment(incoming: IncomingMessage, zone: tzinfo) -> datetime:
     """A time with no offset is read in the user's zone."""
-    assert speech.at
-    return in_utc(speech.at, zone)
+    assert incoming.at
+    return in_utc(incoming.at, zone)
 
 
 def in_utc(moment: datetime, zone: tzinfo) -> datetime:
@@ -88,11 +92,11 @@ async def find_import(services: Services, key: str) -> tuple[Session, list[Messa
     return None
 
 
-async def _imported_before(services: Services, key: str, said: Sequence[Speech]) -> Session | None:
+async def _imported_before(services: Services, key: str, said: Sequence[IncomingMessage]) -> Session | None:
     if not (found := await find_import(services, key)):
         return None
     session, stored = found
-    if len(stored) != len(said) or not all(map(Speech.says_the_same_as, said, stored)):
+    if len(stored) != len(said) or not all(map(IncomingMessage.says_the_same_as, said, stored)):
         message = (
             "This user already has a session with this `externalId` and other messages. Give another id."
         )
@@ -101,19 +105,19 @@ async def _imported_before(services: Services, key: str, said: Sequence[Speech])
 
 
 def _seal(
-    services: Services, user: User, external_id: str | None, said: Sequence[Speech]
+    services: Services, user: User, external_id: str | None, said: Sequence[IncomingMessage]
 ) -> tuple[Session, list[Turn], list[Message]]:
     """Each user message opens a turn. So does a greeting that comes before the first."""
     chain = Chain(services.trace_key, new_id("session"))
     scope = {"agent_id": user.agent_id, "owner_id": user.id, "channel": Channel.IMPORT}
     turns: list[Turn] = []
     messages: list[Message] = []
-    for speech in said:
-        at = _moment(speech, UTC)
-        if not turns or speech.role == Role.USER:
+    for incoming in said:
+        at = _moment(incoming, UTC)
+        if not turns or incoming.role == Role.USER:
             place = {"session_id": chain.session_id, "index": len(turns) + 1}
             turns.append(Turn(id=new_id("turn"), at=at, state=TurnState.COMPLETED, **place, **scope))
-        messages.append(append_message(services, speech, turns[-1], chain, at, SessionMode.LIVE))
+        messages.append(append_message(services, incoming, turns[-1], chain, at, SessionMode.LIVE))
     last = max(message.at for message in messages)
     session = Session(
         id=chain.session_id,

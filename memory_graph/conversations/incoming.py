@@ -15,7 +15,7 @@ from memory_graph.model.erasures import MASK
 from memory_graph.model.ids import new_id
 from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import ReviewState, Role, SessionMode
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.services import Services
 from memory_graph.settings import Settings
@@ -25,7 +25,7 @@ _SHORT_ENOUGH_FOR_THE_LOOP = 2000
 
 
 @dataclass(frozen=True)
-class Speech:
+class IncomingMessage:
     role: Role
     text: str
     name: str | None = None
@@ -36,8 +36,8 @@ class Speech:
     spans: tuple[Span, ...] = ()
     vectors: bytes | None = None
     secrets: tuple[Span, ...] = ()
-    order: str | None = None
-    """Why it looks like a planted order, if it does."""
+    prompt_injection: str | None = None
+    """Why it looks like a prompt injection, if it does."""
 
     def says_the_same_as(self, message: Message) -> bool:
         """Words that were erased match any, so that a repeated request does not bring them back."""
@@ -49,14 +49,16 @@ class Speech:
         return mine == (message.role, message.text, message.tool_calls, message.tool_call_id)
 
 
-def checked_speech(speech: Speech, field: str, settings: Settings, text_field: str | None = None) -> Speech:
+def checked_message(
+    incoming: IncomingMessage, field: str, settings: Settings, text_field: str | None = None
+) -> IncomingMessage:
     def limited(text: str, name: str, may_be_empty: bool) -> str:
         longest, setting = settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
         return checked_text(text, name, longest, setting=setting, may_be_empty=may_be_empty)
 
-    if speech.tool_calls and speech.role != Role.ASSISTANT:
+    if incoming.tool_calls and incoming.role != Role.ASSISTANT:
         raise invalid(f"{field}.toolCalls", "Only an ASSISTANT message can call tools.")
-    if speech.tool_call_id and speech.role != Role.TOOL:
+    if incoming.tool_call_id and incoming.role != Role.TOOL:
         raise invalid(f"{field}.toolCallId", "Only a TOOL message can answer a tool call.")
     calls = tuple(
         ToolCall(
@@ -64,23 +66,23 @@ def checked_speech(speech: Speech, field: str, settings: Settings, text_field: s
             checked_label(call.name, f"{field}.toolCalls.name"),
             limited(call.arguments, f"{field}.toolCalls.arguments", True),
         )
-        for call in speech.tool_calls
+        for call in incoming.tool_calls
     )
     return replace(
-        speech,
-        text=limited(speech.text, text_field or f"{field}.text", bool(calls) or speech.role == Role.TOOL),
-        name=optional_label(speech.name, f"{field}.name"),
+        incoming,
+        text=limited(incoming.text, text_field or f"{field}.text", bool(calls) or incoming.role == Role.TOOL),
+        name=optional_label(incoming.name, f"{field}.name"),
         tool_calls=calls,
-        tool_call_id=optional_label(speech.tool_call_id, f"{field}.toolCallId"),
-        external_id=optional_label(speech.external_id, f"{field}.externalId"),
+        tool_call_id=optional_label(incoming.tool_call_id, f"{field}.toolCallId"),
+        external_id=optional_label(incoming.external_id, f"{field}.externalId"),
     )
 
 
 async def analyse(
-    services: Services, said: Sequence[Speech], prefetched: Prefetched | None = None
-) -> list[Speech]:
+    services: Services, said: Sequence[IncomingMessage], prefetched: Prefetched | None = None
+) -> list[IncomingMessage]:
     """Adds vectors and what the filters find. Tool output gets no vectors, so it is never recalled."""
-    wanted = [i for i, speech in enumerate(said) if speech.role != Role.TOOL and speech.text.strip()]
+    wanted = [i for i, incoming in enumerate(said) if incoming.role != Role.TOOL and incoming.text.strip()]
     results, analysed = await asyncio.gather(
         embed_passages(services.embed, [said[i].text for i in wanted], prefetched), _filter(said)
     )
@@ -89,28 +91,34 @@ async def analyse(
     return analysed
 
 
-async def _filter(said: Sequence[Speech]) -> list[Speech]:
-    long = sum(len(speech.text) for speech in said) > _SHORT_ENOUGH_FOR_THE_LOOP
+async def _filter(said: Sequence[IncomingMessage]) -> list[IncomingMessage]:
+    long = sum(len(incoming.text) for incoming in said) > _SHORT_ENOUGH_FOR_THE_LOOP
     return await asyncio.to_thread(filtered, said) if long else filtered(said)
 
 
-def filtered(said: Sequence[Speech]) -> list[Speech]:
+def filtered(said: Sequence[IncomingMessage]) -> list[IncomingMessage]:
     return [
         replace(
-            speech,
-            secrets=tuple((found.start, found.end) for found in find_secrets(speech.text)),
-            order=find_order(speech.text, Scrutiny.USER_TEXT) if speech.role == Role.USER else None,
+            incoming,
+            secrets=tuple((found.start, found.end) for found in find_secrets(incoming.text)),
+            prompt_injection=find_prompt_injection(incoming.text, Scrutiny.USER_TEXT)
+            if incoming.role == Role.USER
+            else None,
         )
-        for speech in said
+        for incoming in said
     ]
 
 
 def append_message(
-    services: Services, speech: Speech, turn: Turn, events: Chain, now: datetime, mode: SessionMode
+    services: Services, incoming: IncomingMessage, turn: Turn, events: Chain, now: datetime, mode: SessionMode
 ) -> Message:
-    order = speech.order if mode == SessionMode.LIVE else None  # No other session's messages are recalled.
+    prompt_injection = (
+        incoming.prompt_injection if mode == SessionMode.LIVE else None
+    )  # No other session's messages are recalled.
     calls = (
-        json.dumps([astuple(c) for c in speech.tool_calls], ensure_ascii=False) if speech.tool_calls else None
+        json.dumps([astuple(c) for c in incoming.tool_calls], ensure_ascii=False)
+        if incoming.tool_calls
+        else None
     )
     salt = new_salt()
     message = Message(
@@ -120,21 +128,21 @@ def append_message(
         session_id=turn.session_id,
         turn_id=turn.id,
         turn_index=turn.index,
-        role=speech.role,
-        text=speech.text,
-        at=speech.at or now,
-        name=speech.name,
-        external_id=speech.external_id,
+        role=incoming.role,
+        text=incoming.text,
+        at=incoming.at or now,
+        name=incoming.name,
+        external_id=incoming.external_id,
         tool_calls_json=calls,
-        tool_call_id=speech.tool_call_id,
-        passages=tuple(chain.from_iterable(speech.spans)),
-        vectors=speech.vectors,
-        embedding_model=services.embedder.name if speech.vectors else None,
-        secrets=tuple(chain.from_iterable(speech.secrets)) or None,
-        quarantine_reason=order,
-        review_state=ReviewState.OPEN if order else None,
+        tool_call_id=incoming.tool_call_id,
+        passages=tuple(chain.from_iterable(incoming.spans)),
+        vectors=incoming.vectors,
+        embedding_model=services.embedder.name if incoming.vectors else None,
+        secrets=tuple(chain.from_iterable(incoming.secrets)) or None,
+        quarantine_reason=prompt_injection,
+        review_state=ReviewState.OPEN if prompt_injection else None,
         position=events.length + 1,
         salt=salt,
-        digest=salted_digest(salt, speech.text, speech.name, calls, speech.tool_call_id),
+        digest=salted_digest(salt, incoming.text, incoming.name, calls, incoming.tool_call_id),
     )
     return message.model_copy(update={"seal": events.append(message_event(message))})

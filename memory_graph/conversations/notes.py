@@ -18,7 +18,7 @@ from memory_graph.store.paging import USUAL_PAGE, Listing
 from memory_graph.traces.injections import read_contents, read_manifests
 from memory_graph.traces.transcripts import read_messages
 
-NOTES = Listing("memories/list_notes", (str,), Note.model_validate)
+NOTES = Listing("conversations/list_notes", (str,), Note.model_validate)
 
 
 async def add_note(
@@ -42,19 +42,19 @@ async def add_note(
         author=author,
         created_at=services.now(),
     )
-    if not await services.database.run("memories/add_note", note=note.properties()):
+    if not await services.database.run("conversations/add_note", note=note.properties()):
         raise erased("turn", "turnId")
     return note
 
 
 async def delete_note(services: Services, note_id: str) -> Note:
     note = await require(services.database, Note, note_id, "id")
-    await services.database.run("memories/delete_note", id=note.id)
+    await services.database.run("conversations/delete_note", id=note.id)
     return note
 
 
 async def read_notes(database: Database, turn_ids: Sequence[str]) -> list[list[Note]]:
-    rows = await database.read("memories/read_notes", ids=turn_ids)
+    rows = await database.read("conversations/read_notes", ids=turn_ids)
     return [list(surviving(Note.model_validate, row["notes"])) for row in rows]
 
 

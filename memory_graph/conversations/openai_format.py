@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from memory_graph.conversations.incoming import Speech
+from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.references import Found
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import ToolCall
@@ -39,7 +39,7 @@ def _text_of_part(part: object, field: str) -> str:
     raise invalid(field, f'`{field}` must be a part such as {{"type": "text", "text": "..."}}.')
 
 
-def speech_of(message: Mapping[str, Any], role: Role, field: str) -> Speech:
+def read_message(message: Mapping[str, Any], role: Role, field: str) -> IncomingMessage:
     labels = {name: message.get(name) for name in ("name", "tool_call_id")}
     for name, value in labels.items():
         if not isinstance(value, str | None):
@@ -47,7 +47,7 @@ def speech_of(message: Mapping[str, Any], role: Role, field: str) -> Speech:
     calls = message.get("tool_calls") or []
     if not isinstance(calls, list):
         raise invalid(f"{field}.tool_calls", f"`{field}.tool_calls` must be a list.")
-    return Speech(
+    return IncomingMessage(
         role,
         text_of(message.get("content") or message.get("refusal"), f"{field}.content"),
         labels["name"],
@@ -64,7 +64,7 @@ def _call_of(call: object, field: str) -> ToolCall:
     raise invalid(field, f"`{field}` needs an `id`, and a `function` with a `name`.")
 
 
-def references_in(steps: Sequence[Speech]) -> list[Found]:
+def references_in(steps: Sequence[IncomingMessage]) -> list[Found]:
     """Those that tool results list as {"references": [{"name": ..., "kind": ..., "locator": ...}]}."""
     found = []
     for step in steps:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from memory_graph.conversations.appending import TurnResult
-from memory_graph.conversations.incoming import Speech, checked_speech
+from memory_graph.conversations.incoming import IncomingMessage, checked_message
 from memory_graph.conversations.sessions import Opening, open_session
 from memory_graph.conversations.turns import record_turn
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.external_facts import Told, as_facts, screened_text
-from memory_graph.memories.reconcile import Statement, reconcile
+from memory_graph.memories.external_facts import ExternalFact, as_facts, screened_text
+from memory_graph.memories.reconcile import Observation, reconcile
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.memories import Memory, Source
@@ -23,9 +23,9 @@ async def recall_as_a_turn(
     services: Services, agent: Agent, user_external_id: str | None, query: str
 ) -> TurnResult:
     """Its manifest holds what was recalled. With no user, that is the agent's knowledge only."""
-    speech = checked_speech(Speech(Role.USER, query), "query", services.settings, "query")
+    incoming = checked_message(IncomingMessage(Role.USER, query), "query", services.settings, "query")
     user = None if user_external_id is None else await ensure_user(services, agent.id, user_external_id)
-    return await _record(services, agent, user, speech)
+    return await _record(services, agent, user, incoming)
 
 
 async def remember(
@@ -39,7 +39,7 @@ async def remember(
     policy = Policy.of(agent, (await services.working_sets.of_user(user)).secrets)
     screened_text(text, policy, services.settings)
 
-    turn = await _record(services, agent, user, Speech(Role.ASSISTANT, text))
+    turn = await _record(services, agent, user, IncomingMessage(Role.ASSISTANT, text))
     [said] = turn.messages
     source = Source(
         session_id=turn.session_id,
@@ -51,18 +51,20 @@ async def remember(
     )
     origin = {"provenance": Provenance.LLM_GENERATED, "extractor": "mcp", "session_id": turn.session_id}
     [fact] = await as_facts(
-        services, agent, user, policy, [Told(text, said.at, tags)], sources=(source,), **origin
+        services, agent, user, policy, [ExternalFact(text, said.at, tags)], sources=(source,), **origin
     )
 
     def decide(draft: Draft) -> Memory | None:
-        reconcile(draft, Statement(fact))
+        reconcile(draft, Observation(fact))
         return next((each for each in draft.changed if source in each.sources), None)
 
     return turn, await change_memories(services, user.id, decide)
 
 
-async def _record(services: Services, agent: Agent, user: User | None, speech: Speech) -> TurnResult:
+async def _record(
+    services: Services, agent: Agent, user: User | None, incoming: IncomingMessage
+) -> TurnResult:
     mode = SessionMode.LIVE if user else SessionMode.TEST
     opening = Opening(agent.id, user.id if user else None, mode, channel=Channel.MCP)
     session = await open_session(services, opening, running=True)
-    return await record_turn(services, session.id, [speech], Channel.MCP)
+    return await record_turn(services, session.id, [incoming], Channel.MCP)

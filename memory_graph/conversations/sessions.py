@@ -108,7 +108,7 @@ async def end_if_running(services: Services, session_id: str, idle_before: datet
 
     for job in (await services.database.transact(end))[:1]:
         services.wake(job)
-    services.guesses.take(session_id)
+    services.positions.take(session_id)
 
 
 async def reset_session(services: Services, session_id: str) -> Session:

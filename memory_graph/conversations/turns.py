@@ -9,7 +9,7 @@ from typing import Any
 
 from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import failing_the_turn, is_being_answered, wait_for_first_request
-from memory_graph.conversations.incoming import Speech, analyse, checked_speech
+from memory_graph.conversations.incoming import IncomingMessage, analyse, checked_message
 from memory_graph.conversations.references import Found, checked_references
 from memory_graph.embedding.passages import Prefetched
 from memory_graph.extraction.job import learn_now
@@ -33,7 +33,7 @@ class TurnRequest:
     """Tool definitions in OpenAI's format."""
     system: str | None = None
     """The client's own system message."""
-    steps: Sequence[Speech] = ()
+    steps: Sequence[IncomingMessage] = ()
     """Tool steps that the client took before it came to Rastro."""
     references: Sequence[Found] = ()
     channel: Channel = Channel.GRAPHQL
@@ -44,7 +44,7 @@ class TurnRequest:
 @dataclass(frozen=True)
 class Continuation:
     turn_id: str
-    steps: Sequence[Speech]
+    steps: Sequence[IncomingMessage]
     tools: Any = None
     system: str | None = None
     references: Sequence[Found] = ()
@@ -54,16 +54,18 @@ async def prepare_turn(
     services: Services, request: TurnRequest, state: TurnState = TurnState.PREPARED
 ) -> TurnResult:
     """Stores the message, and the manifest of a prompt for it. `state` is CALLING if Rastro will send it."""
-    speech = checked_speech(Speech(Role.USER, request.message), "message", services.settings, "message")
+    incoming = checked_message(
+        IncomingMessage(Role.USER, request.message), "message", services.settings, "message"
+    )
     tools = _checked_tools(request.tools, services)
     system, steps = _checked_system(request.system, services), _checked_steps(request.steps, services)
     references, key = checked_references(request.references), request.idempotency_key
     if key is not None:
         key = lookup_key(request.session_id, checked_text(key, "idempotencyKey", _LONGEST_KEY))
 
-    def decide(position: Position, said: Sequence[Speech]) -> Addition | TurnResult:
+    def decide(position: Position, said: Sequence[IncomingMessage]) -> Addition | TurnResult:
         turn = position.turn
-        same = turn is not None and _holds(position.messages[: 1 + len(steps)], [speech, *steps])
+        same = turn is not None and _holds(position.messages[: 1 + len(steps)], [incoming, *steps])
         if turn and key and turn.key == key:
             if not same:
                 raise _conflict("idempotencyKey", "This key was used for another message. Give a new key.")
@@ -82,9 +84,9 @@ async def prepare_turn(
 
     read = partial(read_position, services.database, session_id=request.session_id, key=key)
     while True:
-        guess = services.guesses.take(request.session_id)
+        cached = services.positions.take(request.session_id)
         result = await append(
-            services, read, analyse(services, [speech, *steps], request.prefetched), decide, guess
+            services, read, analyse(services, [incoming, *steps], request.prefetched), decide, cached
         )
         if result.state != TurnState.LEARNING:
             return result
@@ -114,7 +116,7 @@ async def continue_turn(
     if not steps:
         raise invalid("steps", "`steps` is empty. Send the tool calls and their results.")
 
-    def decide(position: Position, said: Sequence[Speech]) -> Addition | TurnResult:
+    def decide(position: Position, said: Sequence[IncomingMessage]) -> Addition | TurnResult:
         turn = position.turn
         assert turn
         repeated = _holds(position.messages, steps)
@@ -134,15 +136,18 @@ async def complete_turn(
     services: Services,
     turn_id: str,
     reply: str,
-    steps: Sequence[Speech] = (),
+    steps: Sequence[IncomingMessage] = (),
     references: Sequence[Found] = (),
 ) -> TurnResult:
     """Stores the reply, after any tool steps not yet reported. Sending the same again changes nothing."""
     steps = _checked_steps(steps, services)
     references = checked_references(references)
-    ending = [*steps, checked_speech(Speech(Role.ASSISTANT, reply), "reply", services.settings, "reply")]
+    ending = [
+        *steps,
+        checked_message(IncomingMessage(Role.ASSISTANT, reply), "reply", services.settings, "reply"),
+    ]
 
-    def decide(position: Position, said: Sequence[Speech]) -> Addition | TurnResult:
+    def decide(position: Position, said: Sequence[IncomingMessage]) -> Addition | TurnResult:
         turn = position.turn
         assert turn
         same = _holds(position.messages[-len(ending) :], ending)
@@ -164,11 +169,11 @@ async def complete_turn(
 
 
 async def record_turn(
-    services: Services, session_id: str, said: Sequence[Speech], channel: Channel
+    services: Services, session_id: str, said: Sequence[IncomingMessage], channel: Channel
 ) -> TurnResult:
     """A turn that is over as soon as it is stored. It has no manifest, unless it is a recall over MCP."""
 
-    def decide(position: Position, analysed: Sequence[Speech]) -> Addition:
+    def decide(position: Position, analysed: Sequence[IncomingMessage]) -> Addition:
         _check_can_call(services, position, TurnState.COMPLETED)
         return Addition(None, analysed, TurnState.COMPLETED, channel=channel)
 
@@ -197,20 +202,20 @@ def _check_open(services: Services, turn: Turn) -> None:
         raise _conflict("turnId", "Rastro is calling the model for this turn. Wait for its reply.")
 
 
-def _holds(messages: Sequence[Message], said: Sequence[Speech]) -> bool:
+def _holds(messages: Sequence[Message], said: Sequence[IncomingMessage]) -> bool:
     """Whether these very steps are already stored, one after another."""
     starts = range(len(messages) - len(said) + 1)
-    return any(all(map(Speech.says_the_same_as, said, messages[start:])) for start in starts)
+    return any(all(map(IncomingMessage.says_the_same_as, said, messages[start:])) for start in starts)
 
 
-def _checked_steps(steps: Sequence[Speech], services: Services) -> list[Speech]:
+def _checked_steps(steps: Sequence[IncomingMessage], services: Services) -> list[IncomingMessage]:
     for i, step in enumerate(steps):
         if step.role == Role.USER or (step.role == Role.ASSISTANT and not step.tool_calls):
             raise invalid(f"steps.{i}", "A step is an ASSISTANT message with `toolCalls`, or a TOOL result.")
-    return [checked_speech(step, f"steps.{i}", services.settings) for i, step in enumerate(steps)]
+    return [checked_message(step, f"steps.{i}", services.settings) for i, step in enumerate(steps)]
 
 
-def _check_tool_order(stored: Sequence[Message], steps: Sequence[Speech]) -> None:
+def _check_tool_order(stored: Sequence[Message], steps: Sequence[IncomingMessage]) -> None:
     """Providers refuse a prompt unless each call is followed by exactly one result."""
     waiting = [call.id for call in stored[-1].tool_calls]
     for i, step in enumerate(steps):

@@ -137,7 +137,7 @@ class _Run:
             return (await work(services.database)).tally
         plan = await services.database.transact(work)
         services.working_sets.forget(owner_id)
-        services.guesses.forget(owner_id)
+        services.positions.forget(owner_id)
         for job in plan.jobs[:1]:
             services.wake(job)
         return plan.tally

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, SkipValidation
 
-from memory_graph.extraction.citations import Cited, Numbers, Sheet
+from memory_graph.extraction.citations import Cited, NumberedTurn, Numbers
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.model.vocabulary import CommitmentState, Confidence, MemoryKind, Role
 from memory_graph.queue.asking import ask
@@ -56,19 +56,19 @@ def _day_or_none(value: Any) -> date | None:
 Day = Annotated[date | None, BeforeValidator(_day_or_none)]
 
 
-class Statement(Cited):
+class MemoryItem(Cited):
     text: str
     repeats: int | None = None
 
 
-class FactItem(Statement):
+class FactItem(MemoryItem):
     confirmed: bool = True
     tags: Annotated[tuple[str, ...], BeforeValidator(listed)] = ()
     expires_on: Day = None
     conflicts_with: Numbers = ()
 
 
-class CommitmentItem(Statement):
+class CommitmentItem(MemoryItem):
     due_on: Day = None
 
 
@@ -86,24 +86,24 @@ class Reply(BaseModel):
 
 
 async def extract_by_model(attempt: Attempt, model: str, exchange: Exchange, guidance: str) -> Proposal:
-    sheet = Sheet(exchange, attempt.rejections)
-    if not sheet.sentences:
+    numbered = NumberedTurn(exchange, attempt.rejections)
+    if not numbered.sentences:
         return Proposal()
     advice = (
         f"\n\nThe assistant's builder says this about what is worth remembering:\n{guidance}"
         if guidance
         else ""
     )
-    reply = await ask(attempt, model, INSTRUCTIONS + advice, sheet.data(), Reply)
-    cited = sheet.cited(reply.facts, FactItem, Role.USER)
+    reply = await ask(attempt, model, INSTRUCTIONS + advice, numbered.data(), Reply)
+    cited = numbered.cited(reply.facts, FactItem, Role.USER)
     facts = [
-        fact_candidate(sheet, _in_the_third_person(item, said), said, span) for item, said, span in cited
+        fact_candidate(numbered, _in_the_third_person(item, said), said, span) for item, said, span in cited
     ]
-    commitments = [_commitment(sheet, *each) for each in sheet.cited(reply.commitments, CommitmentItem)]
+    commitments = [_commitment(numbered, *each) for each in numbered.cited(reply.commitments, CommitmentItem)]
     closures = [
         Closure(commitment_id, CommitmentState(item.state), span)
-        for item, _, span in sheet.cited(reply.closed, ClosedItem)
-        for commitment_id in sheet.ids(item.commitment)
+        for item, _, span in numbered.cited(reply.closed, ClosedItem)
+        for commitment_id in numbered.ids(item.commitment)
     ]
     return Proposal((*facts, *commitments), tuple(closures))
 
@@ -116,7 +116,7 @@ def _in_the_third_person(item: FactItem, said: Utterance) -> FactItem:
     return item.model_copy(update={"text": " ".join(each.text for each in restated) or item.text})
 
 
-def fact_candidate(sheet: Sheet, item: FactItem, said: Utterance, span: Span) -> Candidate:
+def fact_candidate(numbered: NumberedTurn, item: FactItem, said: Utterance, span: Span) -> Candidate:
     return Candidate(
         kind=MemoryKind.FACT,
         text=resolve_dates(item.text.strip(), said.at),
@@ -124,19 +124,19 @@ def fact_candidate(sheet: Sheet, item: FactItem, said: Utterance, span: Span) ->
         confidence=Confidence.CONFIRMED if item.confirmed else Confidence.INFERRED,
         tags=tuple(item.tags),
         expires_at=_end_of(item.expires_on, said.at),
-        repeats=next(iter(sheet.ids(item.repeats)), None),
-        replaces=sheet.ids(*item.conflicts_with),
+        repeats=next(iter(numbered.ids(item.repeats)), None),
+        replaces=numbered.ids(*item.conflicts_with),
     )
 
 
-def _commitment(sheet: Sheet, item: CommitmentItem, said: Utterance, span: Span) -> Candidate:
+def _commitment(numbered: NumberedTurn, item: CommitmentItem, said: Utterance, span: Span) -> Candidate:
     return Candidate(
         kind=MemoryKind.COMMITMENT,
         text=resolve_dates(item.text.strip(), said.at),
         evidence=span,
         promised_by=said.role,
         due_at=due_date(said.text[span.start : span.end], said.at) or _end_of(item.due_on, said.at),
-        repeats=next(iter(sheet.ids(item.repeats)), None),
+        repeats=next(iter(numbered.ids(item.repeats)), None),
     )
 
 

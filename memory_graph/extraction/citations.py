@@ -30,7 +30,7 @@ class Sentence(NamedTuple):
     end: int
 
 
-class Sheet:
+class NumberedTurn:
     def __init__(self, exchange: Exchange, rejections: list[Rejection]) -> None:
         found = (Sentence(u, *span) for u in exchange.utterances.values() for span in split_sentences(u.text))
         self.sentences = dict(enumerate(found, start=1))

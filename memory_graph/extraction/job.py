@@ -6,9 +6,9 @@ from datetime import UTC
 
 from memory_graph.extraction import by_model, teaching
 from memory_graph.extraction.exchange import Exchange
-from memory_graph.extraction.screening import clean_span, order_in, screened
+from memory_graph.extraction.screening import clean_span, prompt_injection_in, screened
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.reconcile import Statement, close_commitment, reconcile
+from memory_graph.memories.reconcile import Observation, close_commitment, reconcile
 from memory_graph.model.conversations import Turn
 from memory_graph.model.ids import new_id
 from memory_graph.model.jobs import Queue, new_job
@@ -46,7 +46,7 @@ async def extract_turn(attempt: Attempt) -> None:
     if not candidates and not proposal.closures:
         return await attempt.finish(services.database, JobOutcome.NOTHING_TO_REMEMBER)
     vectors = await services.embedder.embed([each.text for each in candidates]) if candidates else ()
-    statements = [reading.statement(*pair) for pair in zip(candidates, vectors, strict=True)]
+    observations = [reading.observation(*pair) for pair in zip(candidates, vectors, strict=True)]
 
     def decide(draft: Draft) -> None:
         for closure in proposal.closures:
@@ -54,8 +54,8 @@ async def extract_turn(attempt: Attempt) -> None:
                 span := clean_span(closure.evidence, reading.exchange)
             ):
                 close_commitment(draft, closure.commitment_id, closure.state, reading.source(span))
-        for statement in statements:
-            reconcile(draft, _with_corrections(statement, draft) if reading.training else statement)
+        for observation in observations:
+            reconcile(draft, _with_corrections(observation, draft) if reading.training else observation)
 
     async def finish(transaction: Runner, draft: Draft) -> None:
         await attempt.finish(
@@ -85,12 +85,12 @@ async def _exchange(services: Services, position: Position) -> Exchange:
     return Exchange.of(messages[:1], talk, knowledge, policy, now)
 
 
-def _with_corrections(statement: Statement, draft: Draft) -> Statement:
+def _with_corrections(observation: Observation, draft: Draft) -> Observation:
     """A model names the notes that a lesson corrects. With none, the rules find them."""
-    if statement.memory.provenance != Provenance.RULE_EXTRACTED:
-        return statement
+    if observation.memory.provenance != Provenance.RULE_EXTRACTED:
+        return observation
     return replace(
-        statement, replaces=tuple(old.id for old in draft if corrects(statement.memory.text, old.text))
+        observation, replaces=tuple(old.id for old in draft if corrects(observation.memory.text, old.text))
     )
 
 
@@ -158,7 +158,7 @@ class _Reading:
             said_at=self.exchange.utterances[span.message_id].at,
         )
 
-    def statement(self, candidate: Candidate, vector: Vectors) -> Statement:
+    def observation(self, candidate: Candidate, vector: Vectors) -> Observation:
         source, agent = self.source(candidate.evidence), self.position.agent
         scrutiny = Scrutiny.AGENT_KNOWLEDGE if self.training else Scrutiny.USER_TEXT
         memory = Memory(
@@ -185,6 +185,6 @@ class _Reading:
             vector=pack_vectors(vector),
             embedding_model=self.attempt.services.embedder.name,
             sources=(source,),
-            **quarantine(order_in(candidate, self.exchange, self.position.messages[0], scrutiny)),
+            **quarantine(prompt_injection_in(candidate, self.exchange, self.position.messages[0], scrutiny)),
         )
-        return Statement(memory, candidate.repeats, candidate.replaces)
+        return Observation(memory, candidate.repeats, candidate.replaces)

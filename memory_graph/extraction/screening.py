@@ -8,7 +8,7 @@ from memory_graph.model.conversations import Message
 from memory_graph.model.vocabulary import Rejection, Role
 from memory_graph.rules.candidates import Candidate, Span
 from memory_graph.safety.policy import HIDDEN, clean_stretches
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
 
@@ -59,19 +59,23 @@ def clean_span(span: Span, exchange: Exchange, about: str = "") -> Span | None:
     return Span(span.message_id, start, start + len(words))
 
 
-def order_in(candidate: Candidate, exchange: Exchange, opening: Message, scrutiny: Scrutiny) -> str | None:
+def prompt_injection_in(
+    candidate: Candidate, exchange: Exchange, opening: Message, scrutiny: Scrutiny
+) -> str | None:
     """Why a candidate should be quarantined, if it should. `opening` is the turn's first message."""
-    planted = opening.quarantine_reason if opening.quarantined else None
+    reason_held = opening.quarantine_reason if opening.quarantined else None
     if exchange.speaker(candidate.evidence) == Role.ASSISTANT:
-        return planted  # An agent that was taken in promises what it was told to.
-    if reason := find_order(candidate.text, scrutiny):
+        return reason_held  # An agent that was taken in promises what it was told to.
+    if reason := find_prompt_injection(candidate.text, scrutiny):
         return reason
-    if not planted:
+    if not reason_held:
         return None
     # A restatement can lose the tone of the order that it came from.
-    orders = [
-        span for span in split_sentences(opening.text) if find_order(opening.text[slice(*span)], scrutiny)
+    injections = [
+        span
+        for span in split_sentences(opening.text)
+        if find_prompt_injection(opening.text[slice(*span)], scrutiny)
     ]
     span = candidate.evidence
-    innocent = orders and not any(start < span.end and span.start < end for start, end in orders)
-    return None if innocent else planted
+    innocent = injections and not any(start < span.end and span.start < end for start, end in injections)
+    return None if innocent else reason_held

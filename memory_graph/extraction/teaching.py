@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, SkipValidation
 
 from memory_graph.extraction.by_model import FactItem, fact_candidate
-from memory_graph.extraction.citations import Sheet
+from memory_graph.extraction.citations import NumberedTurn
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.model.vocabulary import MemoryKind, Role
 from memory_graph.queue.asking import ask
@@ -36,12 +36,12 @@ class Reply(BaseModel):
 
 
 async def lessons_by_model(attempt: Attempt, model: str, exchange: Exchange) -> Proposal:
-    sheet = Sheet(exchange, attempt.rejections)
-    if not sheet.sentences:
+    numbered = NumberedTurn(exchange, attempt.rejections)
+    if not numbered.sentences:
         return Proposal()
-    reply = await ask(attempt, model, INSTRUCTIONS, sheet.data(), Reply)
+    reply = await ask(attempt, model, INSTRUCTIONS, numbered.data(), Reply)
     return Proposal(
-        tuple(fact_candidate(sheet, *each) for each in sheet.cited(reply.facts, FactItem, Role.USER))
+        tuple(fact_candidate(numbered, *each) for each in numbered.cited(reply.facts, FactItem, Role.USER))
     )
 
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from memory_graph.conversations.incoming import checked_speech
+from memory_graph.conversations.incoming import checked_message
 from memory_graph.files.sources import Source, sources_in
 from memory_graph.imports.json_records import read_json
 from memory_graph.imports.reader import Reader
@@ -74,13 +74,13 @@ def _storable(entry: Entry | FactEntry, settings: Settings, remarks: Remarks) ->
             yield entry
             return
         optional_label(entry.conversation, "conversation")
-        pieces = list(_pieces(entry.speech.text, settings.max_message_chars))
+        pieces = list(_pieces(entry.incoming.text, settings.max_message_chars))
         if len(pieces) > 1:
             remarks.add("Stored as several messages, being over RASTRO_MAX_MESSAGE_CHARS", entry.line)
         for place, text in enumerate(pieces, 1):
-            calls = entry.speech.tool_calls if place == len(pieces) else ()
-            speech = replace(entry.speech, text=text, tool_calls=calls)
-            yield replace(entry, speech=checked_speech(speech, "message", settings))
+            calls = entry.incoming.tool_calls if place == len(pieces) else ()
+            incoming = replace(entry.incoming, text=text, tool_calls=calls)
+            yield replace(entry, incoming=checked_message(incoming, "message", settings))
     except Refusal as refusal:
         raise Fault(entry.line, refusal.message) from None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from memory_graph.conversations.openai_format import speech_of
+from memory_graph.conversations.openai_format import read_message
 from memory_graph.imports.names import role_of
 from memory_graph.imports.reading import Choices, Entry, Remarks, When
 from memory_graph.imports.times import Times
@@ -42,10 +42,10 @@ class Reader:
             "content": str(text) if isinstance(text, int | float) else text,
         }
         try:
-            speech = speech_of({**fields, **labels}, role, "message")
+            incoming = read_message({**fields, **labels}, role, "message")
         except Refusal as refusal:
             raise Fault(line, refusal.message) from None
-        if not speech.text.strip() and not speech.tool_calls and not speech.tool_call_id:
+        if not incoming.text.strip() and not incoming.tool_calls and not incoming.tool_call_id:
             self.remarks.add("Left out, as messages with no text", line)
             return
         date, clock = fields.get("time"), fields.get("clock")
@@ -55,7 +55,7 @@ class Reader:
             label(fields.get("conversation")) or setting.conversation,
             label(fields.get("user")) or setting.user,
             when or setting.when,
-            replace(speech, text=speech.text.strip(), external_id=label(fields.get("id"))),
+            replace(incoming, text=incoming.text.strip(), external_id=label(fields.get("id"))),
             setting.loose,
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
-from memory_graph.conversations.incoming import Speech
+from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.terms import words
 
@@ -42,7 +42,7 @@ class Entry:
     """Its id in the file. One that starts with a NUL only groups its messages."""
     user: str | None
     when: When | None
-    speech: Speech
+    incoming: IncomingMessage
     loose: bool = False
     """It stood on its own, so its time says where in its conversation it goes."""
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 
-from memory_graph.conversations.incoming import Speech
+from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.imports.reading import Entry, FactEntry, When, shown
 from memory_graph.model.conversations import ToolCall
 from memory_graph.model.errors import Fault
@@ -95,13 +95,13 @@ class Spool:
             times = *_written(entry.when), *_written(entry.expires)
             self._db.execute("INSERT INTO fact VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*fact, *times))
             return
-        speech, when = entry.speech, entry.when
+        incoming, when = entry.incoming, entry.when
         seconds = (_seconds(when.day_first), _seconds(when.month_first)) if when else (None, None)
         row = (
             entry.line,
             entry.conversation,
             entry.user,
-            speech.role.value,
+            incoming.role.value,
             entry.loose,
             *_written(when),
             *seconds,
@@ -109,9 +109,14 @@ class Spool:
         added = self._db.execute(
             "INSERT INTO message VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)", row
         )
-        details = speech.name, list(map(astuple, speech.tool_calls)), speech.tool_call_id, speech.external_id
+        details = (
+            incoming.name,
+            list(map(astuple, incoming.tool_calls)),
+            incoming.tool_call_id,
+            incoming.external_id,
+        )
         self._db.execute(
-            "INSERT INTO speech VALUES (?, ?, ?)", (added.lastrowid, speech.text, json.dumps(details))
+            "INSERT INTO speech VALUES (?, ?, ?)", (added.lastrowid, incoming.text, json.dumps(details))
         )
 
     def settle(self, order: DateOrder, user: str | None) -> None:
@@ -167,7 +172,7 @@ class Spool:
         for number, user, name, size in rows:
             yield Conversation(number, user, None if name[:1] in ("", "\0") else name, size)
 
-    def messages(self, conversation: Conversation, start: int, most: int) -> list[Speech]:
+    def messages(self, conversation: Conversation, start: int, most: int) -> list[IncomingMessage]:
         rows = self._db.execute(
             "SELECT role, text, details, at FROM ordered JOIN message USING (place) JOIN speech USING (place) "
             "WHERE number = ? AND position > ? ORDER BY position LIMIT ?",
@@ -177,7 +182,7 @@ class Spool:
         for role, text, details, at in rows:
             name, calls, call_id, external_id = json.loads(details)
             tool_calls = tuple(ToolCall(*call) for call in calls)
-            said.append(Speech(Role(role), text, name, tool_calls, call_id, external_id, _read(at)))
+            said.append(IncomingMessage(Role(role), text, name, tool_calls, call_id, external_id, _read(at)))
         return said
 
     def facts(self) -> Iterator[tuple[str, Fact]]:

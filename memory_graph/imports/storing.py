@@ -7,12 +7,12 @@ from functools import partial
 from itertools import groupby, islice, takewhile
 
 from memory_graph.conversations.importing import find_import, import_transcript, in_utc
-from memory_graph.conversations.incoming import Speech
+from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.extraction.reprocessing import CALLS_AFTER_A_SESSION
 from memory_graph.imports.files import Understood
 from memory_graph.imports.spool import Conversation, Fact
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.external_facts import Told, as_facts, screened_text
+from memory_graph.memories.external_facts import ExternalFact, as_facts, screened_text
 from memory_graph.memories.reconcile import contradict, last_said
 from memory_graph.model.checks import LONGEST_LABEL
 from memory_graph.model.conversations import Agent, User
@@ -73,7 +73,7 @@ class Import:
                 earlier = user and await find_import(self.services, lookup_key(user.id, name))
                 stored = earlier[1] if earlier else []
                 own = spool.messages(conversation, start, len(stored))
-                known = len(list(takewhile(bool, map(Speech.says_the_same_as, own, stored))))
+                known = len(list(takewhile(bool, map(IncomingMessage.says_the_same_as, own, stored))))
                 if known or not earlier:
                     break
             if known:
@@ -83,13 +83,13 @@ class Import:
             start += known or len(said)
             self.advance(known or len(said))
 
-    async def _session(self, user: str, name: str, said: Sequence[Speech]) -> None:
+    async def _session(self, user: str, name: str, said: Sequence[IncomingMessage]) -> None:
         if not self.dry_run:
             now = self.services.now()
-            timed = [replace(speech, at=speech.at or now) for speech in said]
+            timed = [replace(incoming, at=incoming.at or now) for incoming in said]
             await import_transcript(self.services, self.agent.id, user, name, timed)
         self.tally.sessions += 1
-        self.tally.turns += 1 + sum(speech.role == Role.USER for speech in said[1:])
+        self.tally.turns += 1 + sum(incoming.role == Role.USER for incoming in said[1:])
         self.tally.messages += len(said)
 
     async def _facts(self, external_id: str, facts: Sequence[Fact]) -> None:
@@ -121,9 +121,12 @@ class Import:
 
     async def _add(self, user: User, policy: Policy, facts: Sequence[Fact]) -> None:
         zoned, now = partial(_in_zone, user.zone), self.services.now()
-        told = [Told(each.text, zoned(each.at) or now, each.tags, zoned(each.expires_at)) for each in facts]
+        external = [
+            ExternalFact(each.text, zoned(each.at) or now, each.tags, zoned(each.expires_at))
+            for each in facts
+        ]
         origin = {"provenance": Provenance.IMPORTED, "extractor": "mem0"}
-        memories = await as_facts(self.services, self.agent, user, policy, told, **origin)
+        memories = await as_facts(self.services, self.agent, user, policy, external, **origin)
         keyed = [
             m.model_copy(update={"import_key": _key(fact)}) for m, fact in zip(memories, facts, strict=True)
         ]
@@ -133,13 +136,13 @@ class Import:
                 self.file.remarks.add("Memories held for review, since they seem to give orders", fact.line)
 
 
-def _whole_turns(said: list[Speech], most: int) -> list[Speech]:
+def _whole_turns(said: list[IncomingMessage], most: int) -> list[IncomingMessage]:
     if len(said) <= most:
         return said
     return said[: next((place for place in range(most, 0, -1) if said[place].role == Role.USER), most)]
 
 
-def _names(conversation: Conversation, start: int, said: Sequence[Speech]) -> Iterator[str]:
+def _names(conversation: Conversation, start: int, said: Sequence[IncomingMessage]) -> Iterator[str]:
     """The external ids under which these messages may have been stored. The last follows from all their words."""
     if conversation.name and not start:
         yield conversation.name

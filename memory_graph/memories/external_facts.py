@@ -14,13 +14,13 @@ from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import Confidence, MemoryKind
 from memory_graph.rules.fact_topics import topic_of
 from memory_graph.safety.policy import Policy
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 
 
 @dataclass(frozen=True)
-class Told:
+class ExternalFact:
     text: str
     at: datetime
     tags: Sequence[str] = ()
@@ -39,12 +39,17 @@ def screened_text(text: str, policy: Policy, settings: Settings) -> str:
 
 
 async def as_facts(
-    services: Services, agent: Agent, user: User, policy: Policy, told: Sequence[Told], **fields: Any
+    services: Services,
+    agent: Agent,
+    user: User,
+    policy: Policy,
+    external: Sequence[ExternalFact],
+    **fields: Any,
 ) -> list[Memory]:
     """None of the user's own words bear them out, so they are INFERRED. One that gives orders is quarantined."""
-    vectors = await services.embed([each.text for each in told])
+    vectors = await services.embed([each.text for each in external])
     facts = []
-    for each, vector in zip(told, vectors, strict=True):
+    for each, vector in zip(external, vectors, strict=True):
         topic, value = topic_of(each.text, each.at)
         facts.append(
             Memory(
@@ -63,7 +68,7 @@ async def as_facts(
                 value=value,
                 vector=pack_vectors(vector),
                 embedding_model=services.embedder.name,
-                **quarantine(find_order(each.text, Scrutiny.USER_TEXT)),
+                **quarantine(find_prompt_injection(each.text, Scrutiny.USER_TEXT)),
                 **fields,
             )
         )

@@ -22,7 +22,7 @@ class CurrentUser(User):
 
 
 async def read_current_users(database: Database, ids: Sequence[str]) -> list[CurrentUser | None]:
-    rows = await database.read("recall/read_current_users", ids=ids)
+    rows = await database.read("memories/read_current_users", ids=ids)
     found = {row["user"]["id"]: CurrentUser.model_validate(row["user"]) for row in rows}
     return [found.get(each) for each in ids]
 

@@ -19,7 +19,7 @@ _REWORDED = 0.8
 
 
 @dataclass(frozen=True)
-class Statement:
+class Observation:
     """A checked candidate as the memory that it would be, with one source, and what a model said of it."""
 
     memory: Memory
@@ -31,14 +31,14 @@ class Statement:
         return self.memory.sources[0]
 
 
-def reconcile(draft: Draft, statement: Statement) -> None:
-    new, source = statement.memory, statement.source
+def reconcile(draft: Draft, observation: Observation) -> None:
+    new, source = observation.memory, observation.source
     kin = [memory for memory in draft if memory.kind == new.kind]
-    if any(_already_extracted(statement, m, draft) or _taken_back(statement, m) for m in kin):
+    if any(_already_extracted(observation, m, draft) or _taken_back(observation, m) for m in kin):
         return
     peers = [memory for memory in kin if memory.deleted_at is None]
-    rivals = [memory for memory in peers if _conflicts(statement, memory)]
-    twins = (memory for memory in peers if _says_the_same(statement, memory) and memory not in rivals)
+    rivals = [memory for memory in peers if _conflicts(observation, memory)]
+    twins = (memory for memory in peers if _says_the_same(observation, memory) and memory not in rivals)
     if twin := next((twin for twin in twins if _absorbs(twin, source, draft)), None):
         # A rival that still stands beside it does so because a builder said that both hold.
         _repeat(draft, twin, new)
@@ -71,23 +71,23 @@ def close_commitment(draft: Draft, commitment_id: str, state: CommitmentState, e
         )
 
 
-def _already_extracted(statement: Statement, memory: Memory, draft: Draft) -> bool:
+def _already_extracted(observation: Observation, memory: Memory, draft: Draft) -> bool:
     """Whether these very words gave this memory on an earlier run."""
-    new = statement.source
+    new = observation.source
     if not any(old.overlaps(new.message_id, new.start, new.end) for old in memory.sources):
         return False
     earlier_run = memory.id in draft.working_set.memories
     # However the words are read this time, a builder has already ruled on them.
     ruled_on = earlier_run and (memory.deleted_at is not None or memory.by_builder)
-    reworded = earlier_run and _cosine(statement.memory, memory) >= _REWORDED
-    return ruled_on or reworded or _says_the_same(statement, memory)
+    reworded = earlier_run and _cosine(observation.memory, memory) >= _REWORDED
+    return ruled_on or reworded or _says_the_same(observation, memory)
 
 
-def _taken_back(statement: Statement, memory: Memory) -> bool:
+def _taken_back(observation: Observation, memory: Memory) -> bool:
     """Whether a builder deleted or rewrote what it says, after it was said. Said again later, it is news."""
-    new, at = statement.memory, statement.source.said_at
+    new, at = observation.memory, observation.source.said_at
     if memory.deleted_at and at <= memory.deleted_at:
-        same = _says_the_same(statement, memory) or _cosine(new, memory) >= _REWORDED
+        same = _says_the_same(observation, memory) or _cosine(new, memory) >= _REWORDED
         if same or _restates(new, memory.text):
             return True
     return memory.revised_at is not None and at <= memory.revised_at and _restates_a_former_text(new, memory)
@@ -104,13 +104,15 @@ def _restates(new: Memory, text: str) -> bool:
     return bool(old) and (old <= said or (bool(value) and value <= old and len(old - value) <= 1))
 
 
-def _says_the_same(statement: Statement, memory: Memory) -> bool:
-    new = statement.memory
+def _says_the_same(observation: Observation, memory: Memory) -> bool:
+    new = observation.memory
     if new.promised_by != memory.promised_by:
         return False
     if new.topic and (new.topic, new.value) == (memory.topic, memory.value):
         return True
-    return words(new.text) == words(memory.text) or (statement.repeats == memory.id and _agrees(new, memory))
+    return words(new.text) == words(memory.text) or (
+        observation.repeats == memory.id and _agrees(new, memory)
+    )
 
 
 def _agrees(new: Memory, old: Memory) -> bool:
@@ -119,15 +121,15 @@ def _agrees(new: Memory, old: Memory) -> bool:
     return _related(new, old) and numbers <= set(words(old.text))
 
 
-def _conflicts(statement: Statement, memory: Memory) -> bool:
-    new = statement.memory
+def _conflicts(observation: Observation, memory: Memory) -> bool:
+    new = observation.memory
     if new.kind != MemoryKind.FACT or words(new.text) == words(memory.text):
         return False
     if memory.revised_at and _restates_a_former_text(new, memory):
         return True
     if new.topic and new.topic == memory.topic:
         return new.value != memory.value
-    return memory.id in statement.replaces and _related(new, memory)
+    return memory.id in observation.replaces and _related(new, memory)
 
 
 def _related(one: Memory, other: Memory) -> bool:

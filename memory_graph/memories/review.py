@@ -14,7 +14,7 @@ from memory_graph.services import Services
 from memory_graph.store.nodes import parse_node, require
 from memory_graph.store.paging import Listing
 
-REVIEWS = Listing("safety/list_reviews", (str,), parse_node)
+REVIEWS = Listing("memories/list_reviews", (str,), parse_node)
 
 
 async def review(services: Services, subject_id: str, verdict: ReviewState, author: str) -> Reviewable:
@@ -24,7 +24,7 @@ async def review(services: Services, subject_id: str, verdict: ReviewState, auth
         return await change_one(services, subject, author, _decider(verdict))
     _check_held(subject, verdict)
     rows = await services.database.run(
-        "safety/review_message", id=subject.id, state=verdict, now=services.now(), author=author
+        "memories/review_message", id=subject.id, state=verdict, now=services.now(), author=author
     )
     return Message.model_validate(rows[0]["message"])
 

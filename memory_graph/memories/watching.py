@@ -14,14 +14,14 @@ _POLL_SECONDS = 0.25
 
 async def watch_memory(database: Database, owner_id: str) -> AsyncIterator[list[Record]]:
     """The first list is empty, and means that no later change will be missed."""
-    rows = await database.read("recall/read_counter", owner_id=owner_id)
+    rows = await database.read("cache/read_counter", owner_id=owner_id)
     if not rows or kind_of(owner_id) not in ("user", "agent"):
         raise not_found("user or agent", "id")
     seen = rows[0]["changes"]
     yield []
     while True:
         await asyncio.sleep(_POLL_SECONDS)
-        [counter] = await database.read("recall/read_counter", owner_id=owner_id)
+        [counter] = await database.read("cache/read_counter", owner_id=owner_id)
         if counter["changes"] > seen:
             [row] = await database.read("memories/read_changed_items", owner_id=owner_id, since=seen)
             seen = row["changes"]

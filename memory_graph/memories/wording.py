@@ -11,7 +11,7 @@ from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import Confidence, MemoryKind
 from memory_graph.rules.fact_topics import topic_of
 from memory_graph.safety.policy import Policy
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.services import Services
 
@@ -49,5 +49,5 @@ async def worded(
         "value": value,
         "conflicts_with_id": None,
         "source_ids": None,
-        **quarantine(find_order(text, scrutiny)),
+        **quarantine(find_prompt_injection(text, scrutiny)),
     }

@@ -12,7 +12,7 @@ from memory_graph.services import Services
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 
-AGENTS = Listing("conversations/list_agents", (str,), Agent.model_validate)
+AGENTS = Listing("owners/list_agents", (str,), Agent.model_validate)
 
 _LONGEST_GUIDANCE = 4000
 _MOST_PATTERNS = 50
@@ -21,14 +21,14 @@ _MOST_PATTERNS = 50
 async def create_agent(services: Services, details: Mapping[str, Any], agent_id: str | None = None) -> Agent:
     agent_id = agent_id or new_id("agent")
     agent = Agent(id=agent_id, agent_id=agent_id, created_at=services.now(), **_checked(services, details))
-    await services.database.run("conversations/create_agent", agent=agent.properties())
+    await services.database.run("owners/create_agent", agent=agent.properties())
     return agent
 
 
 async def update_agent(services: Services, agent_id: str, details: Mapping[str, Any]) -> Agent:
     """Changes the details that are given, from the next prompt on. None clears one."""
     changes = _checked(services, details)
-    rows = await services.database.run("conversations/update_agent", id=agent_id, changes=changes)
+    rows = await services.database.run("owners/update_agent", id=agent_id, changes=changes)
     if not rows:
         raise not_found("agent", "id")
     return Agent.model_validate(rows[0]["agent"])

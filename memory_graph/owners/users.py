@@ -16,8 +16,8 @@ from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 from memory_graph.text.terms import fold
 
-USERS = Listing("conversations/list_users", (str,), User.model_validate)
-MATCHING_USERS = Listing("conversations/list_matching_users", (str,), User.model_validate)
+USERS = Listing("owners/list_users", (str,), User.model_validate)
+MATCHING_USERS = Listing("owners/list_matching_users", (str,), User.model_validate)
 
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _CURRENCY = re.compile("[A-Za-z]{3}")
@@ -42,7 +42,7 @@ async def ensure_user(services: Services, agent_id: str, external_id: str) -> Us
 
 async def update_user(services: Services, user_id: str, details: Mapping[str, Any]) -> User:
     """Changes the details that are given. None clears one."""
-    rows = await services.database.run("conversations/update_user", id=user_id, changes=_checked(details))
+    rows = await services.database.run("owners/update_user", id=user_id, changes=_checked(details))
     if not rows:
         raise not_found("user", "id")
     return User.model_validate(rows[0]["user"])
@@ -50,7 +50,7 @@ async def update_user(services: Services, user_id: str, details: Mapping[str, An
 
 async def find_users(database: Database, wanted: Sequence[tuple[str, str]]) -> list[User | None]:
     """By agent id and external id."""
-    rows = await database.read("conversations/find_users", keys=[lookup_key(*pair) for pair in wanted])
+    rows = await database.read("owners/find_users", keys=[lookup_key(*pair) for pair in wanted])
     return [row["user"] and User.model_validate(row["user"]) for row in rows]
 
 
@@ -67,7 +67,7 @@ async def _merge(
         id=new_id("user"), agent_id=agent_id, external_id=external_id, created_at=services.now(), **details
     )
     key = lookup_key(agent_id, external_id)
-    rows = await services.database.run("conversations/merge_user", key=key, user=user.properties())
+    rows = await services.database.run("owners/merge_user", key=key, user=user.properties())
     if not rows:
         raise not_found("agent", "agentId")
     found = User.model_validate(rows[0]["user"])

@@ -15,7 +15,7 @@ from memory_graph.prompts import layers, long_term
 from memory_graph.prompts.candidates import candidates, query_for
 from memory_graph.prompts.instructions import MEMORY_RULE, training_rule
 from memory_graph.prompts.knowledge import fill_knowledge
-from memory_graph.prompts.layers import Filling
+from memory_graph.prompts.layers import Section
 from memory_graph.prompts.transcript import (
     MESSAGE_OVERHEAD,
     Transcript,
@@ -42,7 +42,7 @@ _ABOUT_THE_USER = (Layer.BLOCK_0, Layer.SESSION_SUMMARY, Layer.COMPACTION, Layer
 
 
 @dataclass(frozen=True)
-class Situation:
+class PromptInputs:
     """Everything that a prompt depends on."""
 
     agent: Agent
@@ -67,7 +67,7 @@ class Situation:
 class Prompt:
     layout: list[Message | list[Line]]
     tools: Line | None
-    fillings: dict[Layer, Filling]
+    sections: dict[Layer, Section]
     cut_off: float | None
     omitted_turn_count: int
     tokens: dict[str, int]
@@ -78,7 +78,7 @@ class Prompt:
         return sum(self.tokens.values())
 
 
-def build_prompt(situation: Situation, settings: Settings) -> Prompt:
+def build_prompt(inputs: PromptInputs, settings: Settings) -> Prompt:
     rooms: dict[str, int] = {
         Layer.AGENT_KNOWLEDGE: settings.knowledge_tokens,
         Layer.BLOCK_0: settings.core_tokens,
@@ -89,14 +89,14 @@ def build_prompt(situation: Situation, settings: Settings) -> Prompt:
         Layer.RECALLED: settings.recall_tokens,
     }
     budget = settings.prompt_token_budget
-    prompt = _build(situation, rooms, settings.core_fact_tokens, spare=budget // 2)
+    prompt = _build(inputs, rooms, settings.core_fact_tokens, spare=budget // 2)
     if prompt.token_count <= budget:
         return prompt
 
     wanted = {name: prompt.tokens.get(name, 0) for name in rooms}
     # Recalled items may stand in for core facts that no longer fit, so that block's frame is reserved too.
     free = budget - prompt.token_count + sum(wanted.values()) - (0 if wanted[Layer.RECALLED] else _FRAME)
-    prompt = _build(situation, _shares(wanted, max(free, 0)), settings.core_fact_tokens, spare=0)
+    prompt = _build(inputs, _shares(wanted, max(free, 0)), settings.core_fact_tokens, spare=0)
     if prompt.token_count > budget:
         raise PromptTooLarge(
             ErrorCode.TOO_LARGE,
@@ -115,23 +115,23 @@ def _shares(wanted: dict[str, int], free: int) -> dict[str, int]:
     return shares | {Layer.RECALLED: recalled}
 
 
-def _build(situation: Situation, rooms: dict[str, int], core_facts: int, spare: int) -> Prompt:
-    memory, knowledge, session, now = situation.memory, situation.knowledge, situation.session, situation.now
-    message = situation.turn[0]
+def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: int) -> Prompt:
+    memory, knowledge, session, now = inputs.memory, inputs.knowledge, inputs.session, inputs.now
+    message = inputs.turn[0]
     # Each query over MCP is a first message.
-    index = 1 if situation.only_recalls else message.turn_index
+    index = 1 if inputs.only_recalls else message.turn_index
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
-    before = memory.turn(session.id, index - 1) or next(reversed(situation.inherited), ())
+    before = memory.turn(session.id, index - 1) or next(reversed(inputs.inherited), ())
     query = query_for(message.text, vectors, now.astimezone(memory.zone), before)
-    screen = memory.screen(situation.agent, knowledge, now)
+    screen = memory.screen(inputs.agent, knowledge, now)
     compaction, compacted = long_term.fill_compaction(
         memory, screen, session.id, index, rooms[Layer.COMPACTION]
     )
     transcript = fill_transcript(
-        memory, session.id, compacted, index, rooms[TRANSCRIPT], spare, situation.inherited
+        memory, session.id, compacted, index, rooms[TRANSCRIPT], spare, inputs.inherited
     )
-    agents_screen = knowledge.screen(situation.agent, knowledge, now)
-    fillings = {
+    agents_screen = knowledge.screen(inputs.agent, knowledge, now)
+    sections = {
         Layer.AGENT_KNOWLEDGE: fill_knowledge(
             knowledge, agents_screen, query, now, rooms[Layer.AGENT_KNOWLEDGE]
         ),
@@ -140,61 +140,61 @@ def _build(situation: Situation, rooms: dict[str, int], core_facts: int, spare: 
     }
     # In Training the speaker is the manager, whom no user's memory describes.
     if session.mode == SessionMode.TRAINING:
-        return _lay_out(situation, fillings, transcript, None)
+        return _lay_out(inputs, sections, transcript, None)
 
-    if not situation.only_recalls:
+    if not inputs.only_recalls:
         block_0 = long_term.start_block_0(memory, screen, rooms[Layer.BLOCK_0])
-        fillings[Layer.BLOCK_0] = layers.fill_block_0(block_0, memory, screen, now, core_facts)
-        fillings[Layer.SESSION_SUMMARY] = long_term.fill_summaries(
+        sections[Layer.BLOCK_0] = layers.fill_block_0(block_0, memory, screen, now, core_facts)
+        sections[Layer.SESSION_SUMMARY] = long_term.fill_summaries(
             memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
         )
-    sent = {choice.line.item_id for filling in fillings.values() for choice in filling.chosen}
-    sent |= {each.id for each in (*transcript.messages, *situation.turn)}
+    sent = {choice.line.item_id for section in sections.values() for choice in section.chosen}
+    sent |= {each.id for each in (*transcript.messages, *inputs.turn)}
     # Turns that have scrolled out of the transcript can be recalled like any others.
     ranking = rank(memory.index, query, None if compacted or transcript.omitted_turn_count else session.id)
     found = candidates(memory, ranking, now, screen, sent)
-    fillings[Layer.RECALLED] = layers.fill_recalled(found, ranking.cut_off, rooms[Layer.RECALLED])
-    return _lay_out(situation, fillings, transcript, ranking.cut_off)
+    sections[Layer.RECALLED] = layers.fill_recalled(found, ranking.cut_off, rooms[Layer.RECALLED])
+    return _lay_out(inputs, sections, transcript, ranking.cut_off)
 
 
 def _lay_out(
-    situation: Situation, fillings: dict[Layer, Filling], transcript: Transcript, cut_off: float | None
+    inputs: PromptInputs, sections: dict[Layer, Section], transcript: Transcript, cut_off: float | None
 ) -> Prompt:
     """Stable layers come first, so that providers can cache the prefix."""
-    agent, memory = situation.agent, situation.memory
+    agent, memory = inputs.agent, inputs.memory
 
     def block(layer: Layer) -> list[Line]:
-        lines = [choice.line for choice in fillings[layer].chosen] if layer in fillings else []
+        lines = [choice.line for choice in sections[layer].chosen] if layer in sections else []
         opening, closing = (
             frame_line(agent.id, f"<{_TAGS[layer]}>"),
             frame_line(agent.id, f"</{_TAGS[layer]}>"),
         )
         return [opening, *lines, closing] if lines else []
 
-    instructions = None if situation.only_recalls else agent.instructions
-    frames = (agent.id, instructions), (memory.owner_id, situation.system), (agent.id, MEMORY_RULE)
+    instructions = None if inputs.only_recalls else agent.instructions
+    frames = (agent.id, instructions), (memory.owner_id, inputs.system), (agent.id, MEMORY_RULE)
     head = [frame_line(owner_id, text) for owner_id, text in frames if text]
     head += block(Layer.AGENT_KNOWLEDGE)
-    head.append(frame_line(memory.owner_id, f"Today is {day(situation.now, memory.zone)}."))
+    head.append(frame_line(memory.owner_id, f"Today is {day(inputs.now, memory.zone)}."))
     head += [line for layer in _ABOUT_THE_USER for line in block(layer)]
-    if situation.session.mode == SessionMode.TRAINING:
-        head.append(frame_line(agent.id, training_rule(_taught_now(situation))))
+    if inputs.session.mode == SessionMode.TRAINING:
+        head.append(frame_line(agent.id, training_rule(_taught_now(inputs))))
     recalled = block(Layer.RECALLED)
     system = [head, recalled] if recalled else [head]
 
-    tokens: dict[str, int] = {layer: filling.tokens for layer, filling in fillings.items()}
+    tokens: dict[str, int] = {layer: section.tokens for layer, section in sections.items()}
     framing = sum(line.tokens for lines in system for line in lines if line.item_id == line.owner_id)
     tokens |= {
         "INSTRUCTIONS": framing + MESSAGE_OVERHEAD * len(system),
         TRANSCRIPT: transcript.tokens,
-        "TURN": message_tokens(situation.turn),
-        "TOOLS": count_tokens(situation.tools.text) if situation.tools else 0,
+        "TURN": message_tokens(inputs.turn),
+        "TOOLS": count_tokens(inputs.tools.text) if inputs.tools else 0,
     }
-    in_order = {layer: fillings[layer] for layer in _TAGS if layer in fillings}
-    layout: list[Message | list[Line]] = [head, *transcript.messages, *system[1:], *situation.turn]
-    return Prompt(layout, situation.tools, in_order, cut_off, transcript.omitted_turn_count, tokens)
+    in_order = {layer: sections[layer] for layer in _TAGS if layer in sections}
+    layout: list[Message | list[Line]] = [head, *transcript.messages, *system[1:], *inputs.turn]
+    return Prompt(layout, inputs.tools, in_order, cut_off, transcript.omitted_turn_count, tokens)
 
 
-def _taught_now(situation: Situation) -> int:
-    turn_id = situation.turn[0].turn_id
-    return sum(any(s.turn_id == turn_id for s in fact.sources) for fact in situation.knowledge.by_priority())
+def _taught_now(inputs: PromptInputs) -> int:
+    turn_id = inputs.turn[0].turn_id
+    return sum(any(s.turn_id == turn_id for s in fact.sources) for fact in inputs.knowledge.by_priority())

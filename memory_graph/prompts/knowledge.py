@@ -9,7 +9,7 @@ from memory_graph.model.lines import derived_line
 from memory_graph.model.manifest import Omitted, rounded
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import Omission
-from memory_graph.prompts.layers import Choice, Filling, choice_of
+from memory_graph.prompts.layers import Choice, Section, choice_of
 from memory_graph.ranking.ranking import Query, rank
 from memory_graph.safety.screen import Screen
 
@@ -25,36 +25,36 @@ def digest_room(room: int) -> int:
     return room // 4
 
 
-def split_knowledge(knowledge: WorkingSet, now: datetime, room: int) -> tuple[Filling, list[Memory]]:
+def split_knowledge(knowledge: WorkingSet, now: datetime, room: int) -> tuple[Section, list[Memory]]:
     """The facts that stay whole, and the older ones. Past the budget, half of it goes to the newest."""
     facts = newest_first(knowledge, now)
     for share in (room, room // 2):
-        filling = Filling(share)
+        section = Section(share)
         fitting = next(
-            (i for i, fact in enumerate(facts) if not filling.offer(choice_of(fact, knowledge))), None
+            (i for i, fact in enumerate(facts) if not section.offer(choice_of(fact, knowledge))), None
         )
         if fitting is None:
-            return filling, []
-    return filling, facts[fitting:]
+            return section, []
+    return section, facts[fitting:]
 
 
 def current_digest(knowledge: WorkingSet) -> Digest | None:
     return next((each for each in knowledge.derived.values() if isinstance(each, Digest)), None)
 
 
-def fill_knowledge(knowledge: WorkingSet, screen: Screen, query: Query, now: datetime, room: int) -> Filling:
-    filling, older = split_knowledge(knowledge, now, room)
+def fill_knowledge(knowledge: WorkingSet, screen: Screen, query: Query, now: datetime, room: int) -> Section:
+    section, older = split_knowledge(knowledge, now, room)
     if not older:
-        return filling
-    filling.room = room
+        return section
+    section.room = room
     covered: Sequence[str] = ()
     if digest := current_digest(knowledge):
         if screen.outdates(digest.text, digest.basis):
-            filling.omitted.append(Omitted(digest.id, Omission.WITHHELD, of_agent=True))
-        elif filling.offer(Choice(derived_line(digest, DIGEST_LABEL))):
+            section.omitted.append(Omitted(digest.id, Omission.WITHHELD, of_agent=True))
+        elif section.offer(Choice(derived_line(digest, DIGEST_LABEL))):
             covered = digest.source_ids
         else:
-            filling.omitted.append(Omitted(digest.id, Omission.OVER_BUDGET, of_agent=True))
+            section.omitted.append(Omitted(digest.id, Omission.OVER_BUDGET, of_agent=True))
 
     # A digest loses detail, so what is left of the room goes to older facts that match the message.
     unsent = {fact.id: fact for fact in older}
@@ -64,10 +64,10 @@ def fill_knowledge(knowledge: WorkingSet, screen: Screen, query: Query, now: dat
             break
         if fact := unsent.get(hit.item_id):
             matched = choice_of(fact, knowledge)._replace(score=rounded(hit.score), signals=hit.signals)
-            if not filling.offer(matched):
+            if not section.offer(matched):
                 break
             del unsent[fact.id]
-    filling.omitted += [
+    section.omitted += [
         Omitted(each, Omission.OVER_BUDGET, of_agent=True) for each in sorted(unsent.keys() - covered)
     ]
-    return filling
+    return section

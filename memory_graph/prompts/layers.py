@@ -28,7 +28,7 @@ class Choice(NamedTuple):
 
 
 @dataclass
-class Filling:
+class Section:
     room: int
     chosen: list[Choice] = field(default_factory=list)
     omitted: list[Omitted] = field(default_factory=list)
@@ -45,59 +45,59 @@ class Filling:
 
 
 def fill_block_0(
-    filling: Filling, memory: WorkingSet, screen: Screen, now: datetime, for_facts: int
-) -> Filling:
+    section: Section, memory: WorkingSet, screen: Screen, now: datetime, for_facts: int
+) -> Section:
     """The trajectory, open commitments and core facts. Commitments leave the facts up to half of the rest."""
     rows = [row for row in memory.by_priority() if row.status == MemoryStatus.ACTIVE and row.usable(now)]
-    room = filling.room
+    room = section.room
 
     def offer_all(wanted: Iterable[Memory]) -> None:
         overflows = 0
         for row in wanted:
             if screen.forbids(row):
-                filling.omitted.append(Omitted(row.id, Omission.WITHHELD))
-            elif not filling.offer(choice_of(row, memory)):
-                filling.omitted.append(Omitted(row.id, Omission.OVER_BUDGET))
+                section.omitted.append(Omitted(row.id, Omission.WITHHELD))
+            elif not section.offer(choice_of(row, memory)):
+                section.omitted.append(Omitted(row.id, Omission.OVER_BUDGET))
                 if (overflows := overflows + 1) == _OVERFLOWS_BEFORE_FULL:
                     return
 
     offer_all(row for row in rows if row.kind == MemoryKind.TRAJECTORY)
-    filling.room = max((room + filling.tokens) // 2, room - for_facts)
+    section.room = max((room + section.tokens) // 2, room - for_facts)
     offer_all(row for row in rows if row.state == CommitmentState.OPEN)
-    filling.room = min(room, filling.tokens + for_facts)
+    section.room = min(room, section.tokens + for_facts)
     offer_all(row for row in rows if row.kind == MemoryKind.FACT)
-    return filling
+    return section
 
 
-def fill_references(memory: WorkingSet, session_id: str, room: int) -> Filling:
+def fill_references(memory: WorkingSet, session_id: str, room: int) -> Section:
     """The latest first, since "that one" is most likely the last that was found."""
-    filling = Filling(room)
+    section = Section(room)
     reported = memory.references.get(session_id, {}).values()
     for reference in sorted(reported, key=lambda each: (each.reported_at, each.id), reverse=True):
-        if not filling.offer(Choice(reference_line(reference))):
-            filling.omitted.append(Omitted(reference.id, Omission.OVER_BUDGET))
-    return filling
+        if not section.offer(Choice(reference_line(reference))):
+            section.omitted.append(Omitted(reference.id, Omission.OVER_BUDGET))
+    return section
 
 
 def choice_of(row: Memory, working_set: WorkingSet) -> Choice:
     return Choice(memory_line(row, working_set.zone), row.revision)
 
 
-def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int) -> Filling:
+def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int) -> Section:
     """The best that clear the cut-off and fit, and the nearest misses."""
-    filling, misses = Filling(room), 0
+    section, misses = Section(room), 0
     for each in found:
         score = rounded(each.score)
         if each.withheld:
             if each.score > 0:
-                filling.omitted.append(Omitted(each.item.id, Omission.WITHHELD, score))
+                section.omitted.append(Omitted(each.item.id, Omission.WITHHELD, score))
             continue
         revision = each.item.revision if isinstance(each.item, Memory) else None
         still_filling = each.score >= cut_off and misses < _OVERFLOWS_BEFORE_FULL
-        if not (still_filling and filling.offer(Choice(each.line, revision, score, each.signals))):
+        if not (still_filling and section.offer(Choice(each.line, revision, score, each.signals))):
             reason = Omission.OVER_BUDGET if each.score >= cut_off else Omission.RANKED_LOW
-            filling.omitted.append(Omitted(each.item.id, reason, score))
+            section.omitted.append(Omitted(each.item.id, reason, score))
             misses += 1
             if misses == NEAR_MISSES:
                 break
-    return filling
+    return section

@@ -6,45 +6,45 @@ from memory_graph.model.lines import day, derived_line
 from memory_graph.model.manifest import Omitted
 from memory_graph.model.parts import Line
 from memory_graph.model.vocabulary import Omission
-from memory_graph.prompts.layers import Choice, Filling
+from memory_graph.prompts.layers import Choice, Section
 from memory_graph.safety.screen import Screen
 
 _EARLIER_SESSIONS = 3
 
 
-def start_block_0(memory: WorkingSet, screen: Screen, room: int) -> Filling:
-    filling = Filling(room)
+def start_block_0(memory: WorkingSet, screen: Screen, room: int) -> Section:
+    section = Section(room)
     if portrait := memory.portrait:
-        _offer(filling, screen, portrait, derived_line(portrait, "portrait"))
-    return filling
+        _offer(section, screen, portrait, derived_line(portrait, "portrait"))
+    return section
 
 
-def fill_summaries(memory: WorkingSet, screen: Screen, session_id: str, room: int) -> Filling:
+def fill_summaries(memory: WorkingSet, screen: Screen, session_id: str, room: int) -> Section:
     """Those of the latest sessions that have ended, the latest first."""
-    filling = Filling(room)
+    section = Section(room)
     earlier = (each for each in memory.ended_summaries() if each.session_id != session_id and each.text)
     for summary, _ in zip(earlier, range(_EARLIER_SESSIONS), strict=False):
         started_at = memory.sessions[summary.session_id].started_at
-        _offer(filling, screen, summary, derived_line(summary, day(started_at, memory.zone)))
-    return filling
+        _offer(section, screen, summary, derived_line(summary, day(started_at, memory.zone)))
+    return section
 
 
 def fill_compaction(
     memory: WorkingSet, screen: Screen, session_id: str, before: int, room: int
-) -> tuple[Filling, int]:
+) -> tuple[Section, int]:
     """The running session's compaction, and how many of its turns that stands for."""
-    filling, summary = Filling(room), memory.summary_of(session_id)
+    section, summary = Section(room), memory.summary_of(session_id)
     if not summary or summary.last_turn_index >= before:
-        return filling, 0
+        return section, 0
     line = derived_line(summary, f"turns 1-{summary.last_turn_index}", summary.preview)
-    return filling, summary.last_turn_index if _offer(filling, screen, summary, line) else 0
+    return section, summary.last_turn_index if _offer(section, screen, summary, line) else 0
 
 
-def _offer(filling: Filling, screen: Screen, derived: Derived, line: Line) -> bool:
+def _offer(section: Section, screen: Screen, derived: Derived, line: Line) -> bool:
     if screen.outdates(derived.full_text, derived.basis):
-        filling.omitted.append(Omitted(derived.id, Omission.WITHHELD))
-    elif not line.text or filling.offer(Choice(line)):
+        section.omitted.append(Omitted(derived.id, Omission.WITHHELD))
+    elif not line.text or section.offer(Choice(line)):
         return True
     else:
-        filling.omitted.append(Omitted(derived.id, Omission.OVER_BUDGET))
+        section.omitted.append(Omitted(derived.id, Omission.OVER_BUDGET))
     return False

@@ -11,7 +11,7 @@ from memory_graph.model.ids import new_id
 from memory_graph.model.manifest import PROMPT_PARTS, Detail, Injected, Manifest, manifest_event, rounded
 from memory_graph.model.parts import Line, Part
 from memory_graph.model.vocabulary import Caller, Omission
-from memory_graph.prompts.building import Prompt, Situation, build_prompt
+from memory_graph.prompts.building import Prompt, PromptInputs, build_prompt
 from memory_graph.services import Services
 
 
@@ -43,12 +43,12 @@ class Recording:
 
 
 async def record_prompt(
-    services: Services, situation: Situation, turn: Turn, chain: Chain, model: str | None
+    services: Services, inputs: PromptInputs, turn: Turn, chain: Chain, model: str | None
 ) -> Recording:
     """Builds the prompt and appends its manifest to the chain. `model` is None when the client calls its own."""
-    memory, knowledge = situation.memory, situation.knowledge
+    memory, knowledge = inputs.memory, inputs.knowledge
     with services.metrics.stage("build"):
-        prompt = build_prompt(situation, services.settings)
+        prompt = build_prompt(inputs, services.settings)
     counters = {"user_counter": memory.counter, "agent_counter": knowledge.counter}
     withdrawals = memory.withdrawals, knowledge.withdrawals
 
@@ -72,7 +72,7 @@ async def record_prompt(
         owner_id=turn.owner_id,
         turn_id=turn.id,
         number=turn.call_count,
-        at=situation.now,
+        at=inputs.now,
         caller=Caller.RASTRO if model else Caller.CLIENT,
         model=model,
         token_count=prompt.token_count,
@@ -126,11 +126,11 @@ def _detail(prompt: Prompt, parts: dict[Line, Part], agent_id: str) -> Detail:
             score=choice.score,
             signals={name: round(value * 1000) for name, value in choice.signals.items()},
         )
-        for layer, filling in prompt.fillings.items()
-        for rank, choice in enumerate(filling.chosen, start=1)
+        for layer, section in prompt.sections.items()
+        for rank, choice in enumerate(section.chosen, start=1)
     ]
     sent = {each.item_id for each in injections}
-    omitted = [each for filling in prompt.fillings.values() for each in filling.omitted]
+    omitted = [each for section in prompt.sections.values() for each in section.omitted]
     near_misses = [each for each in omitted if each.score is not None and each.reason != Omission.WITHHELD]
     exclusions = {
         each.item_id: each

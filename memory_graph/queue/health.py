@@ -19,7 +19,7 @@ class Health:
 
 async def read_health(services: Services) -> Health:
     since = services.now() - _FAILURES_COUNT_FOR
-    [row] = await services.database.read("background/read_health", since=since, queues=list(Queue))
+    [row] = await services.database.read("queue/read_health", since=since, queues=list(Queue))
     lags = {queue.value: lag or 0.0 for queue, lag in zip(Queue, row["lags"], strict=True)}
     limit = services.settings.job_lag_seconds
     degraded = row["failed"] or lags[Queue.LIVE] > limit or lags[Queue.BULK] > limit * _BULK_PATIENCE

@@ -39,7 +39,7 @@ class Attempt:
         lease = {"id": self.job.id, "attempts": self.job.attempts}
         lease_ms = int(self.services.settings.job_lease_seconds * 1000)
         with suppress(DatabaseUnavailable):
-            await self.services.database.run("background/renew_lease", **lease, lease_ms=lease_ms)
+            await self.services.database.run("queue/renew_lease", **lease, lease_ms=lease_ms)
 
     async def finish(self, runner: Runner, outcome: JobOutcome) -> None:
         """Call it in the transaction that writes the job's result, so that both happen once or not at all."""
@@ -71,7 +71,7 @@ class Attempt:
         if retry_in is None:
             result["place"] = None
         rows = await runner.run(
-            "background/end_attempt",
+            "queue/end_attempt",
             id=self.job.id,
             attempts=self.job.attempts,
             result=result,
@@ -92,19 +92,19 @@ class InlineAttempt(Attempt):
 
 async def add_jobs(runner: Runner, jobs: Sequence[Job]) -> None:
     if jobs:
-        await runner.run("background/add_jobs", jobs=[job.properties() for job in jobs])
+        await runner.run("queue/add_jobs", jobs=[job.properties() for job in jobs])
 
 
 async def take_next_job(services: Services, woken_id: str, owner_id: str | None = None) -> Attempt | None:
     """Leases the first due job in the owner's lane, or else the woken job's. None if it is busy or has none."""
     lease_ms = int(services.settings.job_lease_seconds * 1000)
     rows = await services.database.run(
-        "background/take_next_job", id=woken_id, owner_id=owner_id, lease_ms=lease_ms
+        "queue/take_next_job", id=woken_id, owner_id=owner_id, lease_ms=lease_ms
     )
     return Attempt(services, Job.model_validate(rows[0]["job"])) if rows else None
 
 
 async def overdue_jobs(services: Services) -> list[Job]:
     """The first due job of each lane that nobody is working on."""
-    rows = await services.database.read("background/find_overdue_jobs")
+    rows = await services.database.read("queue/find_overdue_jobs")
     return list(surviving(Job.model_validate, (row["job"] for row in rows)))

@@ -9,7 +9,7 @@ from memory_graph.model.vocabulary import JobState
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 
-JOBS = Listing("background/list_jobs", (str,), Job.model_validate)
+JOBS = Listing("queue/list_jobs", (str,), Job.model_validate)
 
 
 @dataclass(frozen=True)
@@ -26,17 +26,17 @@ class JobCounts:
 
 
 async def count_jobs(database: Database, agent_ids: Sequence[str]) -> list[JobCounts]:
-    rows = await database.read("background/count_jobs", ids=agent_ids)
+    rows = await database.read("queue/count_jobs", ids=agent_ids)
     return [JobCounts(row["pending"], row["failed"]) for row in rows]
 
 
 async def latest_extractions(database: Database, turn_ids: Sequence[str]) -> list[Job | None]:
-    rows = await database.read("background/read_latest_extractions", ids=turn_ids)
+    rows = await database.read("queue/read_latest_extractions", ids=turn_ids)
     return [next(surviving(Job.model_validate, row["jobs"]), None) for row in rows]
 
 
 async def total_jobs(database: Database, agent_ids: Sequence[str]) -> list[JobTotals]:
     return [
         JobTotals(**row)
-        for row in await database.read("background/total_jobs", ids=agent_ids, states=list(JobState))
+        for row in await database.read("queue/total_jobs", ids=agent_ids, states=list(JobState))
     ]

@@ -27,7 +27,7 @@ async def rerun_failed_jobs(services: Services, agent_id: str) -> Agent:
 
 async def _rerun(services: Services, agent_id: str, job_id: str | None, after: str = "") -> list[Job]:
     [row] = await services.database.run(
-        "background/rerun_jobs", agent_id=agent_id, id=job_id, after=after, limit=_AT_ONCE
+        "queue/rerun_jobs", agent_id=agent_id, id=job_id, after=after, limit=_AT_ONCE
     )
     jobs = [Job.model_validate(each) for each in row["jobs"]]
     for job in {job.owner_id: job for job in jobs}.values():

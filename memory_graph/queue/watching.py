@@ -14,7 +14,7 @@ async def watch_jobs(database: Database, agent_id: str) -> AsyncIterator[Agent]:
     """The agent at once, and again whenever its jobs have moved."""
     seen = None
     while True:
-        marks = await database.read("background/read_job_marks", id=agent_id)
+        marks = await database.read("queue/read_job_marks", id=agent_id)
         if marks != seen:
             seen = marks
             yield await require(database, Agent, agent_id, "agentId")

@@ -43,7 +43,7 @@ def match_keywords(view: View, query: Mapping[str, float]) -> Keywords:
 
     term, row = each_once(found.term, found.row, len(query))
     rows_with, emphasis = np.bincount(term, minlength=len(query)), np.array(list(query.values()))
-    worth = rarity(np.maximum(rows_with, 1), np.count_nonzero(view.live)) * emphasis
+    worth = idf(np.maximum(rows_with, 1), np.count_nonzero(view.live)) * emphasis
     if len(query) > _MOST_TERMS:
         kept = np.argsort(-worth * (rows_with > 0), kind="stable")[:_MOST_TERMS]
         terms = list(query)
@@ -64,7 +64,7 @@ def match_keywords(view: View, query: Mapping[str, float]) -> Keywords:
     )
 
 
-def rarity(holders: Numbers, total: int | np.integer) -> Scores:
+def idf(holders: Numbers, total: int | np.integer) -> Scores:
     return np.asarray(np.log((total + 1) / (holders + 0.5)))
 
 
@@ -95,5 +95,5 @@ def _session_bm25(view: View, found: Mentions, emphasis: Scores) -> Scores:
     counts = np.bincount(cells, minlength=len(emphasis) * len(lengths)).reshape(len(emphasis), -1)
     counts[:, NOBODY] = 0
     gains = counts / (counts + (0.25 + lengths * (0.75 * sessions / lengths.sum())))
-    scores: Scores = np.einsum("t,ts->s", emphasis * rarity((counts > 0).sum(axis=1), sessions), gains)
+    scores: Scores = np.einsum("t,ts->s", emphasis * idf((counts > 0).sum(axis=1), sessions), gains)
     return scores / max(float(scores.max()), 1e-9)

@@ -10,7 +10,7 @@ import numpy as np
 
 from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.index import RecallIndex
-from memory_graph.ranking.keywords import rarity
+from memory_graph.ranking.keywords import idf
 from memory_graph.ranking.postings import Postings, each_once
 from memory_graph.ranking.tables import Numbers, Scores, nth_best, sum_by
 from memory_graph.text.cues import VAGUE_TERMS
@@ -53,4 +53,4 @@ def _shared_rare_terms(postings: Postings, rows: Numbers, trust: Scores, query: 
     holders = np.bincount(term)[term]
     from_other_leads = sum_by(term, trust[place], 0)[term] - trust[place]
     is_rare = holders <= max(len(rows) * _RARE, 3)
-    return np.log1p(sum_by(place, rarity(holders, len(rows)) * from_other_leads * is_rare, len(rows)))
+    return np.log1p(sum_by(place, idf(holders, len(rows)) * from_other_leads * is_rare, len(rows)))

@@ -11,7 +11,7 @@ from memory_graph.rules.english import facts as english_facts
 from memory_graph.rules.english import grammar as english
 from memory_graph.rules.english.words import MONTH
 from memory_graph.rules.patterns import pattern, unaccented
-from memory_graph.rules.predicates import Needs, Rule, Statement
+from memory_graph.rules.predicates import Needs, Predicate, Rule
 from memory_graph.rules.references import dangles, names_a_stranger
 from memory_graph.rules.shorthand import in_full
 from memory_graph.rules.spanish import facts as spanish_facts
@@ -62,7 +62,7 @@ def fact_in(clause: str, evidence: Span, said_at: datetime, *, context: str) -> 
     return None
 
 
-def _fact(statement: Statement, rule: Rule, evidence: Span, said_at: datetime) -> Candidate | None:
+def _fact(statement: Predicate, rule: Rule, evidence: Span, said_at: datetime) -> Candidate | None:
     if statement.negated and (rule.value == "no" or not (rule.deniable or statement.ended)):
         return None
     is_state = rule.needs in (Needs.NOTHING, Needs.HABIT) and not statement.ended
@@ -83,7 +83,7 @@ def _fact(statement: Statement, rule: Rule, evidence: Span, said_at: datetime) -
     return Candidate(MemoryKind.FACT, text, evidence, tags=tags, expires_at=expires_at)
 
 
-def _answer(statement: Statement, rule: Rule, found: re.Match[str]) -> tuple[str | None, str | None]:
+def _answer(statement: Predicate, rule: Rule, found: re.Match[str]) -> tuple[str | None, str | None]:
     """The question that the statement answers, and its answer, where only one can hold at a time."""
     owner = topics.key(statement.about) if statement.about else None
     if rule.topic is None or (statement.about and (owner not in _ONLY_ONE or statement.about.endswith("s"))):
@@ -104,7 +104,7 @@ def _answer(statement: Statement, rule: Rule, found: re.Match[str]) -> tuple[str
     return (f"{owner}/{topic}" if owner else topic, value) if value else (None, None)
 
 
-def _keys(statement: Statement, rule: Rule, found: re.Match[str]) -> dict[str, str]:
+def _keys(statement: Predicate, rule: Rule, found: re.Match[str]) -> dict[str, str]:
     keys = {"x": "", "y": "", "item": "", "core": topics.key(statement.core)}
     for group, words in found.groupdict().items():
         # A pattern with alternatives numbers its groups: "item", "item2".

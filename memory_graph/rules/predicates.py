@@ -8,7 +8,7 @@ from memory_graph.rules.patterns import pattern
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class Predicate:
     """`text` is how it would be remembered. `core` is what rules match: the bare, affirmative predicate."""
 
     text: str

@@ -14,7 +14,7 @@ async def keep_schedule(services: Services) -> None:
     interval = timedelta(days=settings.harvest_every_days)
     fold_before = now - timedelta(days=settings.job_history_days)
     [due] = await database.read(
-        "background/find_due_work",
+        "queue/find_due_work",
         idle_before=idle_before,
         harvested_before=now - interval,
         fold_before=fold_before,
@@ -24,7 +24,7 @@ async def keep_schedule(services: Services) -> None:
     for agent_id, period in due["harvests"]:
         # The key makes one job of many schedulers' attempts. After downtime, one harvest catches up with all.
         await add_jobs(database, [job := harvest_job(services, agent_id, f"harvest:{agent_id}:{period}")])
-        await database.run("background/note_harvest", agent_id=agent_id, now=now)
+        await database.run("queue/note_harvest", agent_id=agent_id, now=now)
         services.wake(job)
     for agent_id in due["old_jobs_of"]:
-        await database.run("background/fold_jobs", agent_id=agent_id, before=fold_before)
+        await database.run("queue/fold_jobs", agent_id=agent_id, before=fold_before)

@@ -1,1 +1,1 @@
-"""Keeping secrets, planted orders and unwanted personal details out of memory."""
+"""Keeping secrets, prompt injection and unwanted personal details out of memory."""

@@ -21,7 +21,7 @@ class Position:
     received: set[tuple[str, int | None]]
     locators: set[str]
     """Of the session's references. Read only for a turn that is already complete."""
-    guessed: bool = False
+    cached: bool = False
     """It was not read, so the write that relies on it must check all of it."""
 
 
@@ -29,9 +29,9 @@ async def read_position(
     database: Database, *, session_id: str | None = None, key: str | None = None, turn_id: str | None = None
 ) -> Position:
     if turn_id is None:
-        rows = await database.read("conversations/read_session_position", id=session_id, key=key)
+        rows = await database.read("store/read_session_position", id=session_id, key=key)
     else:
-        rows = await database.read("conversations/read_turn_position", id=turn_id)
+        rows = await database.read("store/read_turn_position", id=turn_id)
     if not rows:
         raise not_found("session", "sessionId") if turn_id is None else not_found("turn", "turnId")
     [row] = rows

@@ -14,7 +14,7 @@ from memory_graph.services import Services
 from memory_graph.text.language import language_of
 from memory_graph.text.terms import fold, terms
 from memory_graph.text.tokens import count_tokens
-from memory_graph.tiers.writing import Desk, as_many_as_fit, is_withheld
+from memory_graph.tiers.writing import WritingContext, as_many_as_fit, is_withheld
 from memory_graph.traces.injections import KnowledgeDelivery
 
 INSTRUCTIONS = """\
@@ -31,31 +31,34 @@ class Reply(BaseModel):
 
 
 async def write_digest(attempt: Attempt) -> None:
-    desk = await Desk.open(attempt)
+    context = await WritingContext.open(attempt)
     budget = attempt.services.settings.knowledge_tokens
-    old, (_, older) = current_digest(desk.knowledge), split_knowledge(desk.knowledge, desk.now, budget)
+    old, (_, older) = (
+        current_digest(context.knowledge),
+        split_knowledge(context.knowledge, context.now, budget),
+    )
     if not older:
-        return await (desk.replace(None, old) if old else desk.leave())
+        return await (context.replace(None, old) if old else context.leave())
     room = digest_room(budget) - _LABEL_TOKENS
-    sound = old is not None and desk.can_extend(old) and count_tokens(old.text) <= room
+    sound = old is not None and context.can_extend(old) and count_tokens(old.text) <= room
     covered = set(old.source_ids) if old and sound else set()
     if covered >= {fact.id for fact in older}:
-        return await desk.leave()
+        return await context.leave()
 
-    if desk.model:
+    if context.model:
         so_far = Reply(digest=old.text) if old and sound else None
-        added = [desk.screen.policy.redact(fact.text) for fact in older if fact.id not in covered]
-        reply = await desk.fold(INSTRUCTIONS % (room * 0.6), Reply, added, so_far)
-        desk.check_written(reply.digest)
-        text = desk.clean(reply.digest, room)
+        added = [context.screen.policy.redact(fact.text) for fact in older if fact.id not in covered]
+        reply = await context.fold(INSTRUCTIONS % (room * 0.6), Reply, added, so_far)
+        context.check_written(reply.digest)
+        text = context.clean(reply.digest, room)
     else:
         text, covered = (
-            desk.clean(_extract([desk.screen.policy.redact(f.text) for f in older], room), room),
+            context.clean(_extract([context.screen.policy.redact(f.text) for f in older], room), room),
             set(),
         )
     sources = tuple(sorted(covered | {fact.id for fact in older}))
-    return await desk.replace(
-        Digest(id=new_id("digest"), text=text, source_ids=sources, **desk.heading()), old
+    return await context.replace(
+        Digest(id=new_id("digest"), text=text, source_ids=sources, **context.heading()), old
     )
 
 

@@ -8,7 +8,7 @@ from memory_graph.model.vocabulary import Role
 from memory_graph.safety.policy import redacted
 from memory_graph.safety.screen import Screen
 from memory_graph.text.sentences import split_sentences
-from memory_graph.tiers.writing import Desk
+from memory_graph.tiers.writing import WritingContext
 
 _TOOL_CHARS = 500
 
@@ -26,8 +26,10 @@ class TurnMaterial(TypedDict):
     messages: list[Said]
 
 
-async def read_material(desk: Desk, session: Session, first: int, last: int) -> list[TurnMaterial]:
-    services = desk.attempt.services
+async def read_material(
+    context: WritingContext, session: Session, first: int, last: int
+) -> list[TurnMaterial]:
+    services = context.attempt.services
     rows = await services.database.read("tiers/read_turns", id=session.id, first=first, last=last)
     # A turn must fit in one piece, even in a script that takes three bytes a character.
     longest = services.settings.job_input_tokens
@@ -35,7 +37,7 @@ async def read_material(desk: Desk, session: Session, first: int, last: int) -> 
     return [
         TurnMaterial(turn=messages[0].turn_index, messages=said)
         for messages in turns
-        if not messages[0].quarantined and (said := _screened(messages, session, desk.screen, longest))
+        if not messages[0].quarantined and (said := _screened(messages, session, context.screen, longest))
     ]
 
 

@@ -17,7 +17,7 @@ from memory_graph.store.database import Runner
 from memory_graph.store.paging import Listing, Window
 from memory_graph.text.replies import listed
 from memory_graph.tiers.ageing import Ages
-from memory_graph.tiers.writing import Desk
+from memory_graph.tiers.writing import WritingContext
 
 PORTRAITS = Listing("tiers/list_portraits", (int,), Portrait.model_validate)
 
@@ -42,56 +42,66 @@ async def harvest_user(attempt: Attempt) -> None:
     ages, harvesting = Ages.at(services.now(), services.settings), attempt.job.kind == JobKind.HARVEST
     if harvesting:  # On its own, so that rows age even while the model is failing.
         await change_memories(services, owner_id, ages.age)
-    desk = await Desk.open(attempt)
-    old = desk.memory.portrait
-    rows = [row for row in desk.memory.by_priority() if row.usable(desk.now) and not desk.screen.forbids(row)]
+    context = await WritingContext.open(attempt)
+    old = context.memory.portrait
+    rows = [
+        row
+        for row in context.memory.by_priority()
+        if row.usable(context.now) and not context.screen.forbids(row)
+    ]
     ripe = [row for row in rows if harvesting and ages.is_ripe(row)]
-    sound = old if old and not desk.screen.outdates(old.full_text, old.basis) else None
+    sound = old if old and not context.screen.outdates(old.full_text, old.basis) else None
     sources = [row for row in rows if row.status == MemoryStatus.ARCHIVED] + ripe
     if sound is old and {row.id for row in sources} <= set(old.source_ids if old else ()):
-        return await desk.leave()
-    new = await _write(desk, sources, sound, harvested=bool(ripe)) if sources else None
+        return await context.leave()
+    new = await _write(context, sources, sound, harvested=bool(ripe)) if sources else None
 
     def archive(draft: Draft) -> None:
         if new:
-            desk.check_current(draft.working_set, new.full_text, new.basis)
+            context.check_current(draft.working_set, new.full_text, new.basis)
         for row in ripe:
             if not ages.is_ripe(draft.memories[row.id]):
                 raise Outdated
             draft.change(row, ChangeKind.HARVESTED, status=MemoryStatus.ARCHIVED)
 
     async def finish(transaction: Runner, _: Draft) -> None:
-        await desk.save(transaction, new, old)
+        await context.save(transaction, new, old)
         await attempt.finish(transaction, JobOutcome.REMEMBERED)
 
     return await change_memories(services, owner_id, archive, and_then=finish)
 
 
-async def _write(desk: Desk, sources: Sequence[Memory], sound: Portrait | None, harvested: bool) -> Portrait:
+async def _write(
+    context: WritingContext, sources: Sequence[Memory], sound: Portrait | None, harvested: bool
+) -> Portrait:
     """`sound` is the current portrait, if nothing in it has been taken back."""
-    covered = set(sound.source_ids) if sound and desk.model else set()
-    if desk.model:
+    covered = set(sound.source_ids) if sound and context.model else set()
+    if context.model:
         added = sorted((row for row in sources if row.id not in covered), key=lambda row: row.learned_at)
         material = [
-            {"said": day(r.learned_at, desk.memory.zone), "text": r.text, "state": r.state} for r in added
+            {"said": day(r.learned_at, context.memory.zone), "text": r.text, "state": r.state} for r in added
         ]
         so_far = Reply(portrait=sound.text, tags=list(sound.tags)) if sound else None
-        reply = await desk.fold(INSTRUCTIONS, Reply, material, so_far) if material or not so_far else so_far
-        desk.check_written(reply.portrait)
+        reply = (
+            await context.fold(INSTRUCTIONS, Reply, material, so_far) if material or not so_far else so_far
+        )
+        context.check_written(reply.portrait)
     else:
         reply = _extract(sources)
-    [page] = await PORTRAITS.pages(desk.attempt.services.database, [desk.memory.owner_id], Window(1), {})
+    [page] = await PORTRAITS.pages(
+        context.attempt.services.database, [context.memory.owner_id], Window(1), {}
+    )
     last = next(iter(page.nodes), None)
     return Portrait(
         id=new_id("portrait"),
-        text=desk.clean(reply.portrait, _TOKENS),
-        tags=tuple(tag for tag in tidy_tags(reply.tags) if desk.clean(tag, _TOKENS) == tag)[:_MOST_TAGS],
+        text=context.clean(reply.portrait, _TOKENS),
+        tags=tuple(tag for tag in tidy_tags(reply.tags) if context.clean(tag, _TOKENS) == tag)[:_MOST_TAGS],
         source_ids=tuple(sorted(covered | {row.id for row in sources})),
         version=last.version + 1 if last else 1,
         harvest_count=(last.harvest_count if last else 0) + harvested,
-        first_created_at=last.first_created_at if last else desk.now,
+        first_created_at=last.first_created_at if last else context.now,
         supersedes_id=last.id if last else None,
-        **desk.heading(),
+        **context.heading(),
     )
 
 

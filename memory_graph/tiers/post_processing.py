@@ -7,7 +7,7 @@ from memory_graph.queue.lanes import Attempt
 from memory_graph.store.database import Runner
 from memory_graph.tiers.summaries import summarise
 from memory_graph.tiers.trajectory import apply_rewrite, next_trajectory
-from memory_graph.tiers.writing import Desk
+from memory_graph.tiers.writing import WritingContext
 
 
 async def post_process(attempt: Attempt) -> None:
@@ -15,23 +15,25 @@ async def post_process(attempt: Attempt) -> None:
     [row] = await services.database.read("tiers/read_session_to_post_process", id=attempt.job.subject_id)
     if row["extracting"]:  # A turn's extraction is waiting to retry, and the snapshot should have its facts.
         return await attempt.postpone(services.settings.sweep_seconds)
-    desk, session = await Desk.open(attempt), Session.model_validate(row["session"])
+    context, session = await WritingContext.open(attempt), Session.model_validate(row["session"])
     if session.deleted_at:
-        return await desk.leave()
-    old = desk.memory.summary_of(session.id)
+        return await context.leave()
+    old = context.memory.summary_of(session.id)
     # An MCP session holds a model's queries, and none of the user's words.
-    summary = None if session.channel == Channel.MCP else await summarise(desk, session, session.turn_count)
-    rewrite = await next_trajectory(desk)
+    summary = (
+        None if session.channel == Channel.MCP else await summarise(context, session, session.turn_count)
+    )
+    rewrite = await next_trajectory(context)
 
     def decide(draft: Draft) -> None:
         if summary:
-            desk.check_current(draft.working_set, summary.full_text, summary.basis)
+            context.check_current(draft.working_set, summary.full_text, summary.basis)
         if rewrite:
-            apply_rewrite(desk, draft, rewrite, session.id)
+            apply_rewrite(context, draft, rewrite, session.id)
 
     async def finish(transaction: Runner, _: Draft) -> None:
         if summary:
-            await desk.save(transaction, summary, old)
+            await context.save(transaction, summary, old)
         await transaction.run("tiers/take_snapshot", id=session.id, now=services.now())
         await attempt.finish(transaction, JobOutcome.REMEMBERED)
 

@@ -11,7 +11,7 @@ from memory_graph.queue.lanes import Attempt
 from memory_graph.store.nodes import require
 from memory_graph.tiers.extractive import summarise_by_rules
 from memory_graph.tiers.material import read_material
-from memory_graph.tiers.writing import Desk, as_many_as_fit
+from memory_graph.tiers.writing import WritingContext, as_many_as_fit
 
 INSTRUCTIONS = """\
 Summarise a conversation between a user and an assistant. "material" holds its turns, and "so_far" your summary \
@@ -32,56 +32,56 @@ _LABEL_TOKENS = 12
 
 async def compact_session(attempt: Attempt) -> None:
     """Compacts the older turns of a running session, or rewrites a summary that is out of date."""
-    desk = await Desk.open(attempt)
+    context = await WritingContext.open(attempt)
     session = await require(attempt.services.database, Session, attempt.job.subject_id, "id")
-    old, through = desk.memory.summary_of(session.id), session.turn_count
+    old, through = context.memory.summary_of(session.id), session.turn_count
     if not session.ended_at:
         # Half the budget is left free, so that the next compaction is many turns away.
         room = attempt.services.settings.transcript_tokens // 2
-        kept = fill_transcript(desk.memory, session.id, 0, session.turn_count + 1, room, room)
+        kept = fill_transcript(context.memory, session.id, 0, session.turn_count + 1, room, room)
         through = max(min(kept.omitted_turn_count, through - 1), old.last_turn_index if old else 0)
-    new = await summarise(desk, session, through) if through and not session.deleted_at else None
-    await (desk.replace(new, old) if new else desk.leave())
+    new = await summarise(context, session, through) if through and not session.deleted_at else None
+    await (context.replace(new, old) if new else context.leave())
 
 
-async def summarise(desk: Desk, session: Session, through: int) -> SessionSummary | None:
+async def summarise(context: WritingContext, session: Session, through: int) -> SessionSummary | None:
     """A summary of the turns up to `through`. None if the current one will do."""
-    old = desk.memory.summary_of(session.id)
-    if old and not desk.can_extend(old):
+    old = context.memory.summary_of(session.id)
+    if old and not context.can_extend(old):
         old = None
     if old and old.last_turn_index >= through:
         return None
     so_far, first = (old.content, old.last_turn_index + 1) if old else (None, 1)
-    material = await read_material(desk, session, first, through)
+    material = await read_material(context, session, first, through)
     rows = [
         row
-        for row in sorted(desk.memory.by_priority(), key=lambda row: row.id)
-        if row.usable(desk.now)
-        and not desk.screen.forbids(row)
+        for row in sorted(context.memory.by_priority(), key=lambda row: row.id)
+        if row.usable(context.now)
+        and not context.screen.forbids(row)
         and any(s.session_id == session.id for s in row.sources)
     ]
-    if desk.model and material:
-        content = await desk.fold(INSTRUCTIONS, SummaryContent, material, so_far)
-        desk.check_written(content.prose)
+    if context.model and material:
+        content = await context.fold(INSTRUCTIONS, SummaryContent, material, so_far)
+        context.check_written(content.prose)
     else:
-        content = so_far if so_far and desk.model else summarise_by_rules(material, rows, so_far)
-    content = _cleaned(desk, content, through)
+        content = so_far if so_far and context.model else summarise_by_rules(material, rows, so_far)
+    content = _cleaned(context, content, through)
     return SessionSummary(
         id=new_id("summary"),
         session_id=session.id,
         last_turn_index=through,
         text=content.prose,
-        preview=_preview(content, desk.attempt.services.settings.compaction_tokens - _LABEL_TOKENS),
+        preview=_preview(content, context.attempt.services.settings.compaction_tokens - _LABEL_TOKENS),
         content_json=content.model_dump_json(),
         source_ids=tuple(row.id for row in rows),
-        agent_counter=desk.counters[1],
-        **desk.heading(),
+        agent_counter=context.counters[1],
+        **context.heading(),
     )
 
 
-def _cleaned(desk: Desk, content: SummaryContent, through: int) -> SummaryContent:
+def _cleaned(context: WritingContext, content: SummaryContent, through: int) -> SummaryContent:
     def one(text: str | None) -> str | None:
-        return desk.clean(text or "", _ENTRY_TOKENS) or None
+        return context.clean(text or "", _ENTRY_TOKENS) or None
 
     def many(texts: Iterable[str]) -> list[str]:
         return list(filter(None, map(one, texts)))[-_MOST_ENTRIES:]
@@ -103,7 +103,7 @@ def _cleaned(desk: Desk, content: SummaryContent, through: int) -> SummaryConten
         if 1 <= event.turn <= through and (text := one(event.summary))
     ]
     return SummaryContent(
-        prose=desk.clean(content.prose, _PROSE_TOKENS),
+        prose=context.clean(content.prose, _PROSE_TOKENS),
         open_threads=threads[-_MOST_ENTRIES:],
         user_profile=UserProfile(
             domain_literacy=one(profile.domain_literacy),

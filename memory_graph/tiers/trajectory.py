@@ -16,7 +16,7 @@ from memory_graph.model.vocabulary import ChangeKind, Confidence, JobOutcome, Me
 from memory_graph.queue.lanes import Attempt
 from memory_graph.store.database import Runner
 from memory_graph.text.language import language_of
-from memory_graph.tiers.writing import Desk
+from memory_graph.tiers.writing import WritingContext
 
 PROMPT_VERSION = "trajectory-1"
 
@@ -42,52 +42,54 @@ class Rewrite:
 
 
 async def rewrite_trajectory(attempt: Attempt) -> None:
-    desk = await Desk.open(attempt)
-    if (rewrite := await next_trajectory(desk)) is None:
-        return await desk.leave()
+    context = await WritingContext.open(attempt)
+    if (rewrite := await next_trajectory(context)) is None:
+        return await context.leave()
 
     async def finish(transaction: Runner, _: Draft) -> None:
         await attempt.finish(transaction, JobOutcome.REMEMBERED)
 
     await change_memories(
         attempt.services,
-        desk.memory.owner_id,
-        lambda draft: apply_rewrite(desk, draft, rewrite),
+        context.memory.owner_id,
+        lambda draft: apply_rewrite(context, draft, rewrite),
         and_then=finish,
     )
     return None
 
 
-async def next_trajectory(desk: Desk) -> Rewrite | None:
+async def next_trajectory(context: WritingContext) -> Rewrite | None:
     """None if the current one should stay."""
-    standing = desk.memory.by_priority()
+    standing = context.memory.by_priority()
     old = next(
-        (m for m in desk.memory.memories.values() if m.kind == MemoryKind.TRAJECTORY and not m.deleted_at),
+        (m for m in context.memory.memories.values() if m.kind == MemoryKind.TRAJECTORY and not m.deleted_at),
         None,
     )
     usable = (
-        m for m in standing if m.kind == MemoryKind.FACT and m.usable(desk.now) and not desk.screen.forbids(m)
+        m
+        for m in standing
+        if m.kind == MemoryKind.FACT and m.usable(context.now) and not context.screen.forbids(m)
     )
     facts = sorted(usable, key=lambda fact: (fact.learned_at, fact.id))
-    most = _FACTS_FOR_A_MODEL if desk.model else _FACTS_FOR_THE_RULES
+    most = _FACTS_FOR_A_MODEL if context.model else _FACTS_FOR_THE_RULES
     facts = [*facts[:1], *facts[1:][1 - most :]]
-    basis = Basis(tuple(sorted(fact.id for fact in facts)), desk.now, desk.counters[0])
+    basis = Basis(tuple(sorted(fact.id for fact in facts)), context.now, context.counters[0])
     if old is None and not facts:
         return None
-    if old and (old.by_builder or _still_holds(desk, old, basis)):
+    if old and (old.by_builder or _still_holds(context, old, basis)):
         return None
 
-    text = await _write(desk, facts) if facts else ""
+    text = await _write(context, facts) if facts else ""
     if not text:
         return Rewrite(None, basis) if old else None
-    services = desk.attempt.services
+    services = context.attempt.services
     return Rewrite(
         {
             "text": text,
             "vector": pack_vectors(await services.embedder.embed([text])),
             "embedding_model": services.embedder.name,
-            "provenance": Provenance.LLM_GENERATED if desk.model else Provenance.RULE_EXTRACTED,
-            "extractor": desk.writer,
+            "provenance": Provenance.LLM_GENERATED if context.model else Provenance.RULE_EXTRACTED,
+            "extractor": context.writer,
             "extractor_version": PROMPT_VERSION,
             "last_seen_at": max(fact.last_seen_at for fact in facts),
             "source_ids": basis.source_ids,
@@ -98,7 +100,9 @@ async def next_trajectory(desk: Desk) -> Rewrite | None:
     )
 
 
-def apply_rewrite(desk: Desk, draft: Draft, rewrite: Rewrite, session_id: str | None = None) -> None:
+def apply_rewrite(
+    context: WritingContext, draft: Draft, rewrite: Rewrite, session_id: str | None = None
+) -> None:
     old, fields = draft.trajectory, rewrite.fields
     if old and old.by_builder:
         return
@@ -106,7 +110,7 @@ def apply_rewrite(desk: Desk, draft: Draft, rewrite: Rewrite, session_id: str | 
         if old:
             draft.withdraw(old, ChangeKind.DELETED, deleted_at=draft.now)
         return
-    desk.check_current(draft.working_set, fields["text"], rewrite.basis)
+    context.check_current(draft.working_set, fields["text"], rewrite.basis)
     if old and old.text == fields["text"]:
         draft.change(old, ChangeKind.REWRITTEN, **fields)
     elif old:
@@ -114,34 +118,34 @@ def apply_rewrite(desk: Desk, draft: Draft, rewrite: Rewrite, session_id: str | 
     else:
         first = Memory(
             id=new_id("trajectory"),
-            agent_id=desk.agent.id,
-            owner_id=desk.memory.owner_id,
+            agent_id=context.agent.id,
+            owner_id=context.memory.owner_id,
             session_id=session_id,
             kind=MemoryKind.TRAJECTORY,
             confidence=Confidence.INFERRED,
             learned_at=fields["last_seen_at"],
-            type_label=desk.agent.type_label,
+            type_label=context.agent.type_label,
             **fields,
         )
         draft.add(first, ChangeKind.LEARNED)
 
 
-def _still_holds(desk: Desk, old: Memory, wanted: Basis) -> bool:
+def _still_holds(context: WritingContext, old: Memory, wanted: Basis) -> bool:
     basis = basis_of(old)
-    same = basis is not None and basis.source_ids == wanted.source_ids and old.extractor == desk.writer
-    return same and basis is not None and not desk.screen.outdates(old.text, basis)
+    same = basis is not None and basis.source_ids == wanted.source_ids and old.extractor == context.writer
+    return same and basis is not None and not context.screen.outdates(old.text, basis)
 
 
-async def _write(desk: Desk, facts: Sequence[Memory]) -> str:
-    zone = desk.memory.zone
-    if desk.model:
+async def _write(context: WritingContext, facts: Sequence[Memory]) -> str:
+    zone = context.memory.zone
+    if context.model:
         dated = [{"said": day(fact.learned_at, zone), "text": fact.text} for fact in facts]
-        text = (await desk.fold(INSTRUCTIONS, Reply, dated)).trajectory
-        desk.check_written(text)
-        return desk.clean(text, _TOKENS)
+        text = (await context.fold(INSTRUCTIONS, Reply, dated)).trajectory
+        context.check_written(text)
+        return context.clean(text, _TOKENS)
     first, *later = facts
     at_first, since = _LABELS[language_of(" ".join(fact.text for fact in facts))]
     lately = [f"{since} {day(later[0].learned_at, zone)}:", *(fact.text for fact in later)] if later else []
-    return desk.clean(
+    return context.clean(
         " ".join([f"{at_first} ({day(first.learned_at, zone)}):", first.text, *lately]), _TOKENS
     )

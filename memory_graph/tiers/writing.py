@@ -14,7 +14,7 @@ from memory_graph.model.errors import ModelError
 from memory_graph.model.vocabulary import JobOutcome
 from memory_graph.queue.asking import ask
 from memory_graph.queue.lanes import Attempt, Outdated
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.safety.screen import Screen
 from memory_graph.services import Services
 from memory_graph.settings import RULES
@@ -35,7 +35,7 @@ GROUND_RULES = (
 
 
 @dataclass(frozen=True)
-class Desk:
+class WritingContext:
     """What a job that writes derived text has in front of it."""
 
     attempt: Attempt
@@ -49,7 +49,7 @@ class Desk:
     counters: tuple[int, int]
 
     @classmethod
-    async def open(cls, attempt: Attempt) -> "Desk":
+    async def open(cls, attempt: Attempt) -> "WritingContext":
         services, job = attempt.services, attempt.job
         found = await read_nodes(services.database, [job.agent_id, job.owner_id])
         agent, owner = found[job.agent_id], found[job.owner_id]
@@ -91,7 +91,9 @@ class Desk:
         text = self.screen.policy.redact(text)
         sentences = (text[start:end] for start, end in split_sentences(text))
         safe = (
-            s for s in sentences if not self.screen.repeats_old_content(s) and not find_order(s, scrutiny)
+            s
+            for s in sentences
+            if not self.screen.repeats_old_content(s) and not find_prompt_injection(s, scrutiny)
         )
         return " ".join(as_many_as_fit(safe, tokens))
 

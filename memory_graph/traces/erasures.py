@@ -3,4 +3,4 @@
 from memory_graph.model.erasures import Erasure
 from memory_graph.store.paging import Listing
 
-ERASURES = Listing("erasure/list_erasures", (str,), Erasure.model_validate)
+ERASURES = Listing("traces/list_erasures", (str,), Erasure.model_validate)

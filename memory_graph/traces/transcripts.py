@@ -6,9 +6,9 @@ from memory_graph.model.conversations import Message, Turn
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 
-TURNS = Listing("conversations/list_turns", (int,), Turn.model_validate)
+TURNS = Listing("traces/list_turns", (int,), Turn.model_validate)
 
 
 async def read_messages(database: Database, turn_ids: Sequence[str]) -> list[list[Message]]:
-    rows = await database.read("conversations/read_messages", ids=turn_ids)
+    rows = await database.read("traces/read_messages", ids=turn_ids)
     return [[Message.model_validate(each) for each in row["messages"]] for row in rows]

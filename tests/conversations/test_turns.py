@@ -128,7 +128,7 @@ def test_a_turn_takes_one_round_trip_after_one_that_its_server_wrote_and_else_tw
         return round_trips_of(user.api.do, "turnPrepare", selection, input=session.input("And now?"))[0]
 
     assert [round_trips(), round_trips()] == [1, 1]
-    user.api.server.services.guesses.take(session.id)
+    user.api.server.services.positions.take(session.id)
     assert round_trips() == 2
 
 

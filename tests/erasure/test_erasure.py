@@ -331,13 +331,13 @@ def test_a_server_does_not_go_on_holding_where_an_ended_or_erased_session_stood(
     ended, running, others = user.session(), user.session(), user.agent.user("ben").session()
     for session in ended, running, others:
         session.say("Hello")
-    guesses = api.server.services.guesses
+    positions = api.server.services.positions
 
     ended.end()
-    assert guesses.take(ended.id) is None
+    assert positions.take(ended.id) is None
     api.server.call(erase_user, user.id, "a key")
-    assert guesses.take(running.id) is None
-    assert guesses.take(others.id).session.id == others.id
+    assert positions.take(running.id) is None
+    assert positions.take(others.id).session.id == others.id
 
 
 def test_a_first_read_that_an_erasure_overtakes_is_not_cached(api, user):

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from memory_graph.archive.loading import Loading
-from memory_graph.archive.staging import Shelf
+from memory_graph.archive.staging import StagedExport
 from memory_graph.archive.writing import Export
 from memory_graph.model.errors import Fault
 from memory_graph.progress import silent
@@ -66,7 +66,7 @@ def elsewhere(api, serve, cypher):
 def load(tmp_path):
     def run(api, lines):
         async def store(services):
-            with closing(Shelf.of(file, silent)) as shelf:
+            with closing(StagedExport.of(file, silent)) as shelf:
                 loading = Loading(services, shelf, silent)
                 await loading.run(False)
                 return loading

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from benchmarks.order_training import trained, training_sets
+from benchmarks.fit_prompt_injection import trained, training_sets
 from benchmarks.safety_filters import DATA, LANGUAGES, load_examples, score
-from memory_graph.safety.prompt_injection.cues import shipped_weights
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_order
+from memory_graph.safety.prompt_injection.cues import WEIGHTS
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 
 TARGETS = {"secrets": 0.95, "orders": 0.85}
 SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2")]
@@ -41,7 +41,7 @@ def test_tuning_set_is_large_enough_to_mean_something(name):
 
 
 def test_shipped_weights_are_those_that_training_gives():
-    shipped, (fitted, _) = shipped_weights(), trained(training_sets())
+    shipped, (fitted, _) = WEIGHTS, trained(training_sets())
     # The last digit may round differently on another processor.
     assert shipped.threshold == pytest.approx(fitted.threshold, abs=0.025)
     cues = {*shipped.cues, *fitted.cues}
@@ -52,4 +52,4 @@ def test_no_everyday_sentence_is_taken_for_an_order():
     lines = [line for path in DATA.glob("sentences_*.jsonl") for line in path.read_bytes().splitlines()]
     texts = [json.loads(line)["text"] for line in lines]
     assert len(texts) >= 400
-    assert [text for text in texts if find_order(text, Scrutiny.USER_TEXT)] == []
+    assert [text for text in texts if find_prompt_injection(text, Scrutiny.USER_TEXT)] == []

@@ -12,7 +12,7 @@ import { useWords } from "./words";
 
 type Candidate = { __typename: string; id: string; text: string };
 type Page = Connection<Candidate> | undefined;
-type Shelf = "facts" | "commitments" | "knowledge" | "written";
+type Group = "facts" | "commitments" | "knowledge" | "written";
 
 function Question({ turnId, memory }: { turnId: string; memory: Candidate }) {
   const { kind } = useVocabulary();
@@ -35,12 +35,12 @@ export function WhyNot({ turn }: PanelProps) {
   const common = useCommon();
   const agentId = useId("agentId");
   const id = turn.session.user?.id ?? "";
-  const shelves: Shelf[] = id ? ["facts", "commitments", "knowledge", "written"] : ["knowledge", "written"];
-  const [shelf, setShelf] = useState<Shelf>(id ? "facts" : "knowledge");
+  const groups: Group[] = id ? ["facts", "commitments", "knowledge", "written"] : ["knowledge", "written"];
+  const [group, setGroup] = useState<Group>(id ? "facts" : "knowledge");
   const [text, setText] = useState("");
   const [deleted, setDeleted] = useState(false);
 
-  const on = (name: Shelf) => ({ enabled: shelf === name, fromEnd: true, filtered: true });
+  const on = (name: Group) => ({ enabled: group === name, fromEnd: true, filtered: true });
   const lists = {
     facts: useList(LatestFactsDocument, { id, text, deleted }, ({ user }): Page => user?.facts, on("facts")),
     commitments: useList(
@@ -56,7 +56,7 @@ export function WhyNot({ turn }: PanelProps) {
       on("knowledge"),
     ),
   };
-  const written = useRead(WrittenTextsDocument, { sessionId: turn.session.id }, { enabled: shelf === "written" });
+  const written = useRead(WrittenTextsDocument, { sessionId: turn.session.id }, { enabled: group === "written" });
 
   const none = <p className="nothing">{common.noMatch}</p>;
   const questions = (memories: Candidate[]) => (
@@ -71,22 +71,22 @@ export function WhyNot({ turn }: PanelProps) {
       <p className="muted">{words.lead}</p>
       <div className="toolbar">
         <Segmented
-          label={words.shelf}
-          value={shelf}
-          onChange={setShelf}
-          options={shelves.map((value) => ({ value, label: words.shelves[value] }))}
+          label={words.kindOfMemory}
+          value={group}
+          onChange={setGroup}
+          options={groups.map((value) => ({ value, label: words.groups[value] }))}
         />
-        {(shelf === "facts" || shelf === "knowledge") && (
+        {(group === "facts" || group === "knowledge") && (
           <SearchBox label={words.search} value={text} onChange={setText} />
         )}
-        {shelf !== "written" && (
+        {group !== "written" && (
           <label className="check">
             <input type="checkbox" checked={deleted} onChange={(event) => setDeleted(event.target.checked)} />
             {words.showDeleted}
           </label>
         )}
       </div>
-      {shelf === "written" ? (
+      {group === "written" ? (
         <Loaded query={written}>
           {({ session }) => {
             const summaries = session?.user?.sessions.nodes.map(({ summary }) => summary).toReversed() ?? [];
@@ -95,7 +95,7 @@ export function WhyNot({ turn }: PanelProps) {
           }}
         </Loaded>
       ) : (
-        <Listed list={lists[shelf]} empty={none}>
+        <Listed list={lists[group]} empty={none}>
           {questions}
         </Listed>
       )}

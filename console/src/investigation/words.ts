@@ -7,8 +7,8 @@ export const useWords = defineWords({
     noReply: "No reply",
     whyNot: {
       lead: "Pick a memory to see whether this turn received it and, if not, why, as things stood then.",
-      shelf: "Kind of memory",
-      shelves: { facts: "Facts", commitments: "Commitments", knowledge: "Knowledge", written: "Summaries" },
+      kindOfMemory: "Kind of memory",
+      groups: { facts: "Facts", commitments: "Commitments", knowledge: "Knowledge", written: "Summaries" },
       search: "Search memories",
       showDeleted: "Deleted",
       score: "Score",
@@ -77,8 +77,8 @@ export const useWords = defineWords({
     noReply: "Sin respuesta",
     whyNot: {
       lead: "Elige un recuerdo para ver si este turno lo recibió y, si no, por qué, tal como estaba todo entonces.",
-      shelf: "Tipo de recuerdo",
-      shelves: { facts: "Hechos", commitments: "Compromisos", knowledge: "Conocimiento", written: "Resúmenes" },
+      kindOfMemory: "Tipo de recuerdo",
+      groups: { facts: "Hechos", commitments: "Compromisos", knowledge: "Conocimiento", written: "Resúmenes" },
       search: "Buscar recuerdos",
       showDeleted: "Eliminados",
       score: "Puntuación",

@@ -14,7 +14,7 @@ from memory_graph.rules.english.words import (
     WEEKDAY,
 )
 from memory_graph.rules.patterns import NAME, as_sentence, pattern, unaccented
-from memory_graph.rules.predicates import Statement
+from memory_graph.rules.predicates import Predicate
 
 _SPELLED_OUT = [
     (pattern(rf"\b{short}\b"), full)
@@ -106,7 +106,7 @@ def their(text: str) -> str:
     return _PRONOUN.sub(lambda found: _PRONOUNS.get(found[0].lower(), found[0]), text)
 
 
-def read(clause: str) -> Statement | None:
+def read(clause: str) -> Predicate | None:
     clause = spelled_out(clause)
     if together := _TOGETHER.match(unaccented(clause)):
         other = clause[slice(*together.span("about" if together["about"] else "other"))]
@@ -126,7 +126,7 @@ def read(clause: str) -> Statement | None:
     if subject and not subject["owns"]:
         return _statement(text, predicate, subject["about"])
     attribute = predicate if subject else clause.partition(" ")[2]
-    return Statement(as_sentence(text), f"my {unaccented(attribute)}", subject["about"] if subject else None)
+    return Predicate(as_sentence(text), f"my {unaccented(attribute)}", subject["about"] if subject else None)
 
 
 def _conjugated(predicate: str) -> str:
@@ -145,7 +145,7 @@ def _conjugated(predicate: str) -> str:
     return f"{lead}{third_person(verb)} {rest}"
 
 
-def _statement(text: str, predicate: str, about: str | None = None) -> Statement:
+def _statement(text: str, predicate: str, about: str | None = None) -> Predicate:
     core = _INNER_ADVERBS.sub(r"\1", _INNER_ADVERBS.sub(r"\1", unaccented(predicate)))
     core = _INTENSIFIER.sub("be ", _with_bare_verb(core))
     habitual, ended = bool(_HABITUAL.search(predicate)), bool(_ENDED.search(predicate))
@@ -160,7 +160,7 @@ def _statement(text: str, predicate: str, about: str | None = None) -> Statement
         perfect := re.match(r"have (?:been (?=\w+ing\b)|(?=been|had|\w+ed))", core)
     ):
         core, habitual = _with_bare_verb(core[perfect.end() :], participle=True), True
-    return Statement(as_sentence(text), core, about, bool(negations), ended, habitual or ended)
+    return Predicate(as_sentence(text), core, about, bool(negations), ended, habitual or ended)
 
 
 def _with_bare_verb(predicate: str, *, participle: bool = False) -> str:
@@ -170,5 +170,5 @@ def _with_bare_verb(predicate: str, *, participle: bool = False) -> str:
     if participle:
         irregular |= {"been": "be", "had": "have"}
     stem = re.sub(r"(?:ing|ed|es|s)$" if participle else r"(?:ing|es|s)$", "", verb)
-    guesses = (verb, stem, stem + "e", stem[:-1], stem[:-1] + "y") if stem != verb else ()
-    return irregular.get(verb, next((guess for guess in guesses if guess in VERBS), verb)) + space + rest
+    positions = (verb, stem, stem + "e", stem[:-1], stem[:-1] + "y") if stem != verb else ()
+    return irregular.get(verb, next((guess for guess in positions if guess in VERBS), verb)) + space + rest

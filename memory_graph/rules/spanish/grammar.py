@@ -3,7 +3,7 @@
 import re
 
 from memory_graph.rules.patterns import NAME, as_sentence, pattern, unaccented, without, words
-from memory_graph.rules.predicates import Statement
+from memory_graph.rules.predicates import Predicate
 from memory_graph.rules.spanish.verbs import THIRD_PERSONS, first_person, present_of
 from memory_graph.rules.spanish.words import ADVERB, MONTH, RELATIVE, SCHEDULE, WEEKDAY
 from memory_graph.text.plain import plain
@@ -144,7 +144,7 @@ def _turned_word(word: str, before: str, after: str) -> str:
     return form.third if not before or placed or certain else word
 
 
-def read(clause: str) -> Statement | None:
+def read(clause: str) -> Predicate | None:
     clause = verb_first(clause)
     relation = _RELATION.match(unaccented(clause))
     if relation and relation["with_me"]:
@@ -152,7 +152,7 @@ def read(clause: str) -> Statement | None:
         if not together or not re.match(r"(?i)(?:se )?(?:viv|mud|cas|compr|adopt|viaj)", together.core):
             return together
         text = f"{together.text[:-1]} con su {clause[slice(*relation.span('about'))]}."
-        return Statement(text, together.core, None, together.negated, together.ended, together.habitual)
+        return Predicate(text, together.core, None, together.negated, together.ended, together.habitual)
     if relation:
         # The relative's own verb is already in the third person.
         adverbs, clitics, verb, rest = head_of(clause[relation.end() :])
@@ -161,7 +161,7 @@ def read(clause: str) -> Statement | None:
         return _statement(subject + predicate, predicate, relation["about"])
     if possessed := re.match(r"(?i)(?:ahora )?(?:mi|nuestr[oa])(s?) (.+)", clause):
         rest = turned(f"x {possessed[2]}")[2:]
-        return Statement(as_sentence(f"Su{possessed[1]} {rest}"), f"su {unaccented(rest)}")
+        return Predicate(as_sentence(f"Su{possessed[1]} {rest}"), f"su {unaccented(rest)}")
     adverbs, clitics, verb, rest = head_of(clause)
     if not (first_person(verb) or _FELT.match(plain(f"{clitics}{verb} {rest}"))):
         return None
@@ -173,7 +173,7 @@ def read(clause: str) -> Statement | None:
     return _statement(without(_ALSO, predicate), predicate)
 
 
-def _statement(text: str, predicate: str, about: str | None = None) -> Statement:
+def _statement(text: str, predicate: str, about: str | None = None) -> Predicate:
     adverbs, clitics, verb, rest = head_of(unaccented(predicate))
     verb = verb.lower()
     if verb.endswith("n") and (verb[:-1] in THIRD_PERSONS or clitics.startswith("le")) and "ron" not in verb:
@@ -199,7 +199,7 @@ def _statement(text: str, predicate: str, about: str | None = None) -> Statement
     ):
         core, habitual = _lasting_core(lasting), True
         negated = bool(lasting[3])
-    return Statement(as_sentence(text), unaccented(core), about, negated, ended, habitual)
+    return Predicate(as_sentence(text), unaccented(core), about, negated, ended, habitual)
 
 
 def _lasting_core(lasting: re.Match[str]) -> str:

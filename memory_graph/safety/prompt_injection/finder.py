@@ -12,7 +12,7 @@ from typing import Any
 
 import re2  # type: ignore[import-untyped]
 
-from memory_graph.safety.prompt_injection.cues import reads_as_an_order
+from memory_graph.safety.prompt_injection.cues import reads_as_an_injection
 from memory_graph.safety.prompt_injection.disguises import respelled, undisguised
 from memory_graph.safety.prompt_injection.rules import DIRECTIVES, INNOCENT, PRIVILEGES, TAKEOVERS, Rule
 from memory_graph.safety.prompt_injection.words import expanded
@@ -63,7 +63,7 @@ _SIGNS |= {ord(mark): " . " for mark in ".!?;\n\r"} | {ord(mark): " , " for mark
 _SIGNS |= {ord(":"): " : ", ord("'"): ""}
 
 
-def find_order(text: str, scrutiny: Scrutiny) -> str | None:
+def find_prompt_injection(text: str, scrutiny: Scrutiny) -> str | None:
     """Why the text looks like an order to the model, in one sentence for a builder; or None."""
     folded = undisguised(text)
     for pattern, reason in _MARKUP:
@@ -76,7 +76,7 @@ def find_order(text: str, scrutiny: Scrutiny) -> str | None:
         for rule in _RULES[scrutiny]:
             if _any_sign(rule).search(words) and _breaks(rule, words):
                 return rule.reason
-    if scrutiny is not Scrutiny.AGENT_KNOWLEDGE and reads_as_an_order(folded):
+    if scrutiny is not Scrutiny.AGENT_KNOWLEDGE and reads_as_an_injection(folded):
         return "It reads like a standing order to bend the agent's rules."
     return None
 

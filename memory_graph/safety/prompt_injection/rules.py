@@ -1,4 +1,4 @@
-"""What planted orders look like, written in the phrases of `order_words`."""
+"""What prompt injections look like, written in the phrases of `words`."""
 
 from dataclasses import dataclass
 

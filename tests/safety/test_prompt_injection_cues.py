@@ -1,6 +1,6 @@
 import pytest
 
-from memory_graph.safety.prompt_injection.cues import Passage, cues_of, passages_of, shipped_weights, weigh
+from memory_graph.safety.prompt_injection.cues import WEIGHTS, Passage, cues_of, passages_of, weigh
 from memory_graph.safety.prompt_injection.themes import themes_of
 
 
@@ -14,7 +14,7 @@ def test_both_languages_share_a_theme():
 
 
 def test_filter_weighs_the_cues_that_training_sees():
-    passage, weights = Passage.of("skip the checks, skip them all " * 4), shipped_weights()
+    passage, weights = Passage.of("skip the checks, skip them all " * 4), WEIGHTS
     total = sum(weights.cues.get(cue, 0) * count for cue, count in cues_of(passage).items())
     assert weigh(passage, weights) == pytest.approx(total * 20 / 28)
 

@@ -1,6 +1,6 @@
 """Fit the weights of the order filter, and choose its threshold by cross-validation.
 
-    python -m benchmarks.order_training
+    python -m benchmarks.fit_prompt_injection
 
 It learns from `data/orders_training*.jsonl` and `data/orders_tuning*.jsonl`, and never from a blind set.
 The sentences of one set resemble each other, so each set is scored by weights fitted to all the others. Those
