@@ -19,7 +19,6 @@ from memory_graph.model.ids import kind_of, lookup_key
 from memory_graph.model.summary_content import SummaryContent
 from memory_graph.model.vocabulary import PersonalKind, Role
 from memory_graph.queue.asking import parse_reply
-from memory_graph.ranking.dates import named_periods
 from memory_graph.rules import extract_by_rules
 from memory_graph.rules.candidates import OpenCommitment, Utterance
 from memory_graph.rules.lessons import asks_to_keep_secret, corrects, lessons_in
@@ -28,6 +27,7 @@ from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_in
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.text.dates import due_date, resolve_dates
 from memory_graph.text.passages import split_passages
+from memory_graph.text.query_dates import named_periods
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import terms
 from memory_graph.traces.injections import INJECTIONS

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from memory_graph.text.calendar import MONTHS, Period, Unit, shifted
 from memory_graph.text.language import Language
-from memory_graph.text.periods import MONTHS, Period, Unit, shifted
 
 
 def _numbered(*languages: str, first: int) -> dict[str, int]:

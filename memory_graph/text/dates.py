@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
+from memory_graph.text.calendar import Period
 from memory_graph.text.date_phrases import DEADLINES, RELATIVE, Phrase, short_waits
 from memory_graph.text.language import Language
-from memory_graph.text.periods import Period
 from memory_graph.text.plain import plain
 from memory_graph.text.sentences import split_sentences
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from memory_graph.ranking.dates import named_periods
+from memory_graph.text.query_dates import named_periods
 
 WEDNESDAY = date(2025, 6, 18)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
-from memory_graph.text.periods import Period, Unit, shifted
+from memory_graph.text.calendar import Period, Unit, shifted
 from memory_graph.text.terms import fold
 
 Days = tuple[date, date]
