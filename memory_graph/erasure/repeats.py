@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from memory_graph.model.erasures import MASK
-from memory_graph.text.date_phrases import CALENDAR_WORDS
+from memory_graph.text.calendar import CALENDAR_WORDS
 from memory_graph.text.passages import Span
 from memory_graph.text.terms import UNSPACED, content_terms, fold
 

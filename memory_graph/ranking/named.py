@@ -8,7 +8,7 @@ from memory_graph.ranking.query import Reading
 from memory_graph.ranking.tables import Mask, Scores
 from memory_graph.ranking.view import View
 from memory_graph.text import cues
-from memory_graph.text.query_dates import Days
+from memory_graph.text.calendar import Days
 
 _DAYS_TO_TELL = 7  # People tell of a thing for about a week after it happens.
 _DAYS_TO_FADE = 20

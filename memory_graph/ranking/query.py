@@ -9,7 +9,8 @@ import numpy as np
 from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.topics import topics_of
 from memory_graph.text import cues
-from memory_graph.text.query_dates import Days, named_periods
+from memory_graph.text.calendar import Days
+from memory_graph.text.query_dates import named_periods
 from memory_graph.text.terms import terms, terms_of_words, words
 
 _MOST_VECTORS = 8

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from memory_graph.text.calendar import MONTHS, WEEKDAYS
 from memory_graph.text.terms import STOP_WORDS, fold, terms, terms_of_words, words
 
 
@@ -12,12 +13,10 @@ def _word_set(text: str) -> frozenset[str]:
 
 _TIME_WORDS = _word_set("""
     yesterday today tonight tomorrow ago last next recently lately since week weeks weekend month months year
-    years monday tuesday wednesday thursday friday saturday sunday january february april june july august
-    september october november december summer winter autumn
+    years summer winter autumn
     ayer anteayer anoche hoy manana pasado pasada proximo proxima recientemente desde semana semanas finde mes
-    meses ano anos lunes martes miercoles jueves viernes sabado domingo enero febrero marzo abril mayo junio
-    julio agosto septiembre octubre noviembre diciembre verano invierno otono primavera
-""")
+    meses ano anos verano invierno otono primavera
+""").union(WEEKDAYS, MONTHS.keys() - {"march", "may"})  # Those two are verbs as well.
 _PLEASANTRIES = _word_set("""
     ok okay k thanks thank thx ty cheers yes yeah yep yup nope nah sure fine great good nice cool perfect
     awesome amazing wonderful excellent alright right got gotcha sounds understood noted please hi hello hey

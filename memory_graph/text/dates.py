@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from memory_graph.text.calendar import Period
-from memory_graph.text.date_phrases import DEADLINES, RELATIVE, Phrase, short_waits
+from memory_graph.text.date_grammar import count_in
+from memory_graph.text.date_phrases import DEADLINES, RELATIVE, SHORT_WAIT, Phrase, Tense
 from memory_graph.text.language import Language
 from memory_graph.text.plain import plain
 from memory_graph.text.sentences import split_sentences
@@ -54,7 +55,7 @@ def resolve_dates(text: str, said_at: datetime, *, upcoming: bool = False) -> st
     done = 0
     for start, end in split_sentences(text):
         sentence = text[start:end]
-        tense = "future" if upcoming else _tense(sentence)
+        tense: Tense | None = "future" if upcoming else _tense(sentence)
         pieces += text[done:start], _resolve_sentence(sentence, said_at.date(), tense)
         done = end
     return "".join(pieces) + text[done:]
@@ -65,15 +66,23 @@ def due_date(text: str, said_at: datetime) -> datetime | None:
     today = said_at.date()
     periods = [mention.period for mention in _mentions(text, today, (*RELATIVE, *DEADLINES), "future")]
     with suppress(OverflowError):
-        periods += [Period("day", (said_at + wait).date()) for wait in short_waits(plain(text))]
+        periods += [
+            Period("day", (said_at + _wait(each)).date()) for each in SHORT_WAIT.finditer(plain(text))
+        ]
         # A day says more than the week or month it falls in.
         for period in sorted(periods, key=lambda period: period.unit != "day"):
-            if period.last_day >= today:
-                return datetime.combine(period.last_day, time(23, 59, 59), said_at.tzinfo)
+            _, last_day = period.days
+            if last_day >= today:
+                return datetime.combine(last_day, time(23, 59, 59), said_at.tzinfo)
     return None
 
 
-def _resolve_sentence(sentence: str, today: date, tense: str | None) -> str:
+def _wait(found: re.Match[str]) -> timedelta:
+    count = count_in(found) if found["count"] else 1
+    return timedelta(hours=count) if found["hours"] else timedelta(minutes=count)
+
+
+def _resolve_sentence(sentence: str, today: date, tense: Tense | None) -> str:
     words = plain(sentence)
     pieces: list[str] = []
     done = 0
@@ -96,7 +105,7 @@ def _resolve_sentence(sentence: str, today: date, tense: str | None) -> str:
     return "".join(pieces) + sentence[done:]
 
 
-def _tense(sentence: str) -> str | None:
+def _tense(sentence: str) -> Tense | None:
     words = plain(sentence)
     if _HABIT.search(words):
         return None
@@ -110,7 +119,7 @@ def _tense(sentence: str) -> str | None:
     return "future" if future else None
 
 
-def _mentions(text: str, today: date, phrases: Iterable[Phrase], tense: str | None) -> list[_Mention]:
+def _mentions(text: str, today: date, phrases: Iterable[Phrase], tense: Tense | None) -> list[_Mention]:
     words = plain(text)
     mentions: list[_Mention] = []
     for phrase in phrases:
@@ -119,7 +128,7 @@ def _mentions(text: str, today: date, phrases: Iterable[Phrase], tense: str | No
         for found in phrase.pattern.finditer(words):
             # "31 February" and days beyond the calendar's ends are not dates.
             with suppress(ValueError, OverflowError):
-                period = phrase.read(found, today)
+                period = phrase.reader(found, today)
                 if not date.min.year < period.day.year < date.max.year:
                     continue
                 part = text[slice(*found.span("part"))] if found.groupdict().get("part") else None
@@ -133,7 +142,7 @@ def _mentions(text: str, today: date, phrases: Iterable[Phrase], tense: str | No
 
 
 def _wording(mention: _Mention, *, governed: bool) -> str:
-    """`governed` means that the phrase already has its preposition: "by tomorrow", "desde ayer"."""
+    """The words that replace a mention. A `governed` one has its preposition already: "by tomorrow"."""
     name = mention.period.name(mention.language)
     if mention.part_of_day:
         part = mention.part_of_day.lower()

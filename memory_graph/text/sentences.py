@@ -2,6 +2,7 @@
 
 import re
 
+from memory_graph.text.calendar import SHORT_MONTHS
 from memory_graph.text.plain import plain
 
 _STOP = re.compile(r"[.!?…]+[\"')\]»”’]*|[。！？]+[」』）”’]*|[\n\r\u2028\u2029]")
@@ -19,7 +20,7 @@ _LEADING = re.compile(
 _AMBIGUOUS = re.compile(
     r"[a-z]|(?:[a-z]{1,2}\.)+[a-z]{1,2}|etc|st|ave|rd|jr|inc|ltd|co|corp|dept|apt|uu|ud|uds|cia"
 )
-_BEFORE_A_NUMBER = re.compile(r"no|art|vol|ref|ext|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|ene|abr|dic")
+_BEFORE_A_NUMBER = frozenset(("no", "art", "vol", "ref", "ext", *SHORT_MONTHS))
 _OPENER = re.compile(
     r"(?:i|my|we|our|the|it|he|she|they|you|this|that|then|and|but|so|also|please|thanks|can|do|what|how|is"
     r"|yo|mi|mis|me|el|la|los|las|no|y|pero|soy|tengo|vivo|es|en|te|luego|gracias|tambien)(?:'\w+)?|[¿¡].*"
@@ -40,6 +41,7 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span without the white space at its ends."""
     piece = text[start:end]
     return start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
 
@@ -58,7 +60,7 @@ def _ends_sentence(text: str, words: str, start: int, stop: re.Match[str]) -> bo
     before = _WORD_BEFORE.search(words, max(start, stop.start() - _REACH), stop.start())
     if stop[0] != "." or not before:
         return True
-    if _LEADING.fullmatch(before[0]) or (_BEFORE_A_NUMBER.fullmatch(before[0]) and next_word[:1].isdigit()):
+    if _LEADING.fullmatch(before[0]) or (before[0] in _BEFORE_A_NUMBER and next_word[:1].isdigit()):
         return False
     if _AMBIGUOUS.fullmatch(before[0]):
         opens = _OPENER.fullmatch(plain(next_word))

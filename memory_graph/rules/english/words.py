@@ -1,6 +1,7 @@
 """English word lists, as patterns."""
 
 from memory_graph.rules.patterns import any_of, words
+from memory_graph.text.calendar import MONTH_NAMES, WEEKDAY_NAMES
 
 PEOPLE = any_of(
     """wife husband partner spouse girlfriend boyfriend fiancee? ex ex-wife ex-husband sons? daughters? kids?
@@ -73,8 +74,8 @@ NUMBER = (
     )
     + ")"
 )
-WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-MONTH = any_of("january february march april may june july august september october november december")
+WEEKDAY = any_of(" ".join(WEEKDAY_NAMES["en"]))
+MONTH = any_of(" ".join(MONTH_NAMES["en"]))
 SCHEDULE = (
     rf"(?:(?:almost |nearly )?(?:every|each|most) (?:other |single )?(?:{WEEKDAY}|day|morning|evening|night"
     r"|afternoon|week|weekend|weekday|month|year|summer|winter|spring|autumn|fall)s?"

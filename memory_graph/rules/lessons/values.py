@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from memory_graph.text.calendar import MONTHS, WEEKDAYS
+
 _NUMBER_WORDS = {
     word: str(value)
     for value, spellings in {
@@ -17,16 +19,8 @@ _MINUTES_IN = {
     "min": 1, "hour": 60, "hora": 60, "day": 1440, "dia": 1440, "week": 10_080, "semana": 10_080,
     "month": 43_200, "mes": 43_200, "year": 518_400, "ano": 518_400,
 }  # fmt: skip
-_WEEK = (
-    "monday lunes", "tuesday martes", "wednesday miercoles", "thursday jueves", "friday viernes",
-    "saturday sabado", "sunday domingo",
-)  # fmt: skip
-_DAY_NUMBER = {name: number for number, names in enumerate(_WEEK) for name in names.split()}
-_DAY = f"({'|'.join(_DAY_NUMBER)})s?"
-_MONTH = (
-    "(january|february|march|april|may|june|july|august|september|october|november|december"
-    "|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre)"
-)
+_DAY = f"({'|'.join(WEEKDAYS)})s?"
+_MONTH = f"({'|'.join(MONTHS)})"
 _SPELT = re.compile(
     rf"\b(?:{'|'.join(_NUMBER_WORDS)})\b"
     r"|(?<!euros )(?<!times )(?<!\d )\b(?:a|un|una)(?= (?:week|month|year|semana|mes|ano|hora)\b)"
@@ -116,14 +110,14 @@ def _take_days(words: str, values: Values) -> str:
         return " "
 
     def take_range(found: re.Match[str]) -> str:
-        first, last = _DAY_NUMBER[found[1]], _DAY_NUMBER[found[2]]
+        first, last = WEEKDAYS[found[1]], WEEKDAYS[found[2]]
         return take(*((first + step) % 7 for step in range((last - first) % 7 + 1)))
 
     words = _RESOLVED_DATE.sub(lambda found: take(found[0]), words)
     words = _DAY_RANGE.sub(take_range, words)
     words = _WORKING_WEEK.sub(lambda _: take(*range(5)), words)
     words = _WEEKEND.sub(lambda _: take(5, 6), words)
-    words = _ONE_DAY.sub(lambda found: take(_DAY_NUMBER[found[1]]), words)
+    words = _ONE_DAY.sub(lambda found: take(WEEKDAYS[found[1]]), words)
     return _DATE.sub(lambda found: take(f"{found[1] or found[4]} {found[2] or found[3]}"), words)
 
 

@@ -1,6 +1,7 @@
 """Spanish word lists, as patterns without accents."""
 
 from memory_graph.rules.patterns import any_of
+from memory_graph.text.calendar import MONTH_NAMES, WEEKDAY_NAMES
 
 PEOPLE = any_of(
     """espos[oa] marido mujer pareja novi[oa] prometid[oa] ex hij[oa]s? nin[oa]s? bebe peques? gemel[oa]s
@@ -60,8 +61,8 @@ NUMBER = (
     )
     + ")"
 )
-WEEKDAY = "(?:lunes|martes|miercoles|jueves|viernes|sabado|domingo)"
-MONTH = any_of("enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre")
+WEEKDAY = any_of(" ".join(WEEKDAY_NAMES["es"]))
+MONTH = any_of(" ".join(MONTH_NAMES["es"]))
 SCHEDULE = (
     rf"(?:(?:casi )?(?:tod[oa]s l[oa]s|cada) (?:{WEEKDAY}|dia|manana|tarde|noche|semana|fin(?:es)? de semana"
     rf"|mes|meses|ano|verano|invierno)s?|los (?:{WEEKDAY}s?(?: y (?:los )?{WEEKDAY}s?)?|fines de semana"
