@@ -1,47 +1,73 @@
-"""Text files as people's editors save them."""
+"""Turns the bytes of a file, as people's editors save it, into text."""
 
-import codecs
 import io
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
-from memory_graph.model.errors import StartupError
+import chardet
 
-_CHUNK = 1 << 20
+from memory_graph.model.errors import Fault, StartupError
+from memory_graph.text.unicode import well_formed
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_detect = partial(chardet.detect, include_encodings=_ENCODINGS, compat_names=False)
+_CHUNK = 1 << 16
+_NOT_ASCII = re.compile(rb"\A.?\0.{0,62}|[\x80-\xff]{1,64}.?", re.DOTALL)
 
 
-class MixedEncodings(ValueError):
-    def __init__(self, line: int) -> None:
-        self.line = line
-
-
-def encoding_of(data: IO[bytes]) -> str:
-    """UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252. It may read to the end."""
-    chunk = data.read(_CHUNK)
-    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in chunk[:2]:
-        return "utf-16-be" if chunk[0] == 0 else "utf-16-le"
-    decoder, lines, only_ascii = codecs.getincrementaldecoder("utf-8")(), 1, True
+@contextmanager
+def open_text(
+    name: str, open_bytes: Callable[[], IO[bytes]], encoding: str | None = None
+) -> Iterator["io.TextIOWrapper[IO[bytes]]"]:
+    """The file as a stream of text, in `encoding` or the one it seems to have. All line ends read alike."""
+    with open_bytes() as data:
+        used = encoding or _detect(_sample(data))["encoding"]
+    if used is None:
+        raise Fault(None, f"{name} is not text. Save it as UTF-8, or give --encoding.")
     try:
-        while chunk:
-            only_ascii &= decoder.decode(chunk).isascii()
-            lines += chunk.count(b"\n")
-            chunk = data.read(_CHUNK)
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start]
-        if only_ascii and before.isascii():
-            return "cp1252"
-        raise MixedEncodings(lines + before.count(b"\n")) from None
-    return "utf-8-sig"
+        with io.TextIOWrapper(open_bytes(), used) as text:
+            yield text
+    except UnicodeError:
+        if encoding or not used.startswith("utf-8"):
+            raise Fault(
+                None, f"{name} is not text in {used}. Save it as UTF-8, or give --encoding."
+            ) from None
+        cause = (
+            "The file is UTF-8 up to here, and this line is not. Mend it, or give --encoding, such as cp1252."
+        )
+        raise Fault(_first_line_not_utf8(open_bytes()), cause) from None
 
 
 def read_text(path: Path) -> str:
+    """All the text of a small file."""
     try:
-        data = path.read_bytes()
-        return io.TextIOWrapper(io.BytesIO(data), encoding_of(io.BytesIO(data))).read()
+        with open_text(path.name, lambda: path.open("rb")) as text:
+            return text.read()
     except OSError as error:
         raise StartupError(f"Cannot read {path}: {error.strerror}.") from error
-    except ValueError:
+    except Fault:
         raise StartupError(f"{path} is not a text file that Rastro can read. Save it as UTF-8.") from None
+
+
+def _sample(data: IO[bytes]) -> bytes:
+    """The first few bytes that are not plain ASCII, however far into the file they are.
+
+    Shown more, chardet takes UTF-8 with one stray byte for Windows-1252, and every accent would be garbled.
+    """
+    chunks = iter(partial(data.read, _CHUNK), b"")
+    chunk = next((each for each in chunks if not each.isascii() or b"\0" in each[:2]), b"")
+    # Without the line end, an accent that ends the file would pass for half of a UTF-8 character.
+    found = _NOT_ASCII.search(chunk + next(chunks, b"\n"))
+    return found[0] if found else b""
+
+
+def _first_line_not_utf8(data: IO[bytes]) -> int:
+    line = 1
+    with io.TextIOWrapper(data, "utf-8", "surrogateescape") as text:
+        while (piece := text.readline(_CHUNK)) and piece == well_formed(piece):
+            line += piece.endswith("\n")
+    return line

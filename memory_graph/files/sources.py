@@ -1,6 +1,5 @@
-"""Opens a file, or each part of ChatGPT's zip, as text."""
+"""Finds what there is to read at a path: the file itself, or each part of ChatGPT's zip."""
 
-import io
 import re
 import zipfile
 import zlib
@@ -11,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from memory_graph.files.encodings import MixedEncodings, encoding_of
 from memory_graph.model.errors import Fault
 
 _CONVERSATIONS = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json", re.IGNORECASE)
@@ -22,21 +20,6 @@ class Source:
     name: str
     size: int
     open_bytes: Callable[[], IO[bytes]]
-
-    @contextmanager
-    def text(self, encoding: str | None) -> Iterator["io.TextIOWrapper[IO[bytes]]"]:
-        """Every kind of line end reads as one."""
-        try:
-            with self.open_bytes() as data:
-                encoding = encoding or encoding_of(data)
-            with io.TextIOWrapper(self.open_bytes(), encoding) as text:
-                yield text
-        except MixedEncodings as mixed:
-            cause = "The file is UTF-8 up to here, and this line is not. Mend it, or give --encoding, such as cp1252."
-            raise Fault(mixed.line, cause) from None
-        except UnicodeError:
-            cause = f"{self.name} is not text in {encoding}. Save it as UTF-8, or give --encoding."
-            raise Fault(None, cause) from None
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memory_graph.conversations.incoming import checked_message
+from memory_graph.files.encodings import open_text
 from memory_graph.files.sources import Source, sources_in
 from memory_graph.imports.json_records import read_json
 from memory_graph.imports.reader import Reader
@@ -56,7 +57,7 @@ def understand(path: Path, choices: Choices, settings: Settings, progress: Progr
 
 
 def _entries(source: Source, reader: Reader, advance: Advance) -> Iterator[Entry | FactEntry]:
-    with source.text(reader.choices.encoding) as text:
+    with open_text(source.name, source.open_bytes, reader.choices.encoding) as text:
         is_json = "".join(text.read(_START).lstrip("\ufeff").split()).startswith(_JSON_OPENINGS)
         text.seek(0)
         done = 0
