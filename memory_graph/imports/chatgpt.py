@@ -1,14 +1,11 @@
 """ChatGPT's `conversations.json`, in which each conversation is a tree of edits and regenerated replies."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from memory_graph.conversations.openai_format import attachment
 from memory_graph.imports.reader import Reader, Setting, label
-from memory_graph.imports.reading import Entry
+from memory_graph.imports.reading import Entry, Json
 from memory_graph.model.errors import Fault
-
-Json = Mapping[str, Any]
 
 _SPOKEN = ("text", "multimodal_text")
 
@@ -17,19 +14,7 @@ def read_conversation(conversation: Json, line: int, reader: Reader, unnamed: st
     name = label(conversation.get("conversation_id") or conversation.get("id"))
     setting = Setting(name or unnamed, None, reader.times.read(conversation.get("create_time"), line))
     try:
-        nodes = conversation["mapping"]
-        branch = _active_branch(nodes, conversation.get("current_node"))
-        for node_id, node in nodes.items():
-            if node.get("message") and node_id not in branch:
-                reader.remarks.add("Left out, as messages that were edited away or regenerated", line)
-        for message in filter(None, (nodes[node_id].get("message") for node_id in branch)):
-            if not _was_shown(message):
-                reader.remarks.add("Left out, as ChatGPT's hidden messages, reasoning and tool use", line)
-                continue
-            fields = {"role": message["author"]["role"], "text": _text(message), "id": message.get("id")}
-            for entry in reader.message(fields | {"time": message.get("create_time")}, line, setting):
-                setting = Setting(setting.conversation, None, entry.when)
-                yield entry
+        yield from reader.conversation(_shown_messages(conversation, line, reader), line, setting)
     except (KeyError, TypeError, AttributeError):
         title = conversation.get("title") or name
         raise Fault(
@@ -37,8 +22,22 @@ def read_conversation(conversation: Json, line: int, reader: Reader, unnamed: st
         ) from None
 
 
+def _shown_messages(conversation: Json, line: int, reader: Reader) -> Iterator[Json]:
+    nodes = conversation["mapping"]
+    branch = _active_branch(nodes, conversation.get("current_node"))
+    for node_id, node in nodes.items():
+        if node.get("message") and node_id not in branch:
+            reader.remarks.add("Left out, as messages that were edited away or regenerated", line)
+    for message in filter(None, (nodes[node_id].get("message") for node_id in branch)):
+        if _was_shown(message):
+            fields = {"role": message["author"]["role"], "text": _text(message), "id": message.get("id")}
+            yield fields | {"time": message.get("create_time")}
+        else:
+            reader.remarks.add("Left out, as ChatGPT's hidden messages, reasoning and tool use", line)
+
+
 def _active_branch(nodes: Mapping[str, Json], leaf: str | None) -> dict[str, None]:
-    """From the root down. With no current node, the latest leaf is what the user last saw."""
+    """The ids of the nodes that the user last saw, from the root to the current node or the latest leaf."""
     if leaf not in nodes:
         parents = {node.get("parent") for node in nodes.values()}
         leaves = (node_id for node_id in reversed(list(nodes)) if node_id not in parents)
@@ -62,7 +61,7 @@ def _was_shown(message: Json) -> bool:
 
 
 def _text(message: Json) -> str:
-    """What was said in voice mode comes as a part with its transcription."""
+    """The message's parts as text, with the transcription of any that was spoken."""
     parts = filter(None, message["content"].get("parts") or ())
     texts = [
         p if isinstance(p, str) else p.get("text") or attachment(p.get("content_type", "")) for p in parts

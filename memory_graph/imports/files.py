@@ -87,7 +87,7 @@ def _storable(entry: Entry | FactEntry, settings: Settings, remarks: Remarks) ->
 
 
 def _pieces(text: str, longest: int) -> Iterator[str]:
-    """Cut at white space where there is any."""
+    """The text in pieces of at most `longest` characters, cut at white space where there is any."""
     start = 0
     while len(text) - start > longest:
         end = (

@@ -1,6 +1,6 @@
 """Tells what each record of a JSON file is: a conversation, a message, or one of mem0's memories."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
 from typing import IO, Any
@@ -9,10 +9,8 @@ from memory_graph.imports import chatgpt
 from memory_graph.imports.json_stream import Item, JsonStream
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting, label
-from memory_graph.imports.reading import Entry, FactEntry, as_name, shown
+from memory_graph.imports.reading import Entry, FactEntry, Json, as_name, shown
 from memory_graph.model.errors import Fault
-
-Json = Mapping[str, Any]
 
 _OPENAI = "OpenAI-style messages"
 _FOR_TOOLS = ("tool_calls", "tool_call_id", "refusal")
@@ -49,12 +47,7 @@ def _record(item: Item, reader: Reader, setting: Setting) -> Iterator[Entry | Fa
     elif isinstance(messages := record.get("messages", record.get("conversations")), list):
         reader.formats[_OPENAI] = None
         own = _setting(value, line, reader, user=setting.user)
-        for message in messages:
-            if not isinstance(message, dict):
-                raise Fault(line, f"{shown(message)} stands where a message should.")
-            for entry in reader.message(_fields(message, reader), line, own):
-                own = Setting(own.conversation, own.user, entry.when)
-                yield entry
+        yield from reader.conversation((_message(each, line, reader) for each in messages), line, own)
     elif "role" in (fields := _fields(value, reader)):
         reader.formats[_OPENAI] = None
         yield from reader.message(fields, line, setting)
@@ -64,6 +57,12 @@ def _record(item: Item, reader: Reader, setting: Setting) -> Iterator[Entry | Fa
             "This record has no `messages`, `role`, `mapping` or `memory`, so it is nothing that Rastro knows. "
             "If it is a message, name its fields with --column role=NAME --column text=NAME.",
         )
+
+
+def _message(value: object, line: int, reader: Reader) -> Json:
+    if not isinstance(value, dict):
+        raise Fault(line, f"{shown(value)} stands where a message should.")
+    return _fields(value, reader)
 
 
 def _fields(record: Json, reader: Reader) -> dict[str, Any]:

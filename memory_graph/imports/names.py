@@ -55,7 +55,7 @@ def fields_among(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str,
 
 
 def role_of(speaker: object, choices: Choices, line: int) -> Role | None:
-    """None for one who is no party to the conversation."""
+    """The speaker's role, or None for one who is no party to the conversation."""
     name = as_name(str(speaker or ""))
     if role := choices.roles.get(name) or _ROLES.get(name):
         return None if role == "skip" else Role(role.upper())

@@ -1,12 +1,11 @@
 """What the readers of every format share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from memory_graph.conversations.openai_format import read_message
 from memory_graph.imports.names import role_of
-from memory_graph.imports.reading import Choices, Entry, Remarks, When
+from memory_graph.imports.reading import Choices, Entry, Json, Remarks, When
 from memory_graph.imports.times import Times
 from memory_graph.model.errors import Fault, Refusal
 
@@ -31,8 +30,15 @@ class Reader:
     def __post_init__(self) -> None:
         self.times = Times(self.choices)
 
-    def message(self, fields: Mapping[str, Any], line: int, setting: Setting) -> Iterator[Entry]:
-        """`fields` has the names in `names.FIELDS`, and any of OpenAI's for tools."""
+    def conversation(self, messages: Iterable[Json], line: int, setting: Setting) -> Iterator[Entry]:
+        """The entries of messages that are in order. One with no time takes that of the one before."""
+        for fields in messages:
+            for entry in self.message(fields, line, setting):
+                setting = replace(setting, when=entry.when)
+                yield entry
+
+    def message(self, fields: Json, line: int, setting: Setting) -> Iterator[Entry]:
+        """The message's entry, unless it is left out. `fields` has `names.FIELDS`, and OpenAI's for tools."""
         if (role := role_of(fields.get("role"), self.choices, line)) is None:
             self.remarks.add("Left out, as system messages or internal notes", line)
             return
@@ -61,7 +67,7 @@ class Reader:
 
 
 def label(value: object) -> str | None:
-    """An id or a name. Some files have an object in its place."""
+    """The value as an id or a name, taken out of the object that some files have in its place."""
     if isinstance(value, dict):
         value = value.get("id") or value.get("email") or value.get("name")
     return (str(value).strip() or None) if isinstance(value, str | int | float) else None

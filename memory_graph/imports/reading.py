@@ -4,10 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
+from typing import Any
 
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.terms import words
+
+Json = Mapping[str, Any]
 
 _LINES_SHOWN = 5
 _LONGEST_SHOWN = 60
@@ -72,12 +75,10 @@ class Remarks:
             lines.append(line)
 
     def listed(self) -> list[str]:
-        return [
-            self._with_lines(remark, count, self._lines[remark]) for remark, count in self._counts.items()
-        ]
+        return list(map(self._with_lines, self._counts))
 
-    @staticmethod
-    def _with_lines(remark: str, count: int, lines: list[int]) -> str:
+    def _with_lines(self, remark: str) -> str:
+        count, lines = self._counts[remark], self._lines[remark]
         if not lines:
             return remark
         shown = ", ".join(map(str, lines[:_LINES_SHOWN])) + (", ..." if len(lines) > _LINES_SHOWN else "")
@@ -90,5 +91,6 @@ def as_name(text: str) -> str:
 
 
 def shown(value: object) -> str:
+    """The value in quotes for an error message, cut short if it is long."""
     text = str(value)
     return repr(text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "...")

@@ -120,7 +120,7 @@ class Spool:
         )
 
     def settle(self, order: DateOrder, user: str | None) -> None:
-        """After the last entry: decides whose each is, when it was, and where in its conversation it goes."""
+        """Decides whose each entry is, when it was, and its place in its conversation, once all are added."""
         self._order = order
         self._db.executescript(
             f"UPDATE message SET at = {order}, seconds = {order}_seconds; {_GIVE_ROWS_TO_CUSTOMERS}"
@@ -165,7 +165,7 @@ class Spool:
         return (line for (line,) in rows)
 
     def conversations(self) -> Iterator[Conversation]:
-        """The oldest first, so that sessions are numbered in the order they happened."""
+        """Every conversation, the oldest first, so that sessions are numbered in the order they happened."""
         rows = self._db.execute(
             "SELECT rowid, user, conversation, size FROM conversation ORDER BY began NULLS LAST, first"
         )
@@ -186,7 +186,7 @@ class Spool:
         return said
 
     def facts(self) -> Iterator[tuple[str, Fact]]:
-        """Each with its user, one user after another."""
+        """Every fact with its user, one user after another."""
         columns = f"user, line, id, text, tags, {self._order}, expires_{self._order}"
         for user, line, id, text, tags, at, expires in self._db.execute(
             f"SELECT {columns} FROM fact ORDER BY user, place"
@@ -203,5 +203,5 @@ def _read(written: str | None) -> datetime | None:
 
 
 def _seconds(moment: datetime) -> float:
-    """Only for ordering: a time with no zone is read in its user's when it is stored."""
+    """Unix time, for ordering only: a time with no zone is UTC here, and in its user's zone once stored."""
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -54,7 +54,7 @@ class Import:
     tally: Tally
 
     async def run(self) -> None:
-        """Each session, and each batch of facts, is one transaction. So it can be stopped at any moment."""
+        """Stores the file, each session or batch of facts in one transaction, so it can stop at any moment."""
         for conversation in self.file.spool.conversations():
             await self._conversation(conversation)
         for user, facts in groupby(self.file.spool.facts(), lambda pair: pair[0]):
@@ -63,7 +63,7 @@ class Import:
                 self.advance(len(batch))
 
     async def _conversation(self, conversation: Conversation) -> None:
-        """One that has grown, or taken another branch, since it was imported gets a session for the rest."""
+        """Stores what is new of a conversation. One that has grown or branched gets a session for the rest."""
         spool, tally, start = self.file.spool, self.tally, 0
         [user] = await find_users(self.services.database, [(self.agent.id, conversation.user)])
         most = min(_MESSAGES_IN_A_SESSION, self.services.settings.max_import_messages)
@@ -100,7 +100,7 @@ class Import:
         known = {mark for memory in (held.memories.values() if held else ()) for mark in _marks(memory)}
         new = []
         for fact in facts:
-            marks = {_key(fact), " ".join(words(fact.text)) or fact.text}
+            marks = {_key(fact), _wording(fact.text)}
             if known & marks:
                 self.tally.known_facts += 1
             elif self._passes(fact, policy):
@@ -154,18 +154,23 @@ def _names(conversation: Conversation, start: int, said: Sequence[IncomingMessag
 
 
 def _key(fact: Fact) -> str:
-    """It outlives an edit or an erasure, so that running the import again undoes neither."""
+    """The fact's import key. It outlives an edit or an erasure, so that importing again undoes neither."""
     return lookup_key(fact.id, fact.text)
 
 
+def _wording(text: str) -> str:
+    return " ".join(words(text)) or text
+
+
 def _marks(memory: Memory) -> Iterator[str | None]:
+    """What shows that a fact in a file is this memory: its import key, or any wording that it has had."""
     yield memory.import_key
     if memory.kind == MemoryKind.FACT:
-        yield from (" ".join(words(text)) or text for text in memory.texts)
+        yield from map(_wording, memory.texts)
 
 
 def _fit_in(facts: Sequence[Memory], draft: Draft) -> None:
-    """Of two answers on one topic the later stands, unless the earlier is a builder's."""
+    """Adds the facts to the draft. Of two on one topic the later stands, unless the earlier is a builder's."""
     keys = {memory.import_key for memory in draft}
     for fact in (each for each in facts if each.import_key not in keys):
         rivals = (

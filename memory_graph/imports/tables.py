@@ -78,7 +78,7 @@ def _describe(header: _Header, top: list[str], reader: Reader) -> None:
 
 
 def _rows(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
-    """Each with the line that it starts in."""
+    """The cells of each row, with the line that it starts in."""
     rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     line = header.line + 1
     try:

@@ -1,4 +1,4 @@
-"""Stored text in a spreadsheet."""
+"""Keeps stored text from running as a formula in a spreadsheet."""
 
 import re
 

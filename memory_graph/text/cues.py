@@ -157,7 +157,7 @@ def is_personal(said: Sequence[str]) -> bool:
 
 
 def asks_for_everything(said: Sequence[str]) -> bool:
-    """As "what do you know about me?" does."""
+    """Whether the words ask for all that is known of the user, as "what do you know about me?" does."""
     return _ASKS_FOR_EVERYTHING.search(" ".join(said)) is not None
 
 

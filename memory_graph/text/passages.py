@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from memory_graph.text.sentences import split_sentences
+from memory_graph.text.sentences import split_sentences, trimmed
 
 Span = tuple[int, int]
 
@@ -15,8 +15,8 @@ _UP_TO_LAST_SPACE = re.compile(r".*\S(?=\s)", re.DOTALL)
 
 
 def split_passages(text: str) -> list[Span]:
-    """Spans in order, which hold all of the text but the white space between them. Blank text has none."""
-    whole = _trim(text, 0, len(text))
+    """The passages in order. They hold all the text but the white space between them, so blank text has none."""
+    whole = trimmed(text, 0, len(text))
     size = _size(text, *whole)
     if size <= LONGEST_PASSAGE:
         return [whole] if size else []
@@ -39,7 +39,7 @@ def _pieces(text: str) -> Iterator[Span]:
     """Sentences, with any that is too long cut between words, or failing that anywhere."""
     ends = [end for _, end in split_sentences(text)][:-1]
     for left, right in zip([0, *ends], [*ends, len(text)], strict=True):
-        start, end = _trim(text, left, right)
+        start, end = trimmed(text, left, right)
         while start < end:
             stop = min(end, start + LONGEST_PASSAGE)
             while (excess := _size(text, start, stop) - LONGEST_PASSAGE) > 0:
@@ -50,11 +50,6 @@ def _pieces(text: str) -> Iterator[Span]:
             start = stop
             while start < end and text[start].isspace():
                 start += 1
-
-
-def _trim(text: str, start: int, end: int) -> Span:
-    start = end - len(text[start:end].lstrip())
-    return start, start + len(text[start:end].rstrip())
 
 
 def _size(text: str, start: int, end: int) -> int:

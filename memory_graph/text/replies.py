@@ -1,8 +1,8 @@
-"""Allowances for how models fill in JSON."""
+"""Reads the JSON that language models write, which is often looser than its schema."""
 
 from typing import Any
 
 
 def listed(value: Any) -> Any:
-    """Models write null for an empty list, and one item bare."""
+    """The value as a list, since models write null for an empty one and leave a single item bare."""
     return [] if value is None else value if isinstance(value, list) else [value]

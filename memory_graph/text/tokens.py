@@ -2,5 +2,5 @@
 
 
 def count_tokens(text: str) -> int:
-    """Four bytes a token. Counting bytes keeps the estimate fair for scripts that tokenize densely."""
+    """The tokens in the text, at four bytes each. Bytes keep it fair for scripts that tokenize densely."""
     return (len(text.encode()) + 3) // 4

@@ -1,4 +1,4 @@
-"""Half an emoji is legal JSON but not Unicode, and nothing downstream can encode it."""
+"""Mends lone surrogates. Half an emoji is legal JSON but not Unicode, and nothing downstream can encode it."""
 
 import re
 from typing import Any
@@ -14,6 +14,7 @@ def well_formed(text: str) -> str:
 
 
 def well_formed_json(value: Any) -> Any:
+    """The JSON value, with every string and key in it well formed."""
     match value:
         case str():
             return well_formed(value)
