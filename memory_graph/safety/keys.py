@@ -1,4 +1,7 @@
-"""Credentials that machines issue: known by their shape, their place, or the words around them."""
+"""Credentials that machines issue: known by their shape, their place, or the words around them.
+
+The key formats are listed here because detect-secrets knows about half of those in the labelled sets.
+"""
 
 import re
 from collections.abc import Iterator

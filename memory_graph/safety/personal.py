@@ -23,6 +23,7 @@ _EMAIL = re.compile(
 _NUMBER = re.compile(
     r"(?<![\w#$€£/+-])(?<!\d\.)(?:\(?\+ ?|\()?\d++(?:(?:\) ?-?| ?\(|[ .–-])\d++)*+(?![\w%€/@]|[,:]\d)"
 )
+# Not phonenumbers: a message names no country, so it either misses local numbers or takes any figure for one.
 _PHONE_LAYOUT = re.compile(
     r"\(?\+.*|00[1-9]\d? .*|(?:1[ -]?)?\(\d{2,5}\).*|(?:1[ .-])?\d{3}[ .-]\d{3}[ .-]\d{4}"
     r"|[6-9]\d\d(?:[ -]\d{3}[ -]\d{3}|(?:[ .-]\d\d){3})|9\d \d{3} \d\d \d\d|0\d{1,4}(?:[ .-]\d{2,7}){1,4}"
