@@ -53,6 +53,7 @@ def test_month_without_a_year_is_that_month_of_each_recent_year():
         "May I march on?",
         "¿Qué dijo Julio?",
         "Is 2000 too much?",
+        "Who made that last mess?",
         "Can you deliver on Monday?",
         "Ayer firmé el alquiler",
         "What did I say on 31 February 2024?",
