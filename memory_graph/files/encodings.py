@@ -16,7 +16,8 @@ from memory_graph.text.unicode import well_formed
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _detect = partial(chardet.detect, include_encodings=_ENCODINGS, compat_names=False)
 _CHUNK = 1 << 16
-_NOT_ASCII = re.compile(rb"\A.?\0.{0,62}|[\x80-\xff]{1,64}.?", re.DOTALL)
+# An opening with a zero byte, as UTF-16 has, or a run of high bytes and the character after it.
+_NOT_ASCII = re.compile(rb"\A.?\0.{0,62}|[\x80-\xff]{1,64}[\s -~]?", re.DOTALL)
 
 
 @contextmanager

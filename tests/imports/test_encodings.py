@@ -47,6 +47,11 @@ def test_first_accent_may_come_late(encoding, before):
     assert decoded(text.encode(encoding))[before:] == "ñu"
 
 
+@pytest.mark.parametrize("control", ["\0", "\x1b[0m", "\t"])
+def test_control_character_after_the_first_accent_is_kept(control):
+    assert decoded(f"user,Sí{control}".encode("cp1252")) == f"user,Sí{control}"
+
+
 def test_stray_zero_byte_does_not_make_a_file_utf_16():
     assert decoded("user,a\0b,Sí".encode()) == "user,a\0b,Sí"
 
