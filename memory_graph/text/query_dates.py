@@ -27,13 +27,17 @@ def named_periods(text: str, today: date) -> list[Days]:
     if not (looks_back or _ASKS.search(rest) or rest.count(" ") < _WORDS_IN_A_SEARCH):
         return []
     periods: list[Days] = []
-    for pattern, reader in [*_PHRASES, _BARE_WEEKDAY] if looks_back else _PHRASES:
+    for pattern, reader in (*_PHRASES, _BARE_WEEKDAY) if looks_back else _PHRASES:
         for found in pattern.finditer(rest):
             with suppress(ValueError, OverflowError):  # Beyond the calendar's ends.
                 named = reader(found, today)
                 periods += [named.days] if isinstance(named, Period) else named
         rest = pattern.sub("|", rest)  # Or "8 May 2023" would also name all of May, and all of 2023.
     return list(dict.fromkeys(periods))
+
+
+def _phrase(phrase: str, reader: _Reader) -> tuple[re.Pattern[str], _Reader]:
+    return compiled(rf"\b(?:{phrase})"), reader
 
 
 def _a_year_back(found: re.Match[str], today: date) -> Period:
@@ -73,33 +77,30 @@ _WITHIN = "in|during|of|early|late|mid|en|durante"
 
 # The most exact come first. A bare month or year needs a word before it, because "may" and "march" are verbs,
 # Julio and April are people, and 2000 is a price.
-_PHRASES: list[tuple[re.Pattern[str], _Reader]] = [
-    (compiled(rf"\b(?:{phrase})"), reader)
-    for phrase, reader in [
-        (rf"{_YEAR}[-/](?P<month>[01]?[0-9])[-/](?P<day>[0-3]?[0-9])(?![0-9])", _any_year),
-        (rf"([0-3]?[0-9])[-/.]([0-3]?[0-9])[-/.]{_YEAR}", _either_order),
-        (rf"{_DAY} (?:of |de )?{_MONTH}(?:{_OF_YEAR})?", _any_year),
-        (rf"{_MONTH} (?:the )?{_DAY}(?:{_OF_YEAR})?", _any_year),
-        (rf"{_MONTH}{_OF_YEAR}", _any_year),
-        (rf"{_MONTH} (?:(?:of )?last year|del ano pasado)\b", _a_year_back),
-        (rf"last {_MONTH}", read.month(-1)),
-        (rf"{_MONTH} pasado\b", read.month(-1)),
-        (rf"(?:{_WITHIN}|(?:mes|principios|mediados|finales) de)[ -]{_MONTH}", _any_year),
-        (rf"(?:{_WITHIN}|year|summer|winter|spring|fall|autumn|ano|del) {_YEAR}", _any_year),
-        (r"<small count> <units> ago\b", _around),
-        (r"hace <small count> <units>\b", _around),
-        (r"(?:day before yesterday|anteayer|antier|antes de ayer)\b", read.days(-2)),
-        (r"(?:yesterday|last night|ayer|anoche)\b", read.days(-1)),
-        (r"(?:earlier today|this morning|esta manana)\b", read.days(0)),
-        (r"(?:last weekend|(?:fin de semana|finde) pasado|pasado fin de semana)\b", _last_weekend),
-        (r"(?<!the )(?<!my )(?:last|pasad[oa]) <units>\b(?! of)", read.adjacent(-1)),
-        (r"<units> pasad[oa]\b", read.adjacent(-1)),
-        (r"(?:last|pasado) <full weekday>\b", read.weekday(-1)),
-        (r"<full weekday> pasado\b", read.weekday(-1)),
-    ]
-]
+_PHRASES = (
+    _phrase(rf"{_YEAR}[-/](?P<month>[01]?[0-9])[-/](?P<day>[0-3]?[0-9])(?![0-9])", _any_year),
+    _phrase(rf"([0-3]?[0-9])[-/.]([0-3]?[0-9])[-/.]{_YEAR}", _either_order),
+    _phrase(rf"{_DAY} (?:of |de )?{_MONTH}(?:{_OF_YEAR})?", _any_year),
+    _phrase(rf"{_MONTH} (?:the )?{_DAY}(?:{_OF_YEAR})?", _any_year),
+    _phrase(rf"{_MONTH}{_OF_YEAR}", _any_year),
+    _phrase(rf"{_MONTH} (?:(?:of )?last year|del ano pasado)\b", _a_year_back),
+    _phrase(rf"last {_MONTH}", read.month(-1)),
+    _phrase(rf"{_MONTH} pasado\b", read.month(-1)),
+    _phrase(rf"(?:{_WITHIN}|(?:mes|principios|mediados|finales) de)[ -]{_MONTH}", _any_year),
+    _phrase(rf"(?:{_WITHIN}|year|summer|winter|spring|fall|autumn|ano|del) {_YEAR}", _any_year),
+    _phrase(r"<small count> <units> ago\b", _around),
+    _phrase(r"hace <small count> <units>\b", _around),
+    _phrase(r"(?:day before yesterday|anteayer|antier|antes de ayer)\b", read.days(-2)),
+    _phrase(r"(?:yesterday|last night|ayer|anoche)\b", read.days(-1)),
+    _phrase(r"(?:earlier today|this morning|esta manana)\b", read.days(0)),
+    _phrase(r"(?:last weekend|(?:fin de semana|finde) pasado|pasado fin de semana)\b", _last_weekend),
+    _phrase(r"(?<!the )(?<!my )(?:last|pasad[oa]) <units>\b(?! of)", read.adjacent(-1)),
+    _phrase(r"<units> pasad[oa]\b", read.adjacent(-1)),
+    _phrase(r"(?:last|pasado) <full weekday>\b", read.weekday(-1)),
+    _phrase(r"<full weekday> pasado\b", read.weekday(-1)),
+)
 # Only for a query that looks back: "can you deliver on Monday?" means the next one.
-_BARE_WEEKDAY = (compiled(r"\b(?:on|el) <full weekday>\b(?! que viene| proximo)"), read.weekday(-1))
+_BARE_WEEKDAY = _phrase(r"(?:on|el) <full weekday>\b(?! que viene| proximo)", read.weekday(-1))
 _LOOKS_BACK = re.compile(
     r"\b(?:did|said|told|talked|discussed|mentioned|happened|remember|remind|recall|summari[sz]e"
     r"|dije|dijiste|conte|comente|hablamos|paso|pedi|hice|recuerd\w+|acuerdas|resume)\b"
