@@ -3,17 +3,16 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from pydantic import InstanceOf
 
-from memory_graph.cache.working_set import Changes
+from memory_graph.conversations.committing import TurnWrite, commit
 from memory_graph.conversations.incoming import IncomingMessage, append_message
 from memory_graph.conversations.references import Found, as_references
 from memory_graph.extraction.queueing import extraction_jobs
 from memory_graph.memories.upkeep import request_upkeep
-from memory_graph.model.base import epoch
 from memory_graph.model.chain import Chain
 from memory_graph.model.conversations import Completion, Message, Session, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, erased
@@ -23,15 +22,13 @@ from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import quarantine
 from memory_graph.model.vocabulary import Channel, Role, TurnState
 from memory_graph.prompts.building import PromptInputs
-from memory_graph.prompts.recording import Recording, record_prompt
+from memory_graph.prompts.recording import record_prompt
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.services import Services
 from memory_graph.store.positions import Position
 
 _ATTEMPTS = 10
 _CALL_GRACE = timedelta(seconds=30)
-_CANNOT_FAIL = TurnState.PREPARED, TurnState.COMPLETED
-"""A turn in another state can fail without moving its session's head, which no guess would notice."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +80,10 @@ async def append(
     decide: Decide,
     cached: Position | None = None,
 ) -> TurnResult:
-    """Two round trips, with the embedding done during the first; or only the second, if the guess is right."""
+    """Adds to a turn whatever `decide` makes of its position, and starts again if that moved meanwhile.
+
+    It takes a read, which overlaps with the embedding, and a write. A `cached` position spares the read.
+    """
     embedded = asyncio.ensure_future(embedding)
     try:
         with services.metrics.stage("read"):
@@ -101,9 +101,7 @@ async def append(
             try:
                 decision = decide(position, said)
                 result = (
-                    decision
-                    if isinstance(decision, TurnResult)
-                    else await _commit(services, position, decision)
+                    decision if isinstance(decision, TurnResult) else await _add(services, position, decision)
                 )
             except Refusal:
                 if not position.cached:
@@ -117,20 +115,18 @@ async def append(
     )
 
 
-async def _commit(services: Services, position: Position, addition: Addition) -> TurnResult | None:
+async def _add(services: Services, position: Position, addition: Addition) -> TurnResult | None:
+    """Stores the addition. Returns None if the position proved to be out of date, and nothing was stored."""
     session, now = position.session, services.now()
-    turn = _advanced(services, position.session, addition, now)
-    chain = Chain.of(session, services.trace_key)
+    knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
+    memory = await services.working_sets.at_least(session.owner_id, position.counter, position.zone)
+    counter = memory.counter
+
+    turn, chain = _advanced(services, session, addition, now), Chain.of(session, services.trace_key)
     added = [append_message(services, incoming, turn, chain, now, session.mode) for incoming in addition.said]
     messages = [*(position.messages if addition.turn else ()), *added]
 
-    zone = position.user.zone if position.user else UTC
-    knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
-    memory = await services.working_sets.at_least(session.owner_id, position.counter, zone)
-    cached = (
-        {"counters": [memory.counter, position.agent_counter], "zone": str(zone)} if position.cached else None
-    )
-    recording: Recording | None = None
+    recording = None
     if addition.calls:
         tools = frame_line(memory.owner_id, addition.tools) if addition.tools else None
         inherited = await read_inherited(services.database, session, memory)
@@ -140,60 +136,32 @@ async def _commit(services: Services, position: Position, addition: Addition) ->
         model = services.chat_model(position.agent) if addition.state == TurnState.CALLING else None
         recording = await record_prompt(services, inputs, turn, chain, model)
 
-    if turn.channel == Channel.MCP:  # These are a model's words, which must never come back as an excerpt.
-        added = [
-            each.model_copy(update={"passages": (), "vectors": None, **quarantine(None)}) for each in added
-        ]
-    jobs = extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else []
-    references = as_references(addition.references, session, memory, now)
-    parts = recording.new_parts if recording else []
-    head = chain.properties() | {"turn_count": max(session.turn_count, turn.index)}
-    write = services.database.run(
-        "conversations/append_to_turn",
-        owner_id=session.owner_id,
-        agent_id=session.agent_id,
-        session_id=session.id,
-        expected={
-            "event_count": session.event_count,
-            "ended": session.ended_at is not None,
-            "withdrawals": recording.withdrawals if recording else None,
-            "state": addition.turn and addition.turn.state,
-            "cached": cached,
-        },
-        now=epoch(now),
-        head=head,
-        turn=turn.properties(without="at"),
-        opens=addition.turn is None,
-        messages=[message.properties(without="at") for message in added],
-        references=[reference.properties() for reference in references],
-        parts=[part.properties() for part in parts],
-        manifests=[recording.manifest.properties(without="at")] if recording else [],
-        edges=recording.edges(position.received if addition.turn else ()) if recording else [],
-        jobs=[job.properties() for job in jobs],
+    write = TurnWrite(
+        position=position,
+        counter=counter,
+        before=addition.turn,
+        turn=turn,
+        chain=chain,
+        messages=list(map(_unrecallable, added)) if turn.channel == Channel.MCP else added,
+        references=as_references(addition.references, session, memory, now),
+        recording=recording,
+        jobs=extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else [],
+        now=now,
     )
-    with services.metrics.stage("commit"):
-        rows = await write
-    if not rows:
+    if not await commit(services, write, memory):
         return None
-    services.scopes.note(turn)
-    counter, withdrawals = rows[0]["changes"], rows[0]["withdrawals"]
-    services.working_sets.advance(
-        memory, Changes(counter - 1, counter, withdrawals, messages=added, references=references, parts=parts)
-    )
-    # With workers elsewhere, memory changes unseen between turns too often for a guess to pay.
-    if turn.state in _CANNOT_FAIL and turn.index == head["turn_count"] and not services.settings.redis_url:
-        moved = session.model_copy(update=head)
-        services.positions.put(replace(position, session=moved, turn=None, messages=[], cached=True))
-    for job in jobs:
-        services.wake(job)
-    if recording:
-        services.metrics.tokens.labels("prompt").inc(recording.manifest.token_count)
-        await request_upkeep(services, recording.manifest, session.id, turn.index, knowledge, memory)
+
+    manifest = recording.manifest if recording else None
+    if manifest:
+        await request_upkeep(services, manifest, session.id, turn.index, knowledge, memory)
     if services.spans:
-        services.spans.report(
-            position, turn, messages, recording.manifest if recording else None, services.now()
-        )
-    return TurnResult.of(turn, messages, recording.manifest if recording else None, repeated=False)
+        services.spans.report(position, turn, messages, manifest, services.now())
+    return TurnResult.of(turn, messages, manifest, repeated=False)
+
+
+def _unrecallable(message: Message) -> Message:
+    """Returns the message with no passages. A model's words over MCP must never come back as an excerpt."""
+    return message.model_copy(update={"passages": (), "vectors": None, **quarantine(None)})
 
 
 def _advanced(services: Services, session: Session, addition: Addition, now: datetime) -> Turn:

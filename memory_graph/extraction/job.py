@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass, replace
-from datetime import UTC
 
 from memory_graph.extraction import by_model, teaching
 from memory_graph.extraction.exchange import Exchange
@@ -74,9 +73,7 @@ async def learn_now(services: Services, turn: Turn) -> None:
 
 async def _exchange(services: Services, position: Position) -> Exchange:
     session, messages, now = position.session, position.messages, services.now()
-    talk = await services.working_sets.at_least(
-        session.owner_id, position.counter, position.user.zone if position.user else UTC
-    )
+    talk = await services.working_sets.at_least(session.owner_id, position.counter, position.zone)
     if session.mode != SessionMode.TRAINING:
         return Exchange.of(messages, talk, talk, Policy.of(position.agent, talk.secrets), now)
     knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)

@@ -1,6 +1,7 @@
 """Reads where a session stands, which is all that its next write depends on."""
 
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 
 from memory_graph.model.conversations import Agent, Message, Session, Turn, User
 from memory_graph.model.errors import not_found
@@ -23,6 +24,10 @@ class Position:
     """Of the session's references. Read only for a turn that is already complete."""
     cached: bool = False
     """It was not read, so the write that relies on it must check all of it."""
+
+    @property
+    def zone(self) -> tzinfo:
+        return self.user.zone if self.user else UTC
 
 
 async def read_position(
