@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from memory_graph.model.checks import TextLimit
 from memory_graph.model.errors import StartupError
 
 RULES = "rules"
@@ -153,6 +154,14 @@ class Settings(BaseSettings):
     """How long a job that succeeded is listed, before it is folded into the agent's totals."""
     sweep_seconds: PositiveFloat = 2
     """How often overdue jobs, idle sessions and due harvests are looked for."""
+
+    @property
+    def message_limit(self) -> TextLimit:
+        return TextLimit(self.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS")
+
+    @property
+    def fact_limit(self) -> TextLimit:
+        return TextLimit(self.max_fact_chars, "RASTRO_MAX_FACT_CHARS")
 
 
 def read_settings(**given: object) -> Settings:

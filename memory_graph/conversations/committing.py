@@ -13,6 +13,7 @@ from memory_graph.model.jobs import Job
 from memory_graph.model.parts import Part
 from memory_graph.model.vocabulary import TurnState
 from memory_graph.prompts.recording import Recording
+from memory_graph.queue.lanes import wake_lanes
 from memory_graph.services import Services
 from memory_graph.store.positions import Position
 
@@ -58,8 +59,7 @@ async def commit(services: Services, write: TurnWrite, memory: WorkingSet) -> bo
     if not rows:
         return False
     _update_caches(services, write, memory, rows[0]["changes"], rows[0]["withdrawals"])
-    for job in write.jobs:
-        services.wake(job)
+    wake_lanes(services, write.jobs)
     if write.recording:
         services.metrics.tokens.labels("prompt").inc(write.recording.manifest.token_count)
     return True

@@ -9,7 +9,7 @@ from itertools import chain
 
 from memory_graph.embedding.passages import Prefetched, embed_passages
 from memory_graph.model.chain import Chain, message_event, new_salt, salted_digest
-from memory_graph.model.checks import checked_label, checked_text, invalid, optional_label
+from memory_graph.model.checks import checked_label, invalid, optional_label
 from memory_graph.model.conversations import Message, ToolCall, Turn
 from memory_graph.model.erasures import MASK
 from memory_graph.model.ids import new_id
@@ -52,10 +52,7 @@ class IncomingMessage:
 def checked_message(
     incoming: IncomingMessage, field: str, settings: Settings, text_field: str | None = None
 ) -> IncomingMessage:
-    def limited(text: str, name: str, may_be_empty: bool) -> str:
-        longest, setting = settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
-        return checked_text(text, name, longest, setting=setting, may_be_empty=may_be_empty)
-
+    limit = settings.message_limit
     if incoming.tool_calls and incoming.role != Role.ASSISTANT:
         raise invalid(f"{field}.toolCalls", "Only an ASSISTANT message can call tools.")
     if incoming.tool_call_id and incoming.role != Role.TOOL:
@@ -64,13 +61,17 @@ def checked_message(
         ToolCall(
             checked_label(call.id, f"{field}.toolCalls.id"),
             checked_label(call.name, f"{field}.toolCalls.name"),
-            limited(call.arguments, f"{field}.toolCalls.arguments", True),
+            limit.check(call.arguments, f"{field}.toolCalls.arguments", may_be_empty=True),
         )
         for call in incoming.tool_calls
     )
     return replace(
         incoming,
-        text=limited(incoming.text, text_field or f"{field}.text", bool(calls) or incoming.role == Role.TOOL),
+        text=limit.check(
+            incoming.text,
+            text_field or f"{field}.text",
+            may_be_empty=bool(calls) or incoming.role == Role.TOOL,
+        ),
         name=optional_label(incoming.name, f"{field}.name"),
         tool_calls=calls,
         tool_call_id=optional_label(incoming.tool_call_id, f"{field}.toolCallId"),

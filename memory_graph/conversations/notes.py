@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from memory_graph.model.base import surviving
-from memory_graph.model.checks import checked_text
 from memory_graph.model.conversations import Turn, reply_of
 from memory_graph.model.errors import ErrorCode, Refusal, erased
 from memory_graph.model.ids import new_id
@@ -24,10 +23,9 @@ NOTES = Listing("conversations/list_notes", (str,), Note.model_validate)
 async def add_note(
     services: Services, turn_id: str, text: str, better_reply: str | None, author: str
 ) -> Note:
-    longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
-    text = checked_text(text, "text", longest, setting=setting)
+    text = services.settings.message_limit.check(text, "text")
     if better_reply is not None:
-        better_reply = checked_text(better_reply, "betterReply", longest, setting=setting, may_be_empty=True)
+        better_reply = services.settings.message_limit.check(better_reply, "betterReply", may_be_empty=True)
     turn = await require(services.database, Turn, turn_id, "turnId")
     [messages] = await read_messages(services.database, [turn.id])
     if not reply_of(messages):

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memory_graph.cache.working_set import WorkingSet
-from memory_graph.model.checks import checked_label, checked_text
+from memory_graph.model.checks import TextLimit, checked_label
 from memory_graph.model.conversations import Reference, Session
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import new_id
@@ -31,7 +31,7 @@ def checked_references(reported: Sequence[Found]) -> list[Found]:
         Found(
             checked_label(each.name, f"references.{i}.name"),
             checked_label(each.kind, f"references.{i}.kind"),
-            checked_text(each.locator, f"references.{i}.locator", _LONGEST_LOCATOR),
+            TextLimit(_LONGEST_LOCATOR).check(each.locator, f"references.{i}.locator"),
         )
         for i, each in enumerate(reported)
     )

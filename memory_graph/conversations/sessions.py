@@ -13,7 +13,7 @@ from memory_graph.model.ids import lookup_key, new_id
 from memory_graph.model.jobs import Job
 from memory_graph.model.vocabulary import Channel, SessionMode
 from memory_graph.owners.users import ensure_user
-from memory_graph.queue.lanes import add_jobs
+from memory_graph.queue.lanes import add_jobs, wake_lanes
 from memory_graph.services import Services
 from memory_graph.store.database import Database, Runner
 from memory_graph.store.nodes import require
@@ -106,8 +106,7 @@ async def end_if_running(services: Services, session_id: str, idle_before: datet
         await add_jobs(transaction, jobs)
         return jobs
 
-    for job in (await services.database.transact(end))[:1]:
-        services.wake(job)
+    wake_lanes(services, await services.database.transact(end))
     services.positions.take(session_id)
 
 

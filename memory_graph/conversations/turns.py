@@ -13,7 +13,7 @@ from memory_graph.conversations.incoming import IncomingMessage, analyse, checke
 from memory_graph.conversations.references import Found, checked_references
 from memory_graph.embedding.passages import Prefetched
 from memory_graph.extraction.job import learn_now
-from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.checks import TextLimit, invalid
 from memory_graph.model.conversations import Message, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, no_model
 from memory_graph.model.ids import lookup_key
@@ -61,7 +61,7 @@ async def prepare_turn(
     system, steps = _checked_system(request.system, services), _checked_steps(request.steps, services)
     references, key = checked_references(request.references), request.idempotency_key
     if key is not None:
-        key = lookup_key(request.session_id, checked_text(key, "idempotencyKey", _LONGEST_KEY))
+        key = lookup_key(request.session_id, TextLimit(_LONGEST_KEY).check(key, "idempotencyKey"))
 
     def decide(position: Position, said: Sequence[IncomingMessage]) -> Addition | TurnResult:
         turn = position.turn
@@ -236,13 +236,11 @@ def _checked_tools(tools: Any, services: Services) -> str | None:
         return None
     if not isinstance(tools, list) or not all(isinstance(tool, dict) and "type" in tool for tool in tools):
         raise invalid("tools", '`tools` must be a list in OpenAI\'s format: [{"type": "function", ...}].')
-    longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
-    return checked_text(json.dumps(tools, ensure_ascii=False), "tools", longest, setting=setting)
+    return services.settings.message_limit.check(json.dumps(tools, ensure_ascii=False), "tools")
 
 
 def _checked_system(system: str | None, services: Services) -> str | None:
-    longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
-    return system and checked_text(system, "system", longest, setting=setting, may_be_empty=True)
+    return system and services.settings.message_limit.check(system, "system", may_be_empty=True)
 
 
 def _conflict(field: str, message: str) -> Refusal:

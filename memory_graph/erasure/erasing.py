@@ -24,6 +24,7 @@ from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Memory
 from memory_graph.model.seals import erasure_seal
 from memory_graph.model.vocabulary import MemoryKind
+from memory_graph.queue.lanes import wake_lanes
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.store.nodes import read_nodes, require
@@ -138,8 +139,7 @@ class _Run:
         plan = await services.database.transact(work)
         services.working_sets.forget(owner_id)
         services.positions.forget(owner_id)
-        for job in plan.jobs[:1]:
-            services.wake(job)
+        wake_lanes(services, plan.jobs)
         return plan.tally
 
 

@@ -4,21 +4,20 @@ from collections import Counter
 from typing import Any
 
 from memory_graph.erasure.holdings import HeldRevision, Holdings
+from memory_graph.memories.upkeep import rewrite_job
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Reference, Session
 from memory_graph.model.derived import Derived, Portrait, SessionSummary
 from memory_graph.model.erasures import ERASED, MOST_LISTED, Erasure, Tally
 from memory_graph.model.ids import kind_of
-from memory_graph.model.jobs import Job, Queue, new_job
+from memory_graph.model.jobs import Job
 from memory_graph.model.memories import Change, Memory, Note, quarantine
 from memory_graph.model.seals import Sealed, resealed
 from memory_graph.model.summary_content import SummaryContent
-from memory_graph.model.vocabulary import ChangeKind, JobKind, MemoryKind, PortraitStatus
+from memory_graph.model.vocabulary import ChangeKind, PortraitStatus
 from memory_graph.queue.lanes import add_jobs
 from memory_graph.store.database import Runner
 from memory_graph.text.terms import fold
-
-_REWRITES = {"summary": JobKind.COMPACTION, "portrait": JobKind.PORTRAIT, "digest": JobKind.DIGEST}
 
 
 class Plan:
@@ -91,11 +90,7 @@ class Plan:
         self._counts["derived"] += 1
 
     def write_again(self, item: Derived | Memory) -> None:
-        subject_id = item.session_id if isinstance(item, SessionSummary) else item.owner_id
-        trajectory = isinstance(item, Memory) and item.kind == MemoryKind.TRAJECTORY
-        kind = JobKind.TRAJECTORY if trajectory else _REWRITES[kind_of(item.id)]
-        scope = {"agent_id": item.agent_id, "owner_id": item.owner_id}
-        self.jobs.append(new_job(kind, subject_id, queue=Queue.BULK, now=self.erasure.at, **scope))
+        self.jobs.append(rewrite_job(item, self.erasure.at))
 
     def close_session(self, session: Session) -> None:
         at = self.erasure.at

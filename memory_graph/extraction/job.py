@@ -66,8 +66,7 @@ async def extract_turn(attempt: Attempt) -> None:
 
 async def learn_now(services: Services, turn: Turn) -> None:
     """Extracts from a Training turn while its request waits."""
-    scope = {"agent_id": turn.agent_id, "owner_id": turn.owner_id}
-    job = new_job(JobKind.EXTRACTION, turn.id, queue=Queue.LIVE, now=services.now(), **scope)
+    job = new_job(JobKind.EXTRACTION, turn.id, turn, Queue.LIVE, services.now())
     await extract_turn(InlineAttempt(services, job))
 
 

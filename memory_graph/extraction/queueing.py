@@ -11,17 +11,19 @@ from memory_graph.model.vocabulary import Channel, JobKind, SessionMode
 def extraction_jobs(session: Session, turns: Iterable[Turn], now: datetime) -> list[Job]:
     if session.mode != SessionMode.LIVE or session.deleted_at:
         return []
-    queue = Queue.BULK if session.imported else Queue.LIVE
-    scope = {"agent_id": session.agent_id, "owner_id": session.owner_id}
     spoken = (turn for turn in turns if turn.channel != Channel.MCP)
-    return [new_job(JobKind.EXTRACTION, turn.id, queue=queue, now=now, **scope) for turn in spoken]
+    return [_job(JobKind.EXTRACTION, turn.id, session, now) for turn in spoken]
 
 
 def closing_jobs(session: Session, unextracted: Iterable[Turn], now: datetime) -> list[Job]:
-    """Post-processing comes last in the lane, so that it finds the facts of every turn."""
+    """Returns the jobs that a session's end calls for. Post-processing comes last, to find every turn's facts."""
     if session.mode != SessionMode.LIVE:
         return []
-    scope = {"agent_id": session.agent_id, "owner_id": session.owner_id}
-    queue = Queue.BULK if session.imported else Queue.LIVE
-    extractions = extraction_jobs(session, unextracted, now)
-    return [*extractions, new_job(JobKind.POST_PROCESSING, session.id, queue=queue, now=now, **scope)]
+    return [
+        *extraction_jobs(session, unextracted, now),
+        _job(JobKind.POST_PROCESSING, session.id, session, now),
+    ]
+
+
+def _job(kind: JobKind, subject_id: str, session: Session, now: datetime) -> Job:
+    return new_job(kind, subject_id, session, Queue.BULK if session.imported else Queue.LIVE, now)

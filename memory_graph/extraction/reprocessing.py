@@ -7,9 +7,9 @@ from memory_graph.extraction import by_model
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, Session
 from memory_graph.model.errors import ErrorCode, Refusal
-from memory_graph.model.jobs import Queue, new_job
+from memory_graph.model.jobs import Lane, Queue, new_job
 from memory_graph.model.vocabulary import JobKind, JobOutcome, SessionMode
-from memory_graph.queue.lanes import Attempt, add_jobs
+from memory_graph.queue.lanes import Attempt, queue_jobs
 from memory_graph.services import Services
 from memory_graph.store.nodes import require
 from memory_graph.text.tokens import count_tokens
@@ -54,10 +54,8 @@ async def reextract_agent(services: Services, agent_id: str, most_calls: int | N
     ):
         message = f"This would take about {calls:,} model calls. Nothing was queued; raise `maxModelCalls` to go on."
         raise Refusal(ErrorCode.TOO_LARGE, message, "maxModelCalls")
-    scope = {"agent_id": agent.id, "owner_id": agent.id}
-    job = new_job(JobKind.REEXTRACTION, agent.id, queue=Queue.BULK, now=services.now(), **scope)
-    await add_jobs(services.database, [job])
-    services.wake(job)
+    job = new_job(JobKind.REEXTRACTION, agent.id, Lane(agent.id, agent.id), Queue.BULK, services.now())
+    await queue_jobs(services, [job])
     return agent
 
 
@@ -75,11 +73,8 @@ async def _queue(services: Services, session: Session, parent_id: str | None) ->
     work: Sequence[tuple[JobKind, str]] = [(JobKind.EXTRACTION, turn_id) for turn_id in row["ids"]]
     if session.ended_at and session.mode == SessionMode.LIVE:
         work = [*work, (JobKind.POST_PROCESSING, session.id)]
-    scope, now = {"agent_id": session.agent_id, "owner_id": session.owner_id}, services.now()
+    now = services.now()
     jobs = [
-        new_job(kind, subject, queue=Queue.BULK, now=now, key=parent_id and f"{parent_id}:{subject}", **scope)
-        for kind, subject in work
+        new_job(kind, of, session, Queue.BULK, now, parent_id and f"{parent_id}:{of}") for kind, of in work
     ]
-    await add_jobs(services.database, jobs)
-    for job in jobs[:1]:
-        services.wake(job)
+    await queue_jobs(services, jobs)

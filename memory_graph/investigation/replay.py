@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, Completion, Message, Turn
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal, no_model
 from memory_graph.model.ids import kind_of
@@ -131,9 +131,8 @@ async def replay(
             )
     if reworded.keys() & set(without):
         raise invalid("reword", "A memory cannot be both removed and reworded.")
-    longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
     variant = call.variant(
-        without, {id: checked_text(t, "reword", longest, setting=setting) for id, t in reworded.items()}
+        without, {id: services.settings.message_limit.check(t, "reword") for id, t in reworded.items()}
     )
     try:
         reply = await call.answer(variant)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.checks import TextLimit, invalid
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.memories import LONGEST_TAG, MOST_TAGS, tidy_tags
 
@@ -16,7 +16,7 @@ def checked_details(details: Mapping[str, Any]) -> dict[str, Any]:
             case "tags":
                 if len(value or ()) > MOST_TAGS:
                     raise Refusal(ErrorCode.TOO_LARGE, f"A memory has at most {MOST_TAGS} tags.", "tags")
-                checked[name] = tidy_tags(checked_text(tag, "tags", LONGEST_TAG) for tag in value or ())
+                checked[name] = tidy_tags(TextLimit(LONGEST_TAG).check(tag, "tags") for tag in value or ())
             case "expires_at":
                 checked[name] = value and _moment(value, "expiresAt")
             case "due_at":

@@ -12,7 +12,7 @@ from memory_graph.model.ids import kind_of, new_id
 from memory_graph.model.jobs import Job
 from memory_graph.model.memories import Change, Memory, Revision, Source
 from memory_graph.model.vocabulary import ChangeKind, MemoryKind
-from memory_graph.queue.lanes import add_jobs
+from memory_graph.queue.lanes import add_jobs, wake_lanes
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.text.terms import fold
@@ -128,8 +128,7 @@ async def change_memories(
         return result, jobs
 
     result, jobs = await services.database.transact(work)
-    for job in jobs[:1]:
-        services.wake(job)
+    wake_lanes(services, jobs)
     # Catching up now keeps that read off the owner's next turn.
     with suppress(DatabaseUnavailable):
         await services.working_sets.locked(services.database, owner_id)

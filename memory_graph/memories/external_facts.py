@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import new_id
@@ -29,7 +29,7 @@ class ExternalFact:
 
 def screened_text(text: str, policy: Policy, settings: Settings) -> str:
     """Refuses what extraction would reject."""
-    text = checked_text(text.strip(), "text", settings.max_fact_chars, setting="RASTRO_MAX_FACT_CHARS")
+    text = settings.fact_limit.check(text.strip(), "text")
     if secrets := policy.secrets_in(text):
         message = f"It seems to hold a secret ({secrets[0].kind}), and secrets are never remembered."
         raise Refusal(ErrorCode.SECRET_DETECTED, message, "text")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memory_graph.embedding.passages import Prefetched, embed_passages
-from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.prompts.candidates import Recalled, candidates, query_for
@@ -36,8 +36,7 @@ async def recall(
     prefetched: Prefetched | None = None,
 ) -> list[Recalled]:
     """What a turn's own ranking would recall for this text, best first. Writes nothing."""
-    longest = services.settings.max_message_chars
-    text = checked_text(text, "query", longest, setting="RASTRO_MAX_MESSAGE_CHARS")
+    text = services.settings.message_limit.check(text, "query")
     for field, value in (("limit", limit), ("tokenBudget", token_budget or 0)):
         if value < 0:
             raise invalid(field, f"`{field}` cannot be negative.")

@@ -5,21 +5,27 @@ knowledge that outdates a user's text are noticed by the first prompt that has t
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
 from memory_graph.cache.working_set import WorkingSet
 from memory_graph.model.derived import Basis, Derived, SessionSummary, basis_of
 from memory_graph.model.ids import kind_of
-from memory_graph.model.jobs import Job, Queue, new_job
+from memory_graph.model.jobs import Job, Lane, Queue, new_job
 from memory_graph.model.lines import memory_line
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import JobKind, Omission
 from memory_graph.prompts.knowledge import current_digest
-from memory_graph.queue.lanes import add_jobs
+from memory_graph.queue.lanes import queue_jobs
 from memory_graph.safety.withholding import Withdrawn
 from memory_graph.services import Services
 
-_REWRITES = {"summary": JobKind.COMPACTION, "portrait": JobKind.PORTRAIT, "trajectory": JobKind.TRAJECTORY}
+_REWRITES = {
+    "summary": JobKind.COMPACTION,
+    "portrait": JobKind.PORTRAIT,
+    "trajectory": JobKind.TRAJECTORY,
+    "digest": JobKind.DIGEST,
+}
 _TURNS_BEFORE_ASKING_AGAIN = 25
 
 
@@ -35,7 +41,7 @@ def owed_after_change(
         return []
     withdrawn = Withdrawn(memories, now)
     return [
-        _rewrite_job(services, item, basis)
+        _rewrite_once(services, item, basis)
         for item, text, basis in _written(before, memories)
         if withdrawn.outdates(text, basis, basis.counter)
     ]
@@ -57,23 +63,18 @@ async def request_upkeep(
     withheld = {
         e.item_id
         for e in detail.exclusions
-        if e.reason == Omission.WITHHELD and kind_of(e.item_id) in _REWRITES
+        if e.reason == Omission.WITHHELD and not e.of_agent and kind_of(e.item_id) in _REWRITES
     }
     if withheld:
         written = _written(memory, memory.memories)
-        jobs += [_rewrite_job(services, item, basis) for item, _, basis in written if item.id in withheld]
+        jobs += [_rewrite_once(services, item, basis) for item, _, basis in written if item.id in withheld]
     if detail.omitted_turn_count:
         summary = memory.summary_of(session_id)
         key = f"compaction:{summary.id if summary else session_id}:{turn_index // _TURNS_BEFORE_ASKING_AGAIN}"
-        scope = {"agent_id": manifest.agent_id, "owner_id": manifest.owner_id}
-        jobs.append(
-            new_job(JobKind.COMPACTION, session_id, queue=Queue.LIVE, now=manifest.at, key=key, **scope)
-        )
+        jobs.append(new_job(JobKind.COMPACTION, session_id, manifest, Queue.LIVE, manifest.at, key))
     jobs = [job for job in jobs if job.key not in memory.requested]
-    await add_jobs(services.database, jobs)
-    for job in jobs:
-        memory.requested.add(job.key)
-        services.wake(job)
+    await queue_jobs(services, jobs)
+    memory.requested.update(job.key for job in jobs)
 
 
 def _written(memory: WorkingSet, rows: Mapping[str, Memory]) -> Iterator[tuple[Derived | Memory, str, Basis]]:
@@ -84,18 +85,17 @@ def _written(memory: WorkingSet, rows: Mapping[str, Memory]) -> Iterator[tuple[D
             yield row, row.text, basis
 
 
-def _rewrite_job(services: Services, item: Derived | Memory, basis: Basis) -> Job:
-    """A text goes out of date only once, so the job is keyed by it."""
+def rewrite_job(item: Derived | Memory, now: datetime, key: str | None = None) -> Job:
+    """Returns the job that writes a derived text or a trajectory again."""
     subject_id = item.session_id if isinstance(item, SessionSummary) else item.owner_id
-    scope = {
-        "agent_id": item.agent_id,
-        "owner_id": item.owner_id,
-        "key": f"rewrite:{item.id}:{basis.counter}",
-    }
     # Behind any import that is under way, whose next sessions would only outdate it again.
-    return new_job(_REWRITES[kind_of(item.id)], subject_id, queue=Queue.BULK, now=services.now(), **scope)
+    return new_job(_REWRITES[kind_of(item.id)], subject_id, item, Queue.BULK, now, key)
+
+
+def _rewrite_once(services: Services, item: Derived | Memory, basis: Basis) -> Job:
+    """Returns a rewrite that is keyed by the text, since a text goes out of date only once."""
+    return rewrite_job(item, services.now(), f"rewrite:{item.id}:{basis.counter}")
 
 
 def _digest_job(services: Services, agent_id: str, key: str | None) -> Job:
-    scope = {"agent_id": agent_id, "owner_id": agent_id}
-    return new_job(JobKind.DIGEST, agent_id, queue=Queue.LIVE, now=services.now(), key=key, **scope)
+    return new_job(JobKind.DIGEST, agent_id, Lane(agent_id, agent_id), Queue.LIVE, services.now(), key)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from memory_graph.model.checks import checked_text, invalid
+from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.memories import quarantine
@@ -28,7 +28,7 @@ async def worded(
 ) -> dict[str, Any]:
     """The fields of a memory that follow from its text. One that gives orders is stored, but quarantined."""
     longest = services.settings.max_fact_chars * (2 if kind == MemoryKind.TRAJECTORY else 1)
-    text = checked_text(writing.text.strip(), "text", longest, setting="RASTRO_MAX_FACT_CHARS")
+    text = services.settings.fact_limit._replace(longest=longest).check(writing.text.strip(), "text")
     if not writing.allow_secret and (secrets := find_secrets(text)):
         message = f"`text` seems to hold a secret ({secrets[0].kind}). Remove it, or set `allowSecret`."
         raise Refusal(ErrorCode.SECRET_DETECTED, message, "text")

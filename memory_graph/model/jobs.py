@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple, Protocol
 
 from memory_graph.model.base import Deletable, Moment
 from memory_graph.model.ids import new_id
@@ -45,21 +46,29 @@ class Job(Deletable):
         return self.done_at or self.failed_at
 
 
+class Owned(Protocol):
+    @property
+    def agent_id(self) -> str: ...
+    @property
+    def owner_id(self) -> str: ...
+
+
+class Lane(NamedTuple):
+    """Whose job it is, where no record of theirs is at hand."""
+
+    agent_id: str
+    owner_id: str
+
+
 def new_job(
-    kind: JobKind,
-    subject_id: str,
-    *,
-    agent_id: str,
-    owner_id: str,
-    queue: Queue,
-    now: datetime,
-    key: str | None = None,
+    kind: JobKind, subject_id: str, lane: Owned, queue: Queue, now: datetime, key: str | None = None
 ) -> Job:
+    """Makes a job in the lane of whoever owns `lane`, which may be any record of theirs."""
     job_id = new_id("job")
     return Job(
         id=job_id,
-        agent_id=agent_id,
-        owner_id=owner_id,
+        agent_id=lane.agent_id,
+        owner_id=lane.owner_id,
         kind=kind,
         subject_id=subject_id,
         queue=queue,

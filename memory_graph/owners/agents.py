@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from memory_graph.model.checks import checked_label, checked_text, invalid, optional_label
+from memory_graph.model.checks import TextLimit, checked_label, invalid, optional_label
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, Refusal, not_found
 from memory_graph.model.ids import kind_of, new_id
@@ -57,15 +57,14 @@ def _checked(services: Services, details: Mapping[str, Any]) -> dict[str, Any]:
             case "name":
                 checked[name] = checked_label(value or "", "name")
             case "instructions":
-                longest, setting = services.settings.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS"
-                checked[name] = checked_text(value or "", name, longest, setting=setting, may_be_empty=True)
+                checked[name] = services.settings.message_limit.check(value or "", name, may_be_empty=True)
             case "type_label":
                 checked[name] = optional_label(value, "typeLabel")
             case "model":
                 checked[name] = optional_label(value, "model")
             case "memory_guidance":
-                checked[name] = checked_text(
-                    value or "", "memoryGuidance", _LONGEST_GUIDANCE, may_be_empty=True
+                checked[name] = TextLimit(_LONGEST_GUIDANCE).check(
+                    value or "", "memoryGuidance", may_be_empty=True
                 )
             case "never_remember":
                 checked[name] = list(dict.fromkeys(value or ()))

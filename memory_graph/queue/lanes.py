@@ -95,6 +95,18 @@ async def add_jobs(runner: Runner, jobs: Sequence[Job]) -> None:
         await runner.run("queue/add_jobs", jobs=[job.properties() for job in jobs])
 
 
+async def queue_jobs(services: Services, jobs: Sequence[Job]) -> None:
+    """Stores jobs that no other write calls for, and tells the workers."""
+    await add_jobs(services.database, jobs)
+    wake_lanes(services, jobs)
+
+
+def wake_lanes(services: Services, jobs: Sequence[Job]) -> None:
+    """Tells the workers of each lane's first job in each queue. A job that ends wakes the next."""
+    for job in {(job.queue, job.owner_id): job for job in reversed(jobs)}.values():
+        services.wake(job)
+
+
 async def take_next_job(services: Services, woken_id: str, owner_id: str | None = None) -> Attempt | None:
     """Leases the first due job in the owner's lane, or else the woken job's. None if it is busy or has none."""
     lease_ms = int(services.settings.job_lease_seconds * 1000)

@@ -3,6 +3,7 @@
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.jobs import Job
+from memory_graph.queue.lanes import wake_lanes
 from memory_graph.services import Services
 from memory_graph.store.nodes import require
 
@@ -30,6 +31,5 @@ async def _rerun(services: Services, agent_id: str, job_id: str | None, after: s
         "queue/rerun_jobs", agent_id=agent_id, id=job_id, after=after, limit=_AT_ONCE
     )
     jobs = [Job.model_validate(each) for each in row["jobs"]]
-    for job in {job.owner_id: job for job in jobs}.values():
-        services.wake(job)
+    wake_lanes(services, jobs)
     return jobs

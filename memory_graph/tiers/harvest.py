@@ -1,9 +1,9 @@
 """An agent's harvest: one job that queues another for each user who has something to age."""
 
 from memory_graph.model.conversations import Agent
-from memory_graph.model.jobs import Job, Queue, new_job
+from memory_graph.model.jobs import Job, Lane, Queue, new_job
 from memory_graph.model.vocabulary import JobKind, JobOutcome
-from memory_graph.queue.lanes import Attempt, add_jobs
+from memory_graph.queue.lanes import Attempt, queue_jobs
 from memory_graph.services import Services
 from memory_graph.store.nodes import require
 from memory_graph.tiers.ageing import Ages
@@ -12,14 +12,12 @@ _USERS_AT_ONCE = 500
 
 
 def harvest_job(services: Services, agent_id: str, key: str | None = None) -> Job:
-    scope = {"agent_id": agent_id, "owner_id": agent_id}
-    return new_job(JobKind.AGENT_HARVEST, agent_id, queue=Queue.BULK, now=services.now(), key=key, **scope)
+    return new_job(JobKind.AGENT_HARVEST, agent_id, Lane(agent_id, agent_id), Queue.BULK, services.now(), key)
 
 
 async def run_harvest(services: Services, agent_id: str) -> Agent:
     agent = await require(services.database, Agent, agent_id, "agentId")
-    await add_jobs(services.database, [job := harvest_job(services, agent.id)])
-    services.wake(job)
+    await queue_jobs(services, [harvest_job(services, agent.id)])
     return agent
 
 
@@ -32,19 +30,9 @@ async def harvest_agent(attempt: Attempt) -> None:
     ):
         due = [row["id"] for row in rows if row["due"]]
         jobs = [
-            new_job(
-                JobKind.HARVEST,
-                id,
-                owner_id=id,
-                now=ages.now,
-                key=f"{parent.id}:{id}",
-                agent_id=parent.agent_id,
-                queue=Queue.BULK,
-            )
+            new_job(JobKind.HARVEST, id, Lane(parent.agent_id, id), Queue.BULK, ages.now, f"{parent.id}:{id}")
             for id in due
         ]
-        await add_jobs(services.database, jobs)
-        for job in jobs:
-            services.wake(job)
+        await queue_jobs(services, jobs)
         after = rows[-1]["id"]
     await attempt.finish(services.database, JobOutcome.QUEUED_MORE)
