@@ -19,7 +19,7 @@ ACTOR = "run_job"
 
 
 class Brokers:
-    """One for each queue, since a broker can serve only one worker in a process.
+    """One broker for each queue, since a broker can serve only one worker in a process.
 
     They have no middleware: attempts, waits and leases belong to the job's node, which outlives any broker.
     """
@@ -36,7 +36,10 @@ class Brokers:
         self._lane_of: dict[str, tuple[Queue, str]] = {}
 
     def send(self, job: Job) -> None:
-        """Never waits and never fails: the job is committed, and the sweeper resends what is lost."""
+        """Tells the workers of a job.
+
+        Never waits and never fails: the job is committed, and the sweeper resends what is lost.
+        """
         if self._sender:
             self._sender.submit(self._enqueue, job)
         elif (lane := (job.queue, job.owner_id)) not in self._lanes_woken:
@@ -47,9 +50,9 @@ class Brokers:
             self._enqueue(job)
 
     def received(self, job_id: str) -> str | None:
-        """Call it on the loop that sends, before looking for the lane's next job.
+        """Returns the owner of the lane that a message stands for, since its job may be a repeat that was never stored.
 
-        Gives the owner of a lane that the message stands for. Its job may be a repeat that was never stored.
+        Call it on the loop that sends, before looking for the lane's next job.
         """
         if (lane := self._lane_of.pop(job_id, None)) is None:
             return None
@@ -65,7 +68,7 @@ class Brokers:
 
 @contextmanager
 def open_brokers(redis_url: str | None) -> Iterator[Brokers]:
-    """With no Redis, the queues are in this process's memory."""
+    """Opens the queues: in Redis, or else in this process's memory."""
     sender = ThreadPoolExecutor(1, "job-sender")
     try:
         yield Brokers(_connect(redis_url) if redis_url else None, sender)

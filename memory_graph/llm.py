@@ -24,7 +24,7 @@ _EMBEDDING_BATCH = 96
 
 @cache
 def _litellm() -> Any:
-    """Imported on first use, since it takes seconds and 245 MB. Set up so that it fetches nothing."""
+    """Returns LiteLLM, set up to fetch nothing. It is imported on first use, as it takes seconds and 245 MB."""
     os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
     os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
     os.environ["LITELLM_MODE"] = "PRODUCTION"
@@ -54,7 +54,7 @@ class Models:
         on_text: Callable[[str], None] | None = None,
         **options: Any,
     ) -> Completion:
-        """One call, with no retry. With `on_text` the reply is streamed to it as it comes."""
+        """Calls the model once, with no retry. With `on_text` the reply is streamed to it as it comes."""
         litellm = await self.warm_up()
         request = {"messages": messages, "drop_params": True, **self._access(model)}
         request |= {name: value for name, value in options.items() if value is not None}
@@ -129,7 +129,7 @@ class Models:
             ) from None
 
     def _fault(self, error: Exception, status: int | None) -> str:
-        """In Rastro's own words, because providers quote the prompt and the key in theirs."""
+        """Says what went wrong in Rastro's own words, because providers quote the prompt and the key in theirs."""
         name, said = type(error).__name__, str(error)
         if isinstance(error, TimeoutError) or name == "Timeout":
             limit = self._settings.model_timeout_seconds

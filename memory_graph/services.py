@@ -58,7 +58,7 @@ class Services:
         return agent.model or self.settings.model
 
     def background_model(self, agent: Agent) -> str | None:
-        """None means the rule engine."""
+        """Returns the model for the agent's jobs, or None for the rule engine."""
         model = self.settings.extraction_model or self.chat_model(agent)
         return None if model == RULES else model
 

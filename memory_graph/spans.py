@@ -32,7 +32,7 @@ _TIMEOUT_SECONDS = 5
 
 
 class Spans:
-    """Sent from a thread of their own, in batches. A collector that is down loses spans, and slows no turn."""
+    """Sends spans in batches, from a thread of its own. A collector that is down loses them, and slows no turn."""
 
     def __init__(self, endpoint: str, headers: str) -> None:
         given = dict(parse_env_headers(headers, liberal=True)) if headers else None
@@ -52,7 +52,7 @@ class Spans:
         manifest: Manifest | None,
         now: datetime,
     ) -> None:
-        """What a request has just committed: a manifest, the end of the turn, or both."""
+        """Sends spans for what a request has just committed: a manifest, the end of the turn, or both."""
         first, last = messages[0], messages[-1]
         about = {
             "session": {"id": turn.session_id},
@@ -72,7 +72,7 @@ class Spans:
     def calling(
         self, manifest: Manifest, now: Callable[[], datetime]
     ) -> Iterator[Callable[[Completion], None]]:
-        """The block calls the model, and passes on what it gave."""
+        """Sends a span for the block, which calls the model and passes on what it gave."""
         contents = {
             id: each.model_copy(update={"text": _shown(each)}) if isinstance(each, Message) else each
             for id, each in (manifest.contents or {}).items()
@@ -161,7 +161,7 @@ def _as_message(message: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _flattened(value: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """A span's attributes cannot nest, so OpenInference writes a path as a name with dots."""
+    """Yields nested values under dotted names, as OpenInference wants, since a span's attributes cannot nest."""
     if isinstance(value, dict | list):
         for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _flattened(inner, f"{prefix}{name}.")

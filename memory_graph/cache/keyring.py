@@ -20,7 +20,7 @@ class Keyring:
         self._reads: dict[str, tuple[float, asyncio.Task[ApiKey | None]]] = {}
 
     async def find(self, secret: str) -> ApiKey | None:
-        """Requests that arrive together share one read."""
+        """Returns the key that has this secret. Requests that arrive together share one read."""
         if not secret.startswith(SECRET_PREFIX):
             return None
         secret_hash, now = hashed(secret), time.monotonic()

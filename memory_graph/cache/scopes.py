@@ -20,14 +20,14 @@ class _Whose(NamedTuple):
 
 
 class Scopes:
-    """A node never changes hands, so what is read once is kept."""
+    """Knows whose each node is. A node never changes hands, so what is read once is kept."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._known: dict[str, _Whose] = {}
 
     async def out_of_reach(self, key: ApiKey, ids: Collection[str]) -> set[str]:
-        """Those of the ids that are unknown, or someone else's."""
+        """Returns the ids that are unknown, or someone else's."""
         if key.role == KeyRole.ADMIN:
             return set()
         found = {each: self._known[each] for each in ids if each in self._known}

@@ -77,7 +77,7 @@ class WorkingSet:
         return self._summaries.get(session_id)
 
     def ended_summaries(self) -> Sequence[SessionSummary]:
-        """Of the LIVE sessions that have ended, the latest first."""
+        """Returns the summaries of the LIVE sessions that have ended, latest first."""
         return self._ended_summaries
 
     def by_priority(self) -> list[Memory]:
@@ -100,12 +100,18 @@ class WorkingSet:
         return self._screen
 
     def is_quarantined(self, message: Message) -> bool:
-        """A reply goes with the prompt injection that it answers, which it may well repeat."""
+        """Whether the message is held back.
+
+        A reply goes with the prompt injection that it answers, which it may well repeat.
+        """
         turn = self.turn(message.session_id, message.turn_index)
         return message.quarantined or (bool(turn) and turn[0].quarantined)
 
     def apply(self, changes: Changes) -> None:
-        """Changes may arrive late, twice or out of order. Those that do not fit on the end are ignored."""
+        """Takes in changes that follow on from its counter.
+
+        Others came late, twice or out of order, and are ignored.
+        """
         if changes.since <= self.counter < changes.counter:
             self.fill(changes)
 

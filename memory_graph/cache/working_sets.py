@@ -73,7 +73,10 @@ class WorkingSets:
         return fresh
 
     def advance(self, working_set: WorkingSet, changes: Changes) -> None:
-        """A set that was dropped while its caller worked, as an erasure drops it, is not put back."""
+        """Applies changes to a set.
+
+        A set that was dropped while its caller worked, as an erasure drops it, is not put back.
+        """
         working_set.apply(changes)
         if self._find(working_set.owner_id, None) is working_set:
             self._keep(working_set)
@@ -84,7 +87,7 @@ class WorkingSets:
             forgotten.set()
 
     def _find(self, owner_id: str, zone: tzinfo | None) -> WorkingSet | None:
-        """A set indexed in another time zone is no use to a caller who names one."""
+        """Returns the cached set. A set indexed in another time zone is no use to a caller who names one."""
         cached, _ = self._cached.get(owner_id, (None, 0))
         if cached is None or zone not in (None, cached.zone):
             return None

@@ -18,7 +18,10 @@ def is_being_answered(services: Services, turn: Turn) -> bool:
 
 
 async def wait_for_first_request(services: Services, turn: Turn | None) -> None:
-    """It may be running on another server, so only the database can tell when it has ended."""
+    """Waits until the request that is answering this turn has ended.
+
+    It may be running on another server, so only the database can tell when it has ended.
+    """
     state = turn and turn.state
     while turn and turn.state == state and is_being_answered(services, turn):
         await asyncio.sleep(_POLL_SECONDS)
@@ -27,7 +30,7 @@ async def wait_for_first_request(services: Services, turn: Turn | None) -> None:
 
 @asynccontextmanager
 async def failing_the_turn(services: Services, turn: Turn) -> AsyncIterator[None]:
-    """If the block fails, so does the turn. It keeps its message and manifests, and can be retried at once."""
+    """Marks the turn FAILED if the block fails. It keeps its message and manifests, and can be retried at once."""
     try:
         yield
     except ModelError as error:

@@ -87,7 +87,10 @@ async def _awaiting_results(matcher: HistoryMatcher, current: Said) -> MatchingT
 
 
 async def _session_for(matcher: HistoryMatcher, history: ClientHistory) -> Session:
-    """With no user it is a TEST session, which reads only the agent's knowledge and writes nothing."""
+    """Finds or starts the conversation's session.
+
+    With no user it is a TEST session, which reads only the agent's knowledge and writes nothing.
+    """
     services, earlier = matcher.services, history.turns[:-1]
     name = optional_label(history.session_name, "X-Rastro-Session")
     mode = SessionMode.LIVE if matcher.user_id else SessionMode.TEST
@@ -107,7 +110,7 @@ async def _session_for(matcher: HistoryMatcher, history: ClientHistory) -> Sessi
 
 
 async def _named(services: Services, opening: Opening) -> Session | None:
-    """None if it is yet to start, or has ended. The session that follows an ended one takes over its name."""
+    """Returns the running session of this name, if any. The session that follows an ended one takes over its name."""
     name = opening.external_id or ""
     if kind_of(name) == "session" and isinstance(
         found := (await read_nodes(services.database, [name])).get(name), Session

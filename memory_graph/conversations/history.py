@@ -21,6 +21,6 @@ def place_of(session: Session) -> list[int]:
 
 
 async def read_activity(database: Database, owner_ids: Sequence[str]) -> list[Activity]:
-    """Of users or of agents."""
+    """Returns the turn count and last activity of each user or agent."""
     rows = await database.read("conversations/read_activity", ids=owner_ids)
     return [Activity.model_validate(dict(row)) for row in rows]

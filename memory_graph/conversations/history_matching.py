@@ -38,7 +38,10 @@ def begins_with(stored: Sequence[Message], said: Said) -> bool:
 
 
 def _alike(incoming: IncomingMessage, message: Message) -> bool:
-    """Clients strip replies, and write a call's arguments out again in their own way."""
+    """Whether a client's message is the stored one.
+
+    Clients strip replies, and write a call's arguments out again in their own way.
+    """
     if incoming.tool_calls:
         return [call.id for call in incoming.tool_calls] == [call.id for call in message.tool_calls]
     stripped = message.model_copy(update={"text": message.text.strip()})
@@ -47,7 +50,10 @@ def _alike(incoming: IncomingMessage, message: Message) -> bool:
 
 @dataclass(frozen=True)
 class HistoryMatcher:
-    """With no user, all callers share one scope. So nothing is matched that the caller did not send whole."""
+    """Compares a client's history with stored turns.
+
+    With no user, all callers share one scope. So nothing is matched that the caller did not send whole.
+    """
 
     services: Services
     agent_id: str
@@ -56,7 +62,7 @@ class HistoryMatcher:
     async def matches(
         self, turns: Sequence[Said], limit: int, calling: str | None = None
     ) -> list[list[MatchingTurn]]:
-        """With `calling`, only those that made the tool call with this id."""
+        """Finds the stored turns that open as each of these does; with `calling`, those that made that call."""
         key, scope_id = self.services.trace_key, self.user_id or self.agent_id
         wanted = [
             {
@@ -71,7 +77,10 @@ class HistoryMatcher:
         return [list(map(MatchingTurn.model_validate, row["found"])) for row in rows]
 
     def same(self, said: Said, stored: Sequence[Message]) -> bool:
-        """A user's client may have dropped the tool steps, or hung up before the reply was whole."""
+        """Whether a client's turn is the stored one.
+
+        A user's client may have dropped the tool steps, or hung up before the reply was whole.
+        """
         if len(said) == len(stored) and begins_with(stored, said):
             return True
         if not self.user_id or not begins_with(stored, said[:1]):

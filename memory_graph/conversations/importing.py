@@ -28,7 +28,7 @@ async def import_transcript(
     external_id: str | None,
     said: Sequence[IncomingMessage],
 ) -> Session:
-    """All or nothing. With an `external_id`, importing the same messages again returns the first session."""
+    """Stores a finished session, whole or not at all. With an `external_id`, a repeat returns the first session."""
     external_id = optional_label(external_id, "externalId")
     said = _checked(said, services.settings)
     user = await ensure_user(services, agent_id, user_external_id)
@@ -76,13 +76,13 @@ def _checked(said: Sequence[IncomingMessage], settings: Settings) -> list[Incomi
 
 
 def _moment(incoming: IncomingMessage, zone: tzinfo) -> datetime:
-    """A time with no offset is read in the user's zone."""
+    """Returns the message's time in UTC. One with no offset is read in `zone`."""
     assert incoming.at
     return in_utc(incoming.at, zone)
 
 
 def in_utc(moment: datetime, zone: tzinfo) -> datetime:
-    """`zone` is for a moment that names none."""
+    """Converts a moment to UTC, reading it in `zone` if it names none."""
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
 
 
@@ -107,7 +107,7 @@ async def _imported_before(services: Services, key: str, said: Sequence[Incoming
 def _seal(
     services: Services, user: User, external_id: str | None, said: Sequence[IncomingMessage]
 ) -> tuple[Session, list[Turn], list[Message]]:
-    """Each user message opens a turn. So does a greeting that comes before the first."""
+    """Builds the session and its chain. Each user message opens a turn, as does a greeting before the first."""
     chain = Chain(services.trace_key, new_id("session"))
     scope = {"agent_id": user.agent_id, "owner_id": user.id, "channel": Channel.IMPORT}
     turns: list[Turn] = []

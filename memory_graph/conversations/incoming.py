@@ -40,7 +40,10 @@ class IncomingMessage:
     """Why it looks like a prompt injection, if it does."""
 
     def says_the_same_as(self, message: Message) -> bool:
-        """Words that were erased match any, so that a repeated request does not bring them back."""
+        """Whether this is the stored message again.
+
+        Words that were erased match any, so that a repeated request does not bring them back.
+        """
         if message.erasure_id:
             alike = (stored in (own, MASK) for own, stored in zip(self.text, message.text, strict=False))
             same_text = self.role == Role.TOOL or (len(self.text) == len(message.text) and all(alike))

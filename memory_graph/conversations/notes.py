@@ -57,7 +57,10 @@ async def read_notes(database: Database, turn_ids: Sequence[str]) -> list[list[N
 
 
 async def training_examples(database: Database, notes: Sequence[Note]) -> list[dict[str, Any]]:
-    """An imported turn has no recorded prompt, so its example has only the turn's own messages."""
+    """Returns each note with its prompt and reply.
+
+    An imported turn has no recorded prompt, so its example has only the turn's own messages.
+    """
     turn_ids = [note.turn_id for note in notes]
     messages = await read_messages(database, turn_ids)
     manifests = [each[-1] if each else None for each in await read_manifests(database, turn_ids)]
@@ -82,7 +85,7 @@ async def training_examples(database: Database, notes: Sequence[Note]) -> list[d
 
 
 async def export_notes(database: Database, agent_id: str) -> AsyncIterator[str]:
-    """JSON Lines, in ASCII, so that no line separator in a text can split a line."""
+    """Yields an agent's notes as JSON Lines, in ASCII, so that no line separator in a text can split a line."""
     async for notes in NOTES.batches(database, agent_id, USUAL_PAGE):
         for example in await training_examples(database, notes):
             yield json.dumps(example) + "\n"

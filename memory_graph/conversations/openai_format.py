@@ -65,7 +65,7 @@ def _call_of(call: object, field: str) -> ToolCall:
 
 
 def references_in(steps: Sequence[IncomingMessage]) -> list[Found]:
-    """Those that tool results list as {"references": [{"name": ..., "kind": ..., "locator": ...}]}."""
+    """Returns the references that tool results list as {"references": [{"name", "kind", "locator"}]}."""
     found = []
     for step in steps:
         with suppress(ValueError, RecursionError):

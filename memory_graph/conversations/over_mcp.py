@@ -22,7 +22,7 @@ from memory_graph.text.cues import is_question, is_small_talk, plain_words
 async def recall_as_a_turn(
     services: Services, agent: Agent, user_external_id: str | None, query: str
 ) -> TurnResult:
-    """Its manifest holds what was recalled. With no user, that is the agent's knowledge only."""
+    """Records a query as a turn, whose manifest holds what was recalled: with no user, only agent knowledge."""
     incoming = checked_message(IncomingMessage(Role.USER, query), "query", services.settings, "query")
     user = None if user_external_id is None else await ensure_user(services, agent.id, user_external_id)
     return await _record(services, agent, user, incoming)
@@ -31,7 +31,7 @@ async def recall_as_a_turn(
 async def remember(
     services: Services, agent: Agent, user_external_id: str, text: str, tags: Sequence[str]
 ) -> tuple[TurnResult, Memory | None]:
-    """The fact's source is the model's own request. No fact: a builder took it back after this was asked."""
+    """Stores a fact whose source is the model's own request. It is None if a builder took it back meanwhile."""
     text = screened_text(text, Policy.of(agent), services.settings)
     if is_question(text) or is_small_talk(plain_words(text)):
         raise invalid("text", "That is a question or small talk. Send one short statement about the user.")

@@ -41,7 +41,7 @@ def checked_references(reported: Sequence[Found]) -> list[Found]:
 def as_references(
     reported: Sequence[Found], session: Session, memory: WorkingSet, now: datetime
 ) -> list[Reference]:
-    """One whose locator the session already has keeps its id, and so updates it."""
+    """Returns the records to store. One whose locator the session already has keeps its id, and so updates it."""
     known = memory.references.get(session.id, {})
     scope = {"agent_id": session.agent_id, "owner_id": session.owner_id, "session_id": session.id}
     return [

@@ -29,7 +29,7 @@ async def start_session(
     mode: SessionMode,
     external_id: str | None = None,
 ) -> Session:
-    """With an `external_id` that its user, or else its agent, already has, returns that session."""
+    """Starts a session, or returns the one of its user, or else its agent, that has this `external_id`."""
     external_id = optional_label(external_id, "externalId")
     if user_external_id is not None:
         user = await ensure_user(services, agent_id, user_external_id)
@@ -53,7 +53,7 @@ class Opening:
 
     @property
     def key(self) -> str | None:
-        """At most one session has it. All of a user's calls over MCP share one."""
+        """The session's unique key, if it is named. All of a user's calls over MCP share one."""
         scope_id = self.user_id or self.agent_id
         if self.channel == Channel.MCP:
             return lookup_key(f"mcp:{scope_id}", "")
@@ -86,13 +86,13 @@ async def open_session(services: Services, opening: Opening, *, running: bool = 
 
 
 async def end_session(services: Services, session_id: str) -> Session:
-    """Ending it again changes nothing."""
+    """Ends the session. Ending it again changes nothing."""
     await end_if_running(services, session_id, None)
     return await require(services.database, Session, session_id, "id")
 
 
 async def end_if_running(services: Services, session_id: str, idle_before: datetime | None) -> None:
-    """With `idle_before`, only if it has had no turn since then."""
+    """Ends the session and queues what follows; with `idle_before`, only if it has had no turn since then."""
 
     async def end(transaction: Runner) -> list[Job]:
         rows = await transaction.run(

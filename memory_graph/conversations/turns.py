@@ -98,7 +98,7 @@ async def prepare_turn(
 async def _learn_then_prepare(
     services: Services, turn: Turn, state: TurnState, tools: str | None
 ) -> TurnResult:
-    """What a manager teaches is saved before the prompt is built, so that the reply can truly confirm it."""
+    """Saves what a manager teaches, and then builds the prompt, so that the reply can truly confirm it."""
     async with failing_the_turn(services, turn):
         await learn_now(services, turn)
         read = partial(read_position, services.database, turn_id=turn.id)
@@ -171,7 +171,7 @@ async def complete_turn(
 async def record_turn(
     services: Services, session_id: str, said: Sequence[IncomingMessage], channel: Channel
 ) -> TurnResult:
-    """A turn that is over as soon as it is stored. It has no manifest, unless it is a recall over MCP."""
+    """Stores a turn that is already over. It has no manifest, unless it is a recall over MCP."""
 
     def decide(position: Position, analysed: Sequence[IncomingMessage]) -> Addition:
         _check_can_call(services, position, TurnState.COMPLETED)
@@ -216,7 +216,7 @@ def _checked_steps(steps: Sequence[IncomingMessage], services: Services) -> list
 
 
 def _check_tool_order(stored: Sequence[Message], steps: Sequence[IncomingMessage]) -> None:
-    """Providers refuse a prompt unless each call is followed by exactly one result."""
+    """Refuses steps unless each call is followed by exactly one result, as providers would."""
     waiting = [call.id for call in stored[-1].tool_calls]
     for i, step in enumerate(steps):
         if step.role == Role.ASSISTANT and not waiting:

@@ -78,7 +78,7 @@ class ClosedItem(Cited):
 
 
 class Reply(BaseModel):
-    """Items are validated one by one, so that a malformed one does not cost the rest."""
+    """What the model is asked for. Items are validated one by one, so that a malformed one does not cost the rest."""
 
     facts: Annotated[list[SkipValidation[FactItem]], BeforeValidator(listed)] = []
     commitments: Annotated[list[SkipValidation[CommitmentItem]], BeforeValidator(listed)] = []
@@ -109,7 +109,10 @@ async def extract_by_model(attempt: Attempt, model: str, exchange: Exchange, gui
 
 
 def _in_the_third_person(item: FactItem, said: Utterance) -> FactItem:
-    """Small models copy the user's sentence, whose "I" a later prompt could take for the agent."""
+    """Restates a fact that copies the user's words.
+
+    Small models copy the user's sentence, whose "I" a later prompt could take for the agent.
+    """
     if item.text.strip() not in said.text:
         return item
     restated = extract_by_rules([replace(said, text=item.text)], []).candidates
@@ -141,7 +144,7 @@ def _commitment(numbered: NumberedTurn, item: CommitmentItem, said: Utterance, s
 
 
 def _end_of(day: date | None, said_at: datetime) -> datetime | None:
-    """A day before the words were said is a model's slip."""
+    """Returns the day's last second, or None for a day before the words were said, which is a model's slip."""
     if day is None or day < said_at.date():
         return None
     return datetime.combine(day, time(23, 59, 59), said_at.tzinfo)

@@ -33,7 +33,7 @@ def fault_in_evidence(candidate: Candidate, exchange: Exchange) -> Rejection | N
 
 
 def fault_in_wording(candidate: Candidate, exchange: Exchange) -> Rejection | None:
-    """For a model's candidates, which may cite a real sentence and then say something else."""
+    """Returns why a model's candidate is not borne out: it may cite a real sentence and say something else."""
     utterance, quote = (
         exchange.utterances[candidate.evidence.message_id],
         exchange.quote(candidate.evidence) or "",
@@ -65,7 +65,7 @@ def fault_in_wording(candidate: Candidate, exchange: Exchange) -> Rejection | No
 
 
 def _sounds_like_a_promise(quote: str) -> bool:
-    """A low bar, for small models that call every reply a commitment."""
+    """Whether the quote could be a promise. The bar is low, to stop only models that call every reply one."""
     return not quote.endswith("?") and (tells_time(plain_words(quote)) or bool(_PROMISING.search(quote)))
 
 
@@ -80,7 +80,7 @@ def _is_echo(candidate: Candidate, claimed: set[str], said: set[str], exchange: 
 
 
 def _stems(text: str) -> set[str]:
-    """Cut shorter than keyword search does, since a restatement conjugates its verbs anew."""
+    """Returns a text's stems, shorter than keyword search's, since a restatement conjugates its verbs anew."""
     return {term if term[0].isdigit() else term[:_STEM] for term in content_terms(_NUMBER.sub(_digits, text))}
 
 

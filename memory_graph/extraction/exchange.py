@@ -38,7 +38,10 @@ class Exchange:
         policy: Policy | None,
         now: datetime,
     ) -> "Exchange":
-        """`talk` holds the session, and `memory` what is learned from it. They differ in Training."""
+        """Gathers a turn's exchange.
+
+        `talk` holds the session, and `memory` what is learned from it. They differ in Training.
+        """
 
         def spoken(said: Iterable[Message]) -> list[Utterance]:
             return [

@@ -82,7 +82,7 @@ async def _exchange(services: Services, position: Position) -> Exchange:
 
 
 def _with_corrections(observation: Observation, draft: Draft) -> Observation:
-    """A model names the notes that a lesson corrects. With none, the rules find them."""
+    """Adds the notes that a lesson corrects, when no model has named them."""
     if observation.memory.provenance != Provenance.RULE_EXTRACTED:
         return observation
     return replace(

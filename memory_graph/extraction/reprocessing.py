@@ -68,7 +68,10 @@ async def queue_every_session(attempt: Attempt) -> None:
 
 
 async def _queue(services: Services, session: Session, parent_id: str | None) -> None:
-    """Jobs are keyed by their parent, if they have one, so that its second attempt adds none twice."""
+    """Queues a session's extractions and post-processing.
+
+    Jobs are keyed by their parent, if they have one, so that its second attempt adds none twice.
+    """
     [row] = await services.database.read("extraction/read_turns_to_reprocess", id=session.id)
     work: Sequence[tuple[JobKind, str]] = [(JobKind.EXTRACTION, turn_id) for turn_id in row["ids"]]
     if session.ended_at and session.mode == SessionMode.LIVE:

@@ -45,7 +45,7 @@ def _forbidden(candidate: Candidate, exchange: Exchange) -> Rejection | None:
 
 
 def clean_span(span: Span, exchange: Exchange, about: str = "") -> Span | None:
-    """A quote is its span exactly, so one that would show a secret is cut to the best stretch beside it."""
+    """Returns the span or, if it would show a secret, the best stretch beside that. A quote is its span exactly."""
     text = exchange.utterances[span.message_id].text
     stretches = clean_stretches(exchange.hidden[span.message_id], span.start, span.end)
     if stretches == [(span.start, span.end)]:

@@ -60,7 +60,7 @@ class Draft:
     def withdraw(
         self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None, /, **new: Any
     ) -> Memory:
-        """A change after which the memory's text so far must reach no prompt, by any route."""
+        """Makes a change after which the memory's text so far must reach no prompt, by any route."""
         return self.change(memory, kind, said_at, **self._withdrawal, **new)
 
     @property
@@ -113,7 +113,10 @@ async def change_memories(
     author: str | None = None,
     and_then: Callable[[Runner, Draft], Awaitable[None]] | None = None,
 ) -> T:
-    """One transaction. A change with an `author` is a builder's, and voids any prompt being built meanwhile."""
+    """Runs `decide` on the owner's memories, and saves the result, in one transaction.
+
+    A change with an `author` is a builder's, and voids any prompt being built meanwhile.
+    """
 
     async def work(transaction: Runner) -> tuple[T, list[Job]]:
         draft = Draft(await services.working_sets.locked(transaction, owner_id), services.now(), author)

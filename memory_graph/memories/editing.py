@@ -25,7 +25,10 @@ async def add_fact(
     details: Mapping[str, Any] = {},
     session_id: str | None = None,
 ) -> Memory:
-    """With no user it is agent knowledge. With a session it shows in that session's snapshot."""
+    """Adds a builder's fact.
+
+    With no user it is agent knowledge. With a session it shows in that session's snapshot.
+    """
     agent = await require(services.database, Agent, agent_id, "agentId")
     fields = checked_details(details) | {"session_id": session_id}
     if user_external_id is not None:
@@ -48,7 +51,7 @@ async def add_fact(
 async def edit_memory(
     services: Services, kind: MemoryKind, memory_id: str, writing: Writing, expected_revision: int | None
 ) -> Memory:
-    """Past turns keep the old text. Every later prompt gets the new."""
+    """Gives a memory a new revision. Past turns keep the old text. Every later prompt gets the new."""
     found = await find_memory(services, kind, memory_id)
     agent = await require(services.database, Agent, found.agent_id, "id")
     fields = await worded(services, writing, kind, agent, not found.of_agent)
@@ -60,7 +63,7 @@ async def edit_memory(
 async def edit_trajectory(
     services: Services, user_id: str, writing: Writing, expected_revision: int | None
 ) -> Memory:
-    """From then on it is the builder's, and no machine writes over it."""
+    """Writes the user's trajectory. From then on it is the builder's, and no machine writes over it."""
     user = await require(services.database, User, user_id, "userId")
     agent = await require(services.database, Agent, user.agent_id, "userId")
     fields = await worded(services, writing, MemoryKind.TRAJECTORY, agent, about_a_user=True)
@@ -82,7 +85,7 @@ async def find_memory(services: Services, kind: MemoryKind, memory_id: str) -> M
 async def change_one(
     services: Services, found: Memory, author: str, decide: Callable[[Draft, Memory], Memory]
 ) -> Memory:
-    """`decide` gets the memory as it stands under the lock, which may not be as it was found."""
+    """Changes one memory. `decide` gets it as it stands under the lock, which may not be as it was found."""
     return await change_memories(
         services, found.owner_id, lambda draft: decide(draft, draft.memories[found.id]), author=author
     )

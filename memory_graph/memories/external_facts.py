@@ -46,7 +46,10 @@ async def as_facts(
     external: Sequence[ExternalFact],
     **fields: Any,
 ) -> list[Memory]:
-    """None of the user's own words bear them out, so they are INFERRED. One that gives orders is quarantined."""
+    """Returns them as facts, ready to store.
+
+    None of the user's own words bear them out, so they are INFERRED. One that gives orders is quarantined.
+    """
     vectors = await services.embed([each.text for each in external])
     facts = []
     for each, vector in zip(external, vectors, strict=True):

@@ -15,7 +15,7 @@ MEMORIES = Listing("memories/list_memories", (str,), Memory.model_validate)
 
 @dataclass(frozen=True)
 class MemoryFilter:
-    """None leaves a condition out."""
+    """Which memories a list holds. None leaves a condition out."""
 
     kind: MemoryKind
     text: str | None = None
@@ -26,7 +26,7 @@ class MemoryFilter:
     deleted: bool = False
 
     def admits(self, memory: Memory) -> bool:
-        """As `list_memories` does, for memories that are at hand."""
+        """Whether a memory at hand passes, as it would in `list_memories`."""
         lists = (
             (self.status, memory.status),
             (self.provenance, memory.provenance),

@@ -116,7 +116,7 @@ def _says_the_same(observation: Observation, memory: Memory) -> bool:
 
 
 def _agrees(new: Memory, old: Memory) -> bool:
-    """A model's claim of a repeat holds only if the two are related and the new one has no other number."""
+    """Whether a model's claim of a repeat holds: the two are related, and the new one has no other number."""
     numbers = {word for word in words(new.text) if word.isdigit()}
     return _related(new, old) and numbers <= set(words(old.text))
 
@@ -141,7 +141,7 @@ def _cosine(one: Memory, other: Memory) -> float:
 
 
 def _absorbs(twin: Memory, source: Source, draft: Draft) -> bool:
-    """Words said while the twin held are one more source. Said after it ended, they start it afresh."""
+    """Whether the words are one more source of the twin. Said after it ended, they start it afresh."""
     if twin.status == MemoryStatus.CONTRADICTED:
         heir = draft.memories.get(twin.superseded_by_id or "")
         return heir is not None and source.order < last_said(heir)
@@ -176,6 +176,6 @@ def contradict(draft: Draft, memory: Memory, by: Memory) -> Memory:
 
 
 def last_said(memory: Memory) -> tuple[datetime, str, int]:
-    """A builder's writing counts as saying."""
+    """Returns when the memory was last said, as a sort key. A builder's writing counts as saying."""
     written = memory.revised_at or memory.learned_at, "", 0
     return max([written, *(source.order for source in memory.sources)])

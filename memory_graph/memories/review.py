@@ -18,7 +18,10 @@ REVIEWS = Listing("memories/list_reviews", (str,), parse_node)
 
 
 async def review(services: Services, subject_id: str, verdict: ReviewState, author: str) -> Reviewable:
-    """RELEASED lets the text into prompts. KEPT leaves it held back. DISMISSED also deletes a memory."""
+    """Records a builder's verdict on a held text.
+
+    RELEASED lets the text into prompts. KEPT leaves it held back. DISMISSED also deletes a memory.
+    """
     subject = await require(services.database, Reviewable, subject_id, "id", "text under review")
     if isinstance(subject, Memory):
         return await change_one(services, subject, author, _decider(verdict))

@@ -14,7 +14,7 @@ from memory_graph.services import Services
 
 
 async def delete_memory(services: Services, kind: MemoryKind, memory_id: str, author: str) -> Memory:
-    """Once this returns, it reaches no new prompt. Past traces still resolve."""
+    """Deletes a memory, softly. Once this returns, it reaches no new prompt. Past traces still resolve."""
     return await change_one(services, await find_memory(services, kind, memory_id), author, delete)
 
 
@@ -31,7 +31,7 @@ def decision(draft: Draft, state: ReviewState) -> dict[str, Any]:
 
 
 async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, author: str) -> Memory:
-    """If the user has spoken on its subject since, it comes back as history."""
+    """Undoes a deletion. If the user has spoken on its subject since, it comes back as history."""
 
     def restore(draft: Draft, memory: Memory) -> Memory:
         if memory.erasure_id:

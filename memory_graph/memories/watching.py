@@ -13,7 +13,10 @@ _POLL_SECONDS = 0.25
 
 
 async def watch_memory(database: Database, owner_id: str) -> AsyncIterator[list[Record]]:
-    """The first list is empty, and means that no later change will be missed."""
+    """Yields an owner's items as they change.
+
+    The first list is empty, and means that no later change will be missed.
+    """
     rows = await database.read("cache/read_counter", owner_id=owner_id)
     if not rows or kind_of(owner_id) not in ("user", "agent"):
         raise not_found("user or agent", "id")

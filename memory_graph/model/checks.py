@@ -29,7 +29,7 @@ def invalid(field: str, message: str) -> Refusal:
 
 
 def checked_label(text: str, field: str) -> str:
-    """A name, key or other short value."""
+    """Checks a name, key or other short value."""
     return TextLimit(LONGEST_LABEL).check(text, field)
 
 

@@ -93,7 +93,7 @@ class Portrait(Derived):
 
 
 def basis_of(row: Memory) -> Basis | None:
-    """None for anything but a trajectory that a machine wrote."""
+    """Returns the basis of a trajectory that a machine wrote, and None for any other memory."""
     if row.source_ids is None or row.basis_at is None or row.basis_counter is None:
         return None
     return Basis(row.source_ids, row.basis_at, row.basis_counter)

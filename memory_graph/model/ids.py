@@ -12,7 +12,7 @@ _latest = 0
 
 
 def new_id(kind: str, length: int = 22) -> str:
-    """Ids made by one process sort exactly, which orders messages that share a timestamp."""
+    """Returns a new id. Those of one process sort exactly, which orders messages that share a timestamp."""
     global _latest
     with _lock:
         _latest = micros = max(_latest + 1, time.time_ns() // 1000)
@@ -31,5 +31,5 @@ def lookup_key(scope_id: str, chosen: str) -> str:
 
 
 def fingerprint(trace_key: bytes, scope_id: str, text: str) -> str:
-    """Like a lookup key, but it outlives an erasure of the text, so nobody may be able to test guesses at it."""
+    """Returns a lookup key that nobody can test guesses against, since it outlives an erasure of the text."""
     return hmac.digest(trace_key, f"fingerprint\n{scope_id}\n{text}".encode(), "sha256")[:16].hex()

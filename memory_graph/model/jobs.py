@@ -10,7 +10,7 @@ from memory_graph.model.vocabulary import JobKind, JobOutcome, JobState, Rejecti
 
 
 class Queue(StrEnum):
-    """Each has its own threads, so that an import never holds up a live conversation."""
+    """How urgent a job is. Each has its own threads, so that an import never holds up a live conversation."""
 
     LIVE = "live"
     BULK = "bulk"

@@ -16,7 +16,7 @@ _MODES = {
 
 
 def hashed(secret: str) -> str:
-    """A secret is 256 random bits, so a slow hash would add nothing."""
+    """Returns a secret's hash. A secret is 256 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -34,12 +34,12 @@ class ApiKey(Deletable):
 
     @property
     def channels(self) -> tuple[Channel, ...]:
-        """Of the sessions that it may see. An MCP session holds what a model recalled and remembered."""
+        """The channels whose sessions it may see. An MCP session holds what a model recalled and remembered."""
         return tuple(each for each in Channel if each != Channel.MCP or self.role != KeyRole.END_USER)
 
     @property
     def modes(self) -> tuple[SessionMode, ...]:
-        """Of the sessions that it may start and see."""
+        """The modes of the sessions that it may start and see."""
         return _MODES.get(self.role, tuple(SessionMode))
 
     def valid_at(self, now: datetime) -> bool:

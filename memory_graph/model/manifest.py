@@ -86,7 +86,7 @@ class Detail:
 
 
 def rounded(score: float | None) -> float | None:
-    """Scores are recorded to three places, which survives single precision."""
+    """Rounds a score to three places, which survives single precision."""
     return None if score is None else round(score, 3)
 
 

@@ -96,7 +96,7 @@ class Memory(Reviewable):
 
     @property
     def of_agent(self) -> bool:
-        """Its owner is the agent, as opposed to the user whom it is about."""
+        """Whether it is agent knowledge, and not about a user."""
         return self.owner_id == self.agent_id
 
     @property
@@ -126,7 +126,7 @@ class Memory(Reviewable):
 
     @property
     def standing(self) -> bool:
-        """Nobody has taken it back or held it back. It may still have expired."""
+        """Whether nobody has taken it back or held it back. It may still have expired."""
         return self.deleted_at is None and self.status != MemoryStatus.CONTRADICTED and not self.quarantined
 
     def expired(self, now: datetime) -> bool:

@@ -30,7 +30,10 @@ def is_unaltered(key: bytes, content: Message | Part) -> bool:
 
 
 def resealed(key: bytes, before: Sealed, after: Sealed) -> Sealed:
-    """What had been tampered with gets no seal, so that an erasure cannot be used to hide that."""
+    """Seals what an erasure left of a text.
+
+    What had been tampered with gets no seal, so that an erasure cannot be used to hide that.
+    """
     seal = blank_seal(key, after) if is_unaltered(key, before) else None
     return after.model_copy(update={"salt": None, "erasure_seal": seal})
 

@@ -178,7 +178,7 @@ class Rejection(StrEnum):
 
 
 class KeyRole(StrEnum):
-    """Each can do all that the later ones can."""
+    """What a key may do. Each role can do all that the later ones can."""
 
     ADMIN = "ADMIN"
     BUILDER = "BUILDER"

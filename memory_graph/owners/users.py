@@ -49,7 +49,7 @@ async def update_user(services: Services, user_id: str, details: Mapping[str, An
 
 
 async def find_users(database: Database, wanted: Sequence[tuple[str, str]]) -> list[User | None]:
-    """By agent id and external id."""
+    """Finds users, each by agent id and external id."""
     rows = await database.read("owners/find_users", keys=[lookup_key(*pair) for pair in wanted])
     return [row["user"] and User.model_validate(row["user"]) for row in rows]
 

@@ -59,7 +59,7 @@ class PromptInputs:
 
     @property
     def only_recalls(self) -> bool:
-        """An MCP client has its own instructions and transcript, and asks for what bears on a query."""
+        """Whether it holds only what bears on a query, for an MCP client with its own instructions and transcript."""
         return self.session.channel == Channel.MCP
 
 
@@ -160,7 +160,7 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
 def _lay_out(
     inputs: PromptInputs, sections: dict[Layer, Section], transcript: Transcript, cut_off: float | None
 ) -> Prompt:
-    """Stable layers come first, so that providers can cache the prefix."""
+    """Puts the prompt in order, stable layers first, so that providers can cache the prefix."""
     agent, memory = inputs.agent, inputs.memory
 
     def block(layer: Layer) -> list[Line]:

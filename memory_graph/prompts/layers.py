@@ -70,7 +70,7 @@ def fill_block_0(
 
 
 def fill_references(memory: WorkingSet, session_id: str, room: int) -> Section:
-    """The latest first, since "that one" is most likely the last that was found."""
+    """Fills in the session's references, latest first, since "that one" is most likely the last found."""
     section = Section(room)
     reported = memory.references.get(session_id, {}).values()
     for reference in sorted(reported, key=lambda each: (each.reported_at, each.id), reverse=True):
@@ -84,7 +84,7 @@ def choice_of(row: Memory, working_set: WorkingSet) -> Choice:
 
 
 def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int) -> Section:
-    """The best that clear the cut-off and fit, and the nearest misses."""
+    """Fills in the best candidates that clear the cut-off and fit, and notes the nearest misses."""
     section, misses = Section(room), 0
     for each in found:
         score = rounded(each.score)

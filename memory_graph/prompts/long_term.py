@@ -20,7 +20,7 @@ def start_block_0(memory: WorkingSet, screen: Screen, room: int) -> Section:
 
 
 def fill_summaries(memory: WorkingSet, screen: Screen, session_id: str, room: int) -> Section:
-    """Those of the latest sessions that have ended, the latest first."""
+    """Fills in the summaries of the latest sessions that have ended, latest first."""
     section = Section(room)
     earlier = (each for each in memory.ended_summaries() if each.session_id != session_id and each.text)
     for summary, _ in zip(earlier, range(_EARLIER_SESSIONS), strict=False):

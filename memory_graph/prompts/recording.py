@@ -23,7 +23,7 @@ class Recording:
     """The user's and the agent's when the prompt was built. If either has moved, it must not be sent."""
 
     def edges(self, existing: Container[tuple[str, int | None]]) -> list[dict[str, Any]]:
-        """One for each item and revision that the turn has not received yet."""
+        """Returns an INJECTED_IN edge for each item and revision that the turn has not received yet."""
         manifest = self.manifest
         firsts = {(each.item_id, each.revision): each for each in reversed(manifest.detail.injections)}
         return [
@@ -90,7 +90,7 @@ async def record_prompt(
 async def _store_agent_parts(
     services: Services, knowledge: WorkingSet, parts: list[Part], withdrawals: int
 ) -> None:
-    """Under the agent's lock, which a turn never holds: otherwise a part could outlive its erasure.
+    """Stores new parts under the agent's lock, or one could outlive its erasure.
 
     If something was withdrawn meanwhile, nothing is stored, and the turn's own commit is refused too.
     """

@@ -26,7 +26,7 @@ class Transcript:
 def fill_transcript(
     memory: WorkingSet, session_id: str, after: int, before: int, room: int, spare: int, inherited: Turns = ()
 ) -> Transcript:
-    """Whole turns, newest first, so that a tool call is never parted from its results.
+    """Returns the latest turns that fit, each whole, so that a tool call is never parted from its results.
 
     The previous turn is what the message answers, so it may take `spare` tokens where others have `room`.
     """

@@ -20,7 +20,10 @@ _RESTS = 10  # With no Retry-After, a 429 is worth so many of the shortest waits
 
 
 async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply: type[Reply]) -> Reply:
-    """`data` goes as JSON, so that what people said cannot pass for the instructions."""
+    """Returns the model's reply, parsed.
+
+    `data` goes as JSON, so that what people said cannot pass for the instructions.
+    """
     messages = [
         {"role": "system", "content": instructions},
         {"role": "user", "content": json.dumps(data, ensure_ascii=False)},

@@ -42,7 +42,10 @@ class Attempt:
             await self.services.database.run("queue/renew_lease", **lease, lease_ms=lease_ms)
 
     async def finish(self, runner: Runner, outcome: JobOutcome) -> None:
-        """Call it in the transaction that writes the job's result, so that both happen once or not at all."""
+        """Ends the job as DONE.
+
+        Call it in the transaction that writes the job's result, so that both happen once or not at all.
+        """
         await self._end(
             runner, None, state=JobState.DONE, outcome=outcome, error=None, done_at=self.services.now()
         )

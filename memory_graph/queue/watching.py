@@ -11,7 +11,7 @@ _POLL_SECONDS = 0.5
 
 
 async def watch_jobs(database: Database, agent_id: str) -> AsyncIterator[Agent]:
-    """The agent at once, and again whenever its jobs have moved."""
+    """Yields the agent at once, and again whenever its jobs have moved."""
     seen = None
     while True:
         marks = await database.read("queue/read_job_marks", id=agent_id)

@@ -50,7 +50,7 @@ async def open_services(
 
 
 def _spans(settings: Settings) -> "AbstractContextManager[Spans | None]":
-    """With no address to send them to, OpenTelemetry is not even imported."""
+    """Opens the span exporter. With no address to send to, OpenTelemetry is not even imported."""
     if not settings.otlp_endpoint:
         return nullcontext()
     from memory_graph.spans import Spans
@@ -63,7 +63,7 @@ def _spans(settings: Settings) -> "AbstractContextManager[Spans | None]":
 async def attach_services(
     settings: Settings, login: Login, trace_key: str, progress: Progress
 ) -> AsyncIterator[Services]:
-    """For a command beside a server. Any job that it queues is found by that server's sweeper."""
+    """Opens services for a command beside a server, whose sweeper finds any job that the command queues."""
     async with connect(login) as database:
         await migrate(database)
         [found] = await database.run("store/read_format")
@@ -74,7 +74,7 @@ async def attach_services(
 
 
 class _EmbedderOnDemand:
-    """Most commands embed nothing, and should not wait for a model to load."""
+    """Loads the model when first used, since most commands embed nothing."""
 
     def __init__(self, settings: Settings, progress: Progress) -> None:
         self.name = settings.embedding_model

@@ -36,7 +36,10 @@ _MOST_EXCUSES = 50
 
 
 async def run_job(services: Services, job_id: str, owner_id: str | None = None) -> None:
-    """If the database is lost on the way, the lease runs out and the sweeper sends the job again."""
+    """Runs the next job of a lane.
+
+    If the database is lost on the way, the lease runs out and the sweeper sends the job again.
+    """
     with suppress(DatabaseUnavailable, LeaseLost):
         if attempt := await take_next_job(services, job_id, owner_id):
             heartbeat = asyncio.create_task(_keep_lease(attempt))

@@ -32,7 +32,10 @@ class Policy:
         return find_personal(text, self.kinds, self.patterns) if self.kinds or self.patterns else []
 
     def findings_in(self, text: str, *, searched: bool = False) -> list[Finding]:
-        """A text that was `searched` for secrets when it was stored is not searched again."""
+        """Returns all that must be hidden in a text.
+
+        A text that was `searched` for secrets when it was stored is not searched again.
+        """
         secrets = self._echoes_in(text) if searched else self.secrets_in(text)
         return merged([*secrets, *self.personal_in(text)])
 
@@ -45,7 +48,7 @@ class Policy:
 
     @cached_property
     def _echo(self) -> re.Pattern[str]:
-        """A short one, such as a PIN, counts only as a word of its own."""
+        """Matches any known secret. A short one, such as a PIN, counts only as a word of its own."""
         values = sorted(self.known_secrets, key=len, reverse=True)
         forms = (
             re.escape(v) if len(v) >= _NO_COINCIDENCE else rf"(?<!\w){re.escape(v)}(?!\w)" for v in values

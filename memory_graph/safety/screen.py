@@ -55,7 +55,7 @@ class Screen:
         )
 
     def forbids(self, memory: Memory) -> bool:
-        """A trajectory that is out of date, or a row from before its agent was told never to keep such things."""
+        """Whether it is an outdated trajectory, or dates from before its agent was told never to keep such things."""
         if basis := basis_of(memory):
             return self.outdates(memory.text, basis)
         if not (self.policy.kinds or self.policy.patterns):

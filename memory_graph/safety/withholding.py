@@ -97,7 +97,7 @@ class Withdrawn:
 
 
 def _has_old_content(memory: Memory, now: datetime) -> bool:
-    """An erased one has none left. The messages that echo it were marked when it went."""
+    """Whether any text of it was taken back. An erased one has none left: its echoes were marked when it went."""
     return not memory.erasure_id and (bool(memory.former_texts) or not memory.usable(now))
 
 

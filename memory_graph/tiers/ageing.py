@@ -28,7 +28,10 @@ class Ages:
         return row.expired(self.now) or (ages and row.last_seen_at <= self.stale_before)
 
     def is_ripe(self, row: Memory) -> bool:
-        """A closed commitment is never stale, but it too must leave short-term memory in the end."""
+        """Whether the row is old enough to harvest.
+
+        A closed commitment is never stale, but it too must leave short-term memory in the end.
+        """
         over = row.status in (MemoryStatus.STALE, MemoryStatus.RESOLVED)
         return over and row.usable(self.now) and row.last_seen_at <= self.harvest_before
 

@@ -63,7 +63,7 @@ async def write_digest(attempt: Attempt) -> None:
 
 
 def _extract(notes: Sequence[str], room: int) -> str:
-    """With no model: as many notes as fit in half the room, and then the subjects of the rest."""
+    """Writes a digest with no model: as many notes as fit in half the room, then the subjects of the rest."""
     quoted = as_many_as_fit(notes, room if count_tokens(" ".join(notes)) + len(notes) <= room else room // 2)
     rest = [note for note in notes if note not in quoted]
     if not rest:

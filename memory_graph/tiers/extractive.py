@@ -25,7 +25,7 @@ _GOAL = re.compile(
 def summarise_by_rules(
     material: Sequence[TurnMaterial], rows: Sequence[Memory], so_far: SummaryContent | None
 ) -> SummaryContent:
-    """`rows` are the memories that came from the session."""
+    """Summarises by quoting. `rows` are the memories that came from the session."""
     events = [*(so_far.key_events if so_far else ()), *filter(None, map(_event, material))]
     goals = [s for turn in material for s in _sentences(turn, "user") if _GOAL.search(s)]
     goals = [*(so_far.user_profile.stated_goals if so_far else ()), *goals]

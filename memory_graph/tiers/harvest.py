@@ -22,7 +22,10 @@ async def run_harvest(services: Services, agent_id: str) -> Agent:
 
 
 async def harvest_agent(attempt: Attempt) -> None:
-    """The users' jobs are keyed by this one, so a second attempt adds none twice."""
+    """Queues a harvest for each user who is due one.
+
+    The users' jobs are keyed by this one, so a second attempt adds none twice.
+    """
     services, parent = attempt.services, attempt.job
     ages, after = Ages.at(services.now(), services.settings), ""
     while rows := await services.database.read(

@@ -37,7 +37,7 @@ class Reply(BaseModel):
 
 
 async def harvest_user(attempt: Attempt) -> None:
-    """A HARVEST job ages and harvests. A PORTRAIT job only rewrites a portrait that is out of date."""
+    """Ages a user's rows and harvests them or, for a PORTRAIT job, only rewrites an outdated portrait."""
     services, owner_id = attempt.services, attempt.job.owner_id
     ages, harvesting = Ages.at(services.now(), services.settings), attempt.job.kind == JobKind.HARVEST
     if harvesting:  # On its own, so that rows age even while the model is failing.
@@ -74,7 +74,7 @@ async def harvest_user(attempt: Attempt) -> None:
 async def _write(
     context: WritingContext, sources: Sequence[Memory], sound: Portrait | None, harvested: bool
 ) -> Portrait:
-    """`sound` is the current portrait, if nothing in it has been taken back."""
+    """Writes the next portrait. `sound` is the current one, if nothing in it has been taken back."""
     covered = set(sound.source_ids) if sound and context.model else set()
     if context.model:
         added = sorted((row for row in sources if row.id not in covered), key=lambda row: row.learned_at)
@@ -106,7 +106,7 @@ async def _write(
 
 
 def _extract(sources: Sequence[Memory]) -> Reply:
-    """With no model: the facts themselves, with what affects health first, then what was said most."""
+    """Writes a portrait with no model: the facts that affect health first, then those said most."""
     facts = [row for row in sources if row.kind == MemoryKind.FACT]
     facts.sort(
         key=lambda row: (bool(_VITAL & set(row.tags)), len(row.sources), row.last_seen_at), reverse=True

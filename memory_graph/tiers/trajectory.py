@@ -59,7 +59,7 @@ async def rewrite_trajectory(attempt: Attempt) -> None:
 
 
 async def next_trajectory(context: WritingContext) -> Rewrite | None:
-    """None if the current one should stay."""
+    """Returns the user's next trajectory, or None if the current one should stay."""
     standing = context.memory.by_priority()
     old = next(
         (m for m in context.memory.memories.values() if m.kind == MemoryKind.TRAJECTORY and not m.deleted_at),

@@ -36,7 +36,7 @@ GROUND_RULES = (
 
 @dataclass(frozen=True)
 class WritingContext:
-    """What a job that writes derived text has in front of it."""
+    """All that a job which writes derived text works from: the agent, the owner's memory and the model."""
 
     attempt: Attempt
     agent: Agent
@@ -106,7 +106,10 @@ class WritingContext:
         return old.writer == self.writer and not self.screen.outdates(old.full_text, old.basis)
 
     def check_current(self, locked: WorkingSet, text: str, basis: Basis) -> None:
-        """Under the owner's lock: if something that the text may hold was taken back meanwhile, starts over."""
+        """Raises Outdated if something that the text may hold was taken back meanwhile.
+
+        Call it under the owner's lock.
+        """
         knowledge = locked if self.memory is self.knowledge else self.knowledge
         if locked.screen(self.agent, knowledge, self.attempt.services.now()).outdates(text, basis):
             raise Outdated
