@@ -6,32 +6,53 @@ from tests.support.api import Agent
 from tests.support.command import finished, on_database
 
 ROOT = Path(__file__).parents[2]
+README = (ROOT / "README.md").read_text("utf-8")
 
 
-def test_the_readmes_operations_run_in_order(api):
-    create, start, prepare, complete, trace = re.findall(
-        r"```graphql\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S
-    )
-    agent_id = api(create)["agent"]["id"]
-    turn = api(prepare, sessionId=api(start, agentId=agent_id)["session"]["id"])["turn"]
+def follow_the_graphql(api):
+    """Runs the README's operations in order, on the only agent, and returns the facts that the last one traces."""
+    find, start, prepare, complete, trace = re.findall(r"```graphql\n(.*?)```", README, re.S)
+    [agent] = api(find)["nodes"]
+    assert agent["name"] == "Shop"
+    turn = api(prepare, sessionId=api(start, agentId=agent["id"])["session"]["id"])["turn"]
     api(complete, turnId=turn["id"])
-    Agent(api, agent_id).settle()
+    Agent(api, agent["id"]).settle()
+    return api(trace, agentId=agent["id"])["user"]["facts"]["nodes"]
 
-    [fact] = api(trace, agentId=agent_id)["user"]["facts"]["nodes"]
+
+def test_the_readmes_operations_need_no_model(serve):
+    api = serve()
+    api.agent(name="Shop")
+
+    [fact] = follow_the_graphql(api)
+
     assert fact["extractedAt"]["quote"] == "I'm allergic to wool"
 
 
-def test_the_readmes_commands_and_python_run(api, rastro, login, monkeypatch, capsys, model):
-    readme = (ROOT / "README.md").read_text("utf-8")
-    commands = re.findall(r"rastro ((?:agents|keys) create [^)\n]+)", readme)
-    _, key = (finished(rastro(*shlex.split(each), **on_database(login))) for each in commands)
+def test_the_readme_runs_in_order_on_one_agent(api, rastro, login, monkeypatch, capsys, model):
+    commands = re.findall(r"rastro ((?:agents|keys) create [^)\n]+)", README)
+    agent, key = (finished(rastro(*shlex.split(each), **on_database(login))) for each in commands)
     monkeypatch.setenv("RASTRO_KEY", re.search(r"rastro_\S+", key)[0])
-    [program] = re.findall(r"```python\n(.*?)```", readme, re.S)
+    [program] = re.findall(r"```python\n(.*?)```", README, re.S)
 
     exec(program.replace("http://127.0.0.1:8000", api.url), {})
 
     assert capsys.readouterr().out == "Noted.\n"
     assert "You work for a bike shop." in str(model.requests["chat"])
+
+    Agent(api, re.search(r"agent_\w+", agent)[0]).settle()
+    [fact] = follow_the_graphql(api)
+
+    assert [each["text"] for each in fact["injections"]["nodes"]] == ["Is allergic to wool."]
+    assert len(api("{ agents { nodes { id } } }")["nodes"]) == 1
+
+
+def test_no_page_or_example_offers_an_import_path():
+    packages = "(?:graph_api|memory_graph|jobs|cypher)"
+    importing = re.compile(rf"^\s*(?:from {packages}\S* import|import {packages}\b)", re.M)
+    files = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.py")]
+
+    assert [file.name for file in files if importing.search(file.read_text("utf-8"))] == []
 
 
 def test_links_between_pages_lead_somewhere():
