@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from memory_graph.archive.format import CHILDREN, EDGES, KINDS, VERSION, Json, from_line
+from memory_graph.files.encodings import open_text
 from memory_graph.files.sources import sources_in
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import Fault
@@ -32,7 +33,7 @@ class StagedExport:
         staged = cls()
         with (
             sources_in(path) as [source],
-            source.text(None) as text,
+            open_text(source.name, source.open_bytes) as text,
             progress("Reading", source.size) as advance,
         ):
             staged._fill(text, advance)
