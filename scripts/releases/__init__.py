@@ -1,0 +1,1 @@
+"""Records a release, for the tests that hold later code to it."""
