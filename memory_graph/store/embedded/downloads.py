@@ -1,5 +1,7 @@
-"""Taking turns at a download into the cache folder, which every Rastro on the machine shares."""
+"""Downloads into the cache folder, which every Rastro on the machine shares."""
 
+import asyncio
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +10,9 @@ from filelock import FileLock, Timeout
 
 from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
+
+# A conda environment cannot be moved into place, so a mark says that it is whole.
+_COMPLETE = "complete"
 
 
 @contextmanager
@@ -30,3 +35,29 @@ def sole_downloader(target: Path, what: str, progress: Progress) -> Iterator[Non
             f"Cannot save {what} in {target.parent}: {error.strerror or error}. "
             "Make that folder writable and free some space, or set XDG_CACHE_HOME to another."
         ) from error
+
+
+def install_from_conda_forge(package: str, prefix: Path) -> None:
+    """Replace `prefix` with a conda environment that holds `package`. The caller is its sole downloader."""
+    from rattler import Gateway, VirtualPackage, install, solve
+
+    packages = prefix.with_name(f"{prefix.name}-packages")
+
+    async def solve_and_install() -> None:
+        records = await solve(
+            ["conda-forge"],
+            [package],
+            gateway=Gateway(cache_dir=packages),
+            virtual_packages=VirtualPackage.detect(),
+        )
+        await install(records, prefix, cache_dir=packages, show_progress=False)
+
+    shutil.rmtree(prefix, ignore_errors=True)
+    asyncio.run(solve_and_install())
+    shutil.rmtree(packages, ignore_errors=True)
+    (prefix / _COMPLETE).touch()
+
+
+def is_installed(prefix: Path) -> bool:
+    """Whether `install_from_conda_forge` came to its end there."""
+    return (prefix / _COMPLETE).exists()

@@ -1,6 +1,5 @@
 """Finding a Java that can run Neo4j, or else installing one in the cache folder."""
 
-import asyncio
 import os
 import re
 import shutil
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
-from memory_graph.store.embedded.downloads import sole_downloader
+from memory_graph.store.embedded.downloads import install_from_conda_forge, is_installed, sole_downloader
 
 OLDEST_VERSION = 21
 DOWNLOADED_VERSION = 25
@@ -76,44 +75,26 @@ def _version_of(executable: Path) -> int:
 def downloaded_java(cache: Path, progress: Progress) -> Java:
     prefix = cache / "java" / f"openjdk-{DOWNLOADED_VERSION}"
     executables = [prefix / home / "bin" / EXECUTABLE for home in ("lib/jvm", "Library/lib/jvm")]
-    # A conda environment cannot be moved into place, so a mark says that it is whole.
-    complete = prefix / "complete"
 
     def installed() -> Java | None:
-        return first_suitable(executables) if complete.exists() else None
+        return first_suitable(executables) if is_installed(prefix) else None
 
     if java := installed():
         return java
     with sole_downloader(prefix, "Java", progress):
         if not installed():
-            shutil.rmtree(prefix, ignore_errors=True)
             _install(prefix, progress)
-            complete.touch()
     if java := installed():
         return java
     raise _no_java(f"the one installed in {prefix} does not run on this machine")
 
 
 def _install(prefix: Path, progress: Progress) -> None:
-    from rattler import Gateway, VirtualPackage, install, solve
-
-    packages = prefix.with_name("packages")
-
-    async def solve_and_install() -> None:
-        records = await solve(
-            ["conda-forge"],
-            [f"openjdk={DOWNLOADED_VERSION}"],
-            gateway=Gateway(cache_dir=packages),
-            virtual_packages=VirtualPackage.detect(),
-        )
-        await install(records, prefix, cache_dir=packages, show_progress=False)
-
     try:
         with progress("Downloading Java", None):
-            asyncio.run(solve_and_install())
+            install_from_conda_forge(f"openjdk={DOWNLOADED_VERSION}", prefix)
     except Exception as error:  # rattler's exceptions have no base of their own
         raise _no_java(f"downloading one from conda-forge failed: {error}") from error
-    shutil.rmtree(packages, ignore_errors=True)
 
 
 def _no_java(reason: str) -> StartupError:
