@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo serve test lint snapshots constraints
+.PHONY: demo serve test test-quick lint snapshots constraints
 
 demo: .venv/.installed
 	$(BIN)/rastro demo $(ARGS)
@@ -10,7 +10,11 @@ serve: .venv/.installed
 	$(BIN)/rastro serve $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto $(ARGS)
+
+# The tests that need no server.
+test-quick: .venv/.installed-dev
+	$(BIN)/pytest -n auto --quick $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

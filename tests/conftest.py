@@ -22,8 +22,6 @@ from tests.support.server import Clock, Server  # noqa: E402
 # A developer's own settings must not point tests at their data or their paid model.
 for name in [name for name in os.environ if name.startswith("RASTRO_")]:
     del os.environ[name]
-# Neo4j runs for minutes here, and Java's optimising compiler would take more time than it could win back.
-os.environ.setdefault("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
 
 
 @pytest.fixture(scope="session")
@@ -38,6 +36,11 @@ def login(tmp_path_factory):
         embedded_neo4j(folder, password=None, bolt_port=free_port(), progress=silent) as login,
     ):
         yield login
+
+
+@pytest.fixture(scope="session")
+def own_neo4j():
+    """For whatever starts a Neo4j of its own. It keeps those tests out of `--quick`, and a folder's on one worker."""
 
 
 @pytest.fixture(scope="session")
@@ -75,9 +78,10 @@ def emptied(cypher):
 
 
 @pytest.fixture
-def serve(login, embedder, clock, model, emptied):
+def serve(login, embedder, clock, model, emptied, monkeypatch):
     """Starts a server. `chat` and `extractor` put the scripted model in those roles."""
     servers = []
+    monkeypatch.setattr("jobs.worker._POLL_MS", 20)  # A server waits twice this long to stop.
 
     def start(chat=False, extractor=False, **settings):
         models = {

@@ -18,6 +18,7 @@ def serving(rastro, folder):
     return server, Api(link[1], unquote(link[2]))
 
 
+@pytest.mark.usefixtures("own_neo4j")
 def test_a_restored_store_gives_the_same_traces_verifies_and_takes_the_same_keys(rastro, tmp_path):
     file = tmp_path / "rastro.zip"
     server, api = serving(rastro, "first")

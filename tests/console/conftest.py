@@ -1,15 +1,13 @@
 """The console in Chromium. Every test also fails on a console error, or on a request to another origin."""
 
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import chromium, watched_page
-from tests.support.programs import missing
+from tests.support.programs import npm_file
 
-AXE = Path(__file__).parents[2] / "console/node_modules/axe-core/axe.min.js"
 WIDE = {"viewport": {"width": 1440, "height": 900}, "locale": "en"}
 
 expect.set_options(timeout=30_000)
@@ -37,12 +35,11 @@ def console(browser, serve):
 @pytest.fixture
 def violations():
     """Lists the serious and critical ones that axe finds on a page."""
-    if not AXE.is_file():
-        missing("axe-core is not installed. Run `npm ci` in console/.")
+    axe = npm_file("axe-core", "axe.min.js")
 
     def find(page):
         if not page.evaluate("'axe' in window"):
-            page.evaluate(AXE.read_text(encoding="utf-8"))
+            page.evaluate(axe.read_text(encoding="utf-8"))
         found = page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         return [(each["id"], [node["html"] for node in each["nodes"]]) for each in serious]

@@ -14,12 +14,12 @@ from tests.support.command import Command
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory):
+def demo(own_neo4j, tmp_path_factory):
     """Run once with --no-serve, and then again, serving."""
     folder = tmp_path_factory.mktemp("demo")
-    first = Command(folder, "demo", "--no-serve", bolt_port=free_port())
+    first = Command(folder, "demo", "--no-serve", new_interpreter=True, bolt_port=free_port())
     assert first.wait() == 0, first.output
-    second = Command(folder, "demo", bolt_port=free_port())
+    second = Command(folder, "demo", new_interpreter=True, bolt_port=free_port())
     try:
         link = second.printed(r"(http://\S+)/graphql#key=(\S+)\s")
         bolt = Command(folder, "bolt")

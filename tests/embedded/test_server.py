@@ -84,7 +84,7 @@ def opens(port, password):
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
+def folder(own_neo4j, tmp_path_factory):
     return DataFolder(tmp_path_factory.mktemp("embedded") / "mis datos del año")
 
 

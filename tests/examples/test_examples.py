@@ -11,10 +11,9 @@ from playwright.sync_api import expect
 from memory_graph.store.embedded.ports import free_port
 from tests.support.api import eventually
 from tests.support.browser import chromium
-from tests.support.programs import missing
+from tests.support.programs import typescript
 
 ROOT = Path(__file__).parents[2]
-TSC = ROOT / "console/node_modules/.bin/tsc"
 
 
 def environment(agent, **more):
@@ -56,13 +55,11 @@ def test_the_openai_client(agent, user, model):
 
 
 def test_the_frontend_chats_with_an_end_users_token(serve, model, tmp_path):
-    if not TSC.is_file():
-        missing("TypeScript is not installed. Run `npm ci` in console/.")
     port = free_port()
     site, folder = f"http://127.0.0.1:{port}", shutil.copytree(ROOT / "examples/frontend", tmp_path / "site")
     user = serve(chat=True, cors_origins=site).agent().user()
     model.script("chat", "<b>Noted.</b>")
-    subprocess.run([TSC, "--strict", "--target", "es2022", "chat.ts"], cwd=folder, check=True)
+    typescript("--strict", "--target", "es2022", "chat.ts", cwd=folder)
 
     def is_up():
         with suppress(httpx.TransportError):

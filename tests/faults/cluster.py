@@ -13,12 +13,12 @@ from memory_graph.store.embedded import embedded_neo4j
 from memory_graph.store.embedded.ports import free_port
 from tests.support.api import Api, eventually
 from tests.support.command import Command, on_database
-from tests.support.programs import program
+from tests.support.programs import redis_server
 
 
 class Cluster:
     def __init__(self, folder, model):
-        self._redis_server = program("redis-server")
+        self._redis_server = redis_server()
         self._folder, self._model, self._stack = folder, model, ExitStack()
         self._ports = {name: free_port() for name in ("neo4j", "redis", "api")}
         self._data = DataFolder(folder / "neo4j")
@@ -77,7 +77,7 @@ class Cluster:
         return process
 
     def _start_api(self):
-        return self.rastro("serve", port=self._ports["api"]).process
+        return psutil.Process(self.rastro("serve", port=self._ports["api"]).pid)
 
     def _start_worker(self):
-        return self.rastro("worker").process
+        return psutil.Process(self.rastro("worker").pid)

@@ -29,7 +29,7 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory, model):
+def cluster(own_neo4j, tmp_path_factory, model):
     with Cluster(tmp_path_factory.mktemp("cluster"), model) as running:
         yield running
 

@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import count
 
+import numpy as np
 import platformdirs
 import pytest
 
@@ -57,10 +58,16 @@ def local_embedder():
     return cache(lambda name: load_local_embedder(name, platformdirs.user_cache_path("rastro"), silent))
 
 
+@pytest.fixture(scope="session")
+def vector_of(local_embedder):
+    """Embeds each text once in a run, since many tests fill their index with the same ones."""
+    return cache(lambda model, text: asyncio.run(local_embedder(model).embed([text]))[0])
+
+
 @pytest.fixture
-def new_history(local_embedder):
+def new_history(vector_of):
     def make(model="english"):
-        return History(lambda texts: asyncio.run(local_embedder(model).embed(texts)))
+        return History(lambda texts: np.array([vector_of(model, text) for text in texts]))
 
     return make
 

@@ -113,8 +113,10 @@ def test_unknown_model_lists_the_known_ones(tmp_path):
 
 
 @pytest.mark.parametrize("model", LOCAL_MODELS)
-def test_any_text_gets_a_unit_vector_that_does_not_depend_on_its_batch(new_history, model):
-    embed = new_history(model).embed
+def test_any_text_gets_a_unit_vector_that_does_not_depend_on_its_batch(local_embedder, model):
+    def embed(texts):
+        return asyncio.run(local_embedder(model).embed(texts))
+
     texts = ["I cycle to work.", "", "\0 \ud83d <|endoftext|>", "羽毛球", "long " * 5000] * 2
     vectors = embed(texts)
     assert (vectors.shape, vectors.dtype, embed([]).shape) == ((10, 384), np.float32, (0, 384))

@@ -1,19 +1,36 @@
 """Chromium, watched for errors and for requests that leave the page's origin."""
 
-from contextlib import contextmanager
+import shutil
+from contextlib import contextmanager, suppress
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
-from tests.support.programs import program
+from tests.support.programs import fetch_chromium, missing
+
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+REMEDY = "Install it: `apt install chromium`, or `.venv/bin/playwright install --with-deps chromium`."
 
 
 @contextmanager
 def chromium():
-    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = _launch(playwright.chromium)
         yield browser
         browser.close()
+
+
+def _launch(launcher):
+    """Starts the machine's Chromium, or else Playwright's, which is downloaded if need be."""
+    if path := next(filter(None, map(shutil.which, PROGRAMS)), None):
+        return launcher.launch(executable_path=path)
+    with suppress(Error):
+        return launcher.launch()
+    if failure := fetch_chromium():
+        missing("Chromium", failure, REMEDY)
+    try:
+        return launcher.launch()
+    except Error:
+        missing("Chromium", "Playwright's build does not start, and may lack system libraries", REMEDY)
 
 
 @contextmanager

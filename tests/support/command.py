@@ -3,12 +3,11 @@
 import os
 import re
 import signal
-import subprocess
-import sys
 
 import psutil
 
 from tests.support.api import eventually
+from tests.support.launching import launch
 from tests.support.server import ADMIN_KEY, TRACE_KEY
 
 
@@ -31,27 +30,23 @@ def finished(command, status=0):
 
 
 class Command:
-    def __init__(self, folder, *arguments, **settings):
+    """With `new_interpreter` it makes its own imports, as it does for a user."""
+
+    def __init__(self, folder, *arguments, new_interpreter=False, **settings):
         folder.mkdir(exist_ok=True)
         self._log = folder / f"{len(list(folder.glob('*.log')))}.log"
         settings = {"data_dir": folder / "data", "port": 0, **settings}
         environment = {f"RASTRO_{name.upper()}": str(value) for name, value in settings.items()}
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "graph_api", *map(str, arguments)],
-                cwd=folder,
-                env={**os.environ, "COLUMNS": "200", **environment},
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+        environment = {**os.environ, "COLUMNS": "200", **environment}
+        self._process = launch([*map(str, arguments)], folder, environment, self._log, new_interpreter)
+        self.pid = self._process.pid
 
     @property
     def output(self):
         return self._log.read_text(encoding="utf-8")
 
     def printed(self, pattern):
-        eventually(lambda: re.search(pattern, self.output) or self.process.poll() is not None, seconds=600)
+        eventually(lambda: re.search(pattern, self.output) or not self._process.is_alive(), seconds=600)
         found = re.search(pattern, self.output)
         assert found, self.output
         return found
@@ -61,12 +56,14 @@ class Command:
         return self.printed(r"http://127\.0\.0\.1:\d+(?=\D)")[0]
 
     def wait(self):
-        return self.process.wait(600)
+        self._process.join(600)
+        assert not self._process.is_alive(), self.output
+        return self._process.exitcode
 
     def children(self):
-        return psutil.Process(self.process.pid).children(recursive=True)
+        return psutil.Process(self.pid).children(recursive=True)
 
     def stop(self, how=signal.SIGINT):
-        if self.process.poll() is None:
-            os.killpg(self.process.pid, how)
+        if self._process.is_alive():
+            os.killpg(self.pid, how)
         return self.wait()

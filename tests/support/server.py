@@ -13,7 +13,7 @@ from memory_graph.settings import Settings
 
 ADMIN_KEY = "the-admin-key"
 TRACE_KEY = "the-trace-key"
-QUICK_JOBS = {"job_retry_seconds": 0.02, "sweep_seconds": 0.1, "job_attempts": 3}
+QUICK_JOBS = {"job_retry_seconds": 0.02, "sweep_seconds": 0.25, "job_attempts": 3}
 
 
 class Clock:
@@ -27,6 +27,27 @@ class Clock:
 
     def advance(self, **how_far):
         self.offset += timedelta(**how_far)
+
+
+class _PromptUvicorn(uvicorn.Server):
+    """Stops as soon as it is told to. Uvicorn's own loops look ten times a second, which every test would wait for."""
+
+    def __init__(self, config):
+        super().__init__(config)
+        self.stopping = asyncio.Event()
+
+    async def main_loop(self):
+        await self.on_tick(0)
+        await self.stopping.wait()
+
+    async def shutdown(self, sockets=None):
+        for server in self.servers:
+            server.close()
+        for connection in list(self.server_state.connections):
+            connection.shutdown()
+        await asyncio.sleep(0.002)
+        if self.server_state.connections or self.server_state.tasks:
+            await super().shutdown(sockets)
 
 
 class Server:
@@ -44,7 +65,7 @@ class Server:
         self._loop = asyncio.get_running_loop()
         try:
             async with backend(self.settings, login, embedder, trace_key, clock) as self.services:
-                self._uvicorn = uvicorn.Server(server_config(self.services, ADMIN_KEY))
+                self._uvicorn = _PromptUvicorn(server_config(self.services, ADMIN_KEY))
                 self._ready.set_result(None)
                 await self._uvicorn.serve([self._listener])
         except Exception as error:
@@ -56,5 +77,6 @@ class Server:
         return asyncio.run_coroutine_threadsafe(function(self.services, *arguments), self._loop).result(120)
 
     def stop(self):
-        self._uvicorn.should_exit = True
-        self._thread.join(60)
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._uvicorn.stopping.set)
+            self._thread.join(60)
