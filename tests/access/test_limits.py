@@ -92,7 +92,9 @@ def test_subscriptions_are_limited_over_all_of_a_keys_sockets(serve):
         eventually(lambda: api.first_answer(second, watch, next(ids))["type"] == "next")
 
 
-def test_one_socket_can_hold_as_many_subscriptions_as_the_setting_allows(serve):
+def test_one_socket_can_hold_as_many_subscriptions_as_the_setting_allows(serve, monkeypatch):
+    # Only first answers are read, and a hundred watchers polling Neo4j would hold them up.
+    monkeypatch.setattr("memory_graph.memories.watching._POLL_SECONDS", 600)
     api = serve(max_subscriptions=102)
     watch = f'subscription {{ memoryChanged(id: "{api.agent().id}") {{ id }} }}'
     with api.socket() as socket:

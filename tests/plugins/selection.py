@@ -9,6 +9,8 @@ SHARED_NEO4J = "login"
 OWN_NEO4J = "own_neo4j"
 SERVERS = {SHARED_NEO4J, OWN_NEO4J, "rastro", "browser"}
 MOST_WORKERS = 5
+LONGEST_FOLDERS = ("faults", "demo", "safety", "recall", "fuzz")
+"""They start first among their like, so that a run does not end with one worker still busy."""
 
 
 def pytest_addoption(parser):
@@ -47,12 +49,14 @@ def _group(items, workers):
         sizes[group_of_file[path]] += size
 
     def place(item):
+        folder = item.path.parent.name
+        rank = (*LONGEST_FOLDERS, folder).index(folder)
         if SHARED_NEO4J in item.fixturenames:
-            return 0, group_of_file[item.path]
+            return 0, 0, group_of_file[item.path]
         if OWN_NEO4J in item.fixturenames:
-            return 1, item.path.parent.name
-        return 2, f"{item.path.parent.name}.{item.path.stem}"
+            return 1, rank, folder
+        return 2 if _needs_a_server(item) else 3, rank, f"{folder}.{item.path.stem}"
 
     items.sort(key=place)
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(place(item)[1]))
+        item.add_marker(pytest.mark.xdist_group(place(item)[-1]))

@@ -29,6 +29,12 @@ class Clock:
         self.offset += timedelta(**how_far)
 
 
+def _run(serving):
+    """Runs on the kind of event loop that `rastro serve` uses."""
+    with asyncio.Runner(loop_factory=uvicorn.Config("", log_config=None).get_loop_factory()) as runner:
+        runner.run(serving)
+
+
 class _PromptUvicorn(uvicorn.Server):
     """Stops as soon as it is told to. Uvicorn's own loops look ten times a second, which every test would wait for."""
 
@@ -40,9 +46,9 @@ class _PromptUvicorn(uvicorn.Server):
         await self.on_tick(0)
         await self.stopping.wait()
 
-    async def shutdown(self, sockets=None):
-        for server in self.servers:
-            server.close()
+    async def shutdown(self, sockets):
+        for each in (*self.servers, *sockets):
+            each.close()
         for connection in list(self.server_state.connections):
             connection.shutdown()
         await asyncio.sleep(0.002)
@@ -57,7 +63,7 @@ class Server:
         self.url = url_of(self._listener)
         self._ready = Future()
         serving = self._serve(login, embedder, trace_key, clock)
-        self._thread = threading.Thread(target=asyncio.run, args=(serving,), daemon=True)
+        self._thread = threading.Thread(target=_run, args=(serving,), daemon=True)
         self._thread.start()
         self._ready.result(120)
 
