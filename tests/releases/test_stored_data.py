@@ -32,7 +32,7 @@ def recording(release, clock):
 
 
 @pytest.fixture(params=["store", "backup"])
-def folder(request, release, rastro, tmp_path):
+def folder(request, release, rastro, tmp_path, own_neo4j):
     """A data folder as the release left it, or as today's `rastro restore` makes it from the release's backup."""
     path = tmp_path / "data"
     if request.param == "backup":
