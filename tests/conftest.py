@@ -10,13 +10,13 @@ from memory_graph.embedding.embedders import load_local_embedder
 from memory_graph.progress import silent
 from memory_graph.store.database import Login, RoundTrips
 from memory_graph.store.embedded import embedded_neo4j
-from memory_graph.store.embedded.ports import free_port
 
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.api import Api  # noqa: E402
 from tests.support.command import Command  # noqa: E402
 from tests.support.model import ScriptedModel  # noqa: E402
+from tests.support.ports import spare_port  # noqa: E402
 from tests.support.server import Clock, Server  # noqa: E402
 
 # A developer's own settings must not point tests at their data or their paid model.
@@ -33,7 +33,7 @@ def login(tmp_path_factory):
     folder = DataFolder(tmp_path_factory.mktemp("neo4j"))
     with (
         folder.claim(),
-        embedded_neo4j(folder, password=None, bolt_port=free_port(), progress=silent) as login,
+        embedded_neo4j(folder, password=None, bolt_port=spare_port(), progress=silent) as login,
     ):
         yield login
 

@@ -5,15 +5,15 @@ from urllib.parse import unquote
 
 import pytest
 
-from memory_graph.store.embedded.ports import free_port
 from tests.support.api import Api
 from tests.support.command import finished, on_database
+from tests.support.ports import spare_port
 
 TRACE = "text extractedAt { quote } injections { nodes { text turn { manifest { messages } } } }"
 
 
 def serving(rastro, folder):
-    server = rastro("serve", folder=folder, embedding_model="english", bolt_port=free_port())
+    server = rastro("serve", folder=folder, embedding_model="english", bolt_port=spare_port())
     link = server.printed(r"(http://[\d.:]+)\S*#key=(\S+)\s")
     return server, Api(link[1], unquote(link[2]))
 
@@ -32,7 +32,7 @@ def test_a_restored_store_gives_the_same_traces_verifies_and_takes_the_same_keys
         process.kill()
     server.stop(signal.SIGKILL)
 
-    finished(rastro("backup", file, folder="first", bolt_port=free_port()))
+    finished(rastro("backup", file, folder="first", bolt_port=spare_port()))
     assert file.stat().st_mode & 0o077 == 0
     assert "--overwrite" in finished(rastro("backup", file, folder="first"), 1)
     precious = tmp_path / "second" / "data" / "neo4j" / "precious"

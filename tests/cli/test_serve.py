@@ -3,8 +3,8 @@ import socket
 import httpx
 import pytest
 
-from memory_graph.store.embedded.ports import free_port
 from tests.support.command import on_database
+from tests.support.ports import spare_port
 
 
 def assert_refused(command, *advice):
@@ -20,7 +20,7 @@ def test_a_port_in_use_is_told(rastro):
 
 
 def test_an_unreachable_database_is_told(rastro, login):
-    settings = on_database(login) | {"neo4j_uri": f"bolt://127.0.0.1:{free_port()}"}
+    settings = on_database(login) | {"neo4j_uri": f"bolt://127.0.0.1:{spare_port()}"}
 
     assert_refused(rastro("serve", **settings), "not answering", "RASTRO_NEO4J_URI")
 
@@ -44,7 +44,7 @@ def test_a_second_server_on_one_folder_is_refused_and_the_first_goes_on(rastro, 
 
 
 def test_a_worker_says_what_it_lacks(rastro, login):
-    redis_url = f"redis://:hunter22@127.0.0.1:{free_port()}/0"
+    redis_url = f"redis://:hunter22@127.0.0.1:{spare_port()}/0"
     no_redis, no_server = rastro("worker"), rastro("worker", redis_url=redis_url)
     unreachable = rastro("worker", redis_url=redis_url, **on_database(login))
 

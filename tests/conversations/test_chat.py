@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from memory_graph.store.embedded.ports import free_port
 from tests.support.api import ERRORS, TURN, eventually
 from tests.support.model import Reply, tool_call
+from tests.support.ports import spare_port
 
 STREAM = f"subscription ($input: TurnInput!) {{ chat(input: $input) {{ delta turn {{ {TURN} }} {ERRORS} }} }}"
 TOOLS = [
@@ -72,7 +72,7 @@ def test_each_kind_of_failure_says_what_to_do(serve, model):
     assert "RASTRO_MODEL_API_KEY" in message()
     assert "empty reply" in message()
     assert "RASTRO_MODEL_TIMEOUT_SECONDS" in message(model_timeout_seconds=0.3)
-    assert "RASTRO_MODEL_API_BASE" in message(model_api_base=f"http://127.0.0.1:{free_port()}/v1")
+    assert "RASTRO_MODEL_API_BASE" in message(model_api_base=f"http://127.0.0.1:{spare_port()}/v1")
     assert "provider/model" in message(model="no-such-model")
     gate.set()
 

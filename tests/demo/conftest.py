@@ -8,18 +8,18 @@ from urllib.parse import unquote
 import neo4j
 import pytest
 
-from memory_graph.store.embedded.ports import free_port
 from tests.support.api import Api
 from tests.support.command import Command
+from tests.support.ports import spare_port
 
 
 @pytest.fixture(scope="session")
 def demo(own_neo4j, tmp_path_factory):
     """Run once with --no-serve, and then again, serving."""
     folder = tmp_path_factory.mktemp("demo")
-    first = Command(folder, "demo", "--no-serve", new_interpreter=True, bolt_port=free_port())
+    first = Command(folder, "demo", "--no-serve", new_interpreter=True, bolt_port=spare_port())
     assert first.wait() == 0, first.output
-    second = Command(folder, "demo", new_interpreter=True, bolt_port=free_port())
+    second = Command(folder, "demo", new_interpreter=True, bolt_port=spare_port())
     try:
         link = second.printed(r"(http://\S+)/graphql#key=(\S+)\s")
         bolt = Command(folder, "bolt")

@@ -21,6 +21,7 @@ from memory_graph.progress import silent
 from memory_graph.store.embedded import embedded_neo4j, ports
 from memory_graph.store.embedded.password import adopt_password
 from memory_graph.store.embedded.process import stop_leftover
+from tests.support.ports import spare_port
 
 FIRST_PASSWORD = '@-una "contraseña" \\n #1'
 SECOND_PASSWORD = "--otra contraseña"
@@ -90,7 +91,7 @@ def folder(own_neo4j, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def port():
-    return ports.free_port()
+    return spare_port()
 
 
 @pytest.fixture(scope="module")
@@ -208,7 +209,7 @@ def test_leaving_the_block_stops_neo4j_cleanly(next_run):
 
 
 def refusal(folder, password=None, bolt_port=None):
-    port = ports.free_port() if bolt_port is None else bolt_port
+    port = spare_port() if bolt_port is None else bolt_port
     with (
         pytest.raises(StartupError) as raised,
         folder.claim(),
@@ -255,7 +256,7 @@ def test_impossible_port_is_refused(tmp_path):
 
 
 def test_usual_port_is_preferred_and_otherwise_a_free_one(monkeypatch, taken_port):
-    monkeypatch.setattr(ports, "USUAL_PORT", ports.free_port())
+    monkeypatch.setattr(ports, "USUAL_PORT", spare_port())
     assert ports.choose_port(None) == ports.USUAL_PORT
 
     monkeypatch.setattr(ports, "USUAL_PORT", taken_port)
@@ -281,7 +282,7 @@ def test_recorded_pid_is_stopped_only_if_command_line_and_start_time_match(tmp_p
 
 
 def test_usual_port_taken_during_start_up_gives_way_to_a_free_one(next_run, folder, monkeypatch):
-    monkeypatch.setattr(ports, "USUAL_PORT", ports.free_port())
+    monkeypatch.setattr(ports, "USUAL_PORT", spare_port())
     with socket.socket() as rival:
 
         def take_the_port(description, total):

@@ -8,9 +8,9 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import expect
 
-from memory_graph.store.embedded.ports import free_port
 from tests.support.api import eventually
 from tests.support.browser import chromium
+from tests.support.ports import spare_port
 from tests.support.programs import typescript
 
 ROOT = Path(__file__).parents[2]
@@ -55,7 +55,7 @@ def test_the_openai_client(agent, user, model):
 
 
 def test_the_frontend_chats_with_an_end_users_token(serve, model, tmp_path):
-    port = free_port()
+    port = spare_port()
     site, folder = f"http://127.0.0.1:{port}", shutil.copytree(ROOT / "examples/frontend", tmp_path / "site")
     user = serve(chat=True, cors_origins=site).agent().user()
     model.script("chat", "<b>Noted.</b>")

@@ -10,9 +10,9 @@ import psutil
 from memory_graph.data_folder import DataFolder
 from memory_graph.progress import silent
 from memory_graph.store.embedded import embedded_neo4j
-from memory_graph.store.embedded.ports import free_port
 from tests.support.api import Api, eventually
 from tests.support.command import Command, on_database
+from tests.support.ports import spare_port
 from tests.support.programs import redis_server
 
 
@@ -20,7 +20,7 @@ class Cluster:
     def __init__(self, folder, model):
         self._redis_server = redis_server()
         self._folder, self._model, self._stack = folder, model, ExitStack()
-        self._ports = {name: free_port() for name in ("neo4j", "redis", "api")}
+        self._ports = {name: spare_port() for name in ("neo4j", "redis", "api")}
         self._data = DataFolder(folder / "neo4j")
         self.api = Api(f"http://127.0.0.1:{self._ports['api']}")
 

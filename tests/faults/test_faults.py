@@ -31,6 +31,11 @@ def model():
 @pytest.fixture(scope="module")
 def cluster(own_neo4j, tmp_path_factory, model):
     with Cluster(tmp_path_factory.mktemp("cluster"), model) as running:
+        # The first job waits for Neo4j's planner and LiteLLM's import, while other workers start theirs.
+        user = running.api.agent().user()
+        session = user.session()
+        session.complete(session.prepare("I love tea."))
+        eventually(lambda: time.sleep(0.2) or user.facts("id"), seconds=300)
         yield running
 
 

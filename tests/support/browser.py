@@ -25,12 +25,13 @@ def _launch(launcher):
         return launcher.launch(executable_path=path)
     with suppress(Error):
         return launcher.launch()
-    if failure := fetch_chromium():
-        missing("Chromium", failure, REMEDY)
+    failure = fetch_chromium()  # It may have failed only for the video encoder, which no test needs.
     try:
         return launcher.launch()
     except Error:
-        missing("Chromium", "Playwright's build does not start, and may lack system libraries", REMEDY)
+        missing(
+            "Chromium", failure or "Playwright's build does not start, and may lack system libraries", REMEDY
+        )
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Programs that some tests need. One that the machine lacks is fetched, without root, when a test first asks."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -91,8 +92,6 @@ def _failure_of(command, **options):
     except subprocess.TimeoutExpired:
         return f"no answer in {FETCH_SECONDS} seconds"
     except subprocess.CalledProcessError as error:
-        lines = (error.stdout + error.stderr).splitlines()
-        return next(
-            (line.strip() for line in lines if "error" in line.lower()), f"exit code {error.returncode}"
-        )
+        complaints = re.findall(r"(?im)^(?:npm )?error\b.*", error.stdout + error.stderr)
+        return complaints[-1] if complaints else f"exit code {error.returncode}"
     return None
