@@ -14,7 +14,7 @@ from memory_graph.model.base import Record
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import not_found
 from memory_graph.model.memories import Memory
-from memory_graph.model.vocabulary import KeyRole, SessionMode
+from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.nodes import require
 
 R = TypeVar("R", bound=Record)
@@ -43,10 +43,7 @@ def add_exports(app: FastAPI, gate: Gate) -> None:
     async def affected(request: Request, id: str, revision: int | None = None) -> Response:
         memory = await subject(request, Memory, id)
         [carriers] = await read_carriers(database, [memory.id])
-        impact = Impact(memory.id, None, (SessionMode.LIVE,), carriers)
-        table = await affected_users_csv(
-            database, impact if revision is None else impact.of_revision(revision)
-        )
+        table = await affected_users_csv(database, Impact.of(memory.id, carriers, revision))
         return _download(f"{memory.id}-affected.csv", [table], "text/csv")
 
 

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 
 import strawberry
 from strawberry import UNSET, Parent
@@ -8,6 +8,7 @@ from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import Erasure, erasure_field
+from graph_api.schema.fields import loaded_field, page_field
 from graph_api.schema.jobs import Job, JobTotals, ReextractionEstimate
 from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
 from graph_api.schema.manifests import KnowledgeDelivery
@@ -18,18 +19,17 @@ from memory_graph.conversations.notes import NOTES
 from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
 from memory_graph.memories.review import REVIEWS
 from memory_graph.model import conversations as records
-from memory_graph.model import jobs as background
 from memory_graph.model.base import Record
 from memory_graph.model.derived import Digest
-from memory_graph.model.memories import Note
+from memory_graph.model.jobs import Job as JobRecord
 from memory_graph.model.vocabulary import JobState, PersonalKind, ReviewState
 from memory_graph.owners.users import MATCHING_USERS, USERS, find_users, search_pattern
 from memory_graph.prompts.knowledge import current_digest
 from memory_graph.queue import reports
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers.digest import current_deliveries
-from memory_graph.traces import injections as traced
 from memory_graph.traces.erasures import ERASURES
+from memory_graph.traces.injections import KnowledgeDelivery as KnowledgeDeliveryRecord
 
 
 @strawberry.type(description="An AI agent, with its own knowledge and its end users.")
@@ -82,7 +82,7 @@ class Agent(Node):
         description="How each fact in force is sent now. An older one that matches a message goes whole too.",
     )
     @staticmethod
-    async def deliveries(agent: Parent[records.Agent], info: Info) -> list[traced.KnowledgeDelivery]:
+    async def deliveries(agent: Parent[records.Agent], info: Info) -> list[KnowledgeDeliveryRecord]:
         return await current_deliveries(info.context.services, agent.id)
 
     @strawberry.field(
@@ -99,33 +99,28 @@ class Agent(Node):
     ) -> Page[Record]:
         return await info.context.loaders.page(REVIEWS, agent.id, window, states=(state,))
 
-    @paged(Connection[NoteType], "Builders' notes on its replies. GET /agents/{id}/notes.jsonl exports them.")
-    @staticmethod
-    async def notes(agent: Parent[records.Agent], info: Info, window: Window) -> Page[Note]:
-        return await info.context.loaders.page(NOTES, agent.id, window)
+    notes = page_field(
+        Connection[NoteType],
+        NOTES,
+        "Builders' notes on its replies. GET /agents/{id}/notes.jsonl exports them.",
+    )
 
     @strawberry.field(graphql_type=MemoryHealth, description="How its memory is doing.")
     @staticmethod
     def memory_health(agent: Parent[records.Agent]) -> records.Agent:
         return agent
 
-    @paged(Connection[Erasure], "What has been erased from it, oldest first.")
-    @staticmethod
-    async def erasures(agent: Parent[records.Agent], info: Info, window: Window) -> Page[Any]:
-        return await info.context.loaders.page(ERASURES, agent.id, window)
+    erasures = page_field(Connection[Erasure], ERASURES, "What has been erased from it, oldest first.")
 
     @paged(Connection[Job], "Its background jobs, oldest first. With no state given, every state is listed.")
     @staticmethod
     async def jobs(
         agent: Parent[records.Agent], info: Info, window: Window, state: list[JobState] | None = UNSET
-    ) -> Page[background.Job]:
+    ) -> Page[JobRecord]:
         states = tuple(sorted(set(state or JobState)))
         return await info.context.loaders.page(reports.JOBS, agent.id, window, states=states)
 
-    @strawberry.field(graphql_type=JobTotals, description="What its jobs have come to.")
-    @staticmethod
-    async def job_totals(agent: Parent[records.Agent], info: Info) -> reports.JobTotals:
-        return await info.context.loaders.load(reports.total_jobs, agent.id)
+    job_totals = loaded_field(JobTotals, reports.total_jobs, "What its jobs have come to.")
 
     @strawberry.field(graphql_type=ReextractionEstimate, description="What `agentReextract` would take.")
     @staticmethod

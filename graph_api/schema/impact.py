@@ -1,4 +1,3 @@
-import asyncio
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -6,33 +5,20 @@ import strawberry
 from strawberry import UNSET, Parent
 
 from graph_api.context import Info
-from graph_api.schema.common import Node, described
+from graph_api.schema.common import Node, described, or_none
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.fields import node_field, nodes_field
 from graph_api.schema.links import SessionType, TurnType, UserType
-from memory_graph.investigation import impact as traced
-from memory_graph.model.base import Record
+from memory_graph.investigation import impact as records
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import SessionMode
 from memory_graph.store.paging import Page, Window
 
 
-def _itself(graphql_type: object, description: str) -> Any:
-    async def itself(affected: Parent[traced.Affected], info: Info) -> Record:
-        return await info.context.loaders.get(Record, affected.id)
-
-    return strawberry.field(itself, graphql_type=graphql_type, description=description)
-
-
 @strawberry.type
 class _Affected:
     revisions: list[int] = described("Which of the memory's revisions reached it.")
-
-    @strawberry.field(
-        graphql_type=list[Node], description="What carried them: the memory, or texts built on it."
-    )
-    @staticmethod
-    async def through(affected: Parent[traced.Affected], info: Info) -> list[Record]:
-        return await asyncio.gather(*(info.context.loaders.get(Record, id) for id in affected.through_ids))
+    through = nodes_field(list[Node], "through_ids", "What carried them: the memory, or texts built on it.")
 
 
 @strawberry.type
@@ -44,31 +30,31 @@ class _AffectedOverTime(_Affected):
 
 @strawberry.type(description="A turn that received a memory.")
 class AffectedTurn(_Affected):
-    turn: object = _itself(TurnType, "The turn.")
+    turn: object = node_field(TurnType, "id", "The turn.")
 
 
 @strawberry.type(description="A session that received a memory.")
 class AffectedSession(_AffectedOverTime):
-    session: object = _itself(SessionType, "The session.")
+    session: object = node_field(SessionType, "id", "The session.")
 
 
 @strawberry.type(description="A user whose turns received a memory.")
 class AffectedUser(_AffectedOverTime):
-    user: object = _itself(UserType, "The user.")
+    user: object = node_field(UserType, "id", "The user.")
 
 
 def _affected(by: str, connection: object, description: str) -> Any:
-    async def affected(impact: Parent[traced.Impact], info: Info, window: Window) -> Page[traced.Affected]:
+    async def affected(impact: Parent[records.Impact], info: Info, window: Window) -> Page[records.Affected]:
         return await info.context.loaders.page(
-            traced.AFFECTED, impact.memory_id, window, by=by, **impact.parameters
+            records.AFFECTED, impact.memory_id, window, by=by, **impact.parameters
         )
 
     return paged(connection, description)(affected)
 
 
 def _count(name: str, description: str) -> Any:
-    async def count(impact: Parent[traced.Impact], info: Info) -> int:
-        return int(getattr(await info.context.loaders.load(traced.count_affected, impact), name))
+    async def count(impact: Parent[records.Impact], info: Info) -> int:
+        return int(getattr(await info.context.loaders.load(records.count_affected, impact), name))
 
     return strawberry.field(count, description=description)
 
@@ -89,7 +75,7 @@ class Impact:
 
     @strawberry.field(graphql_type=list["Impact"], description="The same for each revision, oldest first.")
     @staticmethod
-    def by_revision(impact: Parent[traced.Impact]) -> list[traced.Impact]:
+    def by_revision(impact: Parent[records.Impact]) -> list[records.Impact]:
         return [
             impact.of_revision(each) for each in sorted({carrier.revision for carrier in impact.carriers})
         ]
@@ -103,9 +89,8 @@ def impact_field() -> Any:
         mode: Annotated[
             list[SessionMode] | None, strawberry.argument("By default, LIVE sessions only.")
         ] = UNSET,
-    ) -> traced.Impact:
-        carriers = await info.context.loaders.load(traced.read_carriers, memory.id)
-        whole = traced.Impact(memory.id, None, tuple(mode or [SessionMode.LIVE]), carriers)
-        return whole.of_revision(revision) if isinstance(revision, int) else whole
+    ) -> records.Impact:
+        carriers = await info.context.loaders.load(records.read_carriers, memory.id)
+        return records.Impact.of(memory.id, carriers, or_none(revision), or_none(mode))
 
     return strawberry.field(impact, graphql_type=Impact, description="Who received it, by any route.")

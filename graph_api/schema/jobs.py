@@ -1,12 +1,9 @@
 from datetime import datetime
 
 import strawberry
-from strawberry import Parent
 
-from graph_api.context import Info
 from graph_api.schema.common import Node, described
-from memory_graph.model import jobs as records
-from memory_graph.model.base import Record
+from graph_api.schema.fields import node_field
 from memory_graph.model.vocabulary import JobKind, JobOutcome, JobState, Rejection
 
 
@@ -22,11 +19,7 @@ class Job(Node):
     duration_ms: int | None = described("How long its last attempt took.")
     tokens_used: int = described("The tokens of all its model calls, as the provider counted them.")
     rejections: list[Rejection] = described("One reason for each candidate that was not stored.")
-
-    @strawberry.field(graphql_type=Node, description="The turn, session, user or agent that it works on.")
-    @staticmethod
-    async def subject(job: Parent[records.Job], info: Info) -> Record:
-        return await info.context.loaders.get(Record, job.subject_id)
+    subject = node_field(Node, "subject_id", "The turn, session, user or agent that it works on.")
 
 
 @strawberry.type(description="What an agent's jobs have come to, including those that are no longer listed.")

@@ -6,12 +6,13 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.fields import node_field
 from graph_api.schema.links import AgentType, SessionType, UserType
 from graph_api.schema.payloads import Outcome, Payload
 from memory_graph.access.keys import NewKey
 from memory_graph.conversations.sessions import SESSIONS
 from memory_graph.model import keys as records
-from memory_graph.model.conversations import Agent, Session, User
+from memory_graph.model.conversations import Session
 from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.paging import Page, Window
 
@@ -20,16 +21,8 @@ from memory_graph.store.paging import Page, Window
 class _Scoped:
     role: KeyRole = described("What it may do.")
     expires_at: datetime | None = described("When it stops working.")
-
-    @strawberry.field(graphql_type=AgentType | None, description="The one agent it reaches. Null for ADMIN.")
-    @staticmethod
-    async def agent(key: Parent[records.ApiKey], info: Info) -> Agent | None:
-        return await info.context.loaders.find(Agent, key.agent_id)
-
-    @strawberry.field(graphql_type=UserType | None, description="Whose END_USER token it is.")
-    @staticmethod
-    async def user(key: Parent[records.ApiKey], info: Info) -> User | None:
-        return await info.context.loaders.find(User, key.user_id)
+    agent = node_field(AgentType | None, "agent_id", "The one agent it reaches. Null for ADMIN.")
+    user = node_field(UserType | None, "user_id", "Whose END_USER token it is.")
 
 
 @strawberry.type(description="A key. Only a hash of its secret is stored.")

@@ -7,16 +7,21 @@ from strawberry.scalars import JSON
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
+from graph_api.schema.fields import node_field
 from graph_api.schema.links import FactType, TurnType
 from graph_api.schema.recall import Signal
-from memory_graph.model import manifest as stored
-from memory_graph.model.base import Record
-from memory_graph.model.conversations import Turn
+from memory_graph.model import manifest as records
 from memory_graph.model.derived import Digest
 from memory_graph.model.injections import Injection as InjectionRecord
 from memory_graph.model.injections import injections_of
 from memory_graph.model.vocabulary import Caller, Delivery, Layer, Omission
-from memory_graph.traces import injections as traced
+from memory_graph.traces.injections import KnowledgeDelivery as KnowledgeDeliveryRecord
+from memory_graph.traces.injections import Signal as SignalRecord
+from memory_graph.traces.injections import (
+    knowledge_deliveries,
+    read_manifests,
+    signals_of,
+)
 
 
 @strawberry.type(description="One item in one turn's prompt.")
@@ -27,46 +32,28 @@ class Injection:
     revision: int | None = described("Which revision of a memory it was. Null for other items.")
     rank: int = described("Its place in its layer, from 1.")
     score: float | None = described("Null in layers that are sent whatever the message is about.")
-
-    @strawberry.field(graphql_type=TurnType, description="The turn that received it.")
-    @staticmethod
-    async def turn(injection: Parent[InjectionRecord], info: Info) -> Turn:
-        return await info.context.loaders.get(Turn, injection.turn_id)
-
-    @strawberry.field(graphql_type=Node, description="The item as it is now. An excerpt's is its message.")
-    @staticmethod
-    async def item(injection: Parent[InjectionRecord], info: Info) -> Record:
-        return await info.context.loaders.get(Record, injection.item_id)
+    turn = node_field(TurnType, "turn_id", "The turn that received it.")
+    item = node_field(Node, "item_id", "The item as it is now. An excerpt's is its message.")
 
     @strawberry.field(graphql_type=list[Signal], description="What the score was made of.")
     @staticmethod
-    async def signals(injection: Parent[InjectionRecord], info: Info) -> list[traced.Signal]:
+    async def signals(injection: Parent[InjectionRecord], info: Info) -> list[SignalRecord]:
         at_hand = injection.thousandths is not None or injection.score is None
-        manifests = (
-            [] if at_hand else await info.context.loaders.load(traced.read_manifests, injection.turn_id)
-        )
-        return traced.signals_of(injection, manifests)
+        manifests = [] if at_hand else await info.context.loaders.load(read_manifests, injection.turn_id)
+        return signals_of(injection, manifests)
 
 
 @strawberry.type(description="An item that was considered for a prompt and left out.")
 class OmittedItem:
     reason: Omission = described("Why.")
     score: float | None = described("Its score, if it was ranked.")
-
-    @strawberry.field(graphql_type=Node, description="The item as it is now.")
-    @staticmethod
-    async def item(omitted: Parent[stored.Omitted], info: Info) -> Record:
-        return await info.context.loaders.get(Record, omitted.item_id)
+    item = node_field(Node, "item_id", "The item as it is now.")
 
 
 @strawberry.type(description="How one piece of agent knowledge reached a prompt.")
 class KnowledgeDelivery:
     delivery: Delivery = described("Whole, through the digest, or not at all.")
-
-    @strawberry.field(graphql_type=FactType, description="The fact as it is now.")
-    @staticmethod
-    async def fact(sent: Parent[traced.KnowledgeDelivery], info: Info) -> Record:
-        return await info.context.loaders.get(Record, sent.fact_id)
+    fact = node_field(FactType, "fact_id", "The fact as it is now.")
 
 
 @strawberry.type(description="The tokens that one part of a prompt took.")
@@ -98,17 +85,17 @@ class Manifest:
 
     @strawberry.field(graphql_type=JSON, description="The prompt exactly as sent, in OpenAI chat format.")
     @staticmethod
-    async def messages(manifest: Parent[stored.Manifest], info: Info) -> list[dict[str, Any]]:
-        return stored.assemble(manifest.detail, await info.context.loaders.contents(manifest))
+    async def messages(manifest: Parent[records.Manifest], info: Info) -> list[dict[str, Any]]:
+        return records.assemble(manifest.detail, await info.context.loaders.contents(manifest))
 
     @strawberry.field(graphql_type=JSON | None, description="The tool definitions that went with it.")
     @staticmethod
-    async def tools(manifest: Parent[stored.Manifest], info: Info) -> Any:
-        return stored.tools_of(manifest.detail, await info.context.loaders.contents(manifest))
+    async def tools(manifest: Parent[records.Manifest], info: Info) -> Any:
+        return records.tools_of(manifest.detail, await info.context.loaders.contents(manifest))
 
     @strawberry.field(graphql_type=list[Injection], description="Every item in it, in the order sent.")
     @staticmethod
-    async def injections(manifest: Parent[stored.Manifest], info: Info) -> list[InjectionRecord]:
+    async def injections(manifest: Parent[records.Manifest], info: Info) -> list[InjectionRecord]:
         return injections_of(manifest, await info.context.loaders.contents(manifest))
 
     @strawberry.field(
@@ -116,28 +103,28 @@ class Manifest:
         description="Every fact that the agent had in force, oldest first.",
     )
     @staticmethod
-    async def knowledge(manifest: Parent[stored.Manifest], info: Info) -> list[traced.KnowledgeDelivery]:
+    async def knowledge(manifest: Parent[records.Manifest], info: Info) -> list[KnowledgeDeliveryRecord]:
         digest = await info.context.loaders.find(Digest, next(iter(manifest.detail.items("digest")), None))
-        return traced.knowledge_deliveries(manifest, digest)
+        return knowledge_deliveries(manifest, digest)
 
     @strawberry.field(description="How many of the user's facts are in it.")
     @staticmethod
-    def fact_count(manifest: Parent[stored.Manifest]) -> int:
+    def fact_count(manifest: Parent[records.Manifest]) -> int:
         return len(manifest.detail.user_items("fact"))
 
     @strawberry.field(description="How many commitments are in it.")
     @staticmethod
-    def commitment_count(manifest: Parent[stored.Manifest]) -> int:
+    def commitment_count(manifest: Parent[records.Manifest]) -> int:
         return len(manifest.detail.user_items("commitment"))
 
     @strawberry.field(description="The user's facts in it.")
     @staticmethod
-    def l3(manifest: Parent[stored.Manifest]) -> PinnedFacts:
+    def l3(manifest: Parent[records.Manifest]) -> PinnedFacts:
         return PinnedFacts(pinned_fact_ids=list(map(strawberry.ID, manifest.detail.user_items("fact"))))
 
     @strawberry.field(description="This session's compaction, if the prompt had one.")
     @staticmethod
-    async def l5(manifest: Parent[stored.Manifest], info: Info) -> CompactionPreview | None:
+    async def l5(manifest: Parent[records.Manifest], info: Info) -> CompactionPreview | None:
         sent = await _in_layer(manifest, Layer.COMPACTION, info)
         return CompactionPreview(preview=sent[0].text) if sent else None
 
@@ -145,19 +132,19 @@ class Manifest:
         graphql_type=list[Injection], description="Earlier sessions' summaries in it, the latest first."
     )
     @staticmethod
-    async def session_summaries(manifest: Parent[stored.Manifest], info: Info) -> list[InjectionRecord]:
+    async def session_summaries(manifest: Parent[records.Manifest], info: Info) -> list[InjectionRecord]:
         return await _in_layer(manifest, Layer.SESSION_SUMMARY, info)
 
     @strawberry.field(description="The score that an item needed to be recalled. Null if nothing was ranked.")
     @staticmethod
-    def cut_off(manifest: Parent[stored.Manifest]) -> float | None:
+    def cut_off(manifest: Parent[records.Manifest]) -> float | None:
         return manifest.detail.cut_off
 
     @strawberry.field(
         graphql_type=list[OmittedItem], description="The best 20 that were ranked and not sent."
     )
     @staticmethod
-    def near_misses(manifest: Parent[stored.Manifest]) -> list[stored.Omitted]:
+    def near_misses(manifest: Parent[records.Manifest]) -> list[records.Omitted]:
         return manifest.detail.near_misses
 
     @strawberry.field(
@@ -165,20 +152,20 @@ class Manifest:
         description="What bore on the message, or would have been sent, but was kept out.",
     )
     @staticmethod
-    def exclusions(manifest: Parent[stored.Manifest]) -> list[stored.Omitted]:
+    def exclusions(manifest: Parent[records.Manifest]) -> list[records.Omitted]:
         return manifest.detail.exclusions
 
     @strawberry.field(description="How many earlier turns were neither replayed nor compacted yet.")
     @staticmethod
-    def omitted_turn_count(manifest: Parent[stored.Manifest]) -> int:
+    def omitted_turn_count(manifest: Parent[records.Manifest]) -> int:
         return manifest.detail.omitted_turn_count
 
     @strawberry.field(description="Where its tokens went. They add up to `tokenCount`.")
     @staticmethod
-    def token_shares(manifest: Parent[stored.Manifest]) -> list[TokenShare]:
+    def token_shares(manifest: Parent[records.Manifest]) -> list[TokenShare]:
         return [TokenShare(part=part, tokens=n) for part, n in manifest.detail.tokens.items() if n]
 
 
-async def _in_layer(manifest: stored.Manifest, layer: Layer, info: Info) -> list[InjectionRecord]:
+async def _in_layer(manifest: records.Manifest, layer: Layer, info: Info) -> list[InjectionRecord]:
     sent = injections_of(manifest, await info.context.loaders.contents(manifest))
     return [each for each in sent if each.layer == layer]

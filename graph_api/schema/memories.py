@@ -8,6 +8,7 @@ from graph_api.context import Info
 from graph_api.schema.common import AsOf, Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field
+from graph_api.schema.fields import loaded_field, node_field, page_field
 from graph_api.schema.impact import impact_field
 from graph_api.schema.links import (
     DigestType,
@@ -23,7 +24,6 @@ from memory_graph.memories.listing import MemoryFilter, read_history, read_revis
 from memory_graph.model import memories as records
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Message, Turn, User
-from memory_graph.model.derived import Derived
 from memory_graph.model.vocabulary import (
     ChangeKind,
     CommitmentState,
@@ -75,13 +75,6 @@ class Change:
     status: MemoryStatus = described("The status afterwards.")
 
 
-def _built_on(kind: str, connection: object, description: str) -> Any:
-    async def texts(memory: Parent[records.Memory], info: Info, window: Window) -> Page[Derived]:
-        return await info.context.loaders.page(BUILT_ON, memory.id, window, kind=kind)
-
-    return paged(connection, description)(texts)
-
-
 @strawberry.interface(description="A fact, a commitment or the trajectory.")
 class Memory(Node):
     text: str = described("Its current text.")
@@ -100,11 +93,15 @@ class Memory(Node):
     type_label: str | None = described("The agent's type label when it was learned.")
     extractor: str | None = described("The model that extracted it, or `rules`.")
     extractor_version: str | None = described("The version of that model's prompt, or of the rules.")
-    portraits: object = _built_on("portrait", Connection[PortraitType], "The portraits that it went into.")
-    summaries: object = _built_on(
-        "summary", Connection[SummaryType], "The summaries of sessions that said it."
+    portraits: object = page_field(
+        Connection[PortraitType], BUILT_ON, "The portraits that it went into.", kind="portrait"
     )
-    digests: object = _built_on("digest", Connection[DigestType], "The digests that stood for it.")
+    summaries: object = page_field(
+        Connection[SummaryType], BUILT_ON, "The summaries of sessions that said it.", kind="summary"
+    )
+    digests: object = page_field(
+        Connection[DigestType], BUILT_ON, "The digests that stood for it.", kind="digest"
+    )
     injections: object = injections_field()
     receiving_sessions: object = receiving_sessions_field()
     impact: object = impact_field()
@@ -123,22 +120,9 @@ class Memory(Node):
             return None
         return next(iter((await info.context.loaders.page(SOURCES, memory.id, Window(1))).nodes), None)
 
-    @paged(Connection[Source], "Every time it was said, in order.")
-    @staticmethod
-    async def sources(memory: Parent[records.Memory], info: Info, window: Window) -> Page[Evidence]:
-        return await info.context.loaders.page(SOURCES, memory.id, window)
-
-    @strawberry.field(graphql_type=list[Revision], description="Every text that it has had, oldest first.")
-    @staticmethod
-    async def revisions(memory: Parent[records.Memory], info: Info) -> list[records.Revision]:
-        return await info.context.loaders.load(read_revisions, memory.id)
-
-    @strawberry.field(
-        graphql_type=list[Change], description="Everything that has happened to it, oldest first."
-    )
-    @staticmethod
-    async def history(memory: Parent[records.Memory], info: Info) -> list[records.Change]:
-        return await info.context.loaders.load(read_history, memory.id)
+    sources = page_field(Connection[Source], SOURCES, "Every time it was said, in order.")
+    revisions = loaded_field(list[Revision], read_revisions, "Every text that it has had, oldest first.")
+    history = loaded_field(list[Change], read_history, "Everything that has happened to it, oldest first.")
 
 
 @strawberry.type(description="Something durable about a user, or a piece of an agent's knowledge.")
@@ -148,10 +132,7 @@ class Fact(Memory):
     def noted_by_agent(fact: Parent[records.Memory]) -> bool:
         return fact.of_agent and fact.extractor is not None
 
-    @strawberry.field(graphql_type=FactType | None, description="The fact that contradicted it.")
-    @staticmethod
-    async def superseded_by(fact: Parent[records.Memory], info: Info) -> records.Memory | None:
-        return await info.context.loaders.find(records.Memory, fact.superseded_by_id)
+    superseded_by = node_field(FactType | None, "superseded_by_id", "The fact that contradicted it.")
 
 
 @strawberry.type(description="A promise. It was made at `learnedAt`.")
@@ -170,12 +151,9 @@ class Commitment(Memory):
 
 @strawberry.type(description="A short narrative of who a user is becoming.")
 class Trajectory(Memory):
-    @paged(Connection[Fact], "The facts that it was written from. None if a builder wrote it.")
-    @staticmethod
-    async def derived_from(
-        trajectory: Parent[records.Memory], info: Info, window: Window
-    ) -> Page[records.Memory]:
-        return await info.context.loaders.page(SOURCE_ROWS, trajectory.id, window)
+    derived_from = page_field(
+        Connection[Fact], SOURCE_ROWS, "The facts that it was written from. None if a builder wrote it."
+    )
 
 
 def facts_field(description: str) -> Any:

@@ -7,6 +7,7 @@ from strawberry import Parent
 from graph_api.context import Info
 from graph_api.schema.common import described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.fields import loaded_field
 from graph_api.schema.links import MemoryType
 from graph_api.schema.manifests import TokenShare
 from memory_graph.investigation import health
@@ -56,11 +57,9 @@ class MemoryHealth:
     overdue_commitments: object = _ranked(
         "days_overdue", "The open ones past their date, the most overdue first."
     )
-
-    @strawberry.field(graphql_type=list[RejectionCount], description="Over the jobs that are still listed.")
-    @staticmethod
-    async def rejected_extractions(agent: Parent[Agent], info: Info) -> list[health.RejectionCount]:
-        return await info.context.loaders.load(health.count_rejections, agent.id)
+    rejected_extractions = loaded_field(
+        list[RejectionCount], health.count_rejections, "Over the jobs that are still listed."
+    )
 
     @strawberry.field(graphql_type=list[TokenDay], description="Those of the last days that had any prompt.")
     @staticmethod

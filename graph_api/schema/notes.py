@@ -7,10 +7,10 @@ from strawberry.scalars import JSON
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
+from graph_api.schema.fields import node_field
 from graph_api.schema.links import TurnType
 from memory_graph.conversations.notes import training_examples
 from memory_graph.model import memories as records
-from memory_graph.model.conversations import Turn
 from memory_graph.model.vocabulary import Provenance
 
 
@@ -21,11 +21,7 @@ class Note(Node):
     provenance: Provenance = described("Always BUILDER_AUTHORED.")
     author: str = described("Who wrote it.")
     created_at: datetime = described("When.")
-
-    @strawberry.field(graphql_type=TurnType, description="The turn whose reply it is about.")
-    @staticmethod
-    async def turn(note: Parent[records.Note], info: Info) -> Turn:
-        return await info.context.loaders.get(Turn, note.turn_id)
+    turn = node_field(TurnType, "turn_id", "The turn whose reply it is about.")
 
     @strawberry.field(
         graphql_type=JSON, description="Its line of the export: prompt, reply, note, chosen, rejected."

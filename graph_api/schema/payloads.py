@@ -38,7 +38,7 @@ class Outcome:
     user_errors: Sequence[UserError] = ()
 
 
-def subject(graphql_type: object, description: str) -> Any:
+def subject(graphql_type: object, description: str = "Null if the mutation was refused.") -> Any:
     def resolve(outcome: strawberry.Parent[Outcome]) -> object:
         return outcome.subject
 
@@ -52,17 +52,17 @@ class Payload:
 
 @strawberry.type(description="The result of a change to an agent.")
 class AgentPayload(Payload):
-    agent: object = subject(AgentType | None, "Null if the mutation was refused.")
+    agent: object = subject(AgentType | None)
 
 
 @strawberry.type(description="The result of a change to a user.")
 class UserPayload(Payload):
-    user: object = subject(UserType | None, "Null if the mutation was refused.")
+    user: object = subject(UserType | None)
 
 
 @strawberry.type(description="The result of a change to a session.")
 class SessionPayload(Payload):
-    session: object = subject(SessionType | None, "Null if the mutation was refused.")
+    session: object = subject(SessionType | None)
 
 
 @strawberry.type(description="The result of a step of a turn.")
@@ -74,32 +74,32 @@ class TurnPayload(Payload):
 
 @strawberry.type(description="The result of a change to a fact.")
 class FactPayload(Payload):
-    fact: object = subject(FactType | None, "Null if the mutation was refused.")
+    fact: object = subject(FactType | None)
 
 
 @strawberry.type(description="The result of a change to a commitment.")
 class CommitmentPayload(Payload):
-    commitment: object = subject(CommitmentType | None, "Null if the mutation was refused.")
+    commitment: object = subject(CommitmentType | None)
 
 
 @strawberry.type(description="The result of a change to a trajectory.")
 class TrajectoryPayload(Payload):
-    trajectory: object = subject(TrajectoryType | None, "Null if the mutation was refused.")
+    trajectory: object = subject(TrajectoryType | None)
 
 
 @strawberry.type(description="The result of a change to a note.")
 class NotePayload(Payload):
-    note: object = subject(NoteType | None, "Null if the mutation was refused.")
+    note: object = subject(NoteType | None)
 
 
 @strawberry.type(description="The result of a decision on a held text.")
 class ReviewPayload(Payload):
-    review: object = subject(ReviewType | None, "Null if the mutation was refused.")
+    review: object = subject(ReviewType | None)
 
 
 @strawberry.type(description="The result of a change to a job.")
 class JobPayload(Payload):
-    job: object = subject(JobType | None, "Null if the mutation was refused.")
+    job: object = subject(JobType | None)
 
 
 async def outcome_of(work: Awaitable[object], key: ApiKey) -> Outcome:

@@ -8,23 +8,19 @@ from strawberry import ID, UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.fields import node_field, page_field
 from graph_api.schema.links import InjectionType, SessionType
 from memory_graph.model.base import Record
-from memory_graph.model.conversations import Session
 from memory_graph.model.injections import Injection as InjectionRecord
 from memory_graph.store.paging import Page, Window
-from memory_graph.traces import injections as traced
+from memory_graph.traces.injections import INJECTIONS, RECEIVING_SESSIONS, SESSION_INJECTIONS
 
 
 @strawberry.type(description="A session in which an item was sent.")
 class ReceivingSession:
     turn_count: int = described("How many of its turns received the item.")
     revisions: list[int] = described("Which revisions of a memory they received. Empty for other items.")
-
-    @strawberry.field(graphql_type=SessionType, description="The session.")
-    @staticmethod
-    async def session(group: Parent[traced.ReceivingSession], info: Info) -> Session:
-        return await info.context.loaders.get(Session, group.session_id)
+    session = node_field(SessionType, "session_id", "The session.")
 
 
 def injections_field() -> Any:
@@ -36,14 +32,12 @@ def injections_field() -> Any:
     ) -> Page[InjectionRecord]:
         loaders = info.context.loaders
         if session_id:
-            return await loaders.page(traced.SESSION_INJECTIONS, item.id, window, session_id=session_id)
-        return await loaders.page(traced.INJECTIONS, item.id, window)
+            return await loaders.page(SESSION_INJECTIONS, item.id, window, session_id=session_id)
+        return await loaders.page(INJECTIONS, item.id, window)
 
     return paged(Connection[InjectionType], "Every turn that received it, oldest first.")(injections)
 
 
 def receiving_sessions_field() -> Any:
-    async def sessions(item: Parent[Record], info: Info, window: Window) -> Page[traced.ReceivingSession]:
-        return await info.context.loaders.page(traced.RECEIVING_SESSIONS, item.id, window)
-
-    return paged(Connection[ReceivingSession], "Its injections grouped by session, oldest first.")(sessions)
+    description = "Its injections grouped by session, oldest first."
+    return page_field(Connection[ReceivingSession], RECEIVING_SESSIONS, description)

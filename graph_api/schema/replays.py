@@ -65,4 +65,4 @@ class Attribution:
 
 @strawberry.type(description="The result of an attribution.")
 class AttributionPayload(Payload):
-    attribution: object = subject(Attribution | None, "Null if the mutation was refused.")
+    attribution: object = subject(Attribution | None)

@@ -5,18 +5,19 @@ from strawberry import Parent
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
-from graph_api.schema.connections import Connection, paged
+from graph_api.schema.connections import Connection
 from graph_api.schema.erasure import erasure_field
+from graph_api.schema.fields import node_field, page_field
 from graph_api.schema.links import AgentType, SummaryType, TurnType, UserType
 from graph_api.schema.snapshots import Snapshot
 from graph_api.schema.turn_lists import turns_field
 from memory_graph.conversations.references import REFERENCES
 from memory_graph.model import conversations as records
-from memory_graph.model.derived import SessionSummary
 from memory_graph.model.vocabulary import Channel, SessionMode
-from memory_graph.store.paging import Page, Window
-from memory_graph.traces import verify as chain
+from memory_graph.store.paging import Window
 from memory_graph.traces.transcripts import TURNS
+from memory_graph.traces.verify import Verification as VerificationRecord
+from memory_graph.traces.verify import verify_session
 
 
 @strawberry.type(description="Whether a session's messages, prompts and injections are as they were sealed.")
@@ -60,13 +61,7 @@ class Session(Node):
     )
     turn_count: int = described("How many turns it has.")
     turns: object = turns_field("Its turns, in order.")
-
-    @strawberry.field(
-        graphql_type=SummaryType | None, description="Its compaction while it runs; then its summary."
-    )
-    @staticmethod
-    async def summary(session: Parent[records.Session], info: Info) -> SessionSummary | None:
-        return await info.context.loaders.find(SessionSummary, session.summary_id)
+    summary = node_field(SummaryType | None, "summary_id", "Its compaction while it runs; then its summary.")
 
     @strawberry.field(
         graphql_type=Snapshot | None, description="Memory after it. Only an ended LIVE session has one."
@@ -75,15 +70,8 @@ class Session(Node):
     def snapshot(session: Parent[records.Session]) -> records.Session | None:
         return session if session.ended_at and session.mode == SessionMode.LIVE else None
 
-    @strawberry.field(graphql_type=AgentType, description="The agent that it is with.")
-    @staticmethod
-    async def agent(session: Parent[records.Session], info: Info) -> records.Agent:
-        return await info.context.loaders.get(records.Agent, session.agent_id)
-
-    @strawberry.field(graphql_type=UserType | None, description="A TRAINING or TEST session may have none.")
-    @staticmethod
-    async def user(session: Parent[records.Session], info: Info) -> records.User | None:
-        return await info.context.loaders.find(records.User, session.user_id)
+    agent = node_field(AgentType, "agent_id", "The agent that it is with.")
+    user = node_field(UserType | None, "user_id", "A TRAINING or TEST session may have none.")
 
     @strawberry.field(graphql_type=TurnType | None, description="One of its turns, by its index.")
     @staticmethod
@@ -91,18 +79,13 @@ class Session(Node):
         page = await info.context.loaders.page(TURNS, session.id, Window(1, after=TURNS.cursor([index - 1])))
         return next((turn for turn in page.nodes if turn.index == index), None)
 
-    @paged(Connection[Reference], "What its replies have found.")
-    @staticmethod
-    async def references(
-        session: Parent[records.Session], info: Info, window: Window
-    ) -> Page[records.Reference]:
-        return await info.context.loaders.page(REFERENCES, session.id, window)
+    references = page_field(Connection[Reference], REFERENCES, "What its replies have found.")
 
     @strawberry.field(graphql_type=Verification, description="Checks it against its sealed chain.")
     @staticmethod
-    async def verify(session: Parent[records.Session], info: Info) -> chain.Verification:
+    async def verify(session: Parent[records.Session], info: Info) -> VerificationRecord:
         services = info.context.services
-        return await chain.verify_session(services.database, services.trace_key, session.id)
+        return await verify_session(services.database, services.trace_key, session.id)
 
 
 @strawberry.input(description="An unknown userExternalId creates the user. TRAINING and TEST need none.")

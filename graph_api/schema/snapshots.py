@@ -5,11 +5,12 @@ from strawberry import Parent
 
 from graph_api.context import Info
 from graph_api.schema.common import described
-from graph_api.schema.connections import Connection, paged
+from graph_api.schema.connections import Connection
+from graph_api.schema.fields import page_field
 from graph_api.schema.links import MemoryType
 from memory_graph.model.conversations import Session
 from memory_graph.model.vocabulary import CommitmentState, MemoryKind, MemoryStatus
-from memory_graph.store.paging import Page, Window
+from memory_graph.store.paging import Window
 from memory_graph.tiers import snapshots
 
 
@@ -30,20 +31,15 @@ class Snapshot:
     post_processed_at: datetime | None = described(
         "Null until then, and meanwhile it shows memory as it stands."
     )
-
-    @paged(Connection[SnapshotEntry], "The facts, oldest first.")
-    @staticmethod
-    async def facts(session: Parent[Session], info: Info, window: Window) -> Page[snapshots.SnapshotEntry]:
-        return await info.context.loaders.page(snapshots.SNAPSHOT, session.id, window, kind=MemoryKind.FACT)
-
-    @paged(Connection[SnapshotEntry], "The commitments, oldest first.")
-    @staticmethod
-    async def commitments(
-        session: Parent[Session], info: Info, window: Window
-    ) -> Page[snapshots.SnapshotEntry]:
-        return await info.context.loaders.page(
-            snapshots.SNAPSHOT, session.id, window, kind=MemoryKind.COMMITMENT
-        )
+    facts = page_field(
+        Connection[SnapshotEntry], snapshots.SNAPSHOT, "The facts, oldest first.", kind=MemoryKind.FACT
+    )
+    commitments = page_field(
+        Connection[SnapshotEntry],
+        snapshots.SNAPSHOT,
+        "The commitments, oldest first.",
+        kind=MemoryKind.COMMITMENT,
+    )
 
     @strawberry.field(graphql_type=SnapshotEntry | None, description="The trajectory, if there was one.")
     @staticmethod

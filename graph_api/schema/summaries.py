@@ -1,13 +1,12 @@
 import strawberry
 from strawberry import Parent
 
-from graph_api.context import Info
 from graph_api.schema.common import described
+from graph_api.schema.fields import node_field
 from graph_api.schema.links import SessionType
 from graph_api.schema.tiers import Derived
 from memory_graph.model import derived as records
 from memory_graph.model import summary_content
-from memory_graph.model.conversations import Session
 from memory_graph.model.vocabulary import Priority
 
 Summary = Parent[records.SessionSummary]
@@ -70,7 +69,4 @@ class SessionSummary(Derived):
     def key_events(summary: Summary) -> list[summary_content.KeyEvent]:
         return summary.content.key_events
 
-    @strawberry.field(graphql_type=SessionType, description="The session that it was written from.")
-    @staticmethod
-    async def session(summary: Summary, info: Info) -> Session:
-        return await info.context.loaders.get(Session, summary.session_id)
+    session = node_field(SessionType, "session_id", "The session that it was written from.")

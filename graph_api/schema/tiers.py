@@ -5,14 +5,13 @@ from strawberry import Parent
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
-from graph_api.schema.connections import Connection, paged
+from graph_api.schema.connections import Connection
 from graph_api.schema.erasure import erasure_field
+from graph_api.schema.fields import page_field
 from graph_api.schema.links import MemoryType
 from graph_api.schema.receipts import injections_field, receiving_sessions_field
 from memory_graph.model import derived as records
-from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import PortraitStatus
-from memory_graph.store.paging import Page, Window
 from memory_graph.tiers.writing import is_withheld
 from memory_graph.traces.sources import SOURCE_ROWS
 
@@ -26,11 +25,7 @@ class Derived(Node):
     writer: str = described("The model that wrote it, or `rules`.")
     injections: object = injections_field()
     receiving_sessions: object = receiving_sessions_field()
-
-    @paged(Connection[MemoryType], "The rows that it was written from.")
-    @staticmethod
-    async def sources(derived: Parent[records.Derived], info: Info, window: Window) -> Page[Memory]:
-        return await info.context.loaders.page(SOURCE_ROWS, derived.id, window)
+    sources = page_field(Connection[MemoryType], SOURCE_ROWS, "The rows that it was written from.")
 
     @strawberry.field(description="Whether it is current but kept from prompts, until it has been rewritten.")
     @staticmethod

@@ -7,14 +7,13 @@ from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.erasure import erasure_field
 from graph_api.schema.explanations import diff_field, why_not_field
+from graph_api.schema.fields import loaded_field, node_field
 from graph_api.schema.links import JobType, ManifestType, MemoryType, NoteType, SessionType, TurnType
 from graph_api.schema.payloads import Payload, subject
 from memory_graph.conversations.notes import read_notes
 from memory_graph.model import conversations as records
 from memory_graph.model.conversations import reply_of
-from memory_graph.model.jobs import Job
 from memory_graph.model.manifest import Manifest
-from memory_graph.model.memories import Memory, Note
 from memory_graph.model.vocabulary import Channel, Role, TurnState
 from memory_graph.queue.reports import latest_extractions
 from memory_graph.traces.injections import read_manifests
@@ -39,11 +38,7 @@ class Message(Node):
     tool_calls: list[ToolCall] = described("The tools that an ASSISTANT message calls.")
     tool_call_id: str | None = described("The call that a TOOL message answers.")
     quarantined: bool = described("Whether it, and the reply to it, are held back from recall.")
-
-    @strawberry.field(graphql_type=TurnType, description="The turn that it is part of.")
-    @staticmethod
-    async def turn(message: Parent[records.Message], info: Info) -> records.Turn:
-        return await info.context.loaders.get(records.Turn, message.turn_id)
+    turn = node_field(TurnType, "turn_id", "The turn that it is part of.")
 
 
 @strawberry.type(description="A user's message, any tool steps, and the reply.")
@@ -55,11 +50,7 @@ class Turn(Node):
     error: str | None = described("Why its last call to the model failed, while it is FAILED.")
     why_not: object = why_not_field()
     diff: object = diff_field()
-
-    @strawberry.field(graphql_type=SessionType, description="The session that it is part of.")
-    @staticmethod
-    async def session(turn: Parent[records.Turn], info: Info) -> records.Session:
-        return await info.context.loaders.get(records.Session, turn.session_id)
+    session = node_field(SessionType, "session_id", "The session that it is part of.")
 
     @strawberry.field(graphql_type=list[Message], description="Its messages, in order.")
     @staticmethod
@@ -87,29 +78,14 @@ class Turn(Node):
     async def manifest(turn: Parent[records.Turn], info: Info) -> Manifest | None:
         return await info.context.loaders.manifest(turn)
 
-    @strawberry.field(
-        graphql_type=list[ManifestType], description="One for each call: retries and tool loops add more."
+    manifests = loaded_field(
+        list[ManifestType], read_manifests, "One for each call: retries and tool loops add more."
     )
-    @staticmethod
-    async def manifests(turn: Parent[records.Turn], info: Info) -> list[Manifest]:
-        return await info.context.loaders.load(read_manifests, turn.id)
-
-    @strawberry.field(graphql_type=list[MemoryType], description="The memories that it is a source of.")
-    @staticmethod
-    async def extracted(turn: Parent[records.Turn], info: Info) -> list[Memory]:
-        return await info.context.loaders.load(read_extracted, turn.id)
-
-    @strawberry.field(graphql_type=list[NoteType], description="Builders' notes on its reply, oldest first.")
-    @staticmethod
-    async def notes(turn: Parent[records.Turn], info: Info) -> list[Note]:
-        return await info.context.loaders.load(read_notes, turn.id)
-
-    @strawberry.field(
-        graphql_type=JobType | None, description="Its latest extraction job, if it has had one."
+    extracted = loaded_field(list[MemoryType], read_extracted, "The memories that it is a source of.")
+    notes = loaded_field(list[NoteType], read_notes, "Builders' notes on its reply, oldest first.")
+    extraction = loaded_field(
+        JobType | None, latest_extractions, "Its latest extraction job, if it has had one."
     )
-    @staticmethod
-    async def extraction(turn: Parent[records.Turn], info: Info) -> Job | None:
-        return await info.context.loaders.load(latest_extractions, turn.id)
 
 
 @strawberry.type(

@@ -7,6 +7,7 @@ from graph_api.context import Info
 from graph_api.schema.common import AsOf, Node, described, or_none
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field
+from graph_api.schema.fields import loaded_field, node_field, page_field
 from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
 from graph_api.schema.recall import RecallHit
@@ -67,15 +68,8 @@ class User(Node):
             return None
         return Money(amount=user.revenue_amount, currency=user.revenue_currency)
 
-    @strawberry.field(graphql_type=AgentType, description="The agent that they talk to.")
-    @staticmethod
-    async def agent(user: Parent[records.User], info: Info) -> records.Agent:
-        return await info.context.loaders.get(records.Agent, user.agent_id)
-
-    @strawberry.field(description="How many sessions they have, deleted ones aside.")
-    @staticmethod
-    async def session_count(user: Parent[records.User], info: Info) -> int:
-        return await info.context.loaders.load(count_sessions, user.id)
+    agent = node_field(AgentType, "agent_id", "The agent that they talk to.")
+    session_count = loaded_field(int, count_sessions, "How many sessions they have, deleted ones aside.")
 
     @paged(Connection[SessionType], "Their sessions, by number, deleted ones aside.")
     @staticmethod
@@ -112,15 +106,10 @@ class User(Node):
             return await info.context.loaders.load(read_portraits_as_of, (user.id, as_of))
         return next(iter((await info.context.loaders.page(PORTRAITS, user.id, Window(1))).nodes), None)
 
-    @paged(Connection[PortraitType], "Their portraits, the latest version first.")
-    @staticmethod
-    async def portraits(user: Parent[records.User], info: Info, window: Window) -> Page[Portrait]:
-        return await info.context.loaders.page(PORTRAITS, user.id, window)
-
-    @strawberry.field(graphql_type=list[MemoryCount], description="Active and inactive rows, by kind.")
-    @staticmethod
-    async def memory_counts(user: Parent[records.User], info: Info) -> list[listing.MemoryCount]:
-        return await info.context.loaders.load(listing.count_memories, user.id)
+    portraits = page_field(Connection[PortraitType], PORTRAITS, "Their portraits, the latest version first.")
+    memory_counts = loaded_field(
+        list[MemoryCount], listing.count_memories, "Active and inactive rows, by kind."
+    )
 
     @strawberry.field(
         graphql_type=list[RecallHit],

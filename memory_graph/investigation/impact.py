@@ -48,6 +48,18 @@ class Impact:
     modes: tuple[SessionMode, ...]
     carriers: tuple[Carrier, ...]
 
+    @classmethod
+    def of(
+        cls,
+        memory_id: str,
+        carriers: tuple[Carrier, ...],
+        revision: int | None,
+        modes: Sequence[SessionMode] | None = None,
+    ) -> "Impact":
+        """Returns a memory's impact: by default that of every revision, in LIVE sessions."""
+        whole = cls(memory_id, None, tuple(modes or [SessionMode.LIVE]), carriers)
+        return whole if revision is None else whole.of_revision(revision)
+
     @property
     def parameters(self) -> dict[str, Any]:
         return {"carriers": tuple(map(tuple, self.carriers)), "modes": self.modes}
@@ -59,17 +71,7 @@ class Impact:
 
 AFFECTED = Listing("investigation/list_affected", (str,), Affected.model_validate)
 
-_COLUMNS = (
-    "user_id",
-    "external_id",
-    "name",
-    "email",
-    "turns",
-    "revisions",
-    "directly",
-    "first_at",
-    "last_at",
-)
+_COLUMNS = "user_id external_id name email turns revisions directly first_at last_at".split()
 
 
 async def read_carriers(database: Database, memory_ids: Sequence[str]) -> list[tuple[Carrier, ...]]:
