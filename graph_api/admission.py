@@ -15,7 +15,7 @@ from graph_api.limits import limit_for, too_large
 from graph_api.logs import note
 from graph_api.prefetching import find_recalled_for
 from graph_api.query_shape import Measure
-from graph_api.refusals import TurnedAway
+from graph_api.request_errors import TurnedAway
 from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.paging import LARGEST_PAGE
 

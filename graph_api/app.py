@@ -17,7 +17,7 @@ from graph_api.mcp.endpoint import McpEndpoint
 from graph_api.observing import Observed
 from graph_api.openai_route import add_openai_routes
 from graph_api.pages import add_pages
-from graph_api.refusals import EXPECTED, TurnedAway
+from graph_api.request_errors import EXPECTED, TurnedAway
 from graph_api.sockets import Sockets
 from jobs.broker import open_brokers
 from jobs.worker import working

@@ -7,7 +7,7 @@ from starlette.requests import Request
 
 from graph_api.limits import RateLimiter
 from graph_api.logs import note
-from graph_api.refusals import TurnedAway
+from graph_api.request_errors import TurnedAway
 from memory_graph.model.keys import ROOT, ApiKey
 from memory_graph.model.vocabulary import KeyRole
 from memory_graph.services import Services

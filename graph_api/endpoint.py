@@ -11,7 +11,7 @@ from graph_api.context import Context
 from graph_api.json_bodies import decode_object, encode
 from graph_api.limits import read_body
 from graph_api.logs import note
-from graph_api.refusals import TurnedAway
+from graph_api.request_errors import TurnedAway
 from graph_api.root import schema
 
 _SHAPE = 'Send a JSON object: {"query": "...", "variables": {...}, "operationName": "..."}.'

@@ -9,7 +9,7 @@ from typing import Any
 
 from starlette.requests import Request
 
-from graph_api.refusals import TurnedAway
+from graph_api.request_errors import TurnedAway
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.keys import ApiKey
 from memory_graph.model.vocabulary import KeyRole

@@ -11,11 +11,11 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from graph_api.admission import Admitted, Invalid, UseAdmitted, admit
 from graph_api.context import Context
-from graph_api.failures import ExplainFailures
+from graph_api.field_errors import ExplainFailures
 from graph_api.guards import guard
 from graph_api.limits import without_long_lists
 from graph_api.prefetching import start_embedding
-from graph_api.refusals import TurnedAway
+from graph_api.request_errors import TurnedAway
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
 from graph_api.resolvers.erasure import ErasureMutations, ErasureQueries
 from graph_api.resolvers.jobs import JobMutations, JobSubscriptions

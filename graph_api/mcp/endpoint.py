@@ -11,7 +11,7 @@ from graph_api.auth import Gate
 from graph_api.context import Context
 from graph_api.logs import note
 from graph_api.mcp.tools import Caller
-from memory_graph.access.conversing import agent_for
+from memory_graph.access.conversation_rules import agent_for
 from memory_graph.model.vocabulary import KeyRole
 
 _SERVER = "graph_api.mcp.server"

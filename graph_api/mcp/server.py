@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 from graph_api.auth import forbidden
 from graph_api.mcp.identity import new_server
 from graph_api.mcp.tools import TOOLS, Caller, Tool
-from graph_api.refusals import EXPECTED, TurnedAway
+from graph_api.request_errors import EXPECTED, TurnedAway
 from memory_graph.model.errors import for_the_log
 from memory_graph.text.unicode import well_formed_json
 

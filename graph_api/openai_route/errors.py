@@ -7,7 +7,7 @@ from typing import Any
 
 from starlette.responses import JSONResponse, Response
 
-from graph_api.refusals import EXPECTED, TurnedAway
+from graph_api.request_errors import EXPECTED, TurnedAway
 from memory_graph.model.conversations import Turn
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal, for_the_log
 

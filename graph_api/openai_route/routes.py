@@ -12,8 +12,8 @@ from graph_api.limits import read_body
 from graph_api.openai_route import replies
 from graph_api.openai_route.errors import Failure
 from graph_api.openai_route.requests import CompletionRequest
-from graph_api.refusals import TurnedAway
-from memory_graph.access.conversing import agent_for
+from graph_api.request_errors import TurnedAway
+from memory_graph.access.conversation_rules import agent_for
 from memory_graph.conversations.client_history import ClientHistory, answer_history
 from memory_graph.model.checks import checked_label
 from memory_graph.model.conversations import Agent

@@ -5,7 +5,7 @@ from graph_api.schema.common import or_none
 from graph_api.schema.payloads import SessionPayload, mutation
 from graph_api.schema.sessions import Session, SessionStartInput
 from graph_api.schema.turn_inputs import TranscriptImportInput
-from memory_graph.access.conversing import user_to_start_for
+from memory_graph.access.conversation_rules import user_to_start_for
 from memory_graph.conversations import sessions
 from memory_graph.conversations.importing import import_transcript
 from memory_graph.extraction.reprocessing import reprocess_session

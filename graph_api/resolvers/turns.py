@@ -8,7 +8,7 @@ from graph_api.context import Info
 from graph_api.schema.payloads import Outcome, TurnPayload, mutation, outcome_of
 from graph_api.schema.turn_inputs import TurnCompleteInput, TurnContinueInput, TurnInput
 from graph_api.schema.turns import ChatEvent, Turn
-from memory_graph.access.conversing import check_may_offer_tools
+from memory_graph.access.conversation_rules import check_may_offer_tools
 from memory_graph.conversations import chat, turns
 from memory_graph.conversations.references import Found
 from memory_graph.model import conversations as records

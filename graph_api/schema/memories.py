@@ -10,6 +10,7 @@ from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field
 from graph_api.schema.fields import loaded_field, node_field, page_field
 from graph_api.schema.impact import impact_field
+from graph_api.schema.injections import injections_field, receiving_sessions_field
 from graph_api.schema.links import (
     DigestType,
     FactType,
@@ -19,7 +20,6 @@ from graph_api.schema.links import (
     TurnType,
     UserType,
 )
-from graph_api.schema.receipts import injections_field, receiving_sessions_field
 from memory_graph.memories.listing import MemoryFilter, read_history, read_revisions
 from memory_graph.model import memories as records
 from memory_graph.model.base import Record

@@ -20,7 +20,7 @@ from graph_api.schema.links import (
     TurnType,
     UserType,
 )
-from memory_graph.access.conversing import message_for
+from memory_graph.access.conversation_rules import message_for
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.keys import ApiKey
 

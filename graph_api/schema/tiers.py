@@ -8,8 +8,8 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection
 from graph_api.schema.erasure import erasure_field
 from graph_api.schema.fields import page_field
+from graph_api.schema.injections import injections_field, receiving_sessions_field
 from graph_api.schema.links import MemoryType
-from graph_api.schema.receipts import injections_field, receiving_sessions_field
 from memory_graph.model import derived as records
 from memory_graph.model.vocabulary import PortraitStatus
 from memory_graph.tiers.writing import is_withheld

@@ -74,7 +74,7 @@ class Export:
 async def _read_owner(owner_id: str, lines: IO[str], transaction: Runner) -> list[str]:
     lines.seek(0)
     lines.truncate()
-    [held] = await transaction.run("archive/list_holdings", id=owner_id)
+    [held] = await transaction.run("archive/list_owned_nodes", id=owner_id)
     ids: list[str] = held["ids"]
     counter: Json = {name: value for name, value in held["counter"].items() if name != "busy_until"}
     lines.write(as_line({"owner": owner_id, "properties": counter, "children": [], "edges": []}))

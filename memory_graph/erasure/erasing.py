@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from memory_graph.erasure.holdings import read_holdings
 from memory_graph.erasure.of_a_memory import Target, erase_content, twins_of
 from memory_graph.erasure.of_an_owner import erase_everything
+from memory_graph.erasure.owner_texts import read_holdings
 from memory_graph.erasure.plan import Plan
 from memory_graph.memories.editing import find_memory
 from memory_graph.memories.standing import delete_memory

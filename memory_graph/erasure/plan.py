@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from memory_graph.erasure.holdings import HeldRevision, Holdings
+from memory_graph.erasure.owner_texts import HeldRevision, Holdings
 from memory_graph.memories.upkeep import rewrite_job
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Reference, Session

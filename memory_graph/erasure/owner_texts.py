@@ -33,7 +33,7 @@ class Holdings:
 
 async def read_holdings(runner: Runner, owner_id: str) -> Holdings:
     """Takes the owner's lock, so in a transaction nothing is added until it ends."""
-    [row] = await runner.run("erasure/read_holdings", owner_id=owner_id)
+    [row] = await runner.run("erasure/read_owner_texts", owner_id=owner_id)
     return Holdings(
         agent_id=row["agent_id"],
         owner_id=owner_id,
