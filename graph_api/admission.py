@@ -12,20 +12,20 @@ from strawberry.extensions import SchemaExtension
 from graph_api.auth import forbidden
 from graph_api.context import Context
 from graph_api.limits import limit_for, too_large
-from graph_api.logs import note
+from graph_api.logs import add_log_fields
 from graph_api.prefetching import find_recalled_for
-from graph_api.query_shape import Measure
-from graph_api.request_errors import TurnedAway
+from graph_api.query_shape import QueryAnalyser
+from graph_api.request_errors import RequestError
 from memory_graph.model.vocabulary import KeyRole
 from memory_graph.store.paging import LARGEST_PAGE
 
 Sizes = tuple[tuple[str, int | None], ...]
 
-_LONGEST_KEPT = 10_000
+_LONGEST_CACHED = 10_000
 _NAME = re.compile(r"\w+")
 
 
-class Invalid(Exception):
+class InvalidQuery(Exception):
     def __init__(self, errors: list[gql.GraphQLError]) -> None:
         self.errors = errors
 
@@ -51,17 +51,17 @@ def admit(
 ) -> Admitted:
     settings, key = context.services.settings, context.key
     if len(query) > settings.max_query_chars:
-        fault = f"The query has {len(query):,} characters"
-        raise too_large(fault, "max_query_chars", settings.max_query_chars, "Send long values as variables")
+        problem = f"The query has {len(query):,} characters"
+        raise too_large(problem, "max_query_chars", settings.max_query_chars, "Send long values as variables")
     cost = limit_for(key, settings, "max_query_cost", "max_end_user_query_cost")
     limits = _Limits(settings.max_query_tokens, settings.max_query_depth, settings.max_query_aliases, cost)
     sizes = _sizes(query, variables)
-    judge = _judge_once if len(query) <= _LONGEST_KEPT else _judge
+    check = _check_cached if len(query) <= _LONGEST_CACHED else _check
     try:
-        admitted = judge(schema, query, name, key.role, sizes, limits)
+        admitted = check(schema, query, name, key.role, sizes, limits)
     except RecursionError:
         raise _too_deep("The query is nested too deeply", limits) from None
-    note(operation=admitted.first_field)
+    add_log_fields(operation=admitted.first_field)
     return admitted
 
 
@@ -76,7 +76,7 @@ def _sizes(query: str, variables: Mapping[str, Any]) -> Sizes:
     return tuple((name, None if n is None else int(min(max(n, 0), LARGEST_PAGE))) for name, n in used)
 
 
-def _judge(
+def _check(
     schema: gql.GraphQLSchema,
     query: str,
     name: str | None,
@@ -87,27 +87,29 @@ def _judge(
     document = _parse(query, limits)
     operation = gql.get_operation_ast(document, name)
     if operation is None:
-        raise TurnedAway(400, "INVALID", "Give `operationName`, and the name of one operation in the query.")
-    measure = Measure(schema, document, role, dict(sizes))
-    shape = measure.operation(operation)
+        raise RequestError(
+            400, "INVALID", "Give `operationName`, and the name of one operation in the query."
+        )
+    analyser = QueryAnalyser(schema, document, role, dict(sizes))
+    shape = analyser.operation(operation)
     if shape.depth > limits.depth:
         raise _too_deep(f"The query has a depth of {shape.depth}", limits)
-    if shape.aliases + measure.aliases_elsewhere(operation) > limits.aliases:
-        fault = "The query has too many aliases and repeated fields"
-        raise too_large(fault, "max_query_aliases", limits.aliases, "Split it")
+    if shape.aliases + analyser.aliases_elsewhere(operation) > limits.aliases:
+        problem = "The query has too many aliases and repeated fields"
+        raise too_large(problem, "max_query_aliases", limits.aliases, "Split it")
     if shape.forbidden:
         raise forbidden(f"`{shape.forbidden[0]}`", shape.forbidden[1], role)
     if shape.cost > limits.cost[1]:
-        fault = f"The query has a cost of {shape.cost:,}, the objects that its pages could hold"
-        raise too_large(fault, *limits.cost, "Ask for smaller pages with `first`")
+        problem = f"The query has a cost of {shape.cost:,}, the objects that its pages could hold"
+        raise too_large(problem, *limits.cost, "Ask for smaller pages with `first`")
     if errors := gql.validate(schema, document):
-        raise Invalid(errors)
+        raise InvalidQuery(errors)
     first = operation.selection_set.selections[0]
     first_field = first.name.value if isinstance(first, gql.FieldNode) else "..."
     return Admitted(document, operation.operation, first_field, find_recalled_for(document, operation))
 
 
-_judge_once = lru_cache(maxsize=256)(_judge)
+_check_cached = lru_cache(maxsize=256)(_check)
 """A refusal is an exception, so only what was admitted takes up memory."""
 
 
@@ -118,13 +120,13 @@ def _parse(query: str, limits: _Limits) -> gql.DocumentNode:
         if "nested too deeply" in error.message:
             raise RecursionError from None
         if f"more than {limits.tokens} tokens" not in error.message:
-            raise Invalid([error]) from None
-    fault = "The query has too many tokens (fields, aliases and values)"
-    raise too_large(fault, "max_query_tokens", limits.tokens, "Send long lists as variables")
+            raise InvalidQuery([error]) from None
+    problem = "The query has too many tokens (fields, aliases and values)"
+    raise too_large(problem, "max_query_tokens", limits.tokens, "Send long lists as variables")
 
 
-def _too_deep(fault: str, limits: _Limits) -> TurnedAway:
-    return too_large(fault, "max_query_depth", limits.depth, "Split it")
+def _too_deep(problem: str, limits: _Limits) -> RequestError:
+    return too_large(problem, "max_query_depth", limits.depth, "Split it")
 
 
 class UseAdmitted(SchemaExtension):

@@ -9,15 +9,15 @@ from fastapi.telemetry import TelemetryConfig
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route, WebSocketRoute
 
-from graph_api.auth import Gate
+from graph_api.auth import Authenticator
 from graph_api.endpoint import Endpoint
 from graph_api.exports import add_exports
 from graph_api.health import add_health
 from graph_api.mcp.endpoint import McpEndpoint
-from graph_api.observing import Observed
+from graph_api.observing import ObservingMiddleware
 from graph_api.openai_route import add_openai_routes
 from graph_api.pages import add_pages
-from graph_api.request_errors import EXPECTED, TurnedAway
+from graph_api.request_errors import EXPECTED, RequestError
 from graph_api.sockets import Sockets
 from jobs.broker import open_brokers
 from jobs.worker import working
@@ -32,15 +32,15 @@ _NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": Fa
 
 def create_app(services: Services, admin_key: str) -> FastAPI:
     app = FastAPI(title="Rastro", docs_url=None, redoc_url=None, openapi_url=None, telemetry=_NO_TELEMETRY)
-    gate = Gate(services, admin_key)
+    auth = Authenticator(services, admin_key)
     app.router.routes += [
-        Route("/graphql", Endpoint(gate), methods=["POST"]),
-        Route("/mcp", McpEndpoint(gate)),
-        WebSocketRoute("/graphql", Sockets(gate)),
+        Route("/graphql", Endpoint(auth), methods=["POST"]),
+        Route("/mcp", McpEndpoint(auth)),
+        WebSocketRoute("/graphql", Sockets(auth)),
     ]
     add_health(app, services)
-    add_exports(app, gate)
-    add_openai_routes(app, gate)
+    add_exports(app, auth)
+    add_openai_routes(app, auth)
     add_pages(app)
 
     for failure in EXPECTED:
@@ -53,13 +53,13 @@ def create_app(services: Services, admin_key: str) -> FastAPI:
             allow_headers=["*"],
             expose_headers=["*"],
         )
-    app.add_middleware(Observed, services.metrics)
+    app.add_middleware(ObservingMiddleware, services.metrics)
     return app
 
 
 async def _explain(_: Request, error: Exception) -> Response:
     assert isinstance(error, EXPECTED)
-    return TurnedAway.of(error).as_response()
+    return RequestError.of(error).as_response()
 
 
 def server_config(services: Services, admin_key: str) -> uvicorn.Config:

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from starlette.requests import Request
 
+from graph_api.context import Context
 from graph_api.limits import RateLimiter
-from graph_api.logs import note
-from graph_api.request_errors import TurnedAway
+from graph_api.logs import add_log_fields
+from graph_api.request_errors import RequestError
 from memory_graph.model.keys import ROOT, ApiKey
 from memory_graph.model.vocabulary import KeyRole
 from memory_graph.services import Services
@@ -18,7 +19,7 @@ _NO_KEY = (
 )
 
 
-class Gate:
+class Authenticator:
     """Every route that holds data admits its callers through this."""
 
     def __init__(self, services: Services, admin_key: str) -> None:
@@ -35,16 +36,21 @@ class Gate:
     async def admit(self, request: Request, role: KeyRole = KeyRole.END_USER) -> ApiKey:
         key = await self.key_of(key_in_header(request.headers.get("authorization")))
         if key is None:
-            raise TurnedAway(401, "UNAUTHENTICATED", _NO_KEY, {"WWW-Authenticate": "Bearer"})
-        note(key_id=key.id)
+            raise RequestError(401, "UNAUTHENTICATED", _NO_KEY, {"WWW-Authenticate": "Bearer"})
+        add_log_fields(key_id=key.id)
         self.rate_limiter.take_request(key)
         if not key.role.covers(role):
             raise forbidden("This", role, key.role)
         return key
 
+    def context_for(self, key: ApiKey | None) -> Context:
+        return Context(self.services, self.rate_limiter, key)
 
-def forbidden(what: str, needed: KeyRole, held: KeyRole) -> TurnedAway:
-    return TurnedAway(403, "FORBIDDEN", f"{what} needs a key of the role {needed}, and this one's is {held}.")
+
+def forbidden(what: str, needed: KeyRole, held: KeyRole) -> RequestError:
+    return RequestError(
+        403, "FORBIDDEN", f"{what} needs a key of the role {needed}, and this one's is {held}."
+    )
 
 
 def key_in_header(value: str | None) -> str:

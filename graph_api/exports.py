@@ -6,7 +6,7 @@ from typing import TypeVar
 from fastapi import FastAPI, Request
 from fastapi.responses import Response, StreamingResponse
 
-from graph_api.auth import Gate
+from graph_api.auth import Authenticator
 from memory_graph.archive.personal_data import export_personal_data
 from memory_graph.conversations.notes import export_notes
 from memory_graph.investigation.impact import Impact, affected_users_csv, read_carriers
@@ -20,12 +20,12 @@ from memory_graph.store.nodes import require
 R = TypeVar("R", bound=Record)
 
 
-def add_exports(app: FastAPI, gate: Gate) -> None:
-    database = gate.services.database
+def add_exports(app: FastAPI, auth: Authenticator) -> None:
+    database = auth.services.database
 
     async def subject(request: Request, record: type[R], node_id: str) -> R:
-        key = await gate.admit(request, KeyRole.BUILDER)
-        if await gate.services.scopes.out_of_reach(key, [node_id]):
+        key = await auth.admit(request, KeyRole.BUILDER)
+        if await auth.services.scopes.out_of_reach(key, [node_id]):
             raise not_found(record.__name__.lower(), "id")
         return await require(database, record, node_id, "id")
 

@@ -5,6 +5,7 @@ import logging
 from graphql import GraphQLError
 from strawberry.extensions import MaskErrors
 
+from graph_api.request_errors import UNEXPECTED_MESSAGE
 from memory_graph.model.errors import DatabaseUnavailable, Refusal, for_the_log
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ class ExplainFailures(MaskErrors):
                 message, extensions = "The request is nested too deeply.", {"code": "TOO_LARGE"}
             case _:
                 log.error("At %s: %s", error.path, for_the_log(cause or error))
-                message, extensions = "Unexpected error. The server's log has more.", {"code": "INTERNAL"}
+                message, extensions = UNEXPECTED_MESSAGE, {"code": "INTERNAL"}
         return GraphQLError(message, error.nodes, path=error.path, extensions=extensions)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from starlette.requests import Request
 
-from graph_api.request_errors import TurnedAway
+from graph_api.request_errors import RequestError
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.keys import ApiKey
 from memory_graph.model.vocabulary import KeyRole
@@ -27,9 +27,9 @@ def limit_for(key: ApiKey, settings: Settings, usual: str, for_end_users: str) -
     return name, getattr(settings, name)
 
 
-def too_large(fault: str, setting: str, limit: int, remedy: str) -> TurnedAway:
-    message = f"{fault}, and the limit is {limit:,}. {remedy}, or raise RASTRO_{setting.upper()}."
-    return TurnedAway(413, "TOO_LARGE", message)
+def too_large(problem: str, setting: str, limit: int, remedy: str) -> RequestError:
+    message = f"{problem}, and the limit is {limit:,}. {remedy}, or raise RASTRO_{setting.upper()}."
+    return RequestError(413, "TOO_LARGE", message)
 
 
 async def read_body(request: Request, key: ApiKey, settings: Settings) -> bytes:
@@ -62,9 +62,9 @@ def without_long_lists(
             return {field: shortened(field, each, depth + 1) for field, each in value.items()}
         if len(value) <= longest:
             return [shortened(name, each, depth + 1) for each in value]
-        fault = f"`{name}` has {len(value):,} items"
+        problem = f"`{name}` has {len(value):,} items"
         remedy = "Split it into sessions" if name == "messages" else "Send fewer at once"
-        error = too_large(fault, "max_import_messages", settings.max_import_messages, remedy)
+        error = too_large(problem, "max_import_messages", settings.max_import_messages, remedy)
         refusals.append(Refusal(ErrorCode.TOO_LARGE, error.message, name))
         return []
 
@@ -87,7 +87,7 @@ class RateLimiter:
         paid_off_at = max(self._paid_off_at.get(holder, now), now) + _MINUTE / limit
         if (wait := paid_off_at - now - _MINUTE) > 1e-6:
             message = f"This key is limited to {limit:,} requests a minute. Wait, or raise RASTRO_{setting.upper()}."
-            raise TurnedAway(429, "RATE_LIMITED", message, {"Retry-After": str(math.ceil(wait))})
+            raise RequestError(429, "RATE_LIMITED", message, {"Retry-After": str(math.ceil(wait))})
         if len(self._paid_off_at) >= _MOST_TRACKED and holder not in self._paid_off_at:
             self._paid_off_at = {each: at for each, at in self._paid_off_at.items() if at > now}
         self._paid_off_at[holder] = paid_off_at

@@ -9,15 +9,15 @@ from datetime import UTC, datetime
 from memory_graph.model.errors import for_the_log
 from memory_graph.settings import Settings
 
-about_request: ContextVar[dict[str, object] | None] = ContextVar("about_request", default=None)
+log_fields: ContextVar[dict[str, object] | None] = ContextVar("log_fields", default=None)
 
 _OWN_LOGGERS = ("graph_api", "jobs", "memory_graph")
 
 
-def note(**facts: object) -> None:
+def add_log_fields(**fields: object) -> None:
     """Adds to every later line of this request."""
-    if (about := about_request.get()) is not None:
-        about.update(facts)
+    if (current := log_fields.get()) is not None:
+        current.update(fields)
 
 
 class _JsonLines(logging.Formatter):
@@ -29,7 +29,7 @@ class _JsonLines(logging.Formatter):
             "level": record.levelname.lower(),
             "logger": record.name,
             "message": record.getMessage() if own else str(record.msg).partition("\n")[0],
-            **(about_request.get() or {}),
+            **(log_fields.get() or {}),
         }
         if record.exc_info and record.exc_info[1]:
             line["error"] = for_the_log(record.exc_info[1])

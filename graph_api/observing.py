@@ -7,7 +7,7 @@ import time
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from graph_api.logs import about_request
+from graph_api.logs import log_fields
 from memory_graph.metrics import Metrics
 from memory_graph.store.database import RoundTrips, round_trips
 
@@ -17,7 +17,7 @@ REQUEST_ID = "x-request-id"
 _PLAIN_ID = re.compile(rb"[\w-]{1,64}")
 
 
-class Observed:
+class ObservingMiddleware:
     def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
         self._app = app
         self._metrics = metrics
@@ -25,8 +25,8 @@ class Observed:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         given = dict(scope.get("headers", ())).get(REQUEST_ID.encode(), b"")
         request_id = given if _PLAIN_ID.fullmatch(given) else os.urandom(8).hex().encode()
-        about: dict[str, object] = {"request_id": request_id.decode()}
-        about_request.set(about)
+        fields: dict[str, object] = {"request_id": request_id.decode()}
+        log_fields.set(fields)
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         started, status = time.perf_counter(), 500
@@ -44,7 +44,7 @@ class Observed:
         finally:
             seconds = time.perf_counter() - started
             # The route's pattern, since the path itself is whatever the caller typed.
-            operation = about.setdefault("operation", getattr(scope.get("route"), "path", "other"))
+            operation = fields.setdefault("operation", getattr(scope.get("route"), "path", "other"))
             self._metrics.requests.labels(operation, status).observe(seconds)
-            about.update(status=status, ms=round(seconds * 1000, 1), round_trips=trips.count)
+            fields.update(status=status, ms=round(seconds * 1000, 1), round_trips=trips.count)
             log.info("request")

@@ -45,7 +45,7 @@ class Shape:
         self.forbidden = self.forbidden or other.forbidden
 
 
-class Measure:
+class QueryAnalyser:
     """What the schema lacks is passed over here, and left for validation to refuse."""
 
     def __init__(

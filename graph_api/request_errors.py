@@ -19,17 +19,17 @@ _STATUSES = {
 
 
 @dataclass(eq=False)
-class TurnedAway(Exception):
+class RequestError(Exception):
     status: int
     code: str
     message: str
     headers: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, error: "TurnedAway | Refusal | DatabaseUnavailable") -> "TurnedAway":
+    def of(cls, error: "RequestError | Refusal | DatabaseUnavailable") -> "RequestError":
         if isinstance(error, Refusal):
             return cls(_STATUSES.get(error.code, 400), error.code.value, error.message)
-        return error if isinstance(error, TurnedAway) else cls(503, "DATABASE_UNAVAILABLE", str(error))
+        return error if isinstance(error, RequestError) else cls(503, "DATABASE_UNAVAILABLE", str(error))
 
     def as_error(self) -> GraphQLError:
         return GraphQLError(self.message, extensions={"code": self.code})
@@ -38,5 +38,7 @@ class TurnedAway(Exception):
         return JSONResponse({"errors": [self.as_error().formatted]}, self.status, self.headers)
 
 
-EXPECTED = (TurnedAway, Refusal, DatabaseUnavailable)
+EXPECTED = (RequestError, Refusal, DatabaseUnavailable)
 """The failures that a caller is told about in full."""
+UNEXPECTED_MESSAGE = "Unexpected error. The server's log has more."
+"""All that a caller is told about any other."""

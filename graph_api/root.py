@@ -9,13 +9,13 @@ import strawberry
 from graphql import OperationType
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 
-from graph_api.admission import Admitted, Invalid, UseAdmitted, admit
+from graph_api.admission import Admitted, InvalidQuery, UseAdmitted, admit
 from graph_api.context import Context
 from graph_api.field_errors import ExplainFailures
 from graph_api.guards import guard
 from graph_api.limits import without_long_lists
 from graph_api.prefetching import start_embedding
-from graph_api.request_errors import TurnedAway
+from graph_api.request_errors import RequestError
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
 from graph_api.resolvers.erasure import ErasureMutations, ErasureQueries
 from graph_api.resolvers.jobs import JobMutations, JobSubscriptions
@@ -79,10 +79,10 @@ class _Schema(strawberry.Schema):
         try:
             admitted = admit(self._schema, context_value, query, variable_values or {}, operation_name)
             if admitted.kind == OperationType.SUBSCRIPTION:
-                raise TurnedAway(
+                raise RequestError(
                     400, "INVALID", "A subscription needs a WebSocket, with graphql-transport-ws."
                 )
-        except (Invalid, TurnedAway) as refusal:
+        except (InvalidQuery, RequestError) as refusal:
             return _refused(refusal)
         variable_values = _within_limits(admitted, variable_values, context_value)
         await start_embedding(context_value, admitted.recalled_for, variable_values or {})
@@ -113,7 +113,7 @@ class _Schema(strawberry.Schema):
                     async with aclosing(source):
                         async for result in source:
                             yield result
-            except (Invalid, TurnedAway) as refusal:
+            except (InvalidQuery, RequestError) as refusal:
                 yield _refused(refusal)
 
         return results()
@@ -130,8 +130,10 @@ def _within_limits(
     return variables
 
 
-def _refused(refusal: Invalid | TurnedAway) -> PreExecutionError:
-    return PreExecutionError(None, refusal.errors if isinstance(refusal, Invalid) else [refusal.as_error()])
+def _refused(refusal: InvalidQuery | RequestError) -> PreExecutionError:
+    return PreExecutionError(
+        None, refusal.errors if isinstance(refusal, InvalidQuery) else [refusal.as_error()]
+    )
 
 
 schema = _Schema(Query, Mutation, Subscription, extensions=[UseAdmitted, ExplainFailures])

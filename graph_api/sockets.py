@@ -12,7 +12,7 @@ from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
-from graph_api.auth import Gate, key_in_payload
+from graph_api.auth import Authenticator, key_in_payload
 from graph_api.context import Context
 from graph_api.json_bodies import decode_object, encode
 from graph_api.root import schema
@@ -24,17 +24,17 @@ _TOO_LARGE = 1009
 _TRY_LATER = 1013
 
 
-class _Line:
+class _Connection:
     """One socket's two directions. Once the key has lapsed, nothing more passes in either."""
 
-    def __init__(self, gate: Gate, receive: Receive, send: Send) -> None:
-        self.context = Context(gate.services, gate.rate_limiter, None)
-        self._gate, self._receive, self._send = gate, receive, send
+    def __init__(self, auth: Authenticator, receive: Receive, send: Send) -> None:
+        self.context = auth.context_for(None)
+        self._auth, self._receive, self._send = auth, receive, send
         self._closed = False
 
     async def receive(self) -> Message:
         message = await self._receive()
-        limit = self._gate.services.settings.max_socket_message_bytes
+        limit = self._auth.services.settings.max_socket_message_bytes
         if len(message.get("bytes") or (message.get("text") or "").encode()) > limit:
             await self.close(_TOO_LARGE, f"A message is over RASTRO_MAX_SOCKET_MESSAGE_BYTES ({limit:,}).")
         elif message["type"] == "websocket.receive":
@@ -63,29 +63,31 @@ class _Line:
         if self._closed or not hasattr(self.context, "key"):
             return
         try:
-            if not await self._gate.key_of(key_in_payload(self.context.connection_params)):
+            if not await self._auth.key_of(key_in_payload(self.context.connection_params)):
                 await self.close(_FORBIDDEN, "The key has expired or been revoked.")
         except DatabaseUnavailable:
             await self.close(_TRY_LATER, "Neo4j is not answering.")
 
 
 class Sockets(GraphQL[Context, None]):
-    def __init__(self, gate: Gate) -> None:
+    def __init__(self, auth: Authenticator) -> None:
         super().__init__(
             schema,
             graphql_ide=None,
             subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
             max_subscriptions_per_connection=None,  # Its own limit of 100 would overrule Rastro's setting.
         )
-        self._gate = gate
+        self._auth = auth
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        line = _Line(self._gate, receive, send)
-        watching = asyncio.create_task(line.watch())
+        connection = _Connection(self._auth, receive, send)
+        watching = asyncio.create_task(connection.watch())
         try:
-            await super().__call__({**scope, "context": line.context}, line.receive, line.send)
+            await super().__call__(
+                {**scope, "context": connection.context}, connection.receive, connection.send
+            )
         except DatabaseUnavailable:
-            await line.close(_TRY_LATER, "Neo4j is not answering.")
+            await connection.close(_TRY_LATER, "Neo4j is not answering.")
         finally:
             watching.cancel()
 
@@ -94,7 +96,7 @@ class Sockets(GraphQL[Context, None]):
         return context
 
     async def on_ws_connect(self, context: Context) -> Any:
-        if (key := await self._gate.key_of(key_in_payload(context.connection_params))) is None:
+        if (key := await self._auth.key_of(key_in_payload(context.connection_params))) is None:
             raise ConnectionRejectionError
         context.key = key
         return await super().on_ws_connect(context)

@@ -44,8 +44,8 @@ def import_history(settings: Settings, path: Path, agent_name: str, choices: Cho
         _say([f"Already there: {_counted(message=tally.known_messages, fact=tally.known_facts)}."])
     if tally.sessions or dry_run:
         # The server may have a model that this shell's settings do not name.
-        whither = f"to {model}" if model else "if the server has a model; by rules it takes none"
-        _say([f"Extraction takes about {tally.model_calls:,} model calls, {whither}."])
+        to_model = f"to {model}" if model else "if the server has a model; by rules it takes none"
+        _say([f"Extraction takes about {tally.model_calls:,} model calls, {to_model}."])
     if dry_run:
         _say([_DRY])
     elif tally.sessions:

@@ -58,7 +58,7 @@ def list_keys(
         return [key async for key in KEYS.every(services.database, agent_id, roles=roles)]
 
     found = with_services(read_settings(data_dir=data_dir), read)
-    rows = [(key.id, key.role, key.agent_id, key.name, f"…{key.hint}", _standing(key)) for key in found]
+    rows = [(key.id, key.role, key.agent_id, key.name, f"…{key.hint}", _state(key)) for key in found]
     print_table(("id", "role", "agent", "name", "secret", "state"), rows)
 
 
@@ -74,7 +74,7 @@ def revoke(id: Annotated[str, typer.Argument(help="The key's id.")], data_dir: D
     typer.echo(f"Revoked {key.id}.")
 
 
-def _standing(key: "ApiKey") -> str:
+def _state(key: "ApiKey") -> str:
     if key.revoked_at:
         return f"revoked {key.revoked_at:%Y-%m-%d}"
     if key.expires_at:

@@ -6,7 +6,7 @@ import signal
 import socket
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractAsyncContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from threading import Thread
 from types import FrameType
@@ -35,7 +35,7 @@ Task = Callable[[Services], Awaitable[None]]
 
 
 @dataclass(frozen=True)
-class _Parts:
+class _Resources:
     settings: Settings
     folder: DataFolder
     listener: socket.socket | None
@@ -45,6 +45,10 @@ class _Parts:
     def secret(self, name: str) -> str:
         return secret(self.settings, name)
 
+    def backend(self, *, as_worker: bool = False) -> AbstractAsyncContextManager[Services]:
+        trace_key = self.secret("trace_key")
+        return backend(self.settings, self.login, self.embedder, trace_key, as_worker=as_worker)
+
 
 def run(settings: Settings, *, first: Task | None = None, serve: bool = True) -> None:
     """Starts everything, does `first`, and then serves until it is told to stop."""
@@ -53,12 +57,12 @@ def run(settings: Settings, *, first: Task | None = None, serve: bool = True) ->
     with ExitStack() as stack:
         stack.enter_context(folder.claim())
         listener = stack.enter_context(listen(settings.host, settings.port)) if serve else None
-        embedder = _load_meanwhile(settings)
+        embedder = _load_embedder_in_background(settings)
         login = stack.enter_context(own_database(settings))
         # Whatever ends the run, a second Ctrl-C must not leave Neo4j half stopped.
         stack.callback(_on_stop_signal, signal.SIG_IGN)
-        parts = _Parts(settings, folder, listener, login, embedder.result())
-        _until_stopped(_run_server(parts, first))
+        resources = _Resources(settings, folder, listener, login, embedder.result())
+        _until_stopped(_run_server(resources, first))
 
 
 def run_worker(settings: Settings, metrics_port: int | None) -> None:
@@ -72,7 +76,7 @@ def run_worker(settings: Settings, metrics_port: int | None) -> None:
     if (login := running_database(settings)) is None:
         raise StartupError(f"No server is running on {folder.path}. Start one, or set RASTRO_NEO4J_URI.")
     _until_stopped(
-        _work(_Parts(settings, folder, None, login, load_embedder(settings, progress)), metrics_port)
+        _work(_Resources(settings, folder, None, login, load_embedder(settings, progress)), metrics_port)
     )
 
 
@@ -95,21 +99,19 @@ def _until_stopped(work: Coroutine[None, None, None]) -> None:
             raise KeyboardInterrupt from None
 
 
-async def _run_server(parts: _Parts, first: Task | None) -> None:
-    async with backend(parts.settings, parts.login, parts.embedder, parts.secret("trace_key")) as services:
+async def _run_server(resources: _Resources, first: Task | None) -> None:
+    async with resources.backend() as services:
         if first:
             await first(services)
-        if parts.listener:
-            await _serve(parts, parts.listener, services)
+        if resources.listener:
+            await _serve(resources, resources.listener, services)
 
 
-async def _work(parts: _Parts, metrics_port: int | None) -> None:
-    async with backend(
-        parts.settings, parts.login, parts.embedder, parts.secret("trace_key"), as_worker=True
-    ) as services:
+async def _work(resources: _Resources, metrics_port: int | None) -> None:
+    async with resources.backend(as_worker=True) as services:
         if metrics_port is not None:
-            listen(parts.settings.host, metrics_port).close()  # For its plain words about a port in use.
-            start_http_server(metrics_port, parts.settings.host, services.metrics.registry)
+            listen(resources.settings.host, metrics_port).close()  # For its plain words about a port in use.
+            start_http_server(metrics_port, resources.settings.host, services.metrics.registry)
         out.print("The worker is ready. Press Ctrl-C to stop.")
         with suppress(asyncio.CancelledError):
             async with tuned():
@@ -124,16 +126,18 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> None:
-    admin_key, url = parts.secret("admin_key"), url_of(listener)
+async def _serve(resources: _Resources, listener: socket.socket, services: Services) -> None:
+    admin_key, url = resources.secret("admin_key"), url_of(listener)
     config = server_config(services, admin_key)
-    if parts.settings.model:
+    if resources.settings.model:
         services.detach(services.models.warm_up())
-    parts.folder.publish(RunningServer(os.getpid(), url, parts.login.uri, parts.login.user))
+    resources.folder.publish(RunningServer(os.getpid(), url, resources.login.uri, resources.login.user))
     # A key that the operator chose is theirs to hand out, and stays out of logs.
-    sign_in = "" if parts.settings.admin_key else f"#key={quote(admin_key, safe='')}"
+    sign_in = "" if resources.settings.admin_key else f"#key={quote(admin_key, safe='')}"
     engine = (
-        parts.settings.extraction_model or parts.settings.model or "rules (set RASTRO_MODEL to use a model)"
+        resources.settings.extraction_model
+        or resources.settings.model
+        or "rules (set RASTRO_MODEL to use a model)"
     )
     out.print(
         f"\nRastro is ready. Press Ctrl-C to stop.\n"
@@ -141,8 +145,8 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
         f"  GraphiQL    {url}/graphql{sign_in}\n"
         f"  OpenAI API  {url}/v1\n"
         f"  MCP         {url}/mcp\n"
-        f"  Neo4j       {parts.login.uri} (user {parts.login.user})\n"
-        f"  Data        {parts.folder.path}\n"
+        f"  Neo4j       {resources.login.uri} (user {resources.login.user})\n"
+        f"  Data        {resources.folder.path}\n"
         f"  Extraction  {engine}",
         soft_wrap=True,
     )
@@ -150,7 +154,7 @@ async def _serve(parts: _Parts, listener: socket.socket, services: Services) -> 
         await _Server(config).serve([listener])
 
 
-def _load_meanwhile(settings: Settings) -> Future[Embedder]:
+def _load_embedder_in_background(settings: Settings) -> Future[Embedder]:
     """On a daemon thread, so that Ctrl-C does not wait for a download."""
     future: Future[Embedder] = Future()
 

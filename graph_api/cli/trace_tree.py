@@ -54,12 +54,12 @@ async def trace_tree(services: Services, node_id: str, limit: int) -> Tree:
     if result.errors or not result.data:
         raise StartupError(f"The trace could not be read: {result.errors}")
     found = result.data["node"] or {}
-    for telltale, tree_of in (
+    for own_field, tree_of in (
         ("provenance", _of_a_memory),
         ("rows", _of_a_derived_text),
         ("index", _of_a_turn),
     ):
-        if telltale in found:
+        if own_field in found:
             return tree_of(found)
     raise StartupError("No memory, portrait, summary, digest or turn has this id.")
 

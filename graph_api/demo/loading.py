@@ -23,7 +23,7 @@ from memory_graph.progress import Progress
 from memory_graph.queue.lanes import add_jobs
 from memory_graph.queue.reports import count_jobs
 from memory_graph.services import Services
-from memory_graph.store.nodes import read_nodes, require
+from memory_graph.store.nodes import read_node, require
 from memory_graph.tiers.harvest import harvest_job
 from memory_graph.traces.sources import read_extracted
 
@@ -34,7 +34,7 @@ _BUILDER = "demo"
 
 async def load_sample(services: Services, progress: Progress) -> None:
     sample = read_sample()
-    agent = (await read_nodes(services.database, [AGENT_ID])).get(AGENT_ID)
+    agent = await read_node(services.database, AGENT_ID)
     if isinstance(agent, Agent) and agent.erasure_id:
         raise StartupError(
             "The demo's agent has been erased. For a new one, name another folder with --data-dir."
@@ -55,10 +55,10 @@ async def load_sample(services: Services, progress: Progress) -> None:
                 await import_transcript(services, AGENT_ID, user.external_id, f"past-{number}", said)
             advance(1)
     with progress("Extracting facts and harvesting the oldest", None):
-        await _settle(services)
+        await _wait_for_jobs(services)
         await add_jobs(services.database, [job := harvest_job(services, AGENT_ID, "harvest:demo")])
         services.wake(job)
-        await _settle(services)
+        await _wait_for_jobs(services)
     with progress("Running recent conversations", len(sample.users)) as advance:
         for customer in sample.users:
             for number, recent in enumerate(customer.recent_sessions, start=1):
@@ -66,7 +66,7 @@ async def load_sample(services: Services, progress: Progress) -> None:
             await _erase(services, customer)
             await _recall(services, customer)
             advance(1)
-        await _settle(services)
+        await _wait_for_jobs(services)
 
 
 async def showcase_fact(services: Services) -> str | None:
@@ -90,7 +90,7 @@ async def _teach(services: Services, shop: Shop) -> None:
     await _play(services, session, shop.training)
 
 
-async def _intervene(services: Services, exchange: Exchange, turn: Turn) -> None:
+async def _annotate_and_edit(services: Services, exchange: Exchange, turn: Turn) -> None:
     """What the shop's builder did on reading a turn."""
     if exchange.note and not (await read_notes(services.database, [turn.id]))[0]:
         await add_note(services, turn.id, exchange.note.text, exchange.note.better_reply, _BUILDER)
@@ -144,8 +144,8 @@ async def _play(services: Services, session: Session, script: RecentSession) -> 
     for number, exchange in enumerate(script.turns, start=1):
         turn = await prepare_turn(services, TurnRequest(session.id, exchange.user, str(number)))
         await complete_turn(services, turn.id, exchange.reply, _steps(exchange))
-        await _settle(services)
-        await _intervene(services, exchange, turn)
+        await _wait_for_jobs(services)
+        await _annotate_and_edit(services, exchange, turn)
     await end_session(services, session.id)
 
 
@@ -159,7 +159,7 @@ def _steps(exchange: Exchange) -> list[IncomingMessage]:
     ]
 
 
-async def _settle(services: Services) -> None:
+async def _wait_for_jobs(services: Services) -> None:
     """People type slowly enough for the last turn's facts to be there for the next. A script has to wait."""
     while (await count_jobs(services.database, [AGENT_ID]))[0].pending:  # noqa: ASYNC110
         await asyncio.sleep(0.03)

@@ -13,7 +13,7 @@ class ToolUse(BaseModel):
     result: str
 
 
-class Remark(BaseModel):
+class Note(BaseModel):
     text: str
     better_reply: str | None = None
 
@@ -28,7 +28,7 @@ class Exchange(BaseModel):
     user: str
     reply: str
     tool: ToolUse | None = None
-    note: Remark | None = None
+    note: Note | None = None
     edit: Edit | None = None
 
 

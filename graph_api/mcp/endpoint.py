@@ -7,9 +7,8 @@ from importlib import import_module
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from graph_api.auth import Gate
-from graph_api.context import Context
-from graph_api.logs import note
+from graph_api.auth import Authenticator
+from graph_api.logs import add_log_fields
 from graph_api.mcp.tools import Caller
 from memory_graph.access.conversation_rules import agent_for
 from memory_graph.model.vocabulary import KeyRole
@@ -18,17 +17,15 @@ _SERVER = "graph_api.mcp.server"
 
 
 class McpEndpoint:
-    def __init__(self, gate: Gate) -> None:
-        self._gate = gate
+    def __init__(self, auth: Authenticator) -> None:
+        self._auth = auth
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, gate = Request(scope), self._gate
-        note(operation="/mcp")
-        key = await gate.admit(request, KeyRole.RUNTIME)
-        agent = await agent_for(gate.services.database, key, request.query_params.get("agent", ""), "agent")
-        caller = Caller(
-            Context(gate.services, gate.rate_limiter, key), agent, request.query_params.get("user") or None
-        )
+        request, auth = Request(scope), self._auth
+        add_log_fields(operation="/mcp")
+        key = await auth.admit(request, KeyRole.RUNTIME)
+        agent = await agent_for(auth.services.database, key, request.query_params.get("agent", ""), "agent")
+        caller = Caller(auth.context_for(key), agent, request.query_params.get("user") or None)
         if _SERVER not in sys.modules:  # The SDK takes a second to import, and most servers never need it.
             await asyncio.to_thread(import_module, _SERVER)
         from graph_api.mcp.server import serve_request

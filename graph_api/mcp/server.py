@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 from graph_api.auth import forbidden
 from graph_api.mcp.identity import new_server
 from graph_api.mcp.tools import TOOLS, Caller, Tool
-from graph_api.request_errors import EXPECTED, TurnedAway
+from graph_api.request_errors import EXPECTED, UNEXPECTED_MESSAGE, RequestError
 from memory_graph.model.errors import for_the_log
 from memory_graph.text.unicode import well_formed_json
 
@@ -70,6 +70,6 @@ def _explained(error: Exception) -> str:
     if isinstance(error, ValidationError):
         return " ".join(f"`{'.'.join(map(str, each['loc']))}`: {each['msg']}." for each in error.errors())
     if isinstance(error, EXPECTED):
-        return TurnedAway.of(error).message
+        return RequestError.of(error).message
     log.error("%s", for_the_log(error))
-    return "Unexpected error. The server's log has more."
+    return UNEXPECTED_MESSAGE

@@ -18,7 +18,7 @@ from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import injections_of
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import KeyRole, Layer, MemoryKind
-from memory_graph.store.nodes import read_nodes
+from memory_graph.store.nodes import read_node
 
 Json = dict[str, Any]
 
@@ -106,7 +106,7 @@ class _AboutAMemory(Tool):
     async def memory(self, caller: Caller) -> Memory:
         if kind_of(self.id) == "message":
             raise invalid("id", "That is an excerpt of something that was said. Give the id of a fact.")
-        found = (await read_nodes(caller.context.services.database, [self.id])).get(self.id)
+        found = await read_node(caller.context.services.database, self.id)
         if not isinstance(found, Memory) or found.agent_id != caller.agent.id:
             raise not_found("fact or commitment", "id")
         return found

@@ -7,7 +7,7 @@ from typing import Any
 
 from starlette.responses import JSONResponse, Response
 
-from graph_api.request_errors import EXPECTED, TurnedAway
+from graph_api.request_errors import EXPECTED, UNEXPECTED_MESSAGE, RequestError
 from memory_graph.model.conversations import Turn
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal, for_the_log
 
@@ -32,12 +32,16 @@ class Failure:
     def of(cls, error: BaseException) -> "Failure":
         if not isinstance(error, EXPECTED):
             log.error("%s", for_the_log(error))
-            return cls(500, "internal", "Unexpected error. The server's log has more.")
-        away = TurnedAway.of(error)
+            return cls(500, "internal", UNEXPECTED_MESSAGE)
+        expected = RequestError.of(error)
         if isinstance(error, Refusal):
-            return _of_a_refusal(error, away.status)
+            return _of_a_refusal(error, expected.status)
         return cls(
-            away.status, _CODES.get(away.code, away.code.lower()), away.message, None, dict(away.headers)
+            expected.status,
+            _CODES.get(expected.code, expected.code.lower()),
+            expected.message,
+            None,
+            dict(expected.headers),
         )
 
     @property

@@ -66,9 +66,9 @@ class CompletionRequest(_Options):
         try:
             return cls.model_validate({name: value for name, value in body.items() if value is not None})
         except ValidationError as error:
-            fault = error.errors()[0]
-            field = str(fault["loc"][0])[:100]
-            why = "Rastro does not support it" if fault["type"] == "extra_forbidden" else fault["msg"]
+            problem = error.errors()[0]
+            field = str(problem["loc"][0])[:100]
+            why = "Rastro does not support it" if problem["type"] == "extra_forbidden" else problem["msg"]
             raise invalid(field, f"`{field}`: {why}.") from None
 
     @property

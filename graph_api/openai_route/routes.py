@@ -6,13 +6,13 @@ from fastapi import FastAPI
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from graph_api.auth import Gate
+from graph_api.auth import Authenticator
 from graph_api.json_bodies import decode_object
 from graph_api.limits import read_body
 from graph_api.openai_route import replies
 from graph_api.openai_route.errors import Failure
 from graph_api.openai_route.requests import CompletionRequest
-from graph_api.request_errors import TurnedAway
+from graph_api.request_errors import RequestError
 from memory_graph.access.conversation_rules import agent_for
 from memory_graph.conversations.client_history import ClientHistory, answer_history
 from memory_graph.model.checks import checked_label
@@ -25,11 +25,11 @@ from memory_graph.services import Services
 Handler = Callable[[Services, ApiKey, Request], Awaitable[Response]]
 
 
-def add_openai_routes(app: FastAPI, gate: Gate) -> None:
+def add_openai_routes(app: FastAPI, auth: Authenticator) -> None:
     def route(method: str, path: str, handle: Handler) -> None:
         async def endpoint(request: Request) -> Response:
             try:
-                return await handle(gate.services, await gate.admit(request, KeyRole.RUNTIME), request)
+                return await handle(auth.services, await auth.admit(request, KeyRole.RUNTIME), request)
             except ClientDisconnect:
                 return Response(status_code=400)
             except Exception as error:
@@ -47,7 +47,7 @@ async def _complete(services: Services, key: ApiKey, http: Request) -> Response:
     try:
         request = CompletionRequest.of(decode_object(await read_body(http, key, services.settings)))
     except json.JSONDecodeError:
-        raise TurnedAway(400, "INVALID", "The request's body is not a JSON object.") from None
+        raise RequestError(400, "INVALID", "The request's body is not a JSON object.") from None
     user = request.user or request.safety_identifier
     history = ClientHistory(
         agent=await agent_for(services.database, key, request.model, "model"),
@@ -74,7 +74,7 @@ async def _read_model(services: Services, key: ApiKey, http: Request) -> Respons
 
 
 async def _unknown(*_: object) -> Response:
-    raise TurnedAway(404, "UNKNOWN_URL", "Rastro serves POST /v1/chat/completions and GET /v1/models.")
+    raise RequestError(404, "UNKNOWN_URL", "Rastro serves POST /v1/chat/completions and GET /v1/models.")
 
 
 def _as_model(agent: Agent) -> dict[str, object]:

@@ -34,14 +34,14 @@ class ErasureMutations:
     @mutation(FactPayload, "Removes a fact's text, and its repeats, from everywhere. It cannot be undone.")
     async def fact_erase(self, info: Info, id: ID, also_redact: Phrases = UNSET) -> Memory:
         services, author = info.context.services, info.context.author
-        return await _whole(
+        return await _shielded(
             info, erasing.erase_memory(services, MemoryKind.FACT, id, also_redact or (), author)
         )
 
     @mutation(CommitmentPayload, "Erases a commitment, as `factErase` does a fact.")
     async def commitment_erase(self, info: Info, id: ID, also_redact: Phrases = UNSET) -> Memory:
         services, author = info.context.services, info.context.author
-        return await _whole(
+        return await _shielded(
             info, erasing.erase_memory(services, MemoryKind.COMMITMENT, id, also_redact or (), author)
         )
 
@@ -49,13 +49,13 @@ class ErasureMutations:
         UserPayload, "Removes all of a user's text and details, and leaves tombstones. It cannot be undone."
     )
     async def user_erase(self, info: Info, id: ID) -> User:
-        return await _whole(info, erasing.erase_user(info.context.services, id, info.context.author))
+        return await _shielded(info, erasing.erase_user(info.context.services, id, info.context.author))
 
     @mutation(AgentPayload, "Erases an agent with its knowledge, keys and users. It cannot be undone.")
     async def agent_erase(self, info: Info, id: ID) -> Agent:
-        return await _whole(info, erasing.erase_agent(info.context.services, id, info.context.author))
+        return await _shielded(info, erasing.erase_agent(info.context.services, id, info.context.author))
 
 
-async def _whole(info: Info, erasure: Coroutine[Any, Any, T]) -> T:
+async def _shielded(info: Info, erasure: Coroutine[Any, Any, T]) -> T:
     """It runs to its end even if the caller hangs up."""
     return await asyncio.shield(info.context.services.detach(erasure))

@@ -1,10 +1,9 @@
 """Stores an export. All of it is checked first, and an owner appears only once the last of their nodes is in."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import TypeVar
+
+from more_itertools import chunked
 
 from memory_graph.archive.format import CHILDREN, KINDS, Json
 from memory_graph.archive.resealing import Resealer
@@ -18,8 +17,6 @@ from memory_graph.progress import Advance, Progress
 from memory_graph.services import Services
 from memory_graph.store.nodes import read_nodes
 from memory_graph.traces.erasures import ERASURES
-
-T = TypeVar("T")
 
 _NODES_AT_ONCE = 200
 
@@ -103,7 +100,8 @@ class Loading:
 
     async def _store(self, owner_id: str, advance: Advance) -> None:
         database, staged, added = self.services.database, self.staged, False
-        for batch in _batches(node for node in staged.of_owner(owner_id) if _kind(node) != "counter"):
+        nodes = (node for node in staged.of_owner(owner_id) if _kind(node) != "counter")
+        for batch in chunked(nodes, _NODES_AT_ONCE):
             here = await read_nodes(database, (node["properties"]["id"] for node in batch))
             if new := [
                 self._resealer.resealed(node) for node in batch if node["properties"]["id"] not in here
@@ -115,7 +113,7 @@ class Loading:
             advance(len(batch))
         # A user is linked to their agent last of all.
         linked = (node for node in staged.of_owner(owner_id) if node["edges"] and _kind(node) != "user")
-        for batch in _batches(linked):
+        for batch in chunked(linked, _NODES_AT_ONCE):
             await database.run("archive/create_edges", edges=[self._edges_of(node) for node in batch])
         if added or not await database.read("archive/read_counters", ids=[owner_id]):
             await self._finish(owner_id)
@@ -169,9 +167,3 @@ class Loading:
 
 def _kind(node: Json) -> str:
     return kind_of(node["properties"]["id"])
-
-
-def _batches(items: Iterable[T]) -> Iterator[Sequence[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, _NODES_AT_ONCE)):
-        yield batch

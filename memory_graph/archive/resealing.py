@@ -18,6 +18,7 @@ from memory_graph.model.ids import fingerprint, kind_of
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.parts import Part
 from memory_graph.model.seals import blank_seal, erasure_seal
+from memory_graph.traces.injections import contents_among
 from memory_graph.traces.verify import Verification, seal_event, verify_chain
 
 
@@ -35,14 +36,14 @@ class Resealer:
         for message in map(self.resealed, self.staged.of_session(session_id, "message")):
             said.setdefault(message["properties"]["turn_id"], []).append(message["properties"])
         turns = [
-            _as_in_a_chain(self.resealed(each), said) for each in self.staged.of_session(session_id, "turn")
+            _as_chain_row(self.resealed(each), said) for each in self.staged.of_session(session_id, "turn")
         ]
         sealed = self.resealed({"properties": session, "children": []})["properties"]
         return await verify_chain({"session": sealed, "turns": turns}, self.key, self._find)
 
     def resealed(self, node: Json) -> Json:
         """A session that was broken where it came from keeps that installation's seals, and so stays broken."""
-        own, kind = self._vouched_for(node["properties"]), kind_of(node["properties"]["id"])
+        own, kind = self._with_erasure_seals(node["properties"]), kind_of(node["properties"]["id"])
         session_id = (
             own["id"] if kind == "session" else own["session_id"] if kind in ("turn", "message") else None
         )
@@ -55,7 +56,7 @@ class Resealer:
         children = [child | changes.get(child["id"], {}) for child in node["children"]]
         return node | {"properties": own | changes.get(own["id"], {}), "children": children}
 
-    def _vouched_for(self, own: Json) -> Json:
+    def _with_erasure_seals(self, own: Json) -> Json:
         """With the seals that tell an erasure from tampering."""
         if kind_of(own["id"]) == "erasure":
             return own | {"seal": erasure_seal(self.key, Erasure.model_validate(own))}
@@ -73,7 +74,7 @@ class Resealer:
         ]
         manifests = [Manifest.model_validate(child) for turn in turns.values() for child in turn["children"]]
         sent = self._records({each for manifest in manifests for each in manifest.detail.content_ids()})
-        contents = {id: each for id, each in sent.items() if isinstance(each, Part | Message)}
+        contents = contents_among(sent)
         events: list[Message | Manifest] = [*messages, *manifests]
         chain, changes = Chain(self.key, session_id), dict[str, Json]()
         for event in sorted(events, key=lambda each: each.position):
@@ -85,14 +86,14 @@ class Resealer:
         return changes
 
     def _records(self, ids: Iterable[str]) -> dict[str, Record]:
-        found = (self._vouched_for(node["properties"]) for node in self.staged.get(ids))
+        found = (self._with_erasure_seals(node["properties"]) for node in self.staged.get(ids))
         return {own["id"]: KINDS[kind_of(own["id"])][0].model_validate(own) for own in found}
 
     async def _find(self, ids: Iterable[str]) -> Mapping[str, Record]:
         return self._records(ids)
 
 
-def _as_in_a_chain(turn: Json, said: Mapping[str, list[Json]]) -> Json:
+def _as_chain_row(turn: Json, said: Mapping[str, list[Json]]) -> Json:
     own, names = turn["properties"], ("item_id", "turn_id", "part_id", "revision", "layer", "rank", "score")
     edges = [[item, *map(edge.get, names)] for kind, item, edge in turn["edges"] if kind == "INJECTED_IN"]
     held = {"messages": said.get(own["id"], []), "manifests": turn["children"], "edges": edges}

@@ -7,6 +7,8 @@ from functools import partial
 from tempfile import TemporaryFile
 from typing import IO
 
+from more_itertools import chunked
+
 from memory_graph.archive.format import NAME, VERSION, Json, as_line
 from memory_graph.model.ids import kind_of
 from memory_graph.progress import Progress
@@ -74,11 +76,11 @@ class Export:
 async def _read_owner(owner_id: str, lines: IO[str], transaction: Runner) -> list[str]:
     lines.seek(0)
     lines.truncate()
-    [held] = await transaction.run("archive/list_owned_nodes", id=owner_id)
-    ids: list[str] = held["ids"]
-    counter: Json = {name: value for name, value in held["counter"].items() if name != "busy_until"}
+    [owned] = await transaction.run("archive/list_owned_nodes", id=owner_id)
+    ids: list[str] = owned["ids"]
+    counter: Json = {name: value for name, value in owned["counter"].items() if name != "busy_until"}
     lines.write(as_line({"owner": owner_id, "properties": counter, "children": [], "edges": []}))
-    for start in range(0, len(ids), _NODES_AT_ONCE):
-        for node in await transaction.run("archive/read_nodes", ids=ids[start : start + _NODES_AT_ONCE]):
+    for batch in chunked(ids, _NODES_AT_ONCE):
+        for node in await transaction.run("archive/read_nodes", ids=batch):
             lines.write(as_line({"owner": owner_id, **node}))
     return ids

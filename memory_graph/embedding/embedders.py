@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+from more_itertools import chunked
 
 from memory_graph.embedding.model_files import GRAPH, LOCAL_MODELS, TOKENIZER, ensure_model
 from memory_graph.model.errors import StartupError
@@ -77,14 +78,13 @@ class _LocalEmbedder:
             return await loop.run_in_executor(self._live, self._embed_each, texts)
         # A few small pieces are queued at a time, so that no thread idles, big batches take turns and a
         # cancelled one stops.
-        pieces = [texts[start : start + _PIECE] for start in range(0, len(texts), _PIECE)]
         places = asyncio.Semaphore(2 * _THREADS)
 
         async def embed_piece(piece: Sequence[str]) -> Vectors:
             async with places:
                 return await loop.run_in_executor(self._bulk, self._embed_each, piece)
 
-        return np.concatenate(await asyncio.gather(*map(embed_piece, pieces)))
+        return np.concatenate(await asyncio.gather(*map(embed_piece, chunked(texts, _PIECE))))
 
     def _embed_each(self, texts: Sequence[str]) -> Vectors:
         vectors = np.empty((len(texts), self._model.dimensions), np.float32)

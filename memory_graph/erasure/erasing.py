@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from memory_graph.erasure.of_a_memory import Target, erase_content, twins_of
+from memory_graph.erasure.of_a_memory import Target, copies_of, erase_content
 from memory_graph.erasure.of_an_owner import erase_everything
-from memory_graph.erasure.owner_texts import read_holdings
+from memory_graph.erasure.owner_texts import read_owner_texts
 from memory_graph.erasure.plan import Plan
 from memory_graph.memories.editing import find_memory
 from memory_graph.memories.standing import delete_memory
@@ -100,17 +100,17 @@ class _Run:
         database, now = self.services.database, self.erasure.at
 
         def in_own_texts(plan: Plan) -> None:
-            held = plan.holdings
-            twins = twins_of(memory.id, held.memories)
-            erase_content(plan, Target.of(twins, held.memories, held.messages, also, now))
+            texts = plan.texts
+            copies = copies_of(memory.id, texts.memories)
+            erase_content(plan, Target.of(copies, texts.memories, texts.messages, also, now))
 
         if not memory.of_agent:
             return await self._over(memory.owner_id, in_own_texts)
-        knowledge = (await read_holdings(database, memory.agent_id)).memories
-        twins = twins_of(memory.id, knowledge)
-        taught = await read_nodes(database, {source.message_id for twin in twins for source in twin.sources})
+        knowledge = (await read_owner_texts(database, memory.agent_id)).memories
+        copies = copies_of(memory.id, knowledge)
+        taught = await read_nodes(database, {source.message_id for copy in copies for source in copy.sources})
         target = Target.of(
-            twins, knowledge, [m for m in taught.values() if isinstance(m, Message)], also, now
+            copies, knowledge, [m for m in taught.values() if isinstance(m, Message)], also, now
         )
         owner_ids = await _owners(self.services, memory.agent_id)
         return Tally.total(
@@ -124,7 +124,7 @@ class _Run:
         services = self.services
 
         async def work(runner: Runner) -> Plan:
-            plan = Plan(await read_holdings(runner, owner_id), self.erasure, services.trace_key)
+            plan = Plan(await read_owner_texts(runner, owner_id), self.erasure, services.trace_key)
             await asyncio.to_thread(decide, plan)
             if self.writes:
                 await plan.apply(runner)

@@ -19,19 +19,19 @@ from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms, fold, words
 
 
-def twins_of(memory_id: str, held: Sequence[Memory]) -> list[Memory]:
+def copies_of(memory_id: str, memories: Sequence[Memory]) -> list[Memory]:
     """The memory, and others in the very same words, as one that was deleted and learned again is."""
-    memory = next(each for each in held if each.id == memory_id)
+    memory = next(each for each in memories if each.id == memory_id)
     said = [words(text) for text in memory.texts]
-    kin = (each for each in held if each.kind == memory.kind and not each.erasure_id)
-    return [each for each in kin if any(words(text) in said for text in each.texts)]
+    same_kind = (each for each in memories if each.kind == memory.kind and not each.erasure_id)
+    return [each for each in same_kind if any(words(text) in said for text in each.texts)]
 
 
 @dataclass(frozen=True)
 class Target:
     """The content that has to go, in the forms that it is looked for in."""
 
-    twins: Sequence[Memory]
+    copies: Sequence[Memory]
     repeats: Repeats
     whole: Repeats
     """Finds the memory's entire text, and the phrases that the builder named."""
@@ -40,39 +40,39 @@ class Target:
     @classmethod
     def of(
         cls,
-        twins: Sequence[Memory],
-        held: Sequence[Memory],
+        copies: Sequence[Memory],
+        memories: Sequence[Memory],
         messages: Sequence[Message],
         also: Sequence[str],
         now: datetime,
     ) -> "Target":
-        texts = [text for twin in twins for text in twin.texts]
+        texts = [text for copy in copies for text in copy.texts]
         said = {message.id: message.text for message in messages}
-        quotes = [said[s.message_id][s.start : s.end] for twin in twins for s in twin.sources]
+        quotes = [said[s.message_id][s.start : s.end] for copy in copies for s in copy.sources]
         # "PayPal" in an agent's policy identifies nobody, as "Zoe" in a user's fact does.
-        finders = (codes_in,) if any(twin.of_agent for twin in twins) else (codes_in, names_in)
-        others = (m for m in held if m not in twins and m.kind != MemoryKind.TRAJECTORY)
+        finders = (codes_in,) if any(copy.of_agent for copy in copies) else (codes_in, names_in)
+        others = (m for m in memories if m not in copies and m.kind != MemoryKind.TRAJECTORY)
         elsewhere = content_terms(" ".join(text for other in others for text in other.texts))
         lone = [word for text in texts for find in finders for word in find(text)]
         phrases = [*also, *(word for word in lone if not content_terms(word) <= elsewhere)]
         gone = {"deleted_at": now, "withdrawn_at": now}
         return cls(
-            twins,
+            copies,
             Repeats([*texts, *quotes], phrases),
             Repeats((), [*also, *(text for text in texts if len(content_terms(text)) > 1)]),
-            Withdrawn({twin.id: twin.model_copy(update=gone) for twin in twins}, now),
+            Withdrawn({copy.id: copy.model_copy(update=gone) for copy in copies}, now),
         )
 
     def sources_in(self, message: Message) -> list[Source]:
-        return [s for twin in self.twins for s in twin.sources if s.message_id == message.id]
+        return [s for copy in self.copies for s in copy.sources if s.message_id == message.id]
 
     def may_be_in(self, text: str) -> bool:
         """For text that a machine wrote, and can write again. An agent's policy shares words with too much."""
         said = content_terms(text)
         return bool(self.repeats.spans(text)) or any(
-            len(terms & said) >= (max(1, len(terms) / 2) if twin.of_agent else 1)
-            for twin in self.twins
-            for terms in map(content_terms, twin.texts)
+            len(terms & said) >= (max(1, len(terms) / 2) if copy.of_agent else 1)
+            for copy in self.copies
+            for terms in map(content_terms, copy.texts)
         )
 
 
@@ -82,11 +82,11 @@ def erase_content(plan: Plan, target: Target) -> None:
     lines = _trajectories(plan, target, {memory.id for memory in erased})
     _parts(plan, target, blanked, lines, _messages(plan, target))
     mask = target.repeats.mask
-    for reference in plan.holdings.references:
+    for reference in plan.texts.references:
         new = {name: mask(getattr(reference, name)) for name in ("name", "kind", "locator")}
         if not new.items() <= vars(reference).items():
             plan.rewrite_reference(reference, **new)
-    for note in plan.holdings.notes:
+    for note in plan.texts.notes:
         text, better_reply = mask(note.text), note.better_reply and mask(note.better_reply)
         if (text, better_reply) != (note.text, note.better_reply):
             plan.rewrite_note(note, text=text, better_reply=better_reply)
@@ -94,11 +94,11 @@ def erase_content(plan: Plan, target: Target) -> None:
 
 def _memories(plan: Plan, target: Target) -> list[Memory]:
     """One that holds the whole text goes too. One that holds part of it stays, and is listed."""
-    erased, twin_ids = [], {twin.id for twin in target.twins}
-    for memory in plan.holdings.memories:
+    erased, copy_ids = [], {copy.id for copy in target.copies}
+    for memory in plan.texts.memories:
         if memory.erasure_id or memory.kind == MemoryKind.TRAJECTORY:
             continue
-        if memory.id in twin_ids or any(map(target.whole.spans, memory.texts)):
+        if memory.id in copy_ids or any(map(target.whole.spans, memory.texts)):
             plan.blank_memory(memory)
             erased.append(memory)
             if memory.id != plan.erasure.subject_id:
@@ -106,7 +106,7 @@ def _memories(plan: Plan, target: Target) -> list[Memory]:
         elif any(map(target.repeats.spans, (*memory.texts, *memory.tags))):
             plan.paraphrase_ids.append(memory.id)
     erased_ids = {memory.id for memory in erased}
-    for revision in plan.holdings.revisions:
+    for revision in plan.texts.revisions:
         if revision.memory_id in erased_ids:
             plan.rewrite_revision(revision, ERASED)
     return erased
@@ -114,8 +114,8 @@ def _memories(plan: Plan, target: Target) -> list[Memory]:
 
 def _derived(plan: Plan, target: Target, erased: Sequence[Memory]) -> set[str]:
     blanked = set()
-    for derived in plan.holdings.derived:
-        built_on_it = any(map(derived.basis.includes, (*target.twins, *erased)))
+    for derived in plan.texts.derived:
+        built_on_it = any(map(derived.basis.includes, (*target.copies, *erased)))
         if not derived.erasure_id and (built_on_it or target.may_be_in(derived.full_text)):
             plan.blank_derived(derived)
             blanked.add(derived.id)
@@ -126,9 +126,9 @@ def _derived(plan: Plan, target: Target, erased: Sequence[Memory]) -> set[str]:
 
 def _trajectories(plan: Plan, target: Target, erased_ids: set[str]) -> set[tuple[str, str]]:
     """A machine's revisions go whole, and a builder's lose the repeat. Returns the lines that went whole."""
-    trajectories = {m.id: m for m in plan.holdings.memories if m.kind == MemoryKind.TRAJECTORY}
+    trajectories = {m.id: m for m in plan.texts.memories if m.kind == MemoryKind.TRAJECTORY}
     lines = set()
-    for revision in plan.holdings.revisions:
+    for revision in plan.texts.revisions:
         if revision.memory_id not in trajectories or revision.text == ERASED:
             continue
         trajectory = trajectories[revision.memory_id]
@@ -153,13 +153,13 @@ def _trajectories(plan: Plan, target: Target, erased_ids: set[str]) -> set[tuple
 def _messages(plan: Plan, target: Target) -> dict[str, str]:
     """Masks repeats, and withholds for good what a deletion would have. Returns the new texts."""
     rewritten = {}
-    for message in plan.holdings.messages:
+    for message in plan.texts.messages:
         spans = [*((s.start, s.end) for s in target.sources_in(message)), *target.repeats.spans(message.text)]
         text = masked(message.text, spans)
         if message.role == Role.TOOL:
             text = target.repeats.mask_json(message.text)
         calls = message.tool_calls_json and target.repeats.mask_json(message.tool_calls_json)
-        after, session = message.model_copy(update={"text": text}), plan.holdings.sessions[message.session_id]
+        after, session = message.model_copy(update={"text": text}), plan.texts.sessions[message.session_id]
         echoes = [span for span in split_sentences(text) if target.withdrawn.withholds(after, *span, session)]
         if echoes and message.role == Role.ASSISTANT:
             plan.paraphrase_ids.append(message.id)
@@ -187,8 +187,8 @@ def _without(message: Message, spans: Sequence[Span]) -> bytes | None:
 def _parts(
     plan: Plan, target: Target, blanked: set[str], lines: set[tuple[str, str]], rewritten: Mapping[str, str]
 ) -> None:
-    kept = {m.id for m in plan.holdings.memories if m.kind != MemoryKind.TRAJECTORY} - blanked
-    for part in plan.holdings.parts:
+    kept = {m.id for m in plan.texts.memories if m.kind != MemoryKind.TRAJECTORY} - blanked
+    for part in plan.texts.parts:
         if part.item_id in kept:
             continue
         lost_words = part.item_id in rewritten and part.text not in rewritten[part.item_id]

@@ -8,22 +8,22 @@ _OF_A_MESSAGE = ("name", "external_id", "tool_calls_json", "tool_call_id", "vect
 
 
 def erase_everything(plan: Plan) -> None:
-    held = plan.holdings
-    for session in held.sessions.values():
+    texts = plan.texts
+    for session in texts.sessions.values():
         plan.close_session(session)
-    for message in held.messages:
+    for message in texts.messages:
         plan.rewrite(message, text=ERASED, passages=(), **dict.fromkeys(_OF_A_MESSAGE), **quarantine(None))
-    for part in held.parts:
+    for part in texts.parts:
         plan.rewrite(part, prefix="", text=ERASED)
-    for memory in held.memories:
+    for memory in texts.memories:
         if not memory.erasure_id:
             plan.blank_memory(memory)
-    for revision in held.revisions:
+    for revision in texts.revisions:
         plan.rewrite_revision(revision, ERASED)
-    for derived in held.derived:
+    for derived in texts.derived:
         if not derived.erasure_id:
             plan.blank_derived(derived)
-    for reference in held.references:
+    for reference in texts.references:
         plan.rewrite_reference(reference, name=ERASED, kind=ERASED, locator=ERASED)
-    for note in held.notes:
+    for note in texts.notes:
         plan.delete_note(note)

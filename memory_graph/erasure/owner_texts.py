@@ -10,38 +10,38 @@ from memory_graph.model.parts import Part
 from memory_graph.store.database import Runner
 
 
-class HeldRevision(Revision):
+class OwnedRevision(Revision):
     memory_id: str
     source_ids: tuple[str, ...]
     """The facts that a machine wrote it from."""
 
 
 @dataclass(frozen=True)
-class Holdings:
+class OwnerTexts:
     agent_id: str
     owner_id: str
     counter: int
     sessions: dict[str, Session]
     messages: list[Message]
     memories: list[Memory]
-    revisions: list[HeldRevision]
+    revisions: list[OwnedRevision]
     derived: list[Derived]
     parts: list[Part]
     references: list[Reference]
     notes: list[Note]
 
 
-async def read_holdings(runner: Runner, owner_id: str) -> Holdings:
+async def read_owner_texts(runner: Runner, owner_id: str) -> OwnerTexts:
     """Takes the owner's lock, so in a transaction nothing is added until it ends."""
     [row] = await runner.run("erasure/read_owner_texts", owner_id=owner_id)
-    return Holdings(
+    return OwnerTexts(
         agent_id=row["agent_id"],
         owner_id=owner_id,
         counter=row["counter"],
         sessions={each["id"]: Session.model_validate(each) for each in row["sessions"]},
         messages=[Message.model_validate(each) for each in row["messages"]],
         memories=[Memory.model_validate(each) for each in row["memories"]],
-        revisions=[HeldRevision.model_validate(each) for each in row["revisions"]],
+        revisions=[OwnedRevision.model_validate(each) for each in row["revisions"]],
         derived=[parse_derived(each) for each in row["derived"]],
         parts=[Part.model_validate(each) for each in row["parts"]],
         references=[Reference.model_validate(each) for each in row["references"]],

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from memory_graph.erasure.owner_texts import HeldRevision, Holdings
+from memory_graph.erasure.owner_texts import OwnedRevision, OwnerTexts
 from memory_graph.memories.upkeep import rewrite_job
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Reference, Session
@@ -21,8 +21,8 @@ from memory_graph.text.terms import fold
 
 
 class Plan:
-    def __init__(self, holdings: Holdings, erasure: Erasure, trace_key: bytes) -> None:
-        self.holdings = holdings
+    def __init__(self, texts: OwnerTexts, erasure: Erasure, trace_key: bytes) -> None:
+        self.texts = texts
         self.erasure = erasure
         self._trace_key = trace_key
         self.also_erased_ids: list[str] = []
@@ -65,7 +65,7 @@ class Plan:
             "vector": bytes(len(memory.vector)),
             "deleted_at": memory.deleted_at or at,
             "withdrawn_at": at,
-            "withdrawn_counter": self.holdings.counter + 1,
+            "withdrawn_counter": self.texts.counter + 1,
             "erasure_id": self.erasure.id,
             **dict.fromkeys(("topic", "value", "due_at")),
             **quarantine(None),
@@ -76,7 +76,7 @@ class Plan:
         )
         self._counts["memory"] += 1
 
-    def rewrite_revision(self, revision: HeldRevision, text: str) -> None:
+    def rewrite_revision(self, revision: OwnedRevision, text: str) -> None:
         self._edits["revisions"].append({"id": revision.id, "memory_id": revision.memory_id, "text": text})
 
     def blank_derived(self, derived: Derived) -> None:
@@ -114,13 +114,13 @@ class Plan:
         """Also calls off the owner's running jobs and model calls, which have read the text that goes."""
         await transaction.run(
             "erasure/apply_plan",
-            owner_id=self.holdings.owner_id,
+            owner_id=self.texts.owner_id,
             erasure=self.erasure.properties(),
             tally=vars(self.tally),
             most_listed=MOST_LISTED,
             history=[change.properties() for change in self._changes],
             deleted_note_ids=self._deleted_note_ids,
-            running_session_ids=[each.id for each in self.holdings.sessions.values() if not each.ended_at],
+            running_session_ids=[each.id for each in self.texts.sessions.values() if not each.ended_at],
             **self._edits,
         )
         await add_jobs(transaction, self.jobs)

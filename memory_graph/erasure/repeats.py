@@ -22,39 +22,39 @@ _ENOUGH = 0.6
 
 class _Word(NamedTuple):
     stem: str
-    telling: bool
+    is_content: bool
     start: int
     end: int
 
 
 class Repeats:
-    """A repeat is a run of a wording's words that holds most of its telling ones, or a whole phrase."""
+    """A repeat is a run of a wording's words that holds most of its content words, or a whole phrase."""
 
     def __init__(self, wordings: Iterable[str], phrases: Iterable[str] = ()) -> None:
         self._places: dict[str, list[tuple[Sequence[_Word], int, int]]] = defaultdict(list)
         for whole, texts in ((False, wordings), (True, phrases)):
             for words in map(_words, set(texts)):
-                telling = [i for i, word in enumerate(words) if word.telling]
-                if not telling:  # "Will do it" tells only as a whole.
-                    words = [word._replace(telling=True) for word in words]
-                    telling = list(range(len(words)))
-                count = len(telling)
+                content = [i for i, word in enumerate(words) if word.is_content]
+                if not content:  # "Will do it" has no content word, so it counts only as a whole.
+                    words = [word._replace(is_content=True) for word in words]
+                    content = list(range(len(words)))
+                count = len(content)
                 needed = count if whole else min(count, _ALWAYS_ENOUGH, max(2, math.ceil(count * _ENOUGH)))
-                for i in telling[: count - needed + 1]:
+                for i in content[: count - needed + 1]:
                     self._places[words[i].stem].append((words, i, needed))
 
     def spans(self, text: str) -> list[Span]:
         said, spans, covered = _words(text), [], 0
         for at, word in enumerate(said):
             for wording, start, needed in self._places.get(word.stem, ()):
-                telling = last = 0
+                content = last = 0
                 pairs = zip(wording[start:], said[at : at + len(wording)], strict=False)
                 for length, (own, other) in enumerate(pairs, start=1):
                     if own.stem != other.stem:
                         break
-                    if own.telling:
-                        telling, last = telling + 1, length
-                if telling >= needed and at + last > covered:
+                    if own.is_content:
+                        content, last = content + 1, length
+                if content >= needed and at + last > covered:
                     covered = at + last
                     spans.append((word.start, said[covered - 1].end))
         return spans
@@ -101,7 +101,7 @@ def names_in(text: str) -> Iterator[str]:
     for word in _words(text):
         spelled = text[word.start : word.end]
         opens = text[: word.start].rstrip(' "“¿¡')[-1:] in ("", ".", "!", "?", ":")
-        if word.telling and spelled[0].isupper() and not opens and fold(spelled) not in CALENDAR_WORDS:
+        if word.is_content and spelled[0].isupper() and not opens and fold(spelled) not in CALENDAR_WORDS:
             yield spelled
 
 

@@ -20,7 +20,7 @@ from memory_graph.traces.injections import read_contents, read_manifests
 from memory_graph.traces.sources import SOURCES, Evidence
 from memory_graph.traces.transcripts import read_messages
 
-_STATEMENTS = ("fact", "commitment")
+_SOURCED_KINDS = ("fact", "commitment")
 _REPEATS = 0.6
 
 
@@ -67,7 +67,7 @@ class PastCall:
         manifest = manifests[-1]
         contents = await read_contents(database, manifest.detail.content_ids())
         injections = injections_of(manifest, contents)
-        ids = [each.item_id for each in injections if kind_of(each.item_id) in _STATEMENTS]
+        ids = [each.item_id for each in injections if kind_of(each.item_id) in _SOURCED_KINDS]
         pages = await SOURCES.pages(database, ids, Window(LARGEST_PAGE), {})
         model = manifest.model or services.chat_model(await require(database, Agent, turn.agent_id, "turnId"))
         answer = next((each for each in messages if each.position > manifest.position), None)
@@ -79,11 +79,11 @@ class PastCall:
     def variant(self, without: Collection[str], reworded: Mapping[str, str] = {}) -> Variant:
         """A memory takes its echoes with it, or the model would still be told the same thing."""
         gone = [each for each in self.injections if each.item_id in without or each.item_id in reworded]
-        statements = [each for each in gone if kind_of(each.item_id) in _STATEMENTS]
+        memories = [each for each in gone if kind_of(each.item_id) in _SOURCED_KINDS]
         texts = {each.part_id: as_data(reworded.get(each.item_id, "")) for each in gone}
         for each in self.injections:
-            if each.part_id not in texts and kind_of(each.item_id) not in (*_STATEMENTS, "reference"):
-                texts[each.part_id] = self._without_echoes(each, statements)
+            if each.part_id not in texts and kind_of(each.item_id) not in (*_SOURCED_KINDS, "reference"):
+                texts[each.part_id] = self._without_echoes(each, memories)
         altered = [each for each in self.injections if texts.get(each.part_id, each.text) != each.text]
         contents = {
             id: part.model_copy(update={"text": texts.get(id, part.text)})
@@ -105,16 +105,16 @@ class PastCall:
         services.metrics.tokens.labels("replay").inc(completion.tokens)
         return _as_text(completion)
 
-    def _without_echoes(self, line: Injection, statements: Sequence[Injection]) -> str:
+    def _without_echoes(self, line: Injection, memories: Sequence[Injection]) -> str:
         """An excerpt goes whole. A summary, portrait, digest or trajectory loses only the sentences."""
         if kind_of(line.item_id) == "message":
             quotes = (
-                s for each in statements for s in self.sources[each.item_id] if s.message.id == line.item_id
+                s for each in memories for s in self.sources[each.item_id] if s.message.id == line.item_id
             )
             quoted = any(as_data(s.quote) in line.text or line.text in as_data(s.quote) for s in quotes)
-            return "" if quoted or _repeats(line.text, statements) else line.text
+            return "" if quoted or _repeats(line.text, memories) else line.text
         sentences = [line.text[start:end] for start, end in split_sentences(line.text)]
-        kept = [each for each in sentences if not _repeats(each, statements)]
+        kept = [each for each in sentences if not _repeats(each, memories)]
         return line.text if kept == sentences else " ".join(kept)
 
 
@@ -143,9 +143,9 @@ async def replay(
     return Replay(variant.messages, variant.altered, call.original_reply, reply, control_reply)
 
 
-def _repeats(text: str, statements: Sequence[Injection]) -> bool:
+def _repeats(text: str, memories: Sequence[Injection]) -> bool:
     said = content_terms(text)
-    wordings = (content_terms(each.text) for each in statements)
+    wordings = (content_terms(each.text) for each in memories)
     return any(terms and len(terms & said) >= _REPEATS * len(terms) for terms in wordings)
 
 

@@ -9,7 +9,7 @@ import neo4j
 from neo4j import exceptions, graph
 
 from memory_graph.model.errors import DatabaseUnavailable, ErrorCode, Refusal
-from memory_graph.store.database import Login
+from memory_graph.store.database import Login, blocking_driver
 
 
 @contextmanager
@@ -17,10 +17,9 @@ def reading(
     login: Login, text: str, parameters: Mapping[str, Any], seconds: float
 ) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
     """The columns, and the rows as they arrive, in values that JSON can hold. Nothing is ever committed."""
-    quiet: dict[str, Any] = {"notifications_min_severity": "OFF", "telemetry_disabled": True}
     try:
         with (
-            neo4j.GraphDatabase.driver(login.uri, auth=(login.user, login.password), **quiet) as driver,
+            blocking_driver(login, notifications_min_severity="OFF") as driver,
             driver.session(default_access_mode=neo4j.READ_ACCESS) as session,
         ):
             transaction = session.begin_transaction(timeout=seconds)

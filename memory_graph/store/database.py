@@ -141,6 +141,12 @@ async def _all(rows: AsyncIterator[Row]) -> list[Row]:
     return [row async for row in rows]
 
 
+def blocking_driver(login: Login, **options: Any) -> neo4j.Driver:
+    """Returns a driver for code that runs outside an event loop, with its telemetry off."""
+    auth = (login.user, login.password)
+    return neo4j.GraphDatabase.driver(login.uri, auth=auth, telemetry_disabled=True, **options)
+
+
 def _driver(login: Login) -> neo4j.AsyncDriver:
     return neo4j.AsyncGraphDatabase.driver(
         login.uri,

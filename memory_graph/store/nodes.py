@@ -47,8 +47,12 @@ async def read_nodes(database: Database, ids: Iterable[str]) -> dict[str, Record
     return {node.id: node for node in surviving(parse_node, row["nodes"])}
 
 
+async def read_node(database: Database, node_id: str) -> Record | None:
+    return (await read_nodes(database, [node_id])).get(node_id)
+
+
 async def require(database: Database, record: type[R], node_id: str, field: str, called: str = "") -> R:
-    found = (await read_nodes(database, [node_id])).get(node_id)
+    found = await read_node(database, node_id)
     if not isinstance(found, record):
         raise not_found(called or record.__name__.lower(), field)
     return found

@@ -1,12 +1,12 @@
 """Where memories went: the turns that received an item, and the items that a turn received."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator
 
-from memory_graph.model.base import Value
+from memory_graph.model.base import Record, Value
 from memory_graph.model.conversations import Message
 from memory_graph.model.derived import Digest
 from memory_graph.model.ids import kind_of
@@ -51,8 +51,12 @@ async def read_manifests(database: Database, turn_ids: Sequence[str]) -> list[li
 
 
 async def read_contents(database: Database, ids: Iterable[str]) -> Contents:
-    found = await read_nodes(database, ids)
-    return {node.id: node for node in found.values() if isinstance(node, Part | Message)}
+    return contents_among(await read_nodes(database, ids))
+
+
+def contents_among(nodes: Mapping[str, Record]) -> Contents:
+    """Returns the parts and messages, which are what a prompt is assembled from."""
+    return {id: node for id, node in nodes.items() if isinstance(node, Part | Message)}
 
 
 class KnowledgeDelivery(NamedTuple):

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from more_itertools import chunked
+
 from memory_graph.memories.listing import read_revisions
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Message, Turn
@@ -15,7 +17,7 @@ from memory_graph.model.injections import Injection, injections_of
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import Channel, Role
 from memory_graph.store.database import Database
-from memory_graph.store.nodes import read_nodes
+from memory_graph.store.nodes import read_node, read_nodes
 from memory_graph.store.paging import LARGEST_PAGE
 from memory_graph.traces.injections import INJECTIONS, read_contents, read_manifests
 from memory_graph.traces.sources import BUILT_ON, SOURCES, read_extracted
@@ -26,7 +28,7 @@ Json = dict[str, Any]
 
 async def as_prov(database: Database, node_id: str) -> Json:
     """Of a memory or a derived text, its sources and every use. Of a turn, what it received and what it gave."""
-    subject, document = (await read_nodes(database, [node_id])).get(node_id), _Document(database)
+    subject, document = await read_node(database, node_id), _Document(database)
     if isinstance(subject, Turn):
         await document.add_received(subject)
     elif isinstance(subject, Memory | Derived):
@@ -70,8 +72,7 @@ class _Document:
             await self._add_item(item)
 
     async def finished(self) -> Json:
-        ids = list(self._turn_ids)
-        for page in (ids[start : start + LARGEST_PAGE] for start in range(0, len(ids), LARGEST_PAGE)):
+        for page in chunked(list(self._turn_ids), LARGEST_PAGE):
             turns = await read_nodes(self._database, page)
             for turn_id, messages in zip(page, await read_messages(self._database, page), strict=True):
                 if isinstance(turn := turns[turn_id], Turn):

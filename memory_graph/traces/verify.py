@@ -19,6 +19,7 @@ from memory_graph.model.parts import Part
 from memory_graph.model.seals import erasure_seal, is_unaltered
 from memory_graph.store.database import Database, Row
 from memory_graph.store.nodes import read_nodes
+from memory_graph.traces.injections import contents_among
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class _StoredTurn:
 
 
 @dataclass(frozen=True)
-class _Evidence:
+class _SealChecker:
     key: bytes
     contents: Contents
     erasure_ids: set[str]
@@ -68,17 +69,18 @@ async def verify_chain(row: Row, key: bytes, find: Finder) -> Verification:
     try:
         session, turns = Session.model_validate(row["session"]), [_parse(each) for each in row["turns"]]
         sent = await find({each for turn in turns for m in turn.manifests for each in m.detail.content_ids()})
-        contents = {id: each for id, each in sent.items() if isinstance(each, Part | Message)}
+        contents = contents_among(sent)
         held = (*contents.values(), *(message for turn in turns for message in turn.messages))
         erasures = await find({each.erasure_id for each in held if each.erasure_id})
         sealed = {
             e.id for e in erasures.values() if isinstance(e, Erasure) and e.seal == erasure_seal(key, e)
         }
-        faults = sorted(
-            _faults(session, turns, _Evidence(key, contents, sealed)), key=lambda fault: fault[0] or 1e9
+        problems = sorted(
+            _problems(session, turns, _SealChecker(key, contents, sealed)),
+            key=lambda problem: problem[0] or 1e9,
         )
-        if faults:
-            raise _Broken(*faults[0])
+        if problems:
+            raise _Broken(*problems[0])
     except _Broken as broken:
         return broken.verification
     except ValidationError:
@@ -103,17 +105,17 @@ def _parse(row: Row) -> _StoredTurn:
     return _StoredTurn(row["id"], row["index"], at, messages, manifests, row["edges"])
 
 
-def _faults(
-    session: Session, turns: list[_StoredTurn], evidence: _Evidence
+def _problems(
+    session: Session, turns: list[_StoredTurn], checker: _SealChecker
 ) -> Iterator[tuple[int | None, str]]:
     indexes = {turn.index for turn in turns}
     missing = [index for index in range(1, session.turn_count + 1) if index not in indexes]
     yield from ((index, f"Turn {index} is missing.") for index in missing)
     for turn in turns:
-        yield from ((turn.index, f"{what} of turn {turn.index}.") for what in _altered(turn, evidence))
+        yield from ((turn.index, f"{what} of turn {turn.index}.") for what in _altered(turn, checker))
 
     # A gap after a reply belongs to the next turn; one after anything else, to the turn that it cuts short.
-    chain, gap_at = Chain(evidence.key, session.id), 1
+    chain, gap_at = Chain(checker.key, session.id), 1
     events: list[tuple[Message | Manifest, int]] = [(m, turn.index) for turn in turns for m in turn.messages]
     events += [(manifest, turn.index) for turn in turns for manifest in turn.manifests]
     for event, index in sorted(events, key=lambda pair: pair[0].position):
@@ -122,7 +124,7 @@ def _faults(
                 yield gap_at, f"A message or manifest of turn {gap_at} is missing."
             return
         gap_at = index + (isinstance(event, Message) and reply_of([event]) is not None)
-        if not hmac.compare_digest(seal_event(event, chain, evidence.contents), event.seal or b""):
+        if not hmac.compare_digest(seal_event(event, chain, checker.contents), event.seal or b""):
             yield index, f"A {type(event).__name__.lower()} of turn {index} does not match its seal."
             return
     if not missing and not hmac.compare_digest(chain.head_seal, session.head_seal):
@@ -137,18 +139,18 @@ def seal_event(event: Message | Manifest, chain: Chain, contents: Contents) -> b
     return chain.append(manifest_event(event, event.detail, contents))
 
 
-def _altered(turn: _StoredTurn, evidence: _Evidence) -> Iterator[str]:
+def _altered(turn: _StoredTurn, checker: _SealChecker) -> Iterator[str]:
     """What the chain's digests and the manifests say a turn should hold, against what it does."""
     if not turn.messages or any((m.turn_id, m.turn_index) != (turn.id, turn.index) for m in turn.messages):
         yield "The messages are not those"
-    if not all(map(evidence.vouches_for, turn.messages)):
+    if not all(map(checker.vouches_for, turn.messages)):
         yield "The text was changed in a message"
     if turn.messages and turn.at != min(turn.messages, key=lambda message: message.position).at:
         yield "The time was changed"
     expected: dict[tuple[str, int | None], list[Any]] = {}
     for manifest in turn.manifests:
-        for part in map(evidence.contents.get, manifest.detail.content_ids()):
-            if isinstance(part, Part) and not evidence.vouches_for(part):
+        for part in map(checker.contents.get, manifest.detail.content_ids()):
+            if isinstance(part, Part) and not checker.vouches_for(part):
                 yield "The text was changed in the prompt"
         for each in manifest.detail.injections:
             edge = [each.item_id, each.item_id, turn.id, each.part_id, each.revision, each.layer, each.rank]

@@ -1,10 +1,10 @@
 """The embedded database's password. The data folder always keeps the one that opens the store."""
 
-from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError
 
 from memory_graph.data_folder import DataFolder, write_privately
 from memory_graph.model.errors import StartupError
+from memory_graph.store.database import Login, blocking_driver
 from memory_graph.store.embedded.installation import Installation
 
 USER = "neo4j"
@@ -52,14 +52,14 @@ def adopt_password(uri: str, folder: DataFolder, password: str) -> None:
                 f"The database in {folder.neo4j_home} refuses its password, which must have been changed "
                 "outside Rastro. Set RASTRO_NEO4J_PASSWORD to the current one."
             )
-        with GraphDatabase.driver(uri, auth=(USER, kept), telemetry_disabled=True) as driver:
+        with blocking_driver(Login(uri, USER, kept)) as driver:
             driver.execute_query(CHANGE_PASSWORD, old=kept, new=password, database_="system")
     if kept != password:
         folder.keep_secret(SECRET, password)
 
 
 def _opens(uri: str, password: str) -> bool:
-    with GraphDatabase.driver(uri, auth=(USER, password), telemetry_disabled=True) as driver:
+    with blocking_driver(Login(uri, USER, password)) as driver:
         try:
             driver.verify_connectivity()
         except AuthError:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from neo4j import GraphDatabase
 from neo4j.exceptions import DriverError, Neo4jError
 
 from memory_graph.data_folder import DataFolder
 from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
-from memory_graph.store.database import Login
+from memory_graph.store.database import Login, blocking_driver
 from memory_graph.store.embedded.class_archive import ClassArchive, class_archive
 from memory_graph.store.embedded.installation import Installation, install
 from memory_graph.store.embedded.new_store import creating_store_if_new
@@ -61,7 +60,7 @@ def _serving(
             jvm.wait_until_started()
             try:
                 adopt_password(bolt.uri, folder, password)
-                _ask_something(bolt)
+                _check_database_is_open(bolt)
             except (DriverError, Neo4jError) as error:
                 raise jvm.failure(f"Neo4j started but does not answer: {error}") from error
         if archive.to_be_written:
@@ -75,8 +74,7 @@ def _stop_and_keep(jvm: Jvm, archive: ClassArchive, progress: Progress) -> None:
             archive.keep_draft()
 
 
-def _ask_something(bolt: Login) -> None:
+def _check_database_is_open(bolt: Login) -> None:
     """Neo4j says that it has started even when its database could not be opened."""
-    driver = GraphDatabase.driver(bolt.uri, auth=(bolt.user, bolt.password), telemetry_disabled=True)
-    with driver, driver.session(database="neo4j") as session:
+    with blocking_driver(bolt) as driver, driver.session(database="neo4j") as session:
         session.run("RETURN 1").consume()
