@@ -26,6 +26,8 @@ _NAME = re.compile(r"\w+")
 
 
 class InvalidQuery(Exception):
+    """A query that does not parse, or that the schema's validation refuses."""
+
     def __init__(self, errors: list[gql.GraphQLError]) -> None:
         self.errors = errors
 
@@ -49,6 +51,7 @@ class _Limits:
 def admit(
     schema: gql.GraphQLSchema, context: Context, query: str, variables: Mapping[str, Any], name: str | None
 ) -> Admitted:
+    """Returns the parsed operation if this key may run it, and otherwise raises the reason."""
     settings, key = context.services.settings, context.key
     if len(query) > settings.max_query_chars:
         problem = f"The query has {len(query):,} characters"
@@ -66,7 +69,7 @@ def admit(
 
 
 def _sizes(query: str, variables: Mapping[str, Any]) -> Sizes:
-    """The variables that could be a page's size. A null is kept, since it overrides a default."""
+    """Returns the variables that could be a page's size. A null is kept, since it overrides a default."""
     numbers = {
         name: v for name, v in variables.items() if v is None or (isinstance(v, int | float) and v == v)
     }
@@ -110,7 +113,7 @@ def _check(
 
 
 _check_cached = lru_cache(maxsize=256)(_check)
-"""A refusal is an exception, so only what was admitted takes up memory."""
+"""Remembers the queries that passed. A refusal is an exception, so it takes up no memory."""
 
 
 def _parse(query: str, limits: _Limits) -> gql.DocumentNode:

@@ -85,7 +85,10 @@ async def backend(
     *,
     as_worker: bool = False,
 ) -> AsyncIterator[Services]:
-    """The services behind an app or a worker. With no Redis to send them to, a server runs its own jobs."""
+    """Opens the services behind an app or a worker.
+
+    With no Redis to send them to, a server runs its own jobs.
+    """
     redis_url = settings.redis_url.get_secret_value() if settings.redis_url else None
     async with AsyncExitStack() as stack:
         brokers = stack.enter_context(open_brokers(redis_url))

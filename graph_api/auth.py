@@ -20,7 +20,7 @@ _NO_KEY = (
 
 
 class Authenticator:
-    """Every route that holds data admits its callers through this."""
+    """Checks a caller's key, rate and role. Every route that holds data goes through it."""
 
     def __init__(self, services: Services, admin_key: str) -> None:
         self.services = services
@@ -28,6 +28,7 @@ class Authenticator:
         self._admin_key = admin_key.encode()
 
     async def key_of(self, secret: str) -> ApiKey | None:
+        """Returns the key that has this secret, or None if it is unknown, expired or revoked."""
         if hmac.compare_digest(secret.encode(), self._admin_key):
             return ROOT
         key = await self.services.keyring.find(secret)
@@ -59,7 +60,10 @@ def key_in_header(value: str | None) -> str:
 
 
 def key_in_payload(payload: object) -> str:
-    """Clients disagree on where in `connection_init` a key goes, so each usual place is tried."""
+    """Returns the key in a `connection_init` payload, or "".
+
+    Clients disagree on where it goes, so each usual place is tried.
+    """
     if not isinstance(payload, Mapping):
         return ""
     fields = {str(name).lower(): value for name, value in payload.items()}

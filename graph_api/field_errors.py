@@ -30,6 +30,9 @@ class ExplainFailures(MaskErrors):
 
 
 def _was_raised(error: GraphQLError) -> bool:
-    """Syntax, validation and variable errors are the caller's to read as they are."""
+    """Says whether a resolver raised the error.
+
+    Syntax, validation and variable errors are the caller's to read as they are.
+    """
     cause = error.original_error
     return cause is not None and not isinstance(cause, GraphQLError) and bool(error.path or not error.nodes)

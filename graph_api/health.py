@@ -12,7 +12,7 @@ from memory_graph.services import Services
 def add_health(app: FastAPI, services: Services) -> None:
     @app.get("/health/live")
     async def live() -> JSONResponse:
-        """Restarting Rastro would not bring Neo4j back, so this does not ask it."""
+        """Says that the process is up. It does not ask Neo4j, which restarting Rastro would not bring back."""
         return JSONResponse({"status": "ok"})
 
     @app.get("/health")

@@ -22,7 +22,7 @@ _DEEPEST_LIST = 4  # As in `input.messages[0].toolCalls`. Anything deeper is a J
 
 
 def limit_for(key: ApiKey, settings: Settings, usual: str, for_end_users: str) -> tuple[str, int]:
-    """The name and the value of whichever of two settings holds for this key."""
+    """Returns the name and the value of whichever of two settings holds for this key."""
     name = for_end_users if key.role == KeyRole.END_USER else usual
     return name, getattr(settings, name)
 
@@ -33,7 +33,7 @@ def too_large(problem: str, setting: str, limit: int, remedy: str) -> RequestErr
 
 
 async def read_body(request: Request, key: ApiKey, settings: Settings) -> bytes:
-    """Stops at the limit, so a body of any size costs no more memory than that."""
+    """Reads a request's body, or refuses it at the key's limit, so that none costs more memory than that."""
     setting, limit = limit_for(key, settings, "max_body_bytes", "max_end_user_body_bytes")
     refusal = too_large("The request's body has too many bytes", setting, limit, "Send less at once")
     if int(request.headers.get("content-length", 0)) > limit:
@@ -73,7 +73,10 @@ def without_long_lists(
 
 
 class RateLimiter:
-    """What each key has used. A user's END_USER tokens count as one, or minting more would lift the limits."""
+    """Counts each key's requests and open subscriptions.
+
+    A user's END_USER tokens count as one, or minting more would lift the limits.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -81,7 +84,10 @@ class RateLimiter:
         self._open: Counter[str] = Counter()
 
     def take_request(self, key: ApiKey) -> None:
-        """Each request adds to a debt that time pays off. A minute's worth may be owed."""
+        """Counts one request, or refuses it.
+
+        Each adds to a debt that time pays off, and a minute's worth may be owed.
+        """
         setting, limit = limit_for(key, self._settings, "requests_per_minute", "end_user_requests_per_minute")
         now, holder = time.monotonic(), key.user_id or key.id
         paid_off_at = max(self._paid_off_at.get(holder, now), now) + _MINUTE / limit

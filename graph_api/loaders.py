@@ -55,12 +55,12 @@ class Loaders:
         return MEMORIES.page_by_id(list(filter(wanted.admits, then)), window)
 
     async def find(self, record: type[R], node_id: str | None) -> R | None:
-        """None for an unknown id, or one of another kind."""
+        """Returns the node, or None for an unknown id or one of another kind."""
         found = await self.load(_read_nodes, node_id) if node_id else None
         return found if isinstance(found, record) else None
 
     def get(self, record: type[R], node_id: str) -> Awaitable[R]:
-        """For an id that another node refers to."""
+        """Returns a node that is known to exist, since another node refers to it."""
         return cast(Awaitable[R], self.load(_read_nodes, node_id))
 
     async def messages(self, turn: Turn) -> list[Message]:

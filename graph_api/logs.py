@@ -15,7 +15,7 @@ _OWN_LOGGERS = ("graph_api", "jobs", "memory_graph")
 
 
 def add_log_fields(**fields: object) -> None:
-    """Adds to every later line of this request."""
+    """Adds these fields to every later log line of this request."""
     if (current := log_fields.get()) is not None:
         current.update(fields)
 

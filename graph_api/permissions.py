@@ -150,7 +150,7 @@ ROLES = {
 
 
 def is_plumbing(kind: str, name: str) -> bool:
-    """It shows nothing that the field which leads to it does not, so it needs no role of its own."""
+    """Says whether a field needs no role of its own, as it shows no more than the field that leads to it."""
     paging = kind.endswith(("Connection", "Edge"))
     own_id = name == "id" and (kind, name) not in ROLES
     return paging or own_id or name == "userErrors" or kind.startswith("__") or name.startswith("__")

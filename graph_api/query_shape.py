@@ -46,7 +46,10 @@ class Shape:
 
 
 class QueryAnalyser:
-    """What the schema lacks is passed over here, and left for validation to refuse."""
+    """Finds an operation's depth, aliases, cost and forbidden fields.
+
+    What the schema lacks is passed over here, and left for validation to refuse.
+    """
 
     def __init__(
         self,
@@ -71,7 +74,10 @@ class QueryAnalyser:
         return self._selection(operation.selection_set, self._schema.get_root_type(operation.operation))
 
     def aliases_elsewhere(self, operation: gql.OperationDefinitionNode) -> int:
-        """In the document's other operations and fragments, which are validated though they are not run."""
+        """Counts the aliases in the document's other operations and fragments.
+
+        Those are validated, though they are not run.
+        """
         others = (
             self._selection(each.selection_set, self._schema.get_root_type(each.operation))
             for each in self._document.definitions

@@ -1,4 +1,4 @@
-"""A request that is turned away before anything is done for it."""
+"""The errors that refuse a whole request, and their HTTP statuses."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,6 +20,8 @@ _STATUSES = {
 
 @dataclass(eq=False)
 class RequestError(Exception):
+    """Why a request is refused before anything is done for it, in a form for HTTP and for GraphQL."""
+
     status: int
     code: str
     message: str

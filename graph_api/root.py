@@ -119,7 +119,7 @@ class _Schema(strawberry.Schema):
         return results()
 
     def process_errors(self, *_: Any, **__: Any) -> None:
-        """Strawberry would log each error with the query, which holds what users said."""
+        """Logs nothing. Strawberry would log each error with the query, which holds what users said."""
 
 
 def _within_limits(

@@ -54,7 +54,7 @@ class _Connection:
                 await self._send({"type": "websocket.close", "code": code, "reason": reason})
 
     async def watch(self) -> None:
-        """For a socket that is silent in both directions."""
+        """Checks the key now and then, so that a socket that is silent in both directions is closed too."""
         while not self._closed:
             await asyncio.sleep(TRUST_SECONDS)
             await self._check_key()

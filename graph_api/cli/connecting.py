@@ -30,7 +30,7 @@ def secret(settings: Settings, name: str) -> str:
 
 
 def running_database(settings: Settings) -> Login | None:
-    """The external Neo4j, or else the one that the data folder's server is using."""
+    """Returns the login of the external Neo4j, or else of the one that the data folder's server is using."""
     if settings.neo4j_uri:
         if (password := _reveal(settings.neo4j_password)) is None:
             raise StartupError("RASTRO_NEO4J_URI is set, so RASTRO_NEO4J_PASSWORD is needed too.")
@@ -42,7 +42,7 @@ def running_database(settings: Settings) -> Login | None:
 
 @contextmanager
 def own_database(settings: Settings) -> Iterator[Login]:
-    """The external Neo4j, or else the embedded one, started. The caller has claimed the data folder."""
+    """Yields the external Neo4j, or else starts the embedded one. The caller has claimed the data folder."""
     if settings.neo4j_uri and (login := running_database(settings)):
         yield login
         return
@@ -53,7 +53,7 @@ def own_database(settings: Settings) -> Iterator[Login]:
 
 @contextmanager
 def any_database(settings: Settings, *, may_create: bool = False) -> Iterator[Login]:
-    """With no server running, the embedded Neo4j is started for the length of the block."""
+    """Yields the running database, or else starts the embedded one for the length of the block."""
     if login := running_database(settings):
         yield login
         return
@@ -67,6 +67,8 @@ def any_database(settings: Settings, *, may_create: bool = False) -> Iterator[Lo
 def with_services(
     settings: Settings, work: Callable[[Services], Awaitable[T]], *, may_create: bool = False
 ) -> T:
+    """Runs `work` to its end on the installation's services, and returns its result."""
+
     async def run(login: Login) -> T:
         async with attach_services(settings, login, secret(settings, "trace_key"), progress) as services:
             return await work(services)
@@ -76,7 +78,7 @@ def with_services(
 
 
 async def agent_id_of(services: Services, given: str | None) -> str | None:
-    """An id is taken as it is, since it may be that of an erased agent."""
+    """Returns the id that `--agent` names. An id is taken as it is, since it may be that of an erased agent."""
     if given is None or kind_of(given) == "agent":
         return given
     return (await find_agent(services.database, given, "--agent")).id

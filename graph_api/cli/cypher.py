@@ -57,6 +57,7 @@ def cypher(
 
 
 def _resolved(statement: str, settings: list[str]) -> tuple[str, dict[str, Any]]:
+    """Returns the text and the parameters of a statement, a file or a recipe."""
     from memory_graph.files.encodings import read_text
     from memory_graph.investigation.cookbook import recipe, recipes
 
@@ -77,7 +78,7 @@ def _resolved(statement: str, settings: list[str]) -> tuple[str, dict[str, Any]]
 
 
 def _value(text: str) -> Any:
-    """JSON if it is that, such as 7 or true or "7", and otherwise text."""
+    """Reads a parameter as JSON if it is that, such as 7 or true or "7", and otherwise as text."""
     with suppress(ValueError):
         return json.loads(text)
     return text

@@ -77,7 +77,10 @@ async def _export(
 
 @contextmanager
 def _writing(path: Path | None, force: bool) -> Iterator[Write]:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Yields a writer to the file, or to standard output.
+
+    The file appears whole or not at all, and only its owner can read it.
+    """
     if path is None:
         yield sys.stdout.write
         return

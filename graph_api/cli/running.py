@@ -66,7 +66,10 @@ def run(settings: Settings, *, first: Task | None = None, serve: bool = True) ->
 
 
 def run_worker(settings: Settings, metrics_port: int | None) -> None:
-    """A worker holds no data folder. It only reads one, for whatever the settings leave out."""
+    """Runs jobs from Redis until it is told to stop.
+
+    A worker holds no data folder. It only reads one, for whatever the settings leave out.
+    """
     _prepare_process(settings)
     if not settings.redis_url:
         raise StartupError(
@@ -110,7 +113,8 @@ async def _run_server(resources: _Resources, first: Task | None) -> None:
 async def _work(resources: _Resources, metrics_port: int | None) -> None:
     async with resources.backend(as_worker=True) as services:
         if metrics_port is not None:
-            listen(resources.settings.host, metrics_port).close()  # For its plain words about a port in use.
+            # Tried first for its plain words about a port in use.
+            listen(resources.settings.host, metrics_port).close()
             start_http_server(metrics_port, resources.settings.host, services.metrics.registry)
         out.print("The worker is ready. Press Ctrl-C to stop.")
         with suppress(asyncio.CancelledError):
@@ -121,32 +125,32 @@ async def _work(resources: _Resources, metrics_port: int | None) -> None:
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Uvicorn's own would raise the signal again afterwards, in the middle of Rastro's shutdown."""
+        """Stops the server on a signal.
+
+        Uvicorn's own handler would raise the signal again afterwards, in the middle of Rastro's shutdown.
+        """
         _on_stop_signal(self.handle_exit)
         yield
 
 
 async def _serve(resources: _Resources, listener: socket.socket, services: Services) -> None:
+    settings, login, folder = resources.settings, resources.login, resources.folder
     admin_key, url = resources.secret("admin_key"), url_of(listener)
     config = server_config(services, admin_key)
-    if resources.settings.model:
+    if settings.model:
         services.detach(services.models.warm_up())
-    resources.folder.publish(RunningServer(os.getpid(), url, resources.login.uri, resources.login.user))
+    folder.publish(RunningServer(os.getpid(), url, login.uri, login.user))
     # A key that the operator chose is theirs to hand out, and stays out of logs.
-    sign_in = "" if resources.settings.admin_key else f"#key={quote(admin_key, safe='')}"
-    engine = (
-        resources.settings.extraction_model
-        or resources.settings.model
-        or "rules (set RASTRO_MODEL to use a model)"
-    )
+    sign_in = "" if settings.admin_key else f"#key={quote(admin_key, safe='')}"
+    engine = settings.extraction_model or settings.model or "rules (set RASTRO_MODEL to use a model)"
     out.print(
         f"\nRastro is ready. Press Ctrl-C to stop.\n"
         f"  Console     {url}/{sign_in}\n"
         f"  GraphiQL    {url}/graphql{sign_in}\n"
         f"  OpenAI API  {url}/v1\n"
         f"  MCP         {url}/mcp\n"
-        f"  Neo4j       {resources.login.uri} (user {resources.login.user})\n"
-        f"  Data        {resources.folder.path}\n"
+        f"  Neo4j       {login.uri} (user {login.user})\n"
+        f"  Data        {folder.path}\n"
         f"  Extraction  {engine}",
         soft_wrap=True,
     )
@@ -155,7 +159,7 @@ async def _serve(resources: _Resources, listener: socket.socket, services: Servi
 
 
 def _load_embedder_in_background(settings: Settings) -> Future[Embedder]:
-    """On a daemon thread, so that Ctrl-C does not wait for a download."""
+    """Starts loading the embedder, on a daemon thread so that Ctrl-C does not wait for a download."""
     future: Future[Embedder] = Future()
 
     def load() -> None:

@@ -30,7 +30,7 @@ _lock = threading.Lock()
 
 @contextmanager
 def progress(description: str, total: int | None) -> Iterator[Advance]:
-    """A bar on a terminal, and one line anywhere else."""
+    """Shows a step's progress: as a bar on a terminal, and as one line anywhere else."""
     if not _err.is_terminal:
         _err.print(f"{description}...", soft_wrap=True)
         yield lambda units: None

@@ -25,7 +25,7 @@ async def tuned() -> AsyncIterator[None]:
 
 
 async def _return_freed_memory() -> None:
-    """glibc keeps the holes that large reads leave in its heap, unless it is asked to give them back."""
+    """Asks glibc now and then to give back the holes that large reads leave in its heap."""
     trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
     while trim:
         await asyncio.to_thread(trim, 0)

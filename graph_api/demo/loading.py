@@ -28,7 +28,7 @@ from memory_graph.tiers.harvest import harvest_job
 from memory_graph.traces.sources import read_extracted
 
 AGENT_ID = "agent_0000demo"
-"""Fixed, so that a second run finds it; and low, so that it is listed first."""
+"""The demo agent's id. Fixed, so that a second run finds it; and low, so that it is listed first."""
 _BUILDER = "demo"
 
 
@@ -70,7 +70,7 @@ async def load_sample(services: Services, progress: Progress) -> None:
 
 
 async def showcase_fact(services: Services) -> str | None:
-    """The first customer's allergy, or else their oldest fact."""
+    """Returns the id of the first customer's allergy, or else of their oldest fact."""
     [user] = await find_users(services.database, [(AGENT_ID, read_sample().users[0].external_id)])
     memories = (await services.working_sets.of_user(user)).by_priority() if user else []
     facts = (memory for memory in memories if memory.kind == MemoryKind.FACT)
@@ -79,7 +79,7 @@ async def showcase_fact(services: Services) -> str | None:
 
 
 async def _teach(services: Services, shop: Shop) -> None:
-    """A builder types in the first policies, and the manager teaches the rest in Training."""
+    """Gives the agent its knowledge: a builder types in the first policies, and Training teaches the rest."""
     session = await start_session(services, AGENT_ID, None, SessionMode.TRAINING, "induction")
     if session.ended_at:
         return
@@ -91,7 +91,7 @@ async def _teach(services: Services, shop: Shop) -> None:
 
 
 async def _annotate_and_edit(services: Services, exchange: Exchange, turn: Turn) -> None:
-    """What the shop's builder did on reading a turn."""
+    """Adds the note and makes the edit that the sample gives for this turn."""
     if exchange.note and not (await read_notes(services.database, [turn.id]))[0]:
         await add_note(services, turn.id, exchange.note.text, exchange.note.better_reply, _BUILDER)
     for fact in (await read_extracted(services.database, [turn.id]))[0] if exchange.edit else ():
@@ -160,6 +160,9 @@ def _steps(exchange: Exchange) -> list[IncomingMessage]:
 
 
 async def _wait_for_jobs(services: Services) -> None:
-    """People type slowly enough for the last turn's facts to be there for the next. A script has to wait."""
+    """Waits until the agent has no pending job.
+
+    People type slowly enough for the last turn's facts to be there for the next. A script has to wait.
+    """
     while (await count_jobs(services.database, [AGENT_ID]))[0].pending:  # noqa: ASYNC110
         await asyncio.sleep(0.03)

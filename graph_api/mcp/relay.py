@@ -42,7 +42,7 @@ class Relay:
         )
 
     async def _ask(self, question: Callable[[Client], Awaitable[T]]) -> T:
-        """On a new connection each time, so that the server may restart in between."""
+        """Puts one request to the server, on a new connection so that the server may restart in between."""
         refusals: list[str] = []
 
         async def note_refusal(response: httpx2.Response) -> None:

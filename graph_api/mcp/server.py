@@ -22,7 +22,10 @@ log = logging.getLogger(__name__)
 
 
 async def serve_request(caller: Caller, scope: Scope, receive: Receive, send: Send) -> None:
-    """Every request needs a key, which a rebound DNS name cannot supply, so the Host header is not checked."""
+    """Answers one MCP request.
+
+    The Host header is not checked: every request needs a key, which a rebound DNS name cannot supply.
+    """
     most = caller.context.services.settings.max_body_bytes
     manager = StreamableHTTPSessionManager(
         _server_for(caller), json_response=True, stateless=True, max_request_body_size=most

@@ -32,7 +32,7 @@ class _Envelope:
         }
 
     def around(self, kind: str, choice: Json | None, usage: Json | None = None) -> bytes:
-        """Each call has its own id, since clients keep one message for each."""
+        """Encodes a completion or a chunk. Each call has its own id, since clients keep one message for each."""
         turn = self.turn
         return encode(
             {
@@ -61,7 +61,10 @@ async def whole(request: CompletionRequest, model: str, answering: Answering) ->
 
 
 async def streamed(request: CompletionRequest, model: str, answering: Answering) -> Response:
-    """Nothing is sent until the model has begun, so that a failure before then has its HTTP status."""
+    """Answers with server-sent events.
+
+    Nothing is sent until the model has begun, so that a failure before then has its HTTP status.
+    """
     pieces: asyncio.Queue[str | None] = asyncio.Queue()
     started: list[Turn] = []
     running = asyncio.ensure_future(answering(Call(pieces.put_nowait, started.append, request.options)))
@@ -105,7 +108,7 @@ def _finish_reason(turn: TurnResult, reply: Message) -> str:
 
 
 def _usage(turn: TurnResult) -> Json:
-    """The provider's own figures, memory included. A repeated request used none."""
+    """Returns the tokens as the provider counted them, memory included. A repeated request used none."""
     used = turn.completion or Completion("")
     return {
         "prompt_tokens": used.prompt_tokens,

@@ -17,7 +17,10 @@ _SYSTEM = ("system", "developer")
 
 
 class _Options(BaseModel):
-    """Passed on to the model. They are listed, so that no caller can set one of LiteLLM's own, such as `api_base`."""
+    """The options that are passed on to the model.
+
+    They are listed, so that no caller can set one of LiteLLM's own, such as `api_base`.
+    """
 
     temperature: float | None = Field(None, ge=0, le=2)
     top_p: float | None = Field(None, ge=0, le=1)

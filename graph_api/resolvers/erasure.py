@@ -57,5 +57,5 @@ class ErasureMutations:
 
 
 async def _shielded(info: Info, erasure: Coroutine[Any, Any, T]) -> T:
-    """It runs to its end even if the caller hangs up."""
+    """Runs an erasure to its end, even if the caller hangs up."""
     return await asyncio.shield(info.context.services.detach(erasure))

@@ -26,7 +26,7 @@ def described(description: str, **options: Any) -> Any:
 
 
 def or_none(value: T) -> T | None:
-    """An optional argument, where leaving it out means the same as null."""
+    """Returns None for an argument that was left out, where that means the same as null."""
     return None if value is strawberry.UNSET else value
 
 

@@ -15,7 +15,10 @@ _NO_ANSWER = "The agent cannot answer just now. Try again shortly."
 async def user_to_start_for(
     database: Database, key: ApiKey, mode: SessionMode, user_external_id: str | None
 ) -> str | None:
-    """An END_USER token needs no `userExternalId`, and takes no other than its own."""
+    """Returns the external id of the user to start a session for, or refuses the mode or the user.
+
+    An END_USER token needs no `userExternalId`, and takes no other than its own.
+    """
     if mode not in key.modes:
         raise Refusal(ErrorCode.FORBIDDEN, f"A {key.role} key cannot start a {mode} session.", "mode")
     if key.user_id is None:
@@ -27,7 +30,10 @@ async def user_to_start_for(
 
 
 async def agent_for(database: Database, key: ApiKey, named: str, field: str) -> Agent:
-    """An ADMIN key names an agent by id or name. Any other has its own, whatever else a client calls it."""
+    """Returns the agent that a request is for.
+
+    An ADMIN key names one by id or name. Any other key has its own, whatever else a client calls it.
+    """
     if not key.agent_id:
         return await find_agent(database, named, field)
     if kind_of(named) == "agent" and named != key.agent_id:
@@ -36,12 +42,15 @@ async def agent_for(database: Database, key: ApiKey, named: str, field: str) -> 
 
 
 def check_may_offer_tools(key: ApiKey, tools: object) -> None:
-    """A tool's description is an instruction to the model, and its arguments a way out for memory."""
+    """Refuses tools from an END_USER token.
+
+    A tool's description is an instruction to the model, and its arguments a way out for memory.
+    """
     if tools and key.role == KeyRole.END_USER:
         raise Refusal(ErrorCode.FORBIDDEN, "An END_USER token cannot give the model tools.", "tools")
 
 
 def message_for(key: ApiKey, refusal: Refusal) -> str:
-    """An end user learns nothing of the model, or of what was in its prompt."""
+    """Returns what this key is told of a refusal. An end user learns nothing of the model or its prompt."""
     private = key.role == KeyRole.END_USER and (refusal.code.startswith("MODEL") or refusal.about_the_prompt)
     return _NO_ANSWER if private else refusal.message

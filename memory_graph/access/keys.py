@@ -60,7 +60,7 @@ async def create_key(services: Services, by: ApiKey, request: KeyRequest) -> New
 
 
 async def revoke_key(services: Services, by: ApiKey, key_id: str) -> ApiKey:
-    """The END_USER tokens that it made go with it. Once this returns, no server accepts any of them."""
+    """Revokes a key and the END_USER tokens that it made. Once this returns, no server accepts any of them."""
     key = await require(services.database, ApiKey, key_id, "id", "key")
     _check_manages(by, key.role, "id")
     [row] = await services.database.run("access/revoke_key", id=key.id, now=services.now(), by=by.id)
@@ -74,7 +74,7 @@ def _check_manages(by: ApiKey, role: KeyRole, field: str) -> None:
 
 
 def _expiry(services: Services, by: ApiKey, request: KeyRequest) -> datetime | None:
-    """A key that outlived its maker would be the stronger of the two."""
+    """Returns when the new key expires: never after its maker, or it would be the stronger of the two."""
     now, wanted = services.now(), request.expires_at
     if wanted:
         wanted = wanted.replace(tzinfo=wanted.tzinfo or UTC)
@@ -86,7 +86,7 @@ def _expiry(services: Services, by: ApiKey, request: KeyRequest) -> datetime | N
 
 
 async def _scope(services: Services, by: ApiKey, request: KeyRequest) -> tuple[str, str | None]:
-    """The agent and the user that the new key is held to."""
+    """Returns the ids of the agent and the user that the new key is held to."""
     if (request.user_external_id is not None) != (request.role == KeyRole.END_USER):
         raise invalid(
             "userExternalId", "An END_USER token needs `userExternalId`, and no other key takes it."

@@ -56,7 +56,7 @@ EDGES = frozenset(
 
 
 def is_archive(path: Path) -> bool:
-    """In whatever encoding an editor or a shell has left it."""
+    """Says whether the file is an export, in whatever encoding an editor or a shell has left it."""
     if not path.is_file():
         return False
     with path.open("rb") as data:
@@ -64,7 +64,7 @@ def is_archive(path: Path) -> bool:
 
 
 def as_line(record: Json) -> str:
-    """In ASCII, so that no line separator in a text can split a line."""
+    """Encodes a record as one line, in ASCII so that no line separator in a text can split it."""
     return json.dumps(record, default=_tagged, separators=(",", ":")) + "\n"
 
 

@@ -23,6 +23,8 @@ _NODES_AT_ONCE = 200
 
 @dataclass
 class Loading:
+    """One import of a staged export, with counts of what it adds."""
+
     services: Services
     staged: StagedExport
     progress: Progress
@@ -56,7 +58,10 @@ class Loading:
         return bool(self.staged.header["embedding_model"] != self.services.embedder.name)
 
     async def _new_owners(self) -> list[str]:
-        """An agent that is here still gets those of its nodes that are not, which its new users' traces need."""
+        """Returns the owners to store: the agent, and those that are not here yet.
+
+        An agent that is here still gets those of its nodes that are not, which its new users' traces need.
+        """
         owners = self.staged.owners()
         here = {row["id"] for row in await self.services.database.read("archive/read_counters", ids=owners)}
         if known := len([each for each in here if kind_of(each) == "user"]):
@@ -129,7 +134,7 @@ class Loading:
         )
 
     def _edges_of(self, node: Json) -> Json:
-        """No file can link its nodes to another agent's."""
+        """Returns a node's edges from within the export, so that no file can link to another agent's nodes."""
         return {
             "to": node["properties"]["id"],
             "edges": [edge for edge in node["edges"] if self.staged.has(edge[1])],

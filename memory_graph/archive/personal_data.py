@@ -9,7 +9,7 @@ from memory_graph.store.database import Database, Row
 
 
 async def export_personal_data(database: Database, user_id: str) -> AsyncIterator[str]:
-    """A session at a time. The agent's own knowledge and instructions appear only as ids."""
+    """Yields a user's data, a session at a time. The agent's knowledge and instructions appear only as ids."""
     rows = await database.read("archive/read_personal_nodes", id=user_id)
     yield "".join(_lines(rows))
     for session in (row["properties"] for row in rows if "Session" in row["labels"]):
@@ -25,7 +25,7 @@ def _lines(rows: list[Row]) -> Iterator[str]:
 
 
 def _line(record: dict[str, Any]) -> str:
-    """In ASCII, so that no line separator in a text can split a line."""
+    """Encodes a record as one line, in ASCII so that no line separator in a text can split it."""
     return json.dumps(record, default=_as_text) + "\n"
 
 

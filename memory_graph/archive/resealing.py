@@ -42,7 +42,10 @@ class Resealer:
         return await verify_chain({"session": sealed, "turns": turns}, self.key, self._find)
 
     def resealed(self, node: Json) -> Json:
-        """A session that was broken where it came from keeps that installation's seals, and so stays broken."""
+        """Returns the node with this installation's seals.
+
+        A session that was broken where it came from keeps that installation's seals, and so stays broken.
+        """
         own, kind = self._with_erasure_seals(node["properties"]), kind_of(node["properties"]["id"])
         session_id = (
             own["id"] if kind == "session" else own["session_id"] if kind in ("turn", "message") else None
@@ -57,7 +60,7 @@ class Resealer:
         return node | {"properties": own | changes.get(own["id"], {}), "children": children}
 
     def _with_erasure_seals(self, own: Json) -> Json:
-        """With the seals that tell an erasure from tampering."""
+        """Returns the properties with new seals of the kind that tell an erasure from tampering."""
         if kind_of(own["id"]) == "erasure":
             return own | {"seal": erasure_seal(self.key, Erasure.model_validate(own))}
         if own.get("erasure_seal"):
@@ -66,7 +69,7 @@ class Resealer:
         return own
 
     def _seals_of(self, session_id: str) -> Mapping[str, Json]:
-        """By id, the properties of its messages, manifests and turns that depend on the key."""
+        """Returns, by id, the properties of a session's messages, manifests and turns that depend on the key."""
         turns = {each["properties"]["id"]: each for each in self.staged.of_session(session_id, "turn")}
         messages = [
             Message.model_validate(each["properties"])

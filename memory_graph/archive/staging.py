@@ -54,7 +54,7 @@ class StagedExport:
         )
 
     def owners(self) -> list[str]:
-        """The agent first, since the others' turns received what it has."""
+        """Returns the owners' ids, the agent first, since the others' turns received what it has."""
         rows = self._db.execute(
             "SELECT owner FROM node WHERE kind = 'counter' ORDER BY owner NOT LIKE 'agent%', owner"
         )

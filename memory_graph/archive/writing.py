@@ -32,8 +32,10 @@ class Export:
         self._checksum = hashlib.sha256()
 
     async def run(self, progress: Progress) -> None:
-        """One owner at a time, each as they stood at one moment. The agent comes last, so that all of its own that
-        the others refer to is there."""
+        """Writes the export, one owner at a time, each as they stood at one moment.
+
+        The agent comes last, so that all of its own that the others refer to is there.
+        """
         services, database = self.services, self.services.database
         about = {
             "agent_id": self.agent_id,
@@ -56,7 +58,10 @@ class Export:
         self.write(as_line({"sha256": self._checksum.hexdigest()}))
 
     async def _owner(self, owner_id: str) -> None:
-        """Through a file, so that a slow reader of the export does not keep the owner locked."""
+        """Writes one owner's nodes, and verifies their sessions.
+
+        The nodes pass through a file, so that a slow reader of the export does not keep the owner locked.
+        """
         database = self.services.database
         with TemporaryFile("w+", encoding="ascii", newline="\n") as lines:
             ids = await database.transact(partial(_read_owner, owner_id, lines))

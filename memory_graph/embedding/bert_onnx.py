@@ -100,6 +100,6 @@ def _encoder_layer(graph: _Graph, hidden: str, layer: str, heads: int) -> str:
 
 
 def _quantise(matrix: NDArray[np.float32], limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    """Whole numbers within the limit, and for each row the scale that restores it."""
+    """Returns the matrix as whole numbers within the limit, and for each row the scale that restores it."""
     scales = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), 1e-12) / limit
     return np.rint(matrix / scales).astype(np.int8), scales.astype(np.float32)

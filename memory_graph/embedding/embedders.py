@@ -26,14 +26,14 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 class Embedder(Protocol):
     @property
     def name(self) -> str:
-        """Stored beside each vector, so that those of two models are never mixed."""
+        """The model's name. It is stored beside each vector, so that those of two models are never mixed."""
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row of unit length for each text."""
+        """Returns one row of unit length for each text."""
 
 
 def load_local_embedder(name: str, cache: Path, progress: Progress) -> Embedder:
-    """Blocks. Only the first call for a cache folder uses the network."""
+    """Loads a local model, and blocks meanwhile. Only the first call for a cache folder uses the network."""
     if name not in LOCAL_MODELS:
         raise StartupError(f"No local embedding model is called {name!r}. Use {' or '.join(LOCAL_MODELS)}.")
     return _LocalEmbedder(name, ensure_model(name, cache, progress))

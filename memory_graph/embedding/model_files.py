@@ -51,7 +51,7 @@ LOCAL_MODELS: Mapping[str, LocalModel] = {
 
 
 def ensure_model(name: str, cache: Path, progress: Progress) -> Path:
-    """The folder with the model's graph and tokenizer. It appears whole or not at all."""
+    """Returns the folder with the model's graph and tokenizer, fetched if need be. It is whole or absent."""
     model = LOCAL_MODELS[name]
     folder = cache / "embedding" / f"{name}-{model.revision[:12]}"
     if _is_whole(folder):

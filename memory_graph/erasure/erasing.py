@@ -36,7 +36,10 @@ _MOST_PHRASES = 50
 async def erase_memory(
     services: Services, kind: MemoryKind, memory_id: str, also: Sequence[str], author: str
 ) -> Memory:
-    """`also` names more words to redact, such as those that its paraphrases turned out to use."""
+    """Erases a fact or commitment with its repeats, and returns its tombstone.
+
+    `also` names more words to redact, such as those that its paraphrases turned out to use.
+    """
     memory, also = await find_memory(services, kind, memory_id), _checked(also)
     if not memory.erasure_id or also:
         if memory.of_agent:  # No prompt may get it while the users are gone through.
@@ -79,6 +82,8 @@ async def preview_erasure(services: Services, subject_id: str, also: Sequence[st
 
 @dataclass(frozen=True)
 class _Run:
+    """One erasure, or with `writes` off its preview, carried out owner by owner."""
+
     services: Services
     erasure: Erasure
     writes: bool

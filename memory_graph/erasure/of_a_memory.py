@@ -20,7 +20,7 @@ from memory_graph.text.terms import content_terms, fold, words
 
 
 def copies_of(memory_id: str, memories: Sequence[Memory]) -> list[Memory]:
-    """The memory, and others in the very same words, as one that was deleted and learned again is."""
+    """Returns the memory, and others in the very same words, as one that was deleted and learned again is."""
     memory = next(each for each in memories if each.id == memory_id)
     said = [words(text) for text in memory.texts]
     same_kind = (each for each in memories if each.kind == memory.kind and not each.erasure_id)
@@ -67,7 +67,11 @@ class Target:
         return [s for copy in self.copies for s in copy.sources if s.message_id == message.id]
 
     def may_be_in(self, text: str) -> bool:
-        """For text that a machine wrote, and can write again. An agent's policy shares words with too much."""
+        """Says whether a text shares enough words with the target to be blanked.
+
+        The bar is low, since it is for text that a machine wrote and can write again. It is higher for an
+        agent's policy, which shares words with too much.
+        """
         said = content_terms(text)
         return bool(self.repeats.spans(text)) or any(
             len(terms & said) >= (max(1, len(terms) / 2) if copy.of_agent else 1)
@@ -93,7 +97,7 @@ def erase_content(plan: Plan, target: Target) -> None:
 
 
 def _memories(plan: Plan, target: Target) -> list[Memory]:
-    """One that holds the whole text goes too. One that holds part of it stays, and is listed."""
+    """Blanks and returns the memories that hold the whole text. One that holds part stays, and is listed."""
     erased, copy_ids = [], {copy.id for copy in target.copies}
     for memory in plan.texts.memories:
         if memory.erasure_id or memory.kind == MemoryKind.TRAJECTORY:
@@ -113,6 +117,7 @@ def _memories(plan: Plan, target: Target) -> list[Memory]:
 
 
 def _derived(plan: Plan, target: Target, erased: Sequence[Memory]) -> set[str]:
+    """Blanks the summaries, portraits and digests that may hold the target, and returns their ids."""
     blanked = set()
     for derived in plan.texts.derived:
         built_on_it = any(map(derived.basis.includes, (*target.copies, *erased)))
@@ -125,7 +130,7 @@ def _derived(plan: Plan, target: Target, erased: Sequence[Memory]) -> set[str]:
 
 
 def _trajectories(plan: Plan, target: Target, erased_ids: set[str]) -> set[tuple[str, str]]:
-    """A machine's revisions go whole, and a builder's lose the repeat. Returns the lines that went whole."""
+    """Blanks a machine's revisions, and masks a builder's. Returns the prompt lines that went whole."""
     trajectories = {m.id: m for m in plan.texts.memories if m.kind == MemoryKind.TRAJECTORY}
     lines = set()
     for revision in plan.texts.revisions:
@@ -174,7 +179,7 @@ def _messages(plan: Plan, target: Target) -> dict[str, str]:
 
 
 def _without(message: Message, spans: Sequence[Span]) -> bytes | None:
-    """Text can be guessed back from a vector, so each passage that lost any loses that too."""
+    """Returns the message's vectors, zeroed for each passage that lost text, since that can be guessed back."""
     if not message.vectors:
         return None
     vectors = unpack_vectors(message.vectors, len(message.spans))

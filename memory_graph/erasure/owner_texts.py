@@ -32,7 +32,7 @@ class OwnerTexts:
 
 
 async def read_owner_texts(runner: Runner, owner_id: str) -> OwnerTexts:
-    """Takes the owner's lock, so in a transaction nothing is added until it ends."""
+    """Reads all of an owner's texts under their lock, so in a transaction nothing is added until it ends."""
     [row] = await runner.run("erasure/read_owner_texts", owner_id=owner_id)
     return OwnerTexts(
         agent_id=row["agent_id"],

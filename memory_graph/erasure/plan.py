@@ -44,7 +44,7 @@ class Plan:
         return Tally.model_validate({f"{kind}_count": n for kind, n in self._counts.items()} | lists)
 
     def rewrite(self, content: Sealed, **new: Any) -> None:
-        """A message or a part, whose new text is sealed in place of the old."""
+        """Changes a message or a part, and seals its new text in place of the old."""
         new["erasure_id"] = self.erasure.id
         after = resealed(self._trace_key, content, content.model_copy(update=new))
         self._counts[kind := kind_of(content.id)] += 1
@@ -53,11 +53,11 @@ class Plan:
         )
 
     def change(self, item: Record, **new: Any) -> None:
-        """An item, in ways that no seal covers."""
+        """Changes properties of an item that no seal covers."""
         self._edit("items", item, **new)
 
     def blank_memory(self, memory: Memory) -> None:
-        """Its revisions are blanked one by one, since a trajectory's may not all have to go."""
+        """Blanks a memory, but not its revisions, since a trajectory's may not all have to go."""
         at = self.erasure.at
         new = {
             "text": ERASED,
@@ -111,7 +111,7 @@ class Plan:
         self._counts["note"] += 1
 
     async def apply(self, transaction: Runner) -> None:
-        """Also calls off the owner's running jobs and model calls, which have read the text that goes."""
+        """Writes the plan, and calls off the owner's running jobs and model calls, which have read the text."""
         await transaction.run(
             "erasure/apply_plan",
             owner_id=self.texts.owner_id,

@@ -28,7 +28,7 @@ class _Word(NamedTuple):
 
 
 class Repeats:
-    """A repeat is a run of a wording's words that holds most of its content words, or a whole phrase."""
+    """Finds repeats: a run of a wording's words that holds most of its content words, or a whole phrase."""
 
     def __init__(self, wordings: Iterable[str], phrases: Iterable[str] = ()) -> None:
         self._places: dict[str, list[tuple[Sequence[_Word], int, int]]] = defaultdict(list)
@@ -63,7 +63,7 @@ class Repeats:
         return masked(text, self.spans(text))
 
     def mask_json(self, text: str) -> str:
-        """Inside its strings, where escapes would hide a repeat, and so that it is still JSON."""
+        """Masks repeats inside JSON's strings, where escapes would hide one, and so that it is still JSON."""
         try:
             value = json.loads(text)
             changed = self._masked_value(value)
@@ -90,14 +90,14 @@ def masked(text: str, spans: Iterable[Span]) -> str:
 
 
 def codes_in(text: str) -> Iterator[str]:
-    """Addresses and long numbers, which identify someone without the words around them."""
+    """Yields the addresses and long numbers, which identify someone without the words around them."""
     for found in _CODE.findall(text):
         if ("@" in found or any(map(str.isdigit, found))) and not _DATE.fullmatch(found):
             yield found
 
 
 def names_in(text: str) -> Iterator[str]:
-    """Words with a capital that no sentence or calendar explains."""
+    """Yields the words with a capital that no sentence or calendar explains."""
     for word in _words(text):
         spelled = text[word.start : word.end]
         opens = text[: word.start].rstrip(' "“¿¡')[-1:] in ("", ".", "!", "?", ":")

@@ -38,7 +38,7 @@ class Attribution:
 
     @property
     def suspects(self) -> list[Trial]:
-        """Those that were not split further, the greatest change first."""
+        """The trials that changed the answer and were not split further, the greatest change first."""
         parts = [{each.item_id for each in trial.left_out} for trial in self.trials]
         finest = (
             t for t, own in zip(self.trials, parts, strict=True) if not any(other < own for other in parts)

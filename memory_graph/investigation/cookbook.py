@@ -11,18 +11,21 @@ _INPUT = re.compile(r"('[^']*'|\w+) AS (\w+)")
 
 
 def recipes() -> dict[str, str]:
-    """The question that each one answers, by name."""
+    """Returns the question that each recipe answers, by its name."""
     named = {name.removeprefix("cookbook/"): cypher.statement(name) for name in cypher.names("cookbook")}
     return {name: text.partition("\n")[0].removeprefix("// ") for name, text in named.items()}
 
 
 def inputs_of(name: str) -> dict[str, str]:
-    """Each with the literal that it has as the recipe stands."""
+    """Returns a recipe's inputs, each with the literal that it has as the recipe stands."""
     return {each: literal for literal, each in _INPUT.findall(_lines(name)[1])}
 
 
 def recipe(name: str, given: Mapping[str, str]) -> tuple[str, dict[str, Any]]:
-    """Its text with the given inputs as parameters, and their values, each of the kind that it replaces."""
+    """Returns a recipe's text with the given inputs as parameters, and their values.
+
+    Each value is of the same kind as the literal that it replaces.
+    """
     comment, _, body = _lines(name)
     inputs = inputs_of(name)
     if unknown := given.keys() - inputs.keys():

@@ -26,7 +26,7 @@ class Difference:
 
 
 def difference(before: Manifest, after: Manifest, contents: Contents) -> Difference:
-    """A rank or a score alone is no change, since the model is not told them."""
+    """Compares two prompts. A rank or a score alone is no change, since the model is not told them."""
     old, new = _by_item(before, contents), _by_item(after, contents)
     pairs = [ChangedInjection(old[key], each) for key, each in new.items() if key in old]
     changed = [pair for pair in pairs if len({(each.layer, each.label, each.text) for each in pair}) > 1]
@@ -43,7 +43,7 @@ def difference(before: Manifest, after: Manifest, contents: Contents) -> Differe
 
 
 def _by_item(manifest: Manifest, contents: Contents) -> dict[tuple[str, str], Injection]:
-    """One message may give several excerpts, which only their texts tell apart."""
+    """Returns a prompt's injections by item, and by text too for a message, which may give several."""
     return {
         (each.item_id, each.text if kind_of(each.item_id) == "message" else ""): each
         for each in injections_of(manifest, contents)

@@ -50,7 +50,7 @@ def first_day(now: datetime, days: int) -> datetime:
 
 
 async def read_token_days(database: Database, wanted: Sequence[tuple[str, datetime]]) -> list[list[TokenDay]]:
-    """By agent id and first day."""
+    """Reads the tokens of each day's prompts, for each pair of an agent's id and a first day."""
     rows = await database.read("investigation/read_token_days", wanted=wanted)
     return [
         [

@@ -75,7 +75,10 @@ _COLUMNS = "user_id external_id name email turns revisions directly first_at las
 
 
 async def read_carriers(database: Database, memory_ids: Sequence[str]) -> list[tuple[Carrier, ...]]:
-    """A derived text carries the revision that was in force when it was written."""
+    """Reads the items that carry each memory: its own revisions, and the texts written from it.
+
+    A derived text carries the revision that was in force when it was written.
+    """
     rows = await database.read("investigation/read_built_on", ids=memory_ids)
     found = []
     for memory_id, row, revisions in zip(
@@ -95,7 +98,7 @@ async def count_affected(database: Database, impacts: Sequence[Impact]) -> list[
 
 
 async def affected_users_csv(database: Database, impact: Impact) -> str:
-    """With a byte order mark, without which Excel misreads accents."""
+    """Returns the affected users as CSV, with a byte order mark, without which Excel misreads accents."""
     every = {"ids": [impact.memory_id], "after": None, "before": None, "limit": 2**31 - 1, "by": "user"}
     [page] = await database.read(AFFECTED.statement, **every, **impact.parameters)
     affected = [Affected.model_validate(row) for _, row in page["rows"]]

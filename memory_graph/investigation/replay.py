@@ -77,7 +77,10 @@ class PastCall:
         )
 
     def variant(self, without: Collection[str], reworded: Mapping[str, str] = {}) -> Variant:
-        """A memory takes its echoes with it, or the model would still be told the same thing."""
+        """Returns the prompt with these items removed or reworded.
+
+        A memory takes its echoes with it, or the model would still be told the same thing.
+        """
         gone = [each for each in self.injections if each.item_id in without or each.item_id in reworded]
         memories = [each for each in gone if kind_of(each.item_id) in _SOURCED_KINDS]
         texts = {each.part_id: as_data(reworded.get(each.item_id, "")) for each in gone}
@@ -106,7 +109,10 @@ class PastCall:
         return _as_text(completion)
 
     def _without_echoes(self, line: Injection, memories: Sequence[Injection]) -> str:
-        """An excerpt goes whole. A summary, portrait, digest or trajectory loses only the sentences."""
+        """Returns a line's text without what repeats these memories.
+
+        An excerpt goes whole. A summary, portrait, digest or trajectory loses only the sentences.
+        """
         if kind_of(line.item_id) == "message":
             quotes = (
                 s for each in memories for s in self.sources[each.item_id] if s.message.id == line.item_id
@@ -121,7 +127,10 @@ class PastCall:
 async def replay(
     services: Services, turn_id: str, without: Sequence[str], reworded: Mapping[str, str], control: bool
 ) -> Replay:
-    """With `control`, the unchanged prompt is sent too, to show how much the model varies by itself."""
+    """Sends a past turn's prompt again, altered.
+
+    With `control`, the unchanged prompt is sent too, to show how much the model varies by itself.
+    """
     call = await PastCall.of(services, turn_id)
     sent = {each.item_id for each in call.injections}
     for field, ids in (("without", without), ("reword", reworded)):
@@ -150,7 +159,7 @@ def _repeats(text: str, memories: Sequence[Injection]) -> bool:
 
 
 def _as_text(answer: Completion | Message) -> str:
-    """A call to a tool is an answer too."""
+    """Returns an answer as text, with its tool calls, since those are an answer too."""
     return "\n".join(
         filter(None, [answer.text, *(f"{call.name}({call.arguments})" for call in answer.tool_calls)])
     )

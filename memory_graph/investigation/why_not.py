@@ -48,7 +48,7 @@ class Question(NamedTuple):
 
 
 async def explain(database: Database, questions: Sequence[Question]) -> list[Explanation | None]:
-    """None for an id that names no memory, summary, portrait or digest."""
+    """Answers each question, with None for an id that names no memory, summary, portrait or digest."""
     calls = await read_manifests(database, [each.turn_id for each in questions])
     histories = await read_history(database, [each.memory_id for each in questions])
     sent = (each.item_id for manifests in calls for m in manifests for each in m.detail.injections)
@@ -141,7 +141,10 @@ def _left_out(memory: Memory, detail: Detail, carriers: Sequence[Derived]) -> Ex
 
 
 def _recorded(item_id: str, detail: Detail) -> Explanation | None:
-    """A fact that missed Block 0 was ranked afterwards, so a record with a score has the last word."""
+    """Returns the reason that the manifest recorded for leaving an item out, if it has one.
+
+    A fact that missed Block 0 was ranked afterwards, so a record with a score has the last word.
+    """
     records = [each for each in (*detail.exclusions, *detail.near_misses) if each.item_id == item_id]
     withheld = next((each for each in records if each.reason == Omission.WITHHELD), None)
     if withheld:

@@ -16,7 +16,10 @@ from memory_graph.store.database import Login, blocking_driver
 def reading(
     login: Login, text: str, parameters: Mapping[str, Any], seconds: float
 ) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
-    """The columns, and the rows as they arrive, in values that JSON can hold. Nothing is ever committed."""
+    """Yields a statement's columns, and its rows as they arrive, in values that JSON can hold.
+
+    Nothing is ever committed.
+    """
     try:
         with (
             blocking_driver(login, notifications_min_severity="OFF") as driver,

@@ -24,9 +24,12 @@ T = TypeVar("T")
 Consumer = Callable[[AsyncIterator[Row]], Awaitable[T]]
 
 _ATTEMPTS = {"DeadlockDetected": 12, "LockAcquisitionTimeout": 4}
-"""Each undoes its transaction. A lock can be held long when Neo4j has just started and must plan every statement."""
+"""How often to try a transaction that one of these errors has undone.
+
+A lock can be held long when Neo4j has just started and must plan every statement.
+"""
 _CONNECTION_SECONDS = 60
-"""Until it is closed, each connection keeps a buffer as big as the largest row that it has carried."""
+"""A connection's lifetime. Until it is closed, it keeps a buffer as big as the largest row that it has carried."""
 _LOST = (
     TimeoutError,
     exceptions.ServiceUnavailable,
@@ -49,7 +52,7 @@ class RoundTrips:
 
 
 round_trips: ContextVar[RoundTrips | None] = ContextVar("round_trips", default=None)
-"""Whoever sets it learns how many statements their task, and those that it starts, have run."""
+"""Counts the statements run by the task that sets it, and by the tasks that one starts."""
 
 
 class Runner(Protocol):
@@ -76,7 +79,7 @@ class Database:
             return await self._retrying(lambda session: _run(session, statement(name), parameters, consume))
 
     async def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        """Like `run`, for a statement that is safe to repeat if its connection had died in the pool."""
+        """Runs a statement that is safe to repeat, and repeats it if its connection had died in the pool."""
         try:
             return await self.run(name, **parameters)
         except DatabaseUnavailable:
@@ -160,7 +163,7 @@ def _driver(login: Login) -> neo4j.AsyncDriver:
 
 
 async def _probe(login: Login) -> bool:
-    """On a connection of its own, since those in the pool may all be waiting."""
+    """Says whether Neo4j greets a new connection. Those in the pool may all be waiting."""
     try:
         async with _driver(login) as driver:
             await driver.verify_connectivity()

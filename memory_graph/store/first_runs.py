@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager, suppress
 
 
 class FirstRuns:
-    """A statement's first caller outside a transaction goes alone, and the others find its plan in Neo4j's cache.
+    """Lets a statement's first caller outside a transaction go alone, so that the others find its plan cached.
 
-    Planning can take seconds. The first caller may also be waiting for a lock that the others do not need,
-    so their patience has an end.
+    Planning can take seconds. The first caller may also be waiting for a lock that the others do not need, so
+    their patience has an end.
     """
 
     def __init__(self, patience_seconds: float = 5) -> None:

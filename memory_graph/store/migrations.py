@@ -11,7 +11,10 @@ FORMAT = len(MIGRATIONS)
 
 
 async def migrate(database: Database) -> None:
-    """Each migration can be run twice, so one that was interrupted, or raced, heals."""
+    """Runs the migrations that the database lacks.
+
+    Each can be run twice, so one that was interrupted, or raced, heals.
+    """
     [found] = await database.run("store/read_format")
     if found["format"] > FORMAT:
         raise StartupError(
@@ -26,7 +29,7 @@ async def migrate(database: Database) -> None:
 
 
 async def check_installation(database: Database, trace_key: bytes, embedding_model: str) -> None:
-    """The first process records its trace key and embedding model; later ones must match."""
+    """Refuses a trace key or an embedding model other than those that the first process recorded."""
     key_check = hmac.digest(trace_key, b"installation", "sha256").hex()
     [found] = await database.run("store/claim_installation", key_check=key_check, model=embedding_model)
     if not hmac.compare_digest(found["key_check"], key_check):

@@ -78,7 +78,7 @@ class Listing(Generic[T]):
         return [found.get(parent) or self._page([], 0, window) for parent in ids]
 
     def page_by_id(self, records: Sequence[R], window: Window) -> Page[R]:
-        """The same page, with the same cursors, of records that are at hand in order of id."""
+        """Pages records that are at hand in order of id, with the same cursors as the statement gives."""
         after, before = self.key(window.after, "after") or [""], self.key(window.before, "before") or ["~"]
         rows = [([each.id], each) for each in records if after[0] < each.id < before[0]]
         as_they_are: Listing[R] = Listing(self.statement, self.key_types, lambda record: record)

@@ -9,7 +9,10 @@ _PROBE_SECONDS = 4.0
 
 
 class Watchdog:
-    """A statement may take as long as it likes, so long as the database still greets a new connection."""
+    """Times out the waiting statements once the database no longer greets a new connection.
+
+    Until then, a statement may take as long as it likes.
+    """
 
     def __init__(self, probe: Callable[[], Awaitable[bool]]) -> None:
         self._probe = probe
@@ -39,7 +42,10 @@ class Watchdog:
                         timeout.reschedule(clock())
 
     async def _answers(self) -> bool:
-        """The wait is counted in turns of the loop, so that a busy Rastro does not blame Neo4j."""
+        """Says whether the probe succeeds in time.
+
+        The wait is counted in turns of the loop, so that a busy Rastro does not blame Neo4j.
+        """
         probe = asyncio.ensure_future(self._probe())
         try:
             for _ in range(40):

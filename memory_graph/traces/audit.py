@@ -13,7 +13,7 @@ _PAGE = 500
 async def audit(
     database: Database, key: bytes, agent_id: str | None, session_id: str | None
 ) -> AsyncIterator[tuple[str, Verification]]:
-    """Each session's id and result. A session that is gone altogether is reported under its owner's id."""
+    """Yields each session's id and result. One that is gone altogether is reported under its owner's id."""
     if agent_id is not None:
         await require(database, Agent, agent_id, "--agent")
     if session_id is not None:

@@ -37,7 +37,7 @@ RECEIVING_SESSIONS = Listing("traces/list_receiving_sessions", (str,), Receiving
 
 
 def signals_of(injection: Injection, manifests: Sequence[Manifest]) -> list[Signal]:
-    """An edge records the turn's first call that sent the item."""
+    """Returns what an injection's score was made of, in the first of its turn's calls that sent the item."""
     sent = (each for manifest in manifests for each in manifest.detail.injections)
     thousandths = injection.thousandths
     if thousandths is None:
@@ -65,7 +65,7 @@ class KnowledgeDelivery(NamedTuple):
 
 
 def knowledge_deliveries(manifest: Manifest, digest: Digest | None) -> list[KnowledgeDelivery]:
-    """Each fact that the agent had in force. `digest` is the one that the prompt held."""
+    """Returns how each fact that the agent had in force was sent. `digest` is the one that the prompt held."""
     whole = [i.item_id for i in manifest.detail.injections if i.of_agent and kind_of(i.item_id) == "fact"]
     left_out = (
         each.item_id

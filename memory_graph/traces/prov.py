@@ -27,7 +27,7 @@ Json = dict[str, Any]
 
 
 async def as_prov(database: Database, node_id: str) -> Json:
-    """Of a memory or a derived text, its sources and every use. Of a turn, what it received and what it gave."""
+    """Returns the PROV-JSON of a text's sources and every use, or of what a turn received and gave."""
     subject, document = await read_node(database, node_id), _Document(database)
     if isinstance(subject, Turn):
         await document.add_received(subject)
@@ -139,7 +139,7 @@ class _Document:
                 self._relate("wasAttributedTo", entity=message.id, agent=turn.owner_id)
 
     def _attribute(self, entity: str, writer: str | None, kind: str) -> None:
-        """A model's name may hold characters that an identifier cannot."""
+        """Attributes an entity to its writer, under a hash, since a model's name may not be a valid id."""
         if writer:
             agent = f"writer_{lookup_key('', writer)[:16]}"
             self._add("agent", agent, f"prov:{kind}", name=writer)

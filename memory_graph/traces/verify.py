@@ -65,7 +65,10 @@ async def verify_session(database: Database, key: bytes, session_id: str) -> Ver
 
 
 async def verify_chain(row: Row, key: bytes, find: Finder) -> Verification:
-    """`row` is as `read_chain` gives it, and `find` looks up the parts, messages and erasures that it names."""
+    """Checks a session's row, as `read_chain` gives it, against its seals.
+
+    `find` looks up the parts, messages and erasures that the row names.
+    """
     try:
         session, turns = Session.model_validate(row["session"]), [_parse(each) for each in row["turns"]]
         sent = await find({each for turn in turns for m in turn.manifests for each in m.detail.content_ids()})
@@ -140,7 +143,7 @@ def seal_event(event: Message | Manifest, chain: Chain, contents: Contents) -> b
 
 
 def _altered(turn: _StoredTurn, checker: _SealChecker) -> Iterator[str]:
-    """What the chain's digests and the manifests say a turn should hold, against what it does."""
+    """Yields each way in which a turn differs from what the chain's digests and its manifests say it holds."""
     if not turn.messages or any((m.turn_id, m.turn_index) != (turn.id, turn.index) for m in turn.messages):
         yield "The messages are not those"
     if not all(map(checker.vouches_for, turn.messages)):

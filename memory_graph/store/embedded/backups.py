@@ -25,7 +25,10 @@ _DUMP = "neo4j.dump"
 
 
 def write_backup(folder: DataFolder, file: Path, keys: Mapping[str, str], progress: Progress) -> None:
-    """The caller holds the folder, and has stopped its Neo4j cleanly, in this release's format."""
+    """Writes the folder's database and these keys to `file`.
+
+    The caller holds the folder, and has stopped its Neo4j cleanly, in this release's format.
+    """
     with (
         _explaining(f"write {file}"),
         tempfile.TemporaryDirectory(dir=file.parent, prefix=".rastro-") as scratch,
@@ -45,7 +48,10 @@ def write_backup(folder: DataFolder, file: Path, keys: Mapping[str, str], progre
 
 
 def restore_backup(folder: DataFolder, file: Path, *, replace: bool, progress: Progress) -> Path | None:
-    """The caller holds the folder. What was in it is moved aside, never deleted, and this says where to."""
+    """Puts a backup into the folder, and returns where its earlier contents were moved, if it had any.
+
+    They are never deleted. The caller holds the folder.
+    """
     present = [each for each in (folder.neo4j_home, folder.secrets) if each.exists()]
     if present and not replace:
         raise StartupError(

@@ -78,7 +78,7 @@ class Installation:
 
 
 def home_argument(home: Path) -> str:
-    """What tells this home's server from every other process."""
+    """Returns the JVM's argument that names its home, which tells this server from every other process."""
     return f"--home-dir={home}"
 
 

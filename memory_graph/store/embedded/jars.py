@@ -41,7 +41,7 @@ def pinned_jars() -> list[Jar]:
 def ensure_jars(
     jars: Sequence[Jar], cache: Path, progress: Progress, repositories: Mapping[str, str] | None = None
 ) -> Path:
-    """The folder that holds exactly these jars. They come from Maven Central unless told otherwise."""
+    """Returns the folder that holds exactly these jars. They come from Maven Central unless told otherwise."""
     # A folder per list keeps the jars of two releases off one class path.
     fingerprint = hashlib.sha256("".join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]
     lib = cache / "neo4j" / fingerprint

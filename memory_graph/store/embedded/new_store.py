@@ -11,10 +11,10 @@ from memory_graph.store.embedded.password import set_initial_password
 
 @contextmanager
 def creating_store_if_new(installation: Installation, folder: DataFolder, password: str) -> Iterator[None]:
-    """Surround a start with this, up to its first answer.
+    """Prepares a new store, if there is none, around a start up to its first answer.
 
-    Neo4j refuses a half-made store for ever after. A mark stays in a new store until the block
-    succeeds, so a marked store was never handed to anyone, holds nothing, and can be made again.
+    Neo4j refuses a half-made store for ever after. A mark stays in a new store until the block succeeds, so a
+    marked store was never handed to anyone, holds nothing, and can be made again.
     """
     data = installation.home / "data"
     unfinished = data / "unfinished"

@@ -26,7 +26,7 @@ def choose_password(folder: DataFolder, given: str | None) -> str:
 
 
 def set_initial_password(installation: Installation, folder: DataFolder, password: str) -> None:
-    """Done before the first start, so that Neo4j's default one never works."""
+    """Sets the password before the first start, so that Neo4j's default one never works."""
     folder.keep_secret(SECRET, password)
     # Arguments read from a file stay out of the process list.
     arguments = installation.home / "initial-password"
@@ -38,7 +38,7 @@ def set_initial_password(installation: Installation, folder: DataFolder, passwor
 
 
 def _quoted(argument: str) -> str:
-    """As the admin tool reads an argument file, where a leading @ would name another file."""
+    """Quotes an argument for the admin tool's argument file, where a leading @ would name another file."""
     escaped = argument.replace("\\", "\\\\").replace('"', '\\"')
     return f'"@{escaped}"' if argument.startswith("@") else f'"{escaped}"'
 

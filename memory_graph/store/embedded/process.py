@@ -35,9 +35,10 @@ class Jvm:
     log: Path
 
     def wait_until_started(self) -> None:
-        """Recovery after a crash can take minutes, so this waits for as long as the process lives.
+        """Waits until Neo4j's log says that it has started, for as long as the process lives.
 
-        It reads the log instead of trying the port, where someone else's server might answer.
+        Recovery after a crash can take minutes. The port is not tried, since someone else's server might
+        answer there.
         """
         try:
             while " Started." not in self._output():
@@ -111,7 +112,10 @@ def stop_leftover(home: Path, progress: Progress) -> None:
 
 
 def _leftover(home: Path) -> psutil.Process | None:
-    """A pid alone proves nothing: the system reuses them, and a copied folder brings its record along."""
+    """Returns the JVM that the home's record names, if its start time and arguments match too.
+
+    A pid alone proves nothing: the system reuses them, and a copied folder brings its record along.
+    """
     try:
         record = json.loads((home / RECORD).read_text(encoding="utf-8"))
         process = psutil.Process(record["pid"])

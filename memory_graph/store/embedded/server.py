@@ -75,6 +75,6 @@ def _stop_and_keep(jvm: Jvm, archive: ClassArchive, progress: Progress) -> None:
 
 
 def _check_database_is_open(bolt: Login) -> None:
-    """Neo4j says that it has started even when its database could not be opened."""
+    """Runs one statement, since Neo4j says that it has started even when its database could not be opened."""
     with blocking_driver(bolt) as driver, driver.session(database="neo4j") as session:
         session.run("RETURN 1").consume()
