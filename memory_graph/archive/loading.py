@@ -9,7 +9,7 @@ from memory_graph.archive.format import CHILDREN, KINDS, Json
 from memory_graph.archive.resealing import Resealer
 from memory_graph.archive.staging import StagedExport
 from memory_graph.model.conversations import Message
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.model.ids import kind_of
 from memory_graph.model.vectors import pack_vectors
 from memory_graph.owners.users import find_users
@@ -72,7 +72,7 @@ class Loading:
         async for erasure in ERASURES.every(self.services.database, self._agent_id):
             subject = self.staged.get([erasure.subject_id])
             if subject and subject[0]["owner"] == self._agent_id and not self.staged.get([erasure.id]):
-                raise Fault(
+                raise FileError(
                     None, f"{erasure.subject_id} has been erased here, and this export would bring it back."
                 )
 
@@ -81,7 +81,7 @@ class Loading:
             self.users += 1
             [other] = await find_users(self.services.database, [(self._agent_id, user["external_id"])])
             if other and "key" in user:
-                raise Fault(
+                raise FileError(
                     None, f"The agent has another user called {user['external_id']!r} here: {other.id}."
                 )
         for session in (node["properties"] for node in self.staged.of_owner(owner_id, "session")):
@@ -94,11 +94,11 @@ class Loading:
             try:
                 result = await self._resealer.check(session)
             except (ValueError, TypeError, KeyError, zlib.error):
-                raise Fault(
+                raise FileError(
                     None, f"A manifest of {session['id']} cannot be read. Nothing was imported."
                 ) from None
             if not result.intact:
-                raise Fault(
+                raise FileError(
                     None,
                     f"{session['id']} was altered after its export. {result.detail} Nothing was imported.",
                 )

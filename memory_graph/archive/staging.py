@@ -9,7 +9,7 @@ from memory_graph.archive.format import CHILDREN, EDGES, KINDS, VERSION, Json, f
 from memory_graph.files.encodings import open_text
 from memory_graph.files.sources import sources_in
 from memory_graph.model.conversations import Agent
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.model.ids import kind_of
 from memory_graph.progress import Advance, Progress
 
@@ -45,7 +45,7 @@ class StagedExport:
     @property
     def agent(self) -> Agent:
         if not (found := self.get([self.header["agent_id"]])):
-            raise Fault(None, "This export lacks its agent. Export it again.")
+            raise FileError(None, "This export lacks its agent. Export it again.")
         return Agent.model_validate(found[0]["properties"])
 
     def count(self, kind: str | None = None) -> int:
@@ -92,18 +92,22 @@ class StagedExport:
                 checksum.update(f"{line}\n".encode())
                 self._take(record, line, number)
             except (ValueError, TypeError, KeyError, AttributeError, RecursionError, sqlite3.IntegrityError):
-                raise Fault(
+                raise FileError(
                     number, "This is not a line that `rastro export` writes. Export it again."
                 ) from None
         if expected is None:
-            raise Fault(None, "This export is cut short: its last line is missing. Export or copy it again.")
+            raise FileError(
+                None, "This export is cut short: its last line is missing. Export or copy it again."
+            )
         if expected != checksum.hexdigest():
-            raise Fault(None, "This export does not match its checksum: it was changed after it was written.")
+            raise FileError(
+                None, "This export does not match its checksum: it was changed after it was written."
+            )
 
     def _take(self, record: Json, line: str, number: int) -> None:
         if not self.header:
             if record["version"] > VERSION:
-                raise Fault(
+                raise FileError(
                     number, f"This export has version {record['version']}, which needs a newer Rastro."
                 )
             self.header = {name: record[name] for name in ("agent_id", "user_id", "embedding_model")}

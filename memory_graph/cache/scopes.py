@@ -11,7 +11,7 @@ from memory_graph.store.database import Database
 _MOST_KEPT = 50_000
 
 
-class _Whose(NamedTuple):
+class _Scope(NamedTuple):
     agent_id: str
     user_id: str | None
     mode: str | None
@@ -24,7 +24,7 @@ class Scopes:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._known: dict[str, _Whose] = {}
+        self._known: dict[str, _Scope] = {}
 
     async def out_of_reach(self, key: ApiKey, ids: Collection[str]) -> set[str]:
         """Returns the ids that are unknown, or someone else's."""
@@ -33,7 +33,7 @@ class Scopes:
         found = {each: self._known[each] for each in ids if each in self._known}
         if unread := [each for each in ids if each not in found and each != key.agent_id]:
             for row in await self._database.read("cache/read_whose", ids=unread):
-                found[row["id"]] = _Whose(*row["whose"])
+                found[row["id"]] = _Scope(*row["whose"])
                 self._keep(row["id"], found[row["id"]])
         return {each for each in ids if each != key.agent_id and not _reaches(key, found.get(each))}
 
@@ -44,13 +44,13 @@ class Scopes:
         elif whose := self._known.get(turn.session_id):
             self._keep(turn.id, whose)
 
-    def _keep(self, node_id: str, whose: _Whose) -> None:
+    def _keep(self, node_id: str, whose: _Scope) -> None:
         if len(self._known) >= _MOST_KEPT:
             self._known.clear()
         self._known[node_id] = whose
 
 
-def _reaches(key: ApiKey, whose: _Whose | None) -> bool:
+def _reaches(key: ApiKey, whose: _Scope | None) -> bool:
     return (
         whose is not None
         and whose.agent_id == key.agent_id

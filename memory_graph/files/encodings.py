@@ -10,7 +10,7 @@ from typing import IO
 
 import chardet
 
-from memory_graph.model.errors import Fault, StartupError
+from memory_graph.model.errors import FileError, StartupError
 from memory_graph.text.unicode import well_formed
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -28,19 +28,19 @@ def open_text(
     with open_bytes() as data:
         used = encoding or _detect(_sample(data))["encoding"]
     if used is None:
-        raise Fault(None, f"{name} is not text. Save it as UTF-8, or give --encoding.")
+        raise FileError(None, f"{name} is not text. Save it as UTF-8, or give --encoding.")
     try:
         with io.TextIOWrapper(open_bytes(), used) as text:
             yield text
     except UnicodeError:
         if encoding or not used.startswith("utf-8"):
-            raise Fault(
+            raise FileError(
                 None, f"{name} is not text in {used}. Save it as UTF-8, or give --encoding."
             ) from None
         cause = (
             "The file is UTF-8 up to here, and this line is not. Mend it, or give --encoding, such as cp1252."
         )
-        raise Fault(_first_line_not_utf8(open_bytes()), cause) from None
+        raise FileError(_first_line_not_utf8(open_bytes()), cause) from None
 
 
 def read_text(path: Path) -> str:
@@ -50,7 +50,7 @@ def read_text(path: Path) -> str:
             return text.read()
     except OSError as error:
         raise StartupError(f"Cannot read {path}: {error.strerror}.") from error
-    except Fault:
+    except FileError:
         raise StartupError(f"{path} is not a text file that Rastro can read. Save it as UTF-8.") from None
 
 

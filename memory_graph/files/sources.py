@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 
 _CONVERSATIONS = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json", re.IGNORECASE)
 
@@ -26,7 +26,7 @@ class Source:
 def sources_in(path: Path) -> Iterator[list[Source]]:
     try:
         if path.exists() and not path.is_file():
-            raise Fault(None, f"{path} is not a file. Name the file itself; a pipe cannot be read twice.")
+            raise FileError(None, f"{path} is not a file. Name the file itself; a pipe cannot be read twice.")
         with path.open("rb") as data:
             is_zip = data.read(4) == b"PK\x03\x04"
         if not is_zip:
@@ -35,17 +35,17 @@ def sources_in(path: Path) -> Iterator[list[Source]]:
         with zipfile.ZipFile(path) as archive:
             yield _conversations_in(archive)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise Fault(None, f"{path.name} is damaged or cut short ({error}). Download it again.") from None
+        raise FileError(None, f"{path.name} is damaged or cut short ({error}). Download it again.") from None
     except OSError as error:
-        raise Fault(None, f"Cannot read {path}: {error.strerror}.") from error
+        raise FileError(None, f"Cannot read {path}: {error.strerror}.") from error
 
 
 def _conversations_in(archive: zipfile.ZipFile) -> list[Source]:
     members = [each for each in archive.infolist() if _CONVERSATIONS.fullmatch(each.filename)]
     if "xl/workbook.xml" in archive.namelist():
-        raise Fault(None, "This is an Excel workbook. Save its sheet as CSV, and import that.")
+        raise FileError(None, "This is an Excel workbook. Save its sheet as CSV, and import that.")
     if not members or any(each.flag_bits & 1 for each in members):
-        raise Fault(
+        raise FileError(
             None, "This zip has no conversations.json that can be read. Unpack it, and name the file."
         )
     members.sort(key=lambda each: each.filename)

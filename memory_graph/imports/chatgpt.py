@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from memory_graph.conversations.openai_format import attachment
 from memory_graph.imports.reader import Reader, Setting, label
 from memory_graph.imports.reading import Entry, Json
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 
 _SPOKEN = ("text", "multimodal_text")
 
@@ -17,7 +17,7 @@ def read_conversation(conversation: Json, line: int, reader: Reader, unnamed: st
         yield from reader.conversation(_shown_messages(conversation, line, reader), line, setting)
     except (KeyError, TypeError, AttributeError):
         title = conversation.get("title") or name
-        raise Fault(
+        raise FileError(
             line, f"The conversation {title!r} is not laid out as ChatGPT's are. Export it again."
         ) from None
 

@@ -15,7 +15,7 @@ from memory_graph.imports.reading import Choices, Entry, FactEntry, Remarks
 from memory_graph.imports.spool import Spool
 from memory_graph.imports.tables import read_table
 from memory_graph.model.checks import optional_label
-from memory_graph.model.errors import Fault, Refusal
+from memory_graph.model.errors import FileError, Refusal
 from memory_graph.progress import Advance, Progress
 from memory_graph.settings import Settings
 
@@ -46,9 +46,9 @@ def understand(path: Path, choices: Choices, settings: Settings, progress: Progr
                 spool.settle(reader.times.order(), choices.user)
         except sqlite3.OperationalError as error:
             cause = f"The temporary folder needs as much room as the file ({error}). Set TMPDIR to another."
-            raise Fault(None, cause) from None
+            raise FileError(None, cause) from None
         if not spool.count("message") and not spool.count("fact"):
-            raise Fault(
+            raise FileError(
                 None, " ".join([f"{path.name} has no messages or memories.", *reader.remarks.listed()])
             )
         for line in spool.undated_lines():
@@ -83,7 +83,7 @@ def _storable(entry: Entry | FactEntry, settings: Settings, remarks: Remarks) ->
             incoming = replace(entry.incoming, text=text, tool_calls=calls)
             yield replace(entry, incoming=checked_message(incoming, "message", settings))
     except Refusal as refusal:
-        raise Fault(entry.line, refusal.message) from None
+        raise FileError(entry.line, refusal.message) from None
 
 
 def _pieces(text: str, longest: int) -> Iterator[str]:

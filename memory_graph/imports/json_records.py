@@ -10,7 +10,7 @@ from memory_graph.imports.json_stream import Item, JsonStream
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting, label
 from memory_graph.imports.reading import Entry, FactEntry, Json, as_name, shown
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 
 _OPENAI = "OpenAI-style messages"
 _FOR_TOOLS = ("tool_calls", "tool_call_id", "refusal")
@@ -35,7 +35,7 @@ def read_json(text: IO[str], reader: Reader) -> Iterator[Entry | FactEntry]:
 def _record(item: Item, reader: Reader, setting: Setting) -> Iterator[Entry | FactEntry]:
     line, value = item.line, item.value
     if not isinstance(value, dict | list):
-        raise Fault(line, f"{shown(value)} stands where a conversation, a message or a memory should.")
+        raise FileError(line, f"{shown(value)} stands where a conversation, a message or a memory should.")
     value = {"messages": value} if isinstance(value, list) else value
     record = {_as_name(key): each for key, each in value.items()}
     if "mapping" in record:
@@ -52,7 +52,7 @@ def _record(item: Item, reader: Reader, setting: Setting) -> Iterator[Entry | Fa
         reader.formats[_OPENAI] = None
         yield from reader.message(fields, line, setting)
     else:
-        raise Fault(
+        raise FileError(
             line,
             "This record has no `messages`, `role`, `mapping` or `memory`, so it is nothing that Rastro knows. "
             "If it is a message, name its fields with --column role=NAME --column text=NAME.",
@@ -61,7 +61,7 @@ def _record(item: Item, reader: Reader, setting: Setting) -> Iterator[Entry | Fa
 
 def _message(value: object, line: int, reader: Reader) -> Json:
     if not isinstance(value, dict):
-        raise Fault(line, f"{shown(value)} stands where a message should.")
+        raise FileError(line, f"{shown(value)} stands where a message should.")
     return _fields(value, reader)
 
 
@@ -94,7 +94,7 @@ def _unnamed() -> str:
 
 def _memory(record: Json, line: int, reader: Reader, setting: Setting) -> FactEntry:
     if not isinstance(text := record["memory"], str):
-        raise Fault(line, "This record's `memory` is not text.")
+        raise FileError(line, "This record's `memory` is not text.")
     tags = record.get("categories")
     return FactEntry(
         line,

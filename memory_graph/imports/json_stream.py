@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
 from memory_graph.imports.reading import as_name
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.text.unicode import well_formed_json
 
 _CHUNK = 1 << 20
@@ -100,7 +100,7 @@ class JsonStream:
                 if cut_short and most and held > most:
                     raise _TooLarge from None
                 if cut_short and held > _LARGEST_RECORD:
-                    raise Fault(
+                    raise FileError(
                         self._line, f"This record is over {_LARGEST_RECORD >> 20} MB. Split it."
                     ) from None
                 if not (cut_short and self._read_more()):
@@ -134,5 +134,5 @@ class JsonStream:
             self._buffer, self._at = self._buffer[self._at :] + more, 0
         return bool(more)
 
-    def _fault(self, cause: str, line: int | None = None) -> Fault:
-        return Fault(line or self._line, f"This is not valid JSON. {cause}.")
+    def _fault(self, cause: str, line: int | None = None) -> FileError:
+        return FileError(line or self._line, f"This is not valid JSON. {cause}.")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from memory_graph.imports.reading import Choices, as_name, shown
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.model.vocabulary import Role
 
 FIELDS = {
@@ -60,11 +60,11 @@ def role_of(speaker: object, choices: Choices, line: int) -> Role | None:
     if role := choices.roles.get(name) or _ROLES.get(name):
         return None if role == "skip" else Role(role.upper())
     if not name:
-        raise Fault(
+        raise FileError(
             line, 'This message has no speaker. Fill one in, or give --role "=user", "=assistant" or "=skip".'
         )
     flag = shown(f"{str(speaker).strip()}=user")
-    raise Fault(
+    raise FileError(
         line,
         f"The speaker {shown(speaker)} may be the user or the agent. Give --role {flag}, or the same with "
         "`assistant` or `skip`; or name another column with --column role=HEADER.",

@@ -7,7 +7,7 @@ from memory_graph.conversations.openai_format import read_message
 from memory_graph.imports.names import role_of
 from memory_graph.imports.reading import Choices, Entry, Json, Remarks, When
 from memory_graph.imports.times import Times
-from memory_graph.model.errors import Fault, Refusal
+from memory_graph.model.errors import FileError, Refusal
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Reader:
         try:
             incoming = read_message({**fields, **labels}, role, "message")
         except Refusal as refusal:
-            raise Fault(line, refusal.message) from None
+            raise FileError(line, refusal.message) from None
         if not incoming.text.strip() and not incoming.tool_calls and not incoming.tool_call_id:
             self.remarks.add("Left out, as messages with no text", line)
             return

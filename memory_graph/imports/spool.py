@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.imports.reading import Entry, FactEntry, When, shown
 from memory_graph.model.conversations import ToolCall
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.model.vocabulary import DateOrder, Role
 
 _TABLES = """
@@ -136,11 +136,11 @@ class Spool:
         )
         users = named.fetchall()
         if user is None and nobodys:
-            raise Fault(nobodys, "Nothing says whose this is. Give --user, or --column user=HEADER.")
+            raise FileError(nobodys, "Nothing says whose this is. Give --user, or --column user=HEADER.")
         if user is not None and len(users) > 1 and not nobodys:
             (first, _), (second, line) = users
             cause = f"This is {shown(second)}, and the file also has {shown(first)}."
-            raise Fault(
+            raise FileError(
                 line, f"{cause} Leave out --user to keep them apart, or give --column user= to join them."
             )
         for table in ("message", "fact") if user is not None else ():

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting
 from memory_graph.imports.reading import Entry, as_name, shown
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _LINES_TO_THE_HEADER = 100
@@ -45,7 +45,7 @@ def read_table(text: IO[str], reader: Reader) -> Iterator[Entry]:
             continue
         if any(map(str.strip, cells[len(names) :])):
             cause = f"This row has {len(cells)} cells and the header has {len(names)}."
-            raise Fault(
+            raise FileError(
                 line, f"{cause} Put double quotes around any text with {_DELIMITERS[header.delimiter]} in it."
             )
         fields = {field: cells[place].strip() for field, place in header.places.items() if place < len(cells)}
@@ -60,9 +60,9 @@ def _find_header(top: list[str], reader: Reader) -> _Header:
             places = fields_among(cells, chosen)
             if "text" in places and "role" in places:
                 if missing := [name for field, name in chosen.items() if name and field not in places]:
-                    raise Fault(line, f"The header has no column {shown(missing[0])}. Check --column.")
+                    raise FileError(line, f"The header has no column {shown(missing[0])}. Check --column.")
                 return _Header(line, delimiter, [cell.strip() for cell in cells], places)
-    raise Fault(None, _NO_HEADER)
+    raise FileError(None, _NO_HEADER)
 
 
 def _describe(header: _Header, top: list[str], reader: Reader) -> None:
@@ -86,6 +86,6 @@ def _rows(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str
             yield line, cells
             line = header.line + rows.line_num + 1
     except csv.Error as error:
-        raise Fault(
+        raise FileError(
             line, f'The quotes in this row do not pair up ({error}). Inside quotes, write " as "".'
         ) from None

@@ -2,7 +2,7 @@
 
 from memory_graph.conversations.importing import YEARS
 from memory_graph.imports.reading import Choices, When, shown
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.timestamps import AmbiguousZone, read_timestamp
 
@@ -23,12 +23,12 @@ class Times:
             day_first, month_first = read_timestamp(text, zone_is_known=zone is not None)
         except AmbiguousZone as name:
             cause = f"{shown(name)} may be one of several zones. Give --time-zone, such as America/Chicago."
-            raise Fault(line, cause) from None
+            raise FileError(line, cause) from None
         except (ValueError, OverflowError):
             day_first = month_first = None
         readings = [each.replace(tzinfo=each.tzinfo or zone) for each in (day_first, month_first) if each]
         if not readings or readings[0].year not in YEARS:
-            raise Fault(
+            raise FileError(
                 line,
                 f"{shown(value)} is not a whole date. Write it like 2026-03-04 15:30, or name another column "
                 "with --column time=HEADER.",
@@ -44,20 +44,20 @@ class Times:
         if given := self._choices.date_order:
             for order, (line, text) in self._only_fits.items():
                 if order != given:
-                    raise Fault(
+                    raise FileError(
                         line, f"{shown(text)} is no date under --date-order {given}. Correct one of them."
                     )
             return given
         if len(self._only_fits) > 1:
             (first_line, first), (line, text) = self._only_fits.values()
-            raise Fault(
+            raise FileError(
                 line,
                 f"{shown(text)} has its day and month the other way round from {shown(first)} in line "
                 f"{first_line:,}. Write every date the same way.",
             )
         if not self._only_fits and self._ambiguous:
             line, text = self._ambiguous
-            raise Fault(
+            raise FileError(
                 line,
                 f"{shown(text)} may have the day first or the month first. Give --date-order dmy or --date-order mdy.",
             )

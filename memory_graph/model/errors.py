@@ -83,7 +83,7 @@ class RateLimited(ModelError):
     """The provider answered 429."""
 
 
-class Fault(StartupError):
+class FileError(StartupError):
     """The file cannot be read, or can be read in more than one way."""
 
     def __init__(self, line: int | None, cause: str) -> None:

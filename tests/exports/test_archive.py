@@ -8,7 +8,7 @@ import pytest
 from memory_graph.archive.loading import Loading
 from memory_graph.archive.staging import StagedExport
 from memory_graph.archive.writing import Export
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.progress import silent
 from tests.support.api import Agent, User, injected
 from tests.support.command import finished, on_database
@@ -155,7 +155,7 @@ def test_an_altered_export_is_refused_whole(history, agent, cypher, elsewhere, l
         (with_a_new_checksum(changed('"id":"note_', '"id":"key_')), "not a line that"),
         (changed('"rastro-export","version":1', '"rastro-export","version":2'), "newer Rastro"),
     ]:
-        with pytest.raises(Fault, match=message):
+        with pytest.raises(FileError, match=message):
             load(other, altered)
     assert graph(cypher) == ({}, [])
 

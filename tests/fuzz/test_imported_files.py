@@ -7,7 +7,7 @@ import pytest
 
 from memory_graph.imports.files import understand
 from memory_graph.imports.reading import Choices
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.progress import silent
 from memory_graph.settings import Settings
 
@@ -104,7 +104,7 @@ def is_read(tmp_path):
             with understand(tmp_path / "file", Choices(user="ana"), settings, silent) as file:
                 said = [file.spool.messages(each, 0, each.size) for each in file.spool.conversations()]
                 return bool(said or list(file.spool.facts()))
-        except Fault:
+        except FileError:
             return False
 
     return attempt

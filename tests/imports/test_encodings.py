@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 from memory_graph.files.encodings import open_text, read_text
-from memory_graph.model.errors import Fault, StartupError
+from memory_graph.model.errors import FileError, StartupError
 
 SAVED_AS = {
     "utf-8": str.encode,
@@ -59,19 +59,19 @@ def test_stray_zero_byte_does_not_make_a_file_utf_16():
 @pytest.mark.parametrize("rows_between", [0, 1, 100_000])
 def test_mixed_encodings_are_refused_at_the_line_where_they_change(rows_between):
     data = ("role,text\nuser,Sí\n" + ROW * rows_between).encode() + "Él,Adiós".encode("cp1252")
-    with pytest.raises(Fault, match="UTF-8 up to here") as refused:
+    with pytest.raises(FileError, match="UTF-8 up to here") as refused:
         decoded(data)
     assert refused.value.line == rows_between + 3
 
 
 def test_mixed_encodings_in_one_line_are_refused():
-    with pytest.raises(Fault, match="Line 1: The file is UTF-8 up to here"):
+    with pytest.raises(FileError, match="Line 1: The file is UTF-8 up to here"):
         decoded('["Sí",'.encode() + '"Adiós"]'.encode("cp1252"))
 
 
 def test_given_encoding_is_used_and_named_when_it_does_not_fit():
     assert decoded("Привет".encode("cp1251"), "cp1251") == "Привет"
-    with pytest.raises(Fault, match=r"chat\.csv is not text in utf-8"):
+    with pytest.raises(FileError, match=r"chat\.csv is not text in utf-8"):
         decoded("Привет".encode("cp1251"), "utf-8")
 
 

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from tests.support.model import tool_call
 
 MESSAGES = [{"role": "user", "content": "Vivo en Logroño."}, {"role": "assistant", "content": "Anotado."}]
@@ -132,5 +132,5 @@ def test_chatgpts_export_gives_only_the_active_branch(read, content):
     ids=lambda each: str(each)[:20],
 )
 def test_what_cannot_be_read_says_where_and_why(read, content, message):
-    with pytest.raises(Fault, match=message):
+    with pytest.raises(FileError, match=message):
         read(content, user="ana")

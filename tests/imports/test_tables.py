@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from memory_graph.model.errors import Fault
+from memory_graph.model.errors import FileError
 from memory_graph.settings import Settings
 
 CLEAN = """conversation,user,time,role,text
@@ -113,7 +113,7 @@ def test_spellings_of_a_time(read, time, meant):
     ],
 )
 def test_what_is_ambiguous_names_its_line_and_the_flag_that_settles_it(read, content, message, flags, meant):
-    with pytest.raises(Fault, match=message):
+    with pytest.raises(FileError, match=message):
         read(content, user="ana")
 
     assert read(content, user="ana", **flags) == [("ana", None, [("USER", "Hi", meant)])]
@@ -136,12 +136,12 @@ def test_what_is_ambiguous_names_its_line_and_the_flag_that_settles_it(read, con
     ],
 )
 def test_what_cannot_be_read_says_where_and_why(read, content, message):
-    with pytest.raises(Fault, match=message):
+    with pytest.raises(FileError, match=message):
         read(content)
 
 
 def test_one_flag_never_makes_one_user_of_two(read):
-    with pytest.raises(Fault, match="Line 5: This is 'bo', and the file also has 'ana'"):
+    with pytest.raises(FileError, match="Line 5: This is 'bo', and the file also has 'ana'"):
         read(CLEAN, user="carla")
 
 
