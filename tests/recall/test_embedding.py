@@ -22,8 +22,8 @@ from memory_graph.progress import silent
 
 LOAD = """
 import contextlib, pathlib, sys
-from memory_graph.errors import StartupError
-from memory_graph.recall.embedding import load_local_embedder
+from memory_graph.model.errors import StartupError
+from memory_graph.embedding.embedders import load_local_embedder
 
 @contextlib.contextmanager
 def progress(description, total):
