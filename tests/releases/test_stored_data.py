@@ -11,13 +11,13 @@ import pytest
 from memory_graph.data_folder import DataFolder
 from memory_graph.progress import silent
 from memory_graph.store.embedded import embedded_neo4j
-from memory_graph.store.embedded.ports import free_port
 from scripts.releases.client import Client
 from scripts.releases.history import SETTINGS, write_history
 from scripts.releases.record import CENSUS
 from tests.releases.recorded import FIXTURES, RELEASES, each_release, recording_of, unpacked
 from tests.support.api import Agent, Api, prompt_text
 from tests.support.command import finished, on_database
+from tests.support.ports import spare_port
 from tests.support.server import Server
 
 LEFT_OUT_OF_EXPORTS = ("ApiKey.", "Job.")
@@ -49,7 +49,7 @@ def test_a_data_folder_opens_whole_and_its_keys_work(recording, folder, embedder
     with ExitStack() as stack:
         stack.enter_context(folder.claim())
         login = stack.enter_context(
-            embedded_neo4j(folder, password=None, bolt_port=free_port(), progress=silent)
+            embedded_neo4j(folder, password=None, bolt_port=spare_port(), progress=silent)
         )
         server = Server(login, embedder, clock, trace_key)
         stack.callback(server.stop)
