@@ -12,7 +12,7 @@ from memory_graph.cache.positions import PositionCache
 from memory_graph.cache.scopes import Scopes
 from memory_graph.cache.working_sets import WorkingSets
 from memory_graph.embedding.embedders import Embedder
-from memory_graph.llm import Models
+from memory_graph.llm.models import Models
 from memory_graph.metrics import Metrics
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal

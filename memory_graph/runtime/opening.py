@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memory_graph.data_folder import cache_dir
 from memory_graph.embedding.embedders import Embedder, load_local_embedder
 from memory_graph.embedding.model_files import LOCAL_MODELS
-from memory_graph.llm import Models, RemoteEmbedder
+from memory_graph.llm.models import Models, RemoteEmbedder
 from memory_graph.model.errors import ModelError, StartupError
 from memory_graph.model.jobs import Job
 from memory_graph.model.vectors import Vectors

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memory_graph.llm import Models, RemoteEmbedder
+from memory_graph.llm.models import Models, RemoteEmbedder
 from memory_graph.settings import Settings
 from tests.support.api import injected, prompt_text
 from tests.support.model import Reply
