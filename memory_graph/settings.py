@@ -67,8 +67,16 @@ class Settings(BaseSettings):
     """How long one model call may take."""
     extraction_model: str | None = None
     """The model for background work, or `rules`. Unset: the chat model, or `rules` if there is none."""
+    extraction_api_base: str | None = None
+    """That model's address. With neither this nor its key, it has the chat model's, if they share a provider."""
+    extraction_api_key: SecretStr | None = None
+    """That model's key."""
     embedding_model: str = "multilingual"
     """`multilingual`, `english`, or any LiteLLM embedding model."""
+    embedding_api_base: str | None = None
+    """That model's address. With neither this nor its key, it has the chat model's, if they share a provider."""
+    embedding_api_key: SecretStr | None = None
+    """That model's key."""
 
     prompt_token_budget: PositiveInt = 16_000
     """The most tokens in a prompt. When the layers below do not all fit, they shrink in proportion."""
@@ -147,7 +155,7 @@ class Settings(BaseSettings):
     job_retry_seconds: PositiveFloat = 2
     """The wait before a job's second attempt. Each later wait is three times as long."""
     job_lease_seconds: PositiveFloat = 20
-    """How long after its worker dies a job is given to another."""
+    """How long after its process dies a job, or a turn's call to the model, can be taken over."""
     job_lag_seconds: PositiveFloat = 120
     """`/health` says degraded once a live job has waited this long, or an import's thirty times as long."""
     job_history_days: Period = 30

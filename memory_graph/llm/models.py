@@ -1,17 +1,17 @@
-"""Calls to language and embedding models. The only importer of LiteLLM."""
+"""Calls to language and embedding models."""
 
 import asyncio
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from functools import cache
 from typing import Any
 
 import numpy as np
 
+from memory_graph.llm.endpoints import Purpose, access_to
+from memory_graph.llm.library import load_litellm
 from memory_graph.model.conversations import Completion, ToolCall
 from memory_graph.model.errors import ModelError, RateLimited
 from memory_graph.model.vectors import Vectors
@@ -22,21 +22,6 @@ _HOPELESS = {400, 401, 403, 404, 413, 422}
 _EMBEDDING_BATCH = 96
 
 
-@cache
-def _litellm() -> Any:
-    """Returns LiteLLM, set up to fetch nothing. It is imported on first use, as it takes seconds and 245 MB."""
-    os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
-    os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
-    os.environ["LITELLM_MODE"] = "PRODUCTION"
-    import litellm
-
-    litellm.disable_hf_tokenizer_download = True
-    litellm.suppress_debug_info = True
-    litellm.turn_off_message_logging = True
-    vars(litellm)["telemetry"] = False
-    return litellm
-
-
 class Models:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -44,19 +29,20 @@ class Models:
         """By model and the monotonic clock: when background calls may resume after a 429."""
 
     async def warm_up(self) -> Any:
-        return _litellm() if _litellm.cache_info().currsize else await asyncio.to_thread(_litellm)
+        return load_litellm() if load_litellm.cache_info().currsize else await asyncio.to_thread(load_litellm)
 
     async def complete(
         self,
         model: str,
         messages: list[dict[str, Any]],
         *,
+        purpose: Purpose = Purpose.CHAT,
         on_text: Callable[[str], None] | None = None,
         **options: Any,
     ) -> Completion:
         """Calls the model once, with no retry. With `on_text` the reply is streamed to it as it comes."""
         litellm = await self.warm_up()
-        request = {"messages": messages, "drop_params": True, **self._access(model)}
+        request = {"messages": messages, "drop_params": True, **self._access(model, purpose)}
         request |= {name: value for name, value in options.items() if value is not None}
         with self._explaining(model):
             async with asyncio.timeout(self._settings.model_timeout_seconds):
@@ -81,7 +67,7 @@ class Models:
     async def json_format(self, model: str, schema: dict[str, Any]) -> dict[str, Any]:
         """The `response_format` that holds this model closest to the schema. Local servers take schemas."""
         litellm = await self.warm_up()
-        if "api_base" in self._access(model) or litellm.supports_response_schema(model):
+        if "api_base" in self._access(model, Purpose.BACKGROUND) or litellm.supports_response_schema(model):
             return {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
         return {"type": "json_object"}
 
@@ -91,7 +77,7 @@ class Models:
         for start in range(0, len(texts), _EMBEDDING_BATCH):
             batch = list(texts[start : start + _EMBEDDING_BATCH])
             with self._explaining(model):
-                response = await litellm.aembedding(input=batch, **self._access(model))
+                response = await litellm.aembedding(input=batch, **self._access(model, Purpose.EMBEDDING))
             rows += [row["embedding"] for row in sorted(response.data, key=lambda row: row["index"])]
         if len(rows) != len(texts):
             raise ModelError(f"The model {model} returned {len(rows)} vectors for {len(texts)} texts.")
@@ -99,19 +85,9 @@ class Models:
         unit: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
         return unit
 
-    def _access(self, model: str) -> dict[str, Any]:
-        settings = self._settings
-        access: dict[str, Any] = {"model": model, "timeout": settings.model_timeout_seconds, "max_retries": 0}
-        # The configured key must not travel to another provider that an agent happens to name.
-        configured = settings.model or settings.extraction_model or model
-        if _provider(model) == _provider(configured):
-            key = settings.model_api_key.get_secret_value() if settings.model_api_key else None
-            if settings.model_api_base:
-                access["api_base"] = settings.model_api_base
-                if _provider(model) == "openai":  # Its client wants a key even for a server that does not.
-                    key = key or os.environ.get("OPENAI_API_KEY") or "none"
-            access["api_key"] = key
-        return access
+    def _access(self, model: str, purpose: Purpose) -> dict[str, Any]:
+        call = {"model": model, "timeout": self._settings.model_timeout_seconds, "max_retries": 0}
+        return call | access_to(model, purpose, self._settings)
 
     @contextmanager
     def _explaining(self, model: str) -> Iterator[None]:
@@ -165,11 +141,6 @@ async def _streamed(litellm: Any, request: dict[str, Any], on_text: Callable[[st
     if held:
         on_text(well_formed(held))
     return litellm.stream_chunk_builder(chunks)
-
-
-def _provider(model: str) -> str:
-    provider, slash, _ = model.partition("/")
-    return provider if slash else "anthropic" if model.startswith("claude") else "openai"
 
 
 def _retry_after(error: Exception) -> float | None:

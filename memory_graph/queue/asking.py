@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from memory_graph.llm.endpoints import Purpose
 from memory_graph.model.errors import ModelError, RateLimited
 from memory_graph.queue.lanes import Attempt
 from memory_graph.text.unicode import well_formed_json
@@ -35,7 +36,7 @@ async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply:
         raise RateLimited(f"The model {model} is over its rate limit (429).", retry_after=rest)
     try:
         completion = await models.complete(
-            model, messages, temperature=0, max_tokens=most, response_format=shape
+            model, messages, purpose=Purpose.BACKGROUND, temperature=0, max_tokens=most, response_format=shape
         )
     except RateLimited as error:
         # Every job waits, or a queue of thousands would each ask once more.
