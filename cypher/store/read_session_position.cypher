@@ -1,11 +1,12 @@
-// Where a session stands, with the turn that a request may repeat: the one with its key, or a failed last one.
+// Where a session stands, with the turn that a request may repeat: the one with its key, or a last one that may have failed.
 MATCH (session:Session {id: $id})
 MATCH (agent:Agent {id: session.agent_id})
 MATCH (counter:Counter {owner_id: session.owner_id})
 MATCH (agent_counter:Counter {owner_id: session.agent_id})
 OPTIONAL MATCH (user:User {id: session.user_id})
 OPTIONAL MATCH (keyed:Turn {key: $key})
-OPTIONAL MATCH (last:Turn {session_id: $id, index: session.turn_count}) WHERE last.state = 'FAILED'
+OPTIONAL MATCH (last:Turn {session_id: $id, index: session.turn_count})
+  WHERE last.state = 'FAILED' OR last.calling_until IS NOT NULL
 WITH *, coalesce(keyed, last) AS turn
 RETURN
   // The driver decodes a datetime slowly, and a turn needs none of these to the microsecond.

@@ -4,10 +4,11 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from pydantic import InstanceOf
 
+from memory_graph.conversations.calls import lease_end
 from memory_graph.conversations.committing import TurnWrite, commit
 from memory_graph.conversations.incoming import IncomingMessage, append_message
 from memory_graph.conversations.references import Found, as_references
@@ -28,7 +29,6 @@ from memory_graph.services import Services
 from memory_graph.store.positions import Position
 
 _ATTEMPTS = 10
-_CALL_GRACE = timedelta(seconds=30)
 
 
 @dataclass(frozen=True)
@@ -180,14 +180,14 @@ def _advanced(services: Services, session: Session, addition: Addition, now: dat
             else None
         ),
     )
-    # If this server dies during the call, a retry may take the turn over once the time is up.
-    deadline = now + timedelta(seconds=services.settings.model_timeout_seconds) + _CALL_GRACE
     return turn.model_copy(
         update={
             "state": addition.state,
             "key": turn.key or addition.key,
             "call_count": turn.call_count + addition.calls,
-            "calling_until": deadline if addition.state in (TurnState.LEARNING, TurnState.CALLING) else None,
+            "calling_until": lease_end(services)
+            if addition.state in (TurnState.LEARNING, TurnState.CALLING)
+            else None,
             "error": None,
         }
     )

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from memory_graph.conversations.appending import Addition, TurnResult, append
-from memory_graph.conversations.calls import failing_the_turn, wait_for_first_request
+from memory_graph.conversations.calls import holding_the_turn, wait_for_first_request
 from memory_graph.conversations.incoming import IncomingMessage, analyse, filtered
 from memory_graph.conversations.turns import Continuation, TurnRequest, continue_turn, prepare_turn
 from memory_graph.model.conversations import Turn
@@ -61,7 +61,7 @@ async def _call_model(services: Services, turn: Turn, manifest: Manifest, call: 
     model, detail, contents = manifest.model, manifest.detail, manifest.contents
     assert model
     assert contents
-    async with failing_the_turn(services, turn):
+    async with holding_the_turn(services, turn):
         prompt, tools = assemble(detail, contents), tools_of(detail, contents)
         call.on_start(turn)
         traced = services.spans.calling(manifest, services.now) if services.spans else nullcontext(None)
@@ -82,7 +82,7 @@ async def _store_reply(services: Services, called: Turn, reply: IncomingMessage)
     async def embedded() -> Sequence[IncomingMessage]:
         try:
             return await analyse(services, [reply])
-        except Refusal:  # A reply that cannot be recalled later is better than one that is lost.
+        except Refusal:  # The reply must not be lost, and the turn's extraction will embed it.
             return filtered([reply])
 
     def decide(position: Position, said: Sequence[IncomingMessage]) -> Addition:

@@ -1,10 +1,12 @@
 """`chat` for a client that sends its whole conversation each time, as OpenAI's do. No turn is stored twice."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from memory_graph.conversations.appending import TurnResult
+from memory_graph.conversations.calls import has_failed
 from memory_graph.conversations.chat import Call, chat, continue_chat
 from memory_graph.conversations.history_matching import (
     HistoryMatcher,
@@ -20,8 +22,8 @@ from memory_graph.conversations.turns import Continuation, TurnRequest, record_t
 from memory_graph.model.checks import optional_label
 from memory_graph.model.conversations import Agent, Message, Session
 from memory_graph.model.errors import no_model
-from memory_graph.model.ids import kind_of, lookup_key
-from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
+from memory_graph.model.ids import fingerprint, kind_of, lookup_key
+from memory_graph.model.vocabulary import Channel, Role, SessionMode
 from memory_graph.owners.users import ensure_user
 from memory_graph.prompts.transcript import message_tokens
 from memory_graph.services import Services
@@ -98,15 +100,23 @@ async def _session_for(matcher: HistoryMatcher, history: ClientHistory) -> Sessi
     session = await (_named(services, opening) if name else _matched(matcher, history))
     if session and session.turn_count:
         return session
-
     inherited, unknown = await _sort_out(matcher, earlier)
-    opening = replace(
-        opening, inherited_ids=_latest_that_fit(inherited, services.settings.prompt_token_budget)
-    )
+    inherited_ids = _latest_that_fit(inherited, services.settings.prompt_token_budget)
+    opening = replace(opening, inherited_ids=inherited_ids, request_key=_request_key(matcher, history))
     session = session or await open_session(services, opening, running=True)
-    for said in unknown:
-        await record_turn(services, session.id, said, Channel.OPENAI)
+    for place, said in unknown.items():
+        await record_turn(
+            services, session.id, said, Channel.OPENAI, lookup_key(f"history:{session.id}", str(place))
+        )
     return session
+
+
+def _request_key(matcher: HistoryMatcher, history: ClientHistory) -> str | None:
+    """Returns what only a repeat of this very request shares with it, if it has an idempotency key."""
+    if not history.idempotency_key:
+        return None
+    request = json.dumps([history.idempotency_key, [[each.text for each in said] for said in history.turns]])
+    return fingerprint(matcher.services.trace_key, f"request:{matcher.user_id or matcher.agent_id}", request)
 
 
 async def _named(services: Services, opening: Opening) -> Session | None:
@@ -125,11 +135,12 @@ async def _named(services: Services, opening: Opening) -> Session | None:
 async def _matched(matcher: HistoryMatcher, history: ClientHistory) -> Session | None:
     """The running session in which this very request was tried before, or else that ends with its history."""
     *earlier, current = history.turns
-    attempts, *previous = await matcher.matches([current, *earlier[-1:]], _MATCHES)
+    # In this order, a copy of the request that has just moved the session on is found among the attempts.
+    *previous, attempts = await matcher.matches([*earlier[-1:], current], _MATCHES)
     for stored in attempts:
         key = history.idempotency_key and lookup_key(stored.session.id, history.idempotency_key)
         again = (key and stored.turn.key == key) or (
-            stored.is_latest and stored.turn.state == TurnState.FAILED
+            stored.is_latest and has_failed(matcher.services, stored.turn)
         )
         if again and await matcher.leads_up_to(earlier, stored.session, stored.turn.index):
             return stored.session
@@ -141,15 +152,15 @@ async def _matched(matcher: HistoryMatcher, history: ClientHistory) -> Session |
 
 async def _sort_out(
     matcher: HistoryMatcher, earlier: Sequence[Said]
-) -> tuple[list[list[Message]], list[Said]]:
-    """The turns that are stored already, and those that Rastro has never seen."""
-    inherited, unknown = [], []
+) -> tuple[list[list[Message]], dict[int, Said]]:
+    """The turns that are stored already, and by their place those that Rastro has never seen."""
+    inherited, unknown = [], {}
     found = await matcher.matches(earlier, _MATCHES_OF_OLDER_TURNS) if earlier else []
-    for said, matches in zip(earlier, found, strict=True):
+    for place, (said, matches) in enumerate(zip(earlier, found, strict=True)):
         if stored := next((each for each in matches if matcher.same(said, each.messages)), None):
             inherited.append(stored.messages)
         else:
-            unknown.append(said)
+            unknown[place] = said
     return inherited, unknown
 
 

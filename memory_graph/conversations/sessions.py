@@ -50,6 +50,8 @@ class Opening:
     external_id: str | None = None
     channel: Channel = Channel.GRAPHQL
     inherited_ids: tuple[str, ...] | None = None
+    request_key: str | None = None
+    """Stands for the request that opens it, so that copies which arrive together open only one."""
 
     @property
     def key(self) -> str | None:
@@ -57,7 +59,7 @@ class Opening:
         scope_id = self.user_id or self.agent_id
         if self.channel == Channel.MCP:
             return lookup_key(f"mcp:{scope_id}", "")
-        return lookup_key(scope_id, self.external_id) if self.external_id else None
+        return lookup_key(scope_id, self.external_id) if self.external_id else self.request_key
 
 
 async def open_session(services: Services, opening: Opening, *, running: bool = False) -> Session:

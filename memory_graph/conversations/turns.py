@@ -8,7 +8,12 @@ from functools import partial
 from typing import Any
 
 from memory_graph.conversations.appending import Addition, TurnResult, append
-from memory_graph.conversations.calls import failing_the_turn, is_being_answered, wait_for_first_request
+from memory_graph.conversations.calls import (
+    has_failed,
+    holding_the_turn,
+    is_being_answered,
+    wait_for_first_request,
+)
 from memory_graph.conversations.incoming import IncomingMessage, analyse, checked_message
 from memory_graph.conversations.references import Found, checked_references
 from memory_graph.embedding.passages import Prefetched
@@ -74,7 +79,7 @@ async def prepare_turn(
         _check_can_call(services, position, state)
         first = TurnState.LEARNING if position.session.mode == SessionMode.TRAINING else state
         # With no key to go by, a failed last turn is retried by sending its message again.
-        if turn and same and (turn.key == key or turn.state == TurnState.FAILED):
+        if turn and same and ((key and turn.key == key) or has_failed(services, turn)):
             return Addition(turn, (), first, key, tools, system=system)
         if position.session.ended_at:
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
@@ -99,7 +104,7 @@ async def _learn_then_prepare(
     services: Services, turn: Turn, state: TurnState, tools: str | None
 ) -> TurnResult:
     """Saves what a manager teaches, and then builds the prompt, so that the reply can truly confirm it."""
-    async with failing_the_turn(services, turn):
+    async with holding_the_turn(services, turn):
         await learn_now(services, turn)
         read = partial(read_position, services.database, turn_id=turn.id)
         return await append(
@@ -169,23 +174,27 @@ async def complete_turn(
 
 
 async def record_turn(
-    services: Services, session_id: str, said: Sequence[IncomingMessage], channel: Channel
+    services: Services,
+    session_id: str,
+    said: Sequence[IncomingMessage],
+    channel: Channel,
+    key: str | None = None,
 ) -> TurnResult:
-    """Stores a turn that is already over. It has no manifest, unless it is a recall over MCP."""
+    """Stores a turn that is already over, once for each `key`. Only a recall over MCP has a manifest."""
 
-    def decide(position: Position, analysed: Sequence[IncomingMessage]) -> Addition:
+    def decide(position: Position, analysed: Sequence[IncomingMessage]) -> Addition | TurnResult:
+        if key and position.turn and position.turn.key == key:
+            return TurnResult.of(position.turn, position.messages)
         _check_can_call(services, position, TurnState.COMPLETED)
-        return Addition(None, analysed, TurnState.COMPLETED, channel=channel)
+        return Addition(None, analysed, TurnState.COMPLETED, key, channel=channel)
 
-    read = partial(read_position, services.database, session_id=session_id)
+    read = partial(read_position, services.database, session_id=session_id, key=key)
     return await append(services, read, analyse(services, said), decide)
 
 
 def _needs_a_call(services: Services, turn: Turn, wanted: TurnState) -> bool:
     """Whether a repeated request has work to do, or just gets the first one's result."""
-    if turn.calling_until:
-        return not is_being_answered(services, turn)
-    return turn.state == TurnState.FAILED or (turn.state, wanted) == (TurnState.PREPARED, TurnState.CALLING)
+    return has_failed(services, turn) or (turn.state, wanted) == (TurnState.PREPARED, TurnState.CALLING)
 
 
 def _check_can_call(services: Services, position: Position, state: TurnState) -> None:

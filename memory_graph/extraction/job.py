@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from memory_graph.extraction import by_model, teaching
 from memory_graph.extraction.exchange import Exchange
+from memory_graph.extraction.late_embedding import embed_missed
 from memory_graph.extraction.screening import clean_span, prompt_injection_in, screened
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.reconcile import Observation, close_commitment, reconcile
@@ -37,6 +38,7 @@ from memory_graph.store.positions import Position, read_position
 async def extract_turn(attempt: Attempt) -> None:
     services = attempt.services
     position = await read_position(services.database, turn_id=attempt.job.subject_id)
+    await embed_missed(services, position.messages)
     reading = _Reading(
         attempt, position, await _exchange(services, position), services.background_model(position.agent)
     )

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from memory_graph.conversations.calls import fail_abandoned_calls
 from memory_graph.conversations.sessions import end_if_running
 from memory_graph.queue.lanes import add_jobs
 from memory_graph.services import Services
@@ -19,6 +20,7 @@ async def keep_schedule(services: Services) -> None:
         harvested_before=now - interval,
         fold_before=fold_before,
     )
+    await fail_abandoned_calls(services)
     for session_id in due["idle_sessions"]:
         await end_if_running(services, session_id, idle_before)
     for agent_id, period in due["harvests"]:
