@@ -45,7 +45,9 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Session": "imported resealedAt channel deletedAt postProcessedAt agent user references",
         "Turn": "error channel session messages manifest manifests",
         "Message": "externalId name toolCalls toolCallId turn",
+        "Attachment": "kind mediaType sha256 sent",
         "Manifest": """
+            options attachments
             number at caller model tokenCount tokenBudget messages tools injections factCount commitmentCount
             l3 l5 omittedTurnCount tokenShares
         """,

@@ -79,7 +79,7 @@ class Settings(BaseSettings):
     """That model's key."""
 
     prompt_token_budget: PositiveInt = 16_000
-    """The most tokens in a prompt. When the layers below do not all fit, they shrink in proportion."""
+    """Memory shrinks so that a prompt fits in this many tokens, but always has half. It bounds nothing else."""
     knowledge_tokens: NonNegativeInt = 1500
     """The most tokens of agent knowledge in a prompt."""
     core_tokens: NonNegativeInt = 900
@@ -107,7 +107,9 @@ class Settings(BaseSettings):
     """How often each agent's rows are aged and harvested."""
 
     max_message_chars: PositiveInt = 32_000
-    """The longest message, reply, tool result or set of instructions."""
+    """The longest message, reply or instructions. Through `/v1` a longer one is sent, and this much remembered."""
+    max_tool_chars: PositiveInt = 8_000_000
+    """The longest tool result, call or list of tools, and the longest message or instructions through `/v1`."""
     max_fact_chars: PositiveInt = 500
     """The longest fact or commitment. A trajectory may be twice as long."""
     max_import_messages: PositiveInt = 10_000
@@ -166,6 +168,10 @@ class Settings(BaseSettings):
     @property
     def message_limit(self) -> TextLimit:
         return TextLimit(self.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS")
+
+    @property
+    def tool_limit(self) -> TextLimit:
+        return TextLimit(self.max_tool_chars, "RASTRO_MAX_TOOL_CHARS")
 
     @property
     def fact_limit(self) -> TextLimit:

@@ -18,11 +18,13 @@ from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 from opentelemetry.trace import SpanContext, Status, StatusCode, TraceFlags
 from opentelemetry.util.re import parse_env_headers
 
+from memory_graph.model.assembly import assemble
 from memory_graph.model.base import micros
-from memory_graph.model.conversations import Completion, Message, Turn
+from memory_graph.model.calls import Completion
+from memory_graph.model.conversations import Message, Turn
 from memory_graph.model.errors import ModelError
 from memory_graph.model.injections import injections_of
-from memory_graph.model.manifest import Manifest, assemble
+from memory_graph.model.manifest import Manifest
 from memory_graph.model.vocabulary import Role, TurnState
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.policy import Policy, redacted

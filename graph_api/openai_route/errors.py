@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse, Response
 
 from graph_api.request_errors import EXPECTED, UNEXPECTED_MESSAGE, RequestError
 from memory_graph.model.conversations import Turn
-from memory_graph.model.errors import ErrorCode, ModelError, Refusal, for_the_log
+from memory_graph.model.errors import ErrorCode, ModelError, PromptTooLong, Refusal, for_the_log
 
 log = logging.getLogger(__name__)
 
@@ -61,13 +61,12 @@ def _of_a_refusal(refusal: Refusal, status: int) -> Failure:
     if isinstance(cause, ModelError) and cause.status == 429:
         status, code = 429, _CODES["RATE_LIMITED"]
         headers |= {"Retry-After": str(math.ceil(cause.retry_after))} if cause.retry_after else {}
+    elif isinstance(cause, PromptTooLong):
+        status, code = 400, "context_length_exceeded"
     elif isinstance(cause, ModelError) and cause.status in (400, 422):
         status = 400
     elif refusal.code == ErrorCode.TOO_LARGE:
-        status, code = (
-            400,
-            "context_length_exceeded" if refusal.about_the_prompt else "string_above_max_length",
-        )
+        status, code = 400, "string_above_max_length"
     elif (refusal.code, refusal.field) == (ErrorCode.NOT_FOUND, "model"):
         code = "model_not_found"
     return Failure(status, code, refusal.message, refusal.field, headers)

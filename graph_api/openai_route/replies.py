@@ -12,7 +12,8 @@ from graph_api.openai_route.errors import TURN_HEADER, Failure
 from graph_api.openai_route.requests import CompletionRequest
 from memory_graph.conversations.appending import TurnResult
 from memory_graph.conversations.chat import Call
-from memory_graph.model.conversations import Completion, Message, Turn
+from memory_graph.model.calls import Completion
+from memory_graph.model.conversations import Message, Turn
 
 Json = dict[str, Any]
 Answering = Callable[[Call], Awaitable[tuple[TurnResult, Message]]]
@@ -52,9 +53,8 @@ class _Envelope:
 
 
 async def whole(request: CompletionRequest, model: str, answering: Answering) -> Response:
-    turn, reply = await answering(Call(options=request.options))
-    message = reply.as_sent() | {"content": reply.text or None, "refusal": None}
-    choice = {"message": message, "finish_reason": _finish_reason(turn, reply)}
+    turn, reply = await answering(Call())
+    choice = {"message": _message(turn, reply), "finish_reason": _finish_reason(turn, reply)}
     envelope = _Envelope(turn, model)
     body = envelope.around("chat.completion", choice, _usage(turn))
     return Response(body, 200, envelope.headers, "application/json")
@@ -65,9 +65,9 @@ async def streamed(request: CompletionRequest, model: str, answering: Answering)
 
     Nothing is sent until the model has begun, so that a failure before then has its HTTP status.
     """
-    pieces: asyncio.Queue[str | None] = asyncio.Queue()
+    pieces: asyncio.Queue[Json | None] = asyncio.Queue()
     started: list[Turn] = []
-    running = asyncio.ensure_future(answering(Call(pieces.put_nowait, started.append, request.options)))
+    running = asyncio.ensure_future(answering(Call(pieces.put_nowait, started.append)))
     running.add_done_callback(lambda _: pieces.put_nowait(None))
     # If the client has hung up, the turn records its own failure.
     running.add_done_callback(lambda done: done.cancelled() or done.exception())
@@ -78,16 +78,17 @@ async def streamed(request: CompletionRequest, model: str, answering: Answering)
         yield envelope.chunk({"role": "assistant", "content": ""})
         piece = first
         while piece:
-            yield envelope.chunk({"content": piece})
+            yield envelope.chunk(piece)
             piece = await pieces.get()
         if error := running.exception():
             yield _event(encode(Failure.of(error).body))
             return
         turn, reply = running.result()
-        if not first and reply.text:  # A repeated request gets the reply that the first one did.
-            yield envelope.chunk({"content": reply.text})
-        for index, call in enumerate(reply.as_sent().get("tool_calls", ())):
-            yield envelope.chunk({"tool_calls": [{"index": index, **call}]})
+        if not first:  # A repeated request gets the reply that the first one did.
+            calls = [
+                {"index": index, **call} for index, call in enumerate(reply.as_sent().get("tool_calls", ()))
+            ]
+            yield envelope.chunk({"content": reply.text, "tool_calls": calls or None})
         yield envelope.chunk({}, _finish_reason(turn, reply))
         if request.wants_usage:
             yield envelope.chunk(None, usage=_usage(turn))
@@ -96,6 +97,13 @@ async def streamed(request: CompletionRequest, model: str, answering: Answering)
     return StreamingResponse(
         events(), 200, envelope.headers | {"X-Accel-Buffering": "no"}, "text/event-stream"
     )
+
+
+def _message(turn: TurnResult, reply: Message) -> Json:
+    """Returns the reply as the model gave it or, to a repeated request, as it was stored."""
+    given = turn.completion or Completion(reply.text)
+    content = given.text or (None if reply.tool_calls_json or given.refusal else "")
+    return reply.as_sent() | {"content": content, "refusal": given.refusal, **given.reasoning}
 
 
 def _event(data: bytes) -> bytes:
@@ -114,4 +122,6 @@ def _usage(turn: TurnResult) -> Json:
         "prompt_tokens": used.prompt_tokens,
         "completion_tokens": used.reply_tokens,
         "total_tokens": used.tokens,
+        "prompt_tokens_details": {"cached_tokens": used.cached_tokens},
+        "completion_tokens_details": {"reasoning_tokens": used.reasoning_tokens},
     }

@@ -9,7 +9,7 @@ from memory_graph.conversations.incoming import IncomingMessage, checked_message
 from memory_graph.conversations.openai_format import read_message, text_of
 from memory_graph.model.checks import invalid
 from memory_graph.model.errors import ErrorCode, Refusal
-from memory_graph.model.vocabulary import Role
+from memory_graph.model.vocabulary import Channel, Role
 from memory_graph.settings import Settings
 
 _ROLES = {"user": Role.USER, "assistant": Role.ASSISTANT, "tool": Role.TOOL}
@@ -107,7 +107,7 @@ class CompletionRequest(_Options):
                 continue  # What a client keeps of a reply that it cut off before the first word.
             if not turns or incoming.role == Role.USER:
                 turns.append([])
-            turns[-1].append(checked_message(incoming, field, settings, f"{field}.content"))
+            turns[-1].append(checked_message(incoming, field, settings, f"{field}.content", Channel.OPENAI))
         for turn in turns:
             _check_results(turn)
         if not turns or turns[-1][0].role != Role.USER or not all(map(_is_step, turns[-1][1:])):

@@ -14,6 +14,7 @@ from graph_api.openai_route.errors import Failure
 from graph_api.openai_route.requests import CompletionRequest
 from graph_api.request_errors import RequestError
 from memory_graph.access.conversation_rules import agent_for
+from memory_graph.conversations.call_setup import checked_setup
 from memory_graph.conversations.client_history import ClientHistory, answer_history
 from memory_graph.model.checks import checked_label
 from memory_graph.model.conversations import Agent
@@ -52,9 +53,8 @@ async def _complete(services: Services, key: ApiKey, http: Request) -> Response:
     history = ClientHistory(
         agent=await agent_for(services.database, key, request.model, "model"),
         user_external_id=checked_label(user, "user") if user else None,
-        turns=request.turns(services.settings),
-        system=request.system,
-        tools=request.tools,
+        turns=(turns := request.turns(services.settings)),
+        setup=checked_setup(services.settings, request.tools, request.system, request.options, turns),
         session_name=http.headers.get("x-rastro-session"),
         idempotency_key=http.headers.get("idempotency-key") or None,
     )

@@ -1,6 +1,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass
+from typing import Any
 
 import strawberry
 
@@ -12,6 +13,7 @@ from memory_graph.access.conversation_rules import check_may_offer_tools
 from memory_graph.conversations import chat, turns
 from memory_graph.conversations.references import Found
 from memory_graph.model import conversations as records
+from memory_graph.model.calls import OnDelta
 
 
 @strawberry.type
@@ -29,15 +31,15 @@ class TurnMutations:
 
     @mutation(TurnPayload, "Gives the model the results of the tools that it called in `chat`.")
     async def chat_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
-        return await chat.continue_chat(info.context.services, input.request())
+        return await chat.continue_chat(info.context.services, input.request(info.context))
 
     @mutation(TurnPayload, "Stores a message and builds its prompt, for you to send to any model.")
     async def turn_prepare(self, info: Info, input: TurnInput) -> records.Turn:
-        return await turns.prepare_turn(info.context.services, input.request(info.context.prefetched))
+        return await turns.prepare_turn(info.context.services, input.request(info.context))
 
     @mutation(TurnPayload, "Stores tool steps and builds the prompt for your next call to the model.")
     async def turn_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
-        return await turns.continue_turn(info.context.services, input.request())
+        return await turns.continue_turn(info.context.services, input.request(info.context))
 
     @mutation(TurnPayload, "Stores the reply. The same again changes nothing; a different one is a CONFLICT.")
     async def turn_complete(self, info: Info, input: TurnCompleteInput) -> records.Turn:
@@ -57,28 +59,32 @@ class TurnSubscriptions:
         graphql_type=ChatEvent, description="`chat`, streamed. The turn is completed even if you disconnect."
     )
     async def chat(self, info: Info, input: TurnInput) -> AsyncGenerator[_Event, None]:
-        async for event in _stream(info, lambda on_text: _chat(info, input, on_text)):
+        async for event in _stream(info, lambda on_delta: _chat(info, input, on_delta)):
             yield event
 
     @strawberry.subscription(graphql_type=ChatEvent, description="`chatContinue`, streamed.")
     async def chat_continue(self, info: Info, input: TurnContinueInput) -> AsyncGenerator[_Event, None]:
         services = info.context.services
         async for event in _stream(
-            info, lambda on_text: chat.continue_chat(services, input.request(), chat.Call(on_text))
+            info,
+            lambda on_delta: chat.continue_chat(services, input.request(info.context), chat.Call(on_delta)),
         ):
             yield event
 
 
-async def _chat(info: Info, input: TurnInput, on_text: chat.OnText) -> records.Turn:
+async def _chat(info: Info, input: TurnInput, on_delta: OnDelta | None) -> records.Turn:
     check_may_offer_tools(info.context.key, input.tools)
-    return await chat.chat(info.context.services, input.request(info.context.prefetched), chat.Call(on_text))
+    return await chat.chat(info.context.services, input.request(info.context), chat.Call(on_delta))
 
 
-async def _stream(
-    info: Info, run: Callable[[chat.OnText], Awaitable[object]]
-) -> AsyncGenerator[_Event, None]:
+async def _stream(info: Info, run: Callable[[OnDelta], Awaitable[object]]) -> AsyncGenerator[_Event, None]:
     pieces: asyncio.Queue[str | None] = asyncio.Queue()
-    running = asyncio.create_task(outcome_of(run(pieces.put_nowait), info.context.key))
+
+    def pass_on_text(delta: dict[str, Any]) -> None:
+        if text := delta.get("content") or delta.get("refusal"):
+            pieces.put_nowait(text)
+
+    running = asyncio.create_task(outcome_of(run(pass_on_text), info.context.key))
     running.add_done_callback(lambda _: pieces.put_nowait(None))
     while piece := await pieces.get():
         yield _Event(None, delta=piece)

@@ -10,7 +10,9 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.fields import node_field
 from graph_api.schema.links import FactType, TurnType
 from graph_api.schema.recall import Signal
+from memory_graph.model import assembly
 from memory_graph.model import manifest as records
+from memory_graph.model.attachments import RecordedAttachment
 from memory_graph.model.derived import Digest
 from memory_graph.model.injections import Injection as InjectionRecord
 from memory_graph.model.injections import injections_of
@@ -74,6 +76,16 @@ class CompactionPreview:
     preview: str = described("As this prompt received it.")
 
 
+@strawberry.type(description="An image, sound or file that a caller sent. Rastro keeps none of its content.")
+class Attachment:
+    kind: str = described("`image`, `audio`, `video` or `file`.")
+    media_type: str | None = described(
+        "Such as `image/png`. Null if the caller gave only an address or an id."
+    )
+    sha256: str = described("Of its bytes, or else of the JSON that named it.")
+    sent: bool = described("Whether the model got it. If not, it got the placeholder.")
+
+
 @strawberry.type(description="What one call to the model was sent, and why. It is written before the call.")
 class Manifest:
     number: int = described("Which of its turn's calls it is, from 1.")
@@ -81,17 +93,36 @@ class Manifest:
     caller: Caller = described("Who called the model.")
     model: str | None = described("The model, if Rastro called it.")
     token_count: int = described("The prompt's size, estimated at four bytes of UTF-8 a token.")
-    token_budget: int = described("The budget that it had to fit.")
+    token_budget: int = described(
+        "RASTRO_PROMPT_TOKEN_BUDGET as it stood. It bounds memory, and nothing of the caller's."
+    )
 
-    @strawberry.field(graphql_type=JSON, description="The prompt exactly as sent, in OpenAI chat format.")
+    @strawberry.field(
+        graphql_type=JSON,
+        description="The prompt exactly as sent, in OpenAI chat format, but with a placeholder for each attachment.",
+    )
     @staticmethod
     async def messages(manifest: Parent[records.Manifest], info: Info) -> list[dict[str, Any]]:
-        return records.assemble(manifest.detail, await info.context.loaders.contents(manifest))
+        return assembly.assemble(manifest.detail, await info.context.loaders.contents(manifest))
 
     @strawberry.field(graphql_type=JSON | None, description="The tool definitions that went with it.")
     @staticmethod
     async def tools(manifest: Parent[records.Manifest], info: Info) -> Any:
-        return records.tools_of(manifest.detail, await info.context.loaders.contents(manifest))
+        return assembly.tools_of(manifest.detail, await info.context.loaders.contents(manifest))
+
+    @strawberry.field(
+        graphql_type=JSON, description="The caller's options for the model, such as `temperature`."
+    )
+    @staticmethod
+    async def options(manifest: Parent[records.Manifest], info: Info) -> dict[str, Any]:
+        return assembly.options_of(manifest.detail, await info.context.loaders.contents(manifest))
+
+    @strawberry.field(
+        graphql_type=list[Attachment], description="The images, sound and files in it, in order."
+    )
+    @staticmethod
+    async def attachments(manifest: Parent[records.Manifest], info: Info) -> list[RecordedAttachment]:
+        return assembly.attachments_of(manifest.detail, await info.context.loaders.contents(manifest))
 
     @strawberry.field(graphql_type=list[Injection], description="Every item in it, in the order sent.")
     @staticmethod

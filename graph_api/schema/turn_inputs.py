@@ -4,14 +4,15 @@ import strawberry
 from strawberry import UNSET
 from strawberry.scalars import JSON
 
+from graph_api.context import Context
 from graph_api.schema.common import described
+from memory_graph.conversations.call_setup import checked_setup
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.turns import Continuation, TurnRequest
-from memory_graph.embedding.passages import Prefetched
 from memory_graph.model.conversations import ToolCall
 from memory_graph.model.vocabulary import Role
 
-_TOOLS = "Tool definitions in OpenAI's format. They count towards the budget, and the manifest keeps them."
+_TOOLS = "Tool definitions in OpenAI's format. The manifest keeps them."
 
 
 @strawberry.input(description="A tool that the model asked to have run.")
@@ -54,14 +55,9 @@ class TurnInput:
     )
     tools: JSON | None = described(_TOOLS, default=UNSET)
 
-    def request(self, prefetched: Prefetched | None) -> TurnRequest:
-        return TurnRequest(
-            self.session_id,
-            self.message,
-            self.idempotency_key or None,
-            self.tools or None,
-            prefetched=prefetched,
-        )
+    def request(self, context: Context) -> TurnRequest:
+        setup, key = checked_setup(context.services.settings, self.tools), self.idempotency_key or None
+        return TurnRequest(self.session_id, self.message, key, setup, prefetched=context.prefetched)
 
 
 @strawberry.input(description="Tool steps, after which the model is called again.")
@@ -70,8 +66,9 @@ class TurnContinueInput:
     steps: list[StepInput] = described("The steps since the last call. Every call needs its result.")
     tools: JSON | None = described(_TOOLS, default=UNSET)
 
-    def request(self) -> Continuation:
-        return Continuation(self.turn_id, [step.incoming() for step in self.steps], self.tools or None)
+    def request(self, context: Context) -> Continuation:
+        setup = checked_setup(context.services.settings, self.tools)
+        return Continuation(self.turn_id, [step.incoming() for step in self.steps], setup)
 
 
 @strawberry.input(description="Something that a reply found. Reporting its locator again updates it.")

@@ -52,5 +52,5 @@ def check_may_offer_tools(key: ApiKey, tools: object) -> None:
 
 def message_for(key: ApiKey, refusal: Refusal) -> str:
     """Returns what this key is told of a refusal. An end user learns nothing of the model or its prompt."""
-    private = key.role == KeyRole.END_USER and (refusal.code.startswith("MODEL") or refusal.about_the_prompt)
+    private = key.role == KeyRole.END_USER and refusal.code.startswith("MODEL")
     return _NO_ANSWER if private else refusal.message

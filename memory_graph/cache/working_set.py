@@ -8,7 +8,7 @@ from datetime import UTC, datetime, tzinfo
 from memory_graph.model.conversations import Agent, Message, Reference, Session
 from memory_graph.model.derived import Derived, Portrait, SessionSummary
 from memory_graph.model.memories import Memory
-from memory_graph.model.parts import Line, Part
+from memory_graph.model.parts import REASONING, Line, Part
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, SessionMode
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
@@ -55,11 +55,13 @@ class WorkingSet:
         self.secrets: frozenset[str] = frozenset()
         """Every secret that turned up in a message. Nobody's echo of one may be remembered either."""
         self.parts: dict[Line, Part] = {}
+        self.reasoning: dict[str, Line] = {}
+        """By the id of the message whose tool calls it led to."""
         self.index = RecallIndex()
         self.requested: set[str | None] = set()
         """The keys of jobs that this process has asked for, which it need not ask for at every turn."""
         self._turns: dict[tuple[str, int], list[Message]] = {}
-        self._record_bytes = 0
+        self._record_bytes = self._part_bytes = 0
         self._withdrawn: Withdrawn | None = None
         self._screen: Screen | None = None
         self._by_priority: list[Memory] | None = None
@@ -68,7 +70,7 @@ class WorkingSet:
     def nbytes(self) -> int:
         small = len(self.sessions) + len(self.parts) + len(self.references) + len(self._screen or ()) // 2
         others = 1 + small + 2 * len(self.memories) + 6 * len(self.derived)
-        return self._record_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
+        return self._record_bytes + self._part_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
 
     def turn(self, session_id: str, index: int) -> Sequence[Message]:
         return self._turns.get((session_id, index), ())
@@ -132,7 +134,8 @@ class WorkingSet:
                 del self.derived[derived.id]
         if changes.derived or changes.sessions:
             self._file_derived()
-        self.parts.update((part.line, part) for part in changes.parts)
+        for part in changes.parts:
+            self._put_part(part)
 
     def _file_derived(self) -> None:
         self.portrait = next((each for each in self.derived.values() if isinstance(each, Portrait)), None)
@@ -153,11 +156,19 @@ class WorkingSet:
         for message in by_worth[: int(len(by_worth) * excess) + 1]:
             self._drop_message(message)
         # A forgotten part is only stored a second time if it is sent again.
-        self.parts = {
-            line: part
-            for line, part in self.parts.items()
-            if line.item_id in self.messages or line.item_id in self.memories
-        }
+        parts, self.parts, self.reasoning, self._part_bytes = self.parts, {}, {}, 0
+        for part in parts.values():
+            if part.item_id in self.messages or part.item_id in self.memories:
+                self._put_part(part)
+
+    def _put_part(self, part: Part) -> None:
+        line = part.line
+        if line not in self.parts:
+            self._part_bytes += len(part.text)
+        self.parts[line] = part
+        # A provider refuses reasoning that no longer matches its signature.
+        if part.prefix == REASONING and not part.erasure_id:
+            self.reasoning[part.item_id] = line
 
     def _put_session(self, session: Session) -> None:
         known = self.sessions.get(session.id)

@@ -2,8 +2,9 @@
 
 import asyncio
 import random
+from collections import ChainMap
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from pydantic import InstanceOf
@@ -14,13 +15,14 @@ from memory_graph.conversations.incoming import IncomingMessage, append_message
 from memory_graph.conversations.references import Found, as_references
 from memory_graph.extraction.queueing import extraction_jobs
 from memory_graph.memories.upkeep import request_upkeep
+from memory_graph.model.calls import CallSetup, Completion
 from memory_graph.model.chain import Chain
-from memory_graph.model.conversations import Completion, Message, Session, Turn
+from memory_graph.model.conversations import Message, Session, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, erased
 from memory_graph.model.ids import fingerprint, new_id
-from memory_graph.model.lines import frame_line
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import quarantine
+from memory_graph.model.parts import REASONING, Line, Part
 from memory_graph.model.vocabulary import Channel, Role, TurnState
 from memory_graph.prompts.building import PromptInputs
 from memory_graph.prompts.recording import record_prompt
@@ -40,10 +42,8 @@ class Addition:
     said: Sequence[IncomingMessage]
     state: TurnState
     key: str | None = None
-    tools: str | None = None
+    setup: CallSetup = field(default_factory=CallSetup)
     references: Sequence[Found] = ()
-    system: str | None = None
-    """The client's own system message."""
     channel: Channel = Channel.GRAPHQL
 
     @property
@@ -125,13 +125,25 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
     turn, chain = _advanced(services, session, addition, now), Chain.of(session, services.trace_key)
     added = [append_message(services, incoming, turn, chain, now, session.mode) for incoming in addition.said]
     messages = [*(position.messages if addition.turn else ()), *added]
+    reasoning = {
+        message.id: Line(memory.owner_id, message.id, REASONING, incoming.reasoning)
+        for incoming, message in zip(addition.said, added, strict=True)
+        if incoming.reasoning and incoming.tool_calls
+    }
 
     recording = None
     if addition.calls:
-        tools = frame_line(memory.owner_id, addition.tools) if addition.tools else None
         inherited = await read_inherited(services.database, session, memory)
         inputs = PromptInputs(
-            position.agent, session, knowledge, memory, messages, tools, now, addition.system, inherited
+            position.agent,
+            session,
+            knowledge,
+            memory,
+            messages,
+            addition.setup,
+            now,
+            inherited,
+            ChainMap(reasoning, memory.reasoning),
         )
         model = services.chat_model(position.agent) if addition.state == TurnState.CALLING else None
         recording = await record_prompt(services, inputs, turn, chain, model)
@@ -145,6 +157,9 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
         messages=list(map(_unrecallable, added)) if turn.channel == Channel.MCP else added,
         references=as_references(addition.references, session, memory, now),
         recording=recording,
+        parts=recording.new_parts
+        if recording
+        else [Part.of(line, session.agent_id) for line in reasoning.values()],
         jobs=extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else [],
         now=now,
     )

@@ -1,34 +1,32 @@
 """A turn in which Rastro calls the model itself."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import holding_the_turn, wait_for_first_request
 from memory_graph.conversations.incoming import IncomingMessage, analyse, filtered
+from memory_graph.conversations.openai_format import as_reasoning
 from memory_graph.conversations.turns import Continuation, TurnRequest, continue_turn, prepare_turn
+from memory_graph.model.assembly import assemble, options_of, tools_of
+from memory_graph.model.calls import OnDelta
 from memory_graph.model.conversations import Turn
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal
-from memory_graph.model.manifest import Manifest, assemble, tools_of
+from memory_graph.model.manifest import Manifest
 from memory_graph.model.vocabulary import Role, TurnState
 from memory_graph.services import Services
 from memory_graph.store.positions import Position, read_position
 
-OnText = Callable[[str], None] | None
-
 
 @dataclass(frozen=True)
 class Call:
-    """How a caller wants the model called, and what they want to hear while it answers."""
+    """What a caller wants to hear while the model answers."""
 
-    on_text: OnText = None
+    on_delta: OnDelta | None = None
     on_start: Callable[[Turn], None] = lambda turn: None
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """In OpenAI's terms, such as `temperature`."""
 
 
 _PLAIN = Call()
@@ -62,19 +60,23 @@ async def _call_model(services: Services, turn: Turn, manifest: Manifest, call: 
     assert model
     assert contents
     async with holding_the_turn(services, turn):
-        prompt, tools = assemble(detail, contents), tools_of(detail, contents)
+        prompt = assemble(detail, contents, attached=manifest.attached)
+        options = options_of(detail, contents) | {"tools": tools_of(detail, contents)}
         call.on_start(turn)
         traced = services.spans.calling(manifest, services.now) if services.spans else nullcontext(None)
         with services.metrics.stage("model"), traced as report:
-            completion = await services.models.complete(
-                model, prompt, tools=tools, on_text=call.on_text, **call.options
-            )
+            completion = await services.models.complete(model, prompt, options, on_delta=call.on_delta)
             if report:
                 report(completion)
         services.metrics.tokens.labels("chat").inc(completion.tokens)
-        if not completion.text.strip() and not completion.tool_calls:
+        if not completion.is_an_answer:
             raise ModelError(f"The model {model} gave an empty reply.")
-        reply = IncomingMessage(Role.ASSISTANT, completion.text, tool_calls=completion.tool_calls)
+        reply = IncomingMessage(
+            Role.ASSISTANT,
+            completion.text or completion.refusal or "",
+            tool_calls=completion.tool_calls,
+            reasoning=as_reasoning(completion.reasoning),
+        )
         return (await _store_reply(services, turn, reply)).model_copy(update={"completion": completion})
 
 

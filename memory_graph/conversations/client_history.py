@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from memory_graph.conversations.appending import TurnResult
 from memory_graph.conversations.calls import has_failed
@@ -19,13 +18,13 @@ from memory_graph.conversations.openai_format import references_in
 from memory_graph.conversations.references import checked_references
 from memory_graph.conversations.sessions import Opening, open_session
 from memory_graph.conversations.turns import Continuation, TurnRequest, record_turn
+from memory_graph.model.calls import CallSetup
 from memory_graph.model.checks import optional_label
 from memory_graph.model.conversations import Agent, Message, Session
-from memory_graph.model.errors import no_model
+from memory_graph.model.errors import PromptTooLong, Refusal, no_model
 from memory_graph.model.ids import fingerprint, kind_of, lookup_key
 from memory_graph.model.vocabulary import Channel, Role, SessionMode
 from memory_graph.owners.users import ensure_user
-from memory_graph.prompts.transcript import message_tokens
 from memory_graph.services import Services
 from memory_graph.store.nodes import read_nodes
 
@@ -39,8 +38,7 @@ class ClientHistory:
     user_external_id: str | None
     turns: Sequence[Said]
     """The last is the one to answer: a user's message, and any tool steps that have followed it."""
-    system: str | None = None
-    tools: Any = None
+    setup: CallSetup
     session_name: str | None = None
     """Rastro's id for a session, or the caller's own."""
     idempotency_key: str | None = None
@@ -60,17 +58,32 @@ async def answer_history(
     async with services.queue_for(f"resent:{user_id or id(history)}"):
         awaiting = await _awaiting_results(matcher, current) if len(current) > 1 else None
         session = awaiting.session if awaiting else await _session_for(matcher, history)
-    if awaiting:
-        results = current[_after_last_call(current) :]
-        request = Continuation(awaiting.turn.id, results, history.tools, history.system, references)
-        turn = await continue_chat(services, request, call)
-    else:
+
+    async def answer(setup: CallSetup) -> TurnResult:
+        if awaiting:
+            results = current[_after_last_call(current) :]
+            return await continue_chat(
+                services, Continuation(awaiting.turn.id, results, setup, references), call
+            )
         message, key = current[0].text, history.idempotency_key
-        asked = TurnRequest(
-            session.id, message, key, history.tools, history.system, current[1:], references, Channel.OPENAI
+        return await chat(
+            services,
+            TurnRequest(session.id, message, key, setup, current[1:], references, Channel.OPENAI),
+            call,
         )
-        turn = await chat(services, asked, call)
+
+    try:
+        turn = await answer(history.setup)
+    except Refusal as refusal:
+        # What fitted the model's window before must not fail for the memory that was added to it.
+        if not (isinstance(refusal.__cause__, PromptTooLong) and _had_memory(refusal.kept)):
+            raise
+        turn = await answer(replace(history.setup, with_memory=False))
     return turn, turn.messages[len(current)]
+
+
+def _had_memory(failed: object) -> bool:
+    return isinstance(failed, TurnResult) and bool(failed.manifest and failed.manifest.detail.injections)
 
 
 def _after_last_call(current: Said) -> int:
@@ -101,7 +114,7 @@ async def _session_for(matcher: HistoryMatcher, history: ClientHistory) -> Sessi
     if session and session.turn_count:
         return session
     inherited, unknown = await _sort_out(matcher, earlier)
-    inherited_ids = _latest_that_fit(inherited, services.settings.prompt_token_budget)
+    inherited_ids = tuple(message.id for turn in inherited for message in turn) or None
     opening = replace(opening, inherited_ids=inherited_ids, request_key=_request_key(matcher, history))
     session = session or await open_session(services, opening, running=True)
     for place, said in unknown.items():
@@ -162,12 +175,3 @@ async def _sort_out(
         else:
             unknown[place] = said
     return inherited, unknown
-
-
-def _latest_that_fit(turns: Sequence[Sequence[Message]], room: int) -> tuple[str, ...] | None:
-    ids: list[str] = []
-    for turn in reversed(turns):
-        if (room := room - message_tokens(turn)) < 0:
-            break
-        ids[:0] = (message.id for message in turn)
-    return tuple(ids) or None

@@ -35,12 +35,9 @@ class TurnWrite:
     messages: Sequence[Message]
     references: Sequence[Reference]
     recording: Recording | None
+    parts: Sequence[Part]
     jobs: Sequence[Job]
     now: datetime
-
-    @property
-    def parts(self) -> Sequence[Part]:
-        return self.recording.new_parts if self.recording else ()
 
     @property
     def head(self) -> dict[str, Any]:

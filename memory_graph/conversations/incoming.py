@@ -8,13 +8,14 @@ from datetime import datetime
 from itertools import chain
 
 from memory_graph.embedding.passages import Prefetched, embed_passages
+from memory_graph.model.attachments import Attachment
 from memory_graph.model.chain import Chain, message_event, new_salt, salted_digest
-from memory_graph.model.checks import checked_label, invalid, optional_label
+from memory_graph.model.checks import TextLimit, checked_label, invalid, optional_label
 from memory_graph.model.conversations import Message, ToolCall, Turn
 from memory_graph.model.erasures import MASK
 from memory_graph.model.ids import new_id
 from memory_graph.model.vectors import pack_vectors
-from memory_graph.model.vocabulary import ReviewState, Role, SessionMode
+from memory_graph.model.vocabulary import Channel, ReviewState, Role, SessionMode
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.services import Services
@@ -22,6 +23,8 @@ from memory_graph.settings import Settings
 from memory_graph.text.passages import Span
 
 _SHORT_ENOUGH_FOR_THE_LOOP = 2000
+_CALL_ID = TextLimit(1_000_000)
+"""Gemini's holds the signature of its reasoning, and grows with that."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,9 @@ class IncomingMessage:
     tool_call_id: str | None = None
     external_id: str | None = None
     at: datetime | None = None
+    attachments: tuple[Attachment, ...] = ()
+    reasoning: str | None = None
+    """As JSON. It is kept only beside tool calls, to go back to the provider, and is never memory."""
     spans: tuple[Span, ...] = ()
     vectors: bytes | None = None
     secrets: tuple[Span, ...] = ()
@@ -53,18 +59,23 @@ class IncomingMessage:
 
 
 def checked_message(
-    incoming: IncomingMessage, field: str, settings: Settings, text_field: str | None = None
+    incoming: IncomingMessage,
+    field: str,
+    settings: Settings,
+    text_field: str | None = None,
+    channel: Channel = Channel.GRAPHQL,
 ) -> IncomingMessage:
-    limit = settings.message_limit
+    tool_limit = settings.tool_limit
+    limit = tool_limit if incoming.role == Role.TOOL or channel == Channel.OPENAI else settings.message_limit
     if incoming.tool_calls and incoming.role != Role.ASSISTANT:
         raise invalid(f"{field}.toolCalls", "Only an ASSISTANT message can call tools.")
     if incoming.tool_call_id and incoming.role != Role.TOOL:
         raise invalid(f"{field}.toolCallId", "Only a TOOL message can answer a tool call.")
     calls = tuple(
         ToolCall(
-            checked_label(call.id, f"{field}.toolCalls.id"),
+            _CALL_ID.check(call.id, f"{field}.toolCalls.id"),
             checked_label(call.name, f"{field}.toolCalls.name"),
-            limit.check(call.arguments, f"{field}.toolCalls.arguments", may_be_empty=True),
+            tool_limit.check(call.arguments, f"{field}.toolCalls.arguments", may_be_empty=True),
         )
         for call in incoming.tool_calls
     )
@@ -77,7 +88,9 @@ def checked_message(
         ),
         name=optional_label(incoming.name, f"{field}.name"),
         tool_calls=calls,
-        tool_call_id=optional_label(incoming.tool_call_id, f"{field}.toolCallId"),
+        tool_call_id=_CALL_ID.check(call_id, f"{field}.toolCallId")
+        if (call_id := incoming.tool_call_id)
+        else None,
         external_id=optional_label(incoming.external_id, f"{field}.externalId"),
     )
 
@@ -88,7 +101,10 @@ async def analyse(
     """Adds vectors and what the filters find. Tool output gets no vectors, so it is never recalled."""
     wanted = [i for i, incoming in enumerate(said) if incoming.role != Role.TOOL and incoming.text.strip()]
     results, analysed = await asyncio.gather(
-        embed_passages(services.embed, [said[i].text for i in wanted], prefetched), _filter(said)
+        embed_passages(
+            services.embed, [said[i].text[: services.settings.max_message_chars] for i in wanted], prefetched
+        ),
+        _filter(said),
     )
     for i, (spans, vectors) in zip(wanted, results, strict=True):
         analysed[i] = replace(analysed[i], spans=tuple(spans), vectors=pack_vectors(vectors))

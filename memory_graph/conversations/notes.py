@@ -4,11 +4,11 @@ import json
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
+from memory_graph.model.assembly import assemble
 from memory_graph.model.base import surviving
 from memory_graph.model.conversations import Turn, reply_of
 from memory_graph.model.errors import ErrorCode, Refusal, erased
 from memory_graph.model.ids import new_id
-from memory_graph.model.manifest import assemble
 from memory_graph.model.memories import Note
 from memory_graph.services import Services
 from memory_graph.store.database import Database

@@ -1,23 +1,24 @@
 """Reads messages in OpenAI's chat format."""
 
+import base64
+import hashlib
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.references import Found
+from memory_graph.model.attachments import Attachment, kind_of_part, placeholder
+from memory_graph.model.calls import REASONING_FIELDS
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import ToolCall
 from memory_graph.model.vocabulary import Role
+from memory_graph.text.unicode import well_formed
 
 _TEXT_PARTS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
-_ATTACHMENTS = ("image", "audio", "video")
-
-
-def attachment(kind: str) -> str:
-    """Stands for something that is neither kept nor fetched. Its address is left out, as it may be signed."""
-    return f"[attachment: {next((each for each in _ATTACHMENTS if each in kind), 'file')}]"
+_DATA_URL = re.compile(r"data:([\w.+-]{1,100}/[\w.+-]{1,100})[^,]{0,200};base64,")
 
 
 def text_of(content: object, field: str) -> str:
@@ -33,7 +34,7 @@ def _text_of_part(part: object, field: str) -> str:
         case str():
             return part
         case {"type": str(kind)} if kind not in _TEXT_PARTS:
-            return attachment(kind)
+            return placeholder(kind)
         case {"type": str(kind), **rest} if isinstance(text := rest.get(_TEXT_PARTS[kind]), str):
             return text
     raise invalid(field, f'`{field}` must be a part such as {{"type": "text", "text": "..."}}.')
@@ -53,7 +54,39 @@ def read_message(message: Mapping[str, Any], role: Role, field: str) -> Incoming
         labels["name"],
         tuple(_call_of(call, f"{field}.tool_calls[{i}]") for i, call in enumerate(calls)),
         labels["tool_call_id"],
+        attachments=tuple(_attachments_in(message.get("content"))),
+        reasoning=as_reasoning(message),
     )
+
+
+def as_reasoning(message: Mapping[str, Any]) -> str | None:
+    """Returns a message's reasoning as JSON, if it has any."""
+    found = {name: message[name] for name in REASONING_FIELDS if message.get(name)}
+    return well_formed(json.dumps(found, ensure_ascii=False)) if found else None
+
+
+def _attachments_in(content: object) -> Iterator[Attachment]:
+    for part in content if isinstance(content, list) else ():
+        if isinstance(part, dict) and part["type"] not in _TEXT_PARTS:
+            kind, held = kind_of_part(part["type"]), part.get(part["type"], part)
+            media_type, data = _inline_data(kind, held)
+            hashed = json.dumps(held, sort_keys=True).encode() if data is None else data
+            yield Attachment(kind, media_type, hashlib.sha256(hashed).hexdigest(), data is not None, part)
+
+
+def _inline_data(kind: str, held: object) -> tuple[str | None, bytes | None]:
+    """Returns an attachment's media type and bytes, unless it only names them."""
+    match held:
+        case str(url) | {"url": str(url)} | {"file_data": str(url)} if found := _DATA_URL.match(url):
+            media_type, encoded = found[1], url[found.end() :]
+        case {"data": str(encoded), "format": str(subtype)}:
+            media_type = f"{kind}/{subtype[:100]}"
+        case _:
+            return None, None
+    try:
+        return media_type, base64.b64decode("".join(encoded.split()), validate=True)
+    except ValueError:
+        return media_type, None
 
 
 def _call_of(call: object, field: str) -> ToolCall:

@@ -1,11 +1,9 @@
 """Preparing, continuing and completing a turn, and what a repeated request means."""
 
 import asyncio
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from memory_graph.conversations.appending import Addition, TurnResult, append
 from memory_graph.conversations.calls import (
@@ -18,6 +16,7 @@ from memory_graph.conversations.incoming import IncomingMessage, analyse, checke
 from memory_graph.conversations.references import Found, checked_references
 from memory_graph.embedding.passages import Prefetched
 from memory_graph.extraction.job import learn_now
+from memory_graph.model.calls import CallSetup
 from memory_graph.model.checks import TextLimit, invalid
 from memory_graph.model.conversations import Message, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, no_model
@@ -34,10 +33,7 @@ class TurnRequest:
     session_id: str
     message: str
     idempotency_key: str | None = None
-    tools: Any = None
-    """Tool definitions in OpenAI's format."""
-    system: str | None = None
-    """The client's own system message."""
+    setup: CallSetup = field(default_factory=CallSetup)
     steps: Sequence[IncomingMessage] = ()
     """Tool steps that the client took before it came to Rastro."""
     references: Sequence[Found] = ()
@@ -50,8 +46,7 @@ class TurnRequest:
 class Continuation:
     turn_id: str
     steps: Sequence[IncomingMessage]
-    tools: Any = None
-    system: str | None = None
+    setup: CallSetup = field(default_factory=CallSetup)
     references: Sequence[Found] = ()
 
 
@@ -60,10 +55,9 @@ async def prepare_turn(
 ) -> TurnResult:
     """Stores the message, and the manifest of a prompt for it. `state` is CALLING if Rastro will send it."""
     incoming = checked_message(
-        IncomingMessage(Role.USER, request.message), "message", services.settings, "message"
+        IncomingMessage(Role.USER, request.message), "message", services.settings, "message", request.channel
     )
-    tools = _checked_tools(request.tools, services)
-    system, steps = _checked_system(request.system, services), _checked_steps(request.steps, services)
+    setup, steps = request.setup, _checked_steps(request.steps, services)
     references, key = checked_references(request.references), request.idempotency_key
     if key is not None:
         key = lookup_key(request.session_id, TextLimit(_LONGEST_KEY).check(key, "idempotencyKey"))
@@ -80,12 +74,12 @@ async def prepare_turn(
         first = TurnState.LEARNING if position.session.mode == SessionMode.TRAINING else state
         # With no key to go by, a failed last turn is retried by sending its message again.
         if turn and same and ((key and turn.key == key) or has_failed(services, turn)):
-            return Addition(turn, (), first, key, tools, system=system)
+            return Addition(turn, (), first, key, setup)
         if position.session.ended_at:
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
         if position.session.channel == Channel.MCP:
             raise _conflict("sessionId", "This session only records calls over MCP. Start another.")
-        return Addition(None, said, first, key, tools, references, system, request.channel)
+        return Addition(None, said, first, key, setup, references, request.channel)
 
     read = partial(read_position, services.database, session_id=request.session_id, key=key)
     while True:
@@ -96,19 +90,19 @@ async def prepare_turn(
         if result.state != TurnState.LEARNING:
             return result
         if not result.repeated:
-            return await asyncio.shield(services.detach(_learn_then_prepare(services, result, state, tools)))
+            return await asyncio.shield(services.detach(_learn_then_prepare(services, result, state, setup)))
         await wait_for_first_request(services, result)
 
 
 async def _learn_then_prepare(
-    services: Services, turn: Turn, state: TurnState, tools: str | None
+    services: Services, turn: Turn, state: TurnState, setup: CallSetup
 ) -> TurnResult:
     """Saves what a manager teaches, and then builds the prompt, so that the reply can truly confirm it."""
     async with holding_the_turn(services, turn):
         await learn_now(services, turn)
         read = partial(read_position, services.database, turn_id=turn.id)
         return await append(
-            services, read, analyse(services, ()), lambda at, _: Addition(at.turn, (), state, tools=tools)
+            services, read, analyse(services, ()), lambda at, _: Addition(at.turn, (), state, setup=setup)
         )
 
 
@@ -117,7 +111,6 @@ async def continue_turn(
 ) -> TurnResult:
     """Adds tool steps, and a manifest for the next call."""
     steps, references = _checked_steps(request.steps, services), checked_references(request.references)
-    tools, system = _checked_tools(request.tools, services), _checked_system(request.system, services)
     if not steps:
         raise invalid("steps", "`steps` is empty. Send the tool calls and their results.")
 
@@ -131,7 +124,7 @@ async def continue_turn(
         _check_can_call(services, position, state)
         if not repeated:
             _check_tool_order(position.messages, steps)
-        return Addition(turn, () if repeated else said, state, None, tools, references, system)
+        return Addition(turn, () if repeated else said, state, None, request.setup, references)
 
     read = partial(read_position, services.database, turn_id=request.turn_id)
     return await append(services, read, analyse(services, steps), decide)
@@ -240,17 +233,5 @@ def _check_tool_order(stored: Sequence[Message], steps: Sequence[IncomingMessage
         raise invalid("steps", f"The tool call {waiting[0]!r} has no result. Add a TOOL step for it.")
 
 
-def _checked_tools(tools: Any, services: Services) -> str | None:
-    if tools is None or tools == []:
-        return None
-    if not isinstance(tools, list) or not all(isinstance(tool, dict) and "type" in tool for tool in tools):
-        raise invalid("tools", '`tools` must be a list in OpenAI\'s format: [{"type": "function", ...}].')
-    return services.settings.message_limit.check(json.dumps(tools, ensure_ascii=False), "tools")
-
-
-def _checked_system(system: str | None, services: Services) -> str | None:
-    return system and services.settings.message_limit.check(system, "system", may_be_empty=True)
-
-
-def _conflict(field: str, message: str) -> Refusal:
-    return Refusal(ErrorCode.CONFLICT, message, field)
+def _conflict(at_fault: str, message: str) -> Refusal:
+    return Refusal(ErrorCode.CONFLICT, message, at_fault)

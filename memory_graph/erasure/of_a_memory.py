@@ -10,7 +10,7 @@ from memory_graph.erasure.repeats import Repeats, codes_in, masked, names_in
 from memory_graph.model.conversations import Message
 from memory_graph.model.erasures import ERASED
 from memory_graph.model.memories import Memory, Source
-from memory_graph.model.parts import as_data
+from memory_graph.model.parts import REASONING, as_data
 from memory_graph.model.vectors import pack_vectors, unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, Role
 from memory_graph.safety.withholding import Withdrawn
@@ -198,5 +198,6 @@ def _parts(
             continue
         lost_words = part.item_id in rewritten and part.text not in rewritten[part.item_id]
         whole = lost_words or part.item_id in blanked or (part.item_id, part.text) in lines
+        whole = whole or (part.prefix == REASONING and target.may_be_in(part.text))
         if (text := ERASED if whole else target.repeats.mask_json(part.text)) != part.text:
             plan.rewrite(part, text=text)

@@ -45,7 +45,7 @@ class Exchange:
 
         def spoken(said: Iterable[Message]) -> list[Utterance]:
             return [
-                Utterance(m.id, m.role, m.text, m.at.astimezone(talk.zone))
+                Utterance(m.id, m.role, m.remembered_text, m.at.astimezone(talk.zone))
                 for m in said
                 if m.role != Role.TOOL
             ]

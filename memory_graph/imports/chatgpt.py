@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from memory_graph.conversations.openai_format import attachment
 from memory_graph.imports.reader import Reader, Setting, label
 from memory_graph.imports.reading import Entry, Json
+from memory_graph.model.attachments import placeholder
 from memory_graph.model.errors import FileError
 
 _SPOKEN = ("text", "multimodal_text")
@@ -64,6 +64,6 @@ def _text(message: Json) -> str:
     """The message's parts as text, with the transcription of any that was spoken."""
     parts = filter(None, message["content"].get("parts") or ())
     texts = [
-        p if isinstance(p, str) else p.get("text") or attachment(p.get("content_type", "")) for p in parts
+        p if isinstance(p, str) else p.get("text") or placeholder(p.get("content_type", "")) for p in parts
     ]
     return "\n".join(texts)

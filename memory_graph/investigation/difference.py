@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from memory_graph.model.assembly import tools_of
 from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import Injection, injections_of
-from memory_graph.model.manifest import Contents, Manifest, tools_of
+from memory_graph.model.manifest import Contents, Manifest
 
 
 class ChangedInjection(NamedTuple):

@@ -4,12 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from memory_graph.model.assembly import assemble, tools_of
+from memory_graph.model.calls import Completion
 from memory_graph.model.checks import invalid
-from memory_graph.model.conversations import Agent, Completion, Message, Turn
+from memory_graph.model.conversations import Agent, Message, Turn
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal, no_model
 from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import Injection, injections_of
-from memory_graph.model.manifest import Contents, Manifest, assemble, tools_of
+from memory_graph.model.manifest import Contents, Manifest
 from memory_graph.model.parts import as_data
 from memory_graph.services import Services
 from memory_graph.store.nodes import require
@@ -101,7 +103,7 @@ class PastCall:
         services, tools = self.services, tools_of(self.manifest.detail, self.contents)
         try:
             completion = await services.models.complete(
-                self.model, variant.messages, tools=tools, temperature=0
+                self.model, variant.messages, {"tools": tools, "temperature": 0}
             )
         except ModelError as error:
             raise Refusal(ErrorCode.MODEL_FAILED, str(error)) from error

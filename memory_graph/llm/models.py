@@ -1,7 +1,7 @@
 """Calls to language and embedding models."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,11 +12,12 @@ import numpy as np
 
 from memory_graph.llm.endpoints import Purpose, access_to
 from memory_graph.llm.library import load_litellm
-from memory_graph.model.conversations import Completion, ToolCall
-from memory_graph.model.errors import ModelError, RateLimited
+from memory_graph.llm.replies import read_completion, read_stream
+from memory_graph.model.attachments import Attachment
+from memory_graph.model.calls import Completion, OnDelta
+from memory_graph.model.errors import ModelError, PromptTooLong, RateLimited
 from memory_graph.model.vectors import Vectors
 from memory_graph.settings import Settings
-from memory_graph.text.unicode import well_formed
 
 _HOPELESS = {400, 401, 403, 404, 413, 422}
 _EMBEDDING_BATCH = 96
@@ -35,34 +36,24 @@ class Models:
         self,
         model: str,
         messages: list[dict[str, Any]],
+        options: Mapping[str, Any],
         *,
         purpose: Purpose = Purpose.CHAT,
-        on_text: Callable[[str], None] | None = None,
-        **options: Any,
+        on_delta: OnDelta | None = None,
     ) -> Completion:
-        """Calls the model once, with no retry. With `on_text` the reply is streamed to it as it comes."""
+        """Calls the model once, with no retry. With `on_delta` the reply is streamed to it as it comes."""
         litellm = await self.warm_up()
-        request = {"messages": messages, "drop_params": True, **self._access(model, purpose)}
-        request |= {name: value for name, value in options.items() if value is not None}
+        request = {name: value for name, value in options.items() if value is not None}
+        request |= {"messages": messages, "drop_params": True, **self._access(model, purpose)}
         with self._explaining(model):
             async with asyncio.timeout(self._settings.model_timeout_seconds):
-                if on_text:
-                    response = await _streamed(litellm, request, on_text)
-                else:
-                    response = await litellm.acompletion(**request)
-            choice = response.choices[0]
-        calls = (
-            ToolCall(*(well_formed(part or "") for part in (c.id, c.function.name, c.function.arguments)))
-            for c in choice.message.tool_calls or ()
-        )
-        usage = getattr(response, "usage", None)
-        return Completion(
-            text=well_formed(choice.message.content or ""),
-            tool_calls=tuple(calls),
-            prompt_tokens=getattr(usage, "prompt_tokens", 0),
-            reply_tokens=getattr(usage, "completion_tokens", 0),
-            finish_reason=choice.finish_reason or "stop",
-        )
+                if on_delta:
+                    return read_completion(await read_stream(litellm, request, on_delta))
+                return read_completion(await litellm.acompletion(**request))
+
+    async def takes(self, model: str, attachment: Attachment) -> bool:
+        """Whether the model is sent this attachment. LiteLLM would fetch one that is only an address."""
+        return attachment.inline
 
     async def json_format(self, model: str, schema: dict[str, Any]) -> dict[str, Any]:
         """The `response_format` that holds this model closest to the schema. Local servers take schemas."""
@@ -97,7 +88,8 @@ class Models:
             raise
         except Exception as error:  # LiteLLM's exceptions share no narrower base.
             status = getattr(error, "status_code", None)
-            raise (RateLimited if status == 429 else ModelError)(
+            too_long = type(error).__name__ == "ContextWindowExceededError"
+            raise (RateLimited if status == 429 else PromptTooLong if too_long else ModelError)(
                 f"The model {model} {self._fault(error, status)}",
                 retryable=status not in _HOPELESS,
                 retry_after=_retry_after(error),
@@ -111,7 +103,7 @@ class Models:
             limit = self._settings.model_timeout_seconds
             return f"did not answer in {limit:g} s. Try again, or raise RASTRO_MODEL_TIMEOUT_SECONDS."
         if name == "ContextWindowExceededError":
-            return "has a smaller window than this prompt. Lower RASTRO_PROMPT_TOKEN_BUDGET."
+            return "has a smaller window than this prompt. Send less, or lower RASTRO_PROMPT_TOKEN_BUDGET."
         if "LLM Provider NOT provided" in said:
             return "names no provider. Write it as provider/model, such as openai/gpt-4o-mini."
         if status in (401, 403) or "Missing credentials" in said:
@@ -125,22 +117,6 @@ class Models:
         if status in _HOPELESS:
             return f"refused the request ({status}). Check its name, and see the provider's log."
         return f"failed ({status or name}). Try again."
-
-
-async def _streamed(litellm: Any, request: dict[str, Any], on_text: Callable[[str], None]) -> Any:
-    chunks, held = [], ""
-    stream = await litellm.acompletion(**request, stream=True, stream_options={"include_usage": True})
-    async for chunk in stream:
-        chunks.append(chunk)
-        if chunk.choices and (text := chunk.choices[0].delta.content):
-            text, held = held + text, ""
-            if "\ud800" <= text[-1] <= "\udbff":  # The emoji's other half is in the next chunk.
-                text, held = text[:-1], text[-1]
-            if text:
-                on_text(well_formed(text))
-    if held:
-        on_text(well_formed(held))
-    return litellm.stream_chunk_builder(chunks)
 
 
 def _retry_after(error: Exception) -> float | None:

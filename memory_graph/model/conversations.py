@@ -138,6 +138,11 @@ class Message(Reviewable):
         return _pairs(self.passages)
 
     @property
+    def remembered_text(self) -> str:
+        """The text as far as its passages go. The rest of a very long one is only replayed."""
+        return self.text[: self.passages[-1]] if self.passages else self.text
+
+    @property
     def secret_spans(self) -> tuple[tuple[int, int], ...]:
         return _pairs(self.secrets or ())
 
@@ -175,23 +180,6 @@ class Reference(Record):
 
 def _pairs(numbers: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
     return tuple(zip(numbers[::2], numbers[1::2], strict=True))
-
-
-@dataclass(frozen=True)
-class Completion:
-    text: str
-    tool_calls: tuple[ToolCall, ...] = ()
-    prompt_tokens: int = 0
-    reply_tokens: int = 0
-    finish_reason: str = "stop"
-
-    @property
-    def tokens(self) -> int:
-        return self.prompt_tokens + self.reply_tokens
-
-    @property
-    def cut_off(self) -> bool:
-        return self.finish_reason == "length"
 
 
 def reply_of(messages: Sequence[Message]) -> Message | None:

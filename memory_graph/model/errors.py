@@ -20,17 +20,12 @@ class Refusal(Exception):
 
     kept: object = None
     """What was stored all the same. Nearly every refusal stores nothing."""
-    about_the_prompt = False
 
     def __init__(self, code: ErrorCode, message: str, field: str | None = None) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.field = field
-
-
-class PromptTooLarge(Refusal):
-    about_the_prompt = True
 
 
 class StartupError(Exception):
@@ -77,6 +72,10 @@ class ModelError(Exception):
         self.status = status
         self.retryable = retryable
         self.retry_after = retry_after
+
+
+class PromptTooLong(ModelError):
+    """The prompt is past the model's own window."""
 
 
 class RateLimited(ModelError):

@@ -1,28 +1,37 @@
 """The manifest: what one call to the model was sent, and why."""
 
 import hashlib
-import json
 import zlib
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgpack
 
+from memory_graph.model.attachments import Attachment
 from memory_graph.model.base import Moment, Record, micros
 from memory_graph.model.conversations import Message
-from memory_graph.model.erasures import ERASED
 from memory_graph.model.ids import kind_of
 from memory_graph.model.parts import Part
 from memory_graph.model.vocabulary import Caller, Layer, Omission
 
-_VERSION = b"\x01"
+_VERSION = b"\x02"
+_READABLE = b"\x01", _VERSION
+"""Version 1 has no joined entries, options or attachments."""
 
 PROMPT_PARTS = ("INSTRUCTIONS", *(layer.value for layer in Layer), "TRANSCRIPT", "TURN", "TOOLS")
 
 Contents = Mapping[str, Part | Message]
 """The parts and messages of a prompt, by id."""
+
+Entry = str | list[str] | dict[str, list[str]]
+"""One message of a prompt: a stored message's id; the ids of a system message's parts; or, under `joined`, the ids
+of the parts and messages that were sent as one. With no message among those, it is the assistant's."""
+
+
+def ids_in(entry: Entry) -> list[str]:
+    return [entry] if isinstance(entry, str) else entry if isinstance(entry, list) else entry["joined"]
 
 
 class Injected(NamedTuple):
@@ -48,8 +57,7 @@ class Omitted(NamedTuple):
 class Detail:
     """The bulk of a manifest, packed into one property."""
 
-    layout: list[str | list[str]]
-    """The prompt's messages: a stored message's id, or the ids of the parts of a system message."""
+    layout: list[Entry]
     tools_part_id: str | None
     injections: list[Injected]
     cut_off: float | None
@@ -57,12 +65,13 @@ class Detail:
     exclusions: list[Omitted]
     omitted_turn_count: int
     tokens: dict[str, int]
+    options_part_id: str | None = None
+    attachments_part_id: str | None = None
 
     def content_ids(self) -> Iterator[str]:
         for entry in self.layout:
-            yield from [entry] if isinstance(entry, str) else entry
-        if self.tools_part_id:
-            yield self.tools_part_id
+            yield from ids_in(entry)
+        yield from filter(None, (self.tools_part_id, self.options_part_id, self.attachments_part_id))
 
     def items(self, kind: str) -> list[str]:
         return [each.item_id for each in self.injections if kind_of(each.item_id) == kind]
@@ -75,7 +84,7 @@ class Detail:
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Detail":
-        if packed[:1] != _VERSION:
+        if packed[:1] not in _READABLE:
             raise ValueError("This manifest is in a format that this release does not know.")
         found = msgpack.unpackb(zlib.decompress(packed[1:]))
         found["cut_off"] = rounded(found["cut_off"])
@@ -96,7 +105,7 @@ def _injected(*row: Any) -> Injected:
 
 
 class Manifest(Record):
-    joined = frozenset({"detail", "contents"})
+    joined = frozenset({"detail", "contents", "attached"})
 
     owner_id: str
     turn_id: str
@@ -114,7 +123,8 @@ class Manifest(Record):
     position: int
     seal: bytes | None = None
     contents: Contents | None = None
-    """At hand only in the request that built it."""
+    attached: Mapping[str, Sequence[Attachment | None]] = {}
+    """By message, with None for each that the model cannot take. Both are at hand only in the request that built it."""
 
     @cached_property
     def detail(self) -> Detail:
@@ -127,24 +137,3 @@ def manifest_event(manifest: Manifest, detail: Detail, contents: Contents) -> li
     read = [manifest.user_counter, manifest.agent_counter, manifest.token_count, manifest.token_budget]
     digest = hashlib.sha256(manifest.packed + sent).digest()
     return ["manifest", manifest.id, manifest.turn_id, *call, *read, digest]
-
-
-def assemble(detail: Detail, contents: Contents, without: Container[str] = ()) -> list[dict[str, Any]]:
-    """The prompt in OpenAI's chat format. The model is sent what this returns, so the two cannot differ."""
-    prompt = []
-    for entry in detail.layout:
-        if isinstance(entry, str):
-            message = contents[entry]
-            assert isinstance(message, Message)
-            prompt.append(message.as_sent())
-        else:
-            parts = (contents[part_id] for part_id in entry if part_id not in without)
-            text = "\n".join(part.prefix + part.text for part in parts if isinstance(part, Part))
-            prompt.append({"role": "system", "content": text})
-    return prompt
-
-
-def tools_of(detail: Detail, contents: Contents) -> Any:
-    """The tool definitions that went with the prompt, if any did."""
-    text = contents[detail.tools_part_id].text if detail.tools_part_id else ERASED
-    return None if text == ERASED else json.loads(text)

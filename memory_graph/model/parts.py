@@ -11,6 +11,10 @@ _ID_LENGTH = 20
 """Every INJECTED_IN edge holds a part's id. At this length Neo4j fits the edge's rank into the same record."""
 
 
+REASONING = "reasoning: "
+"""The prefix of a part that holds, as JSON, the reasoning behind the tool calls of the message that is its item."""
+
+
 def as_data(text: str) -> str:
     """Stored text on one line and with no tags, so that it can neither close its block nor fake a role."""
     return " ".join(filter(None, map(str.strip, text.splitlines()))).replace("<", "&lt;")

@@ -1,17 +1,18 @@
 """Builds a prompt from working sets. Pure, and with no await, so that it sees one state of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from memory_graph.cache.working_set import WorkingSet
+from memory_graph.model.calls import CallSetup
 from memory_graph.model.conversations import Agent, Message, Session
-from memory_graph.model.errors import ErrorCode, PromptTooLarge
 from memory_graph.model.lines import day, frame_line
 from memory_graph.model.parts import Line
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import Channel, Layer, SessionMode
 from memory_graph.prompts import layers, long_term
+from memory_graph.prompts.alternating import Joined, alternating
 from memory_graph.prompts.candidates import candidates, query_for
 from memory_graph.prompts.instructions import MEMORY_RULE, training_rule
 from memory_graph.prompts.knowledge import fill_knowledge
@@ -28,7 +29,7 @@ from memory_graph.settings import Settings
 from memory_graph.text.tokens import count_tokens
 
 TRANSCRIPT = "TRANSCRIPT"
-_FRAME = 12  # Tokens around a block, in a message of its own.
+_FRAME = 12  # The tokens of a block's tags.
 
 _TAGS = {
     Layer.AGENT_KNOWLEDGE: "agent_knowledge",
@@ -51,11 +52,11 @@ class PromptInputs:
     memory: WorkingSet
     turn: Sequence[Message]
     """The turn so far: the user's message, then any tool steps."""
-    tools: Line | None
+    setup: CallSetup
     now: datetime
-    system: str | None = None
-    """The client's own system message."""
-    inherited: Turns = ()
+    inherited: Turns
+    reasoning: Mapping[str, Line]
+    """By the id of the message whose tool calls it led to."""
 
     @property
     def only_recalls(self) -> bool:
@@ -65,13 +66,15 @@ class PromptInputs:
 
 @dataclass(frozen=True)
 class Prompt:
-    layout: list[Message | list[Line]]
-    tools: Line | None
+    system: list[Line]
+    conversation: list[Message | Joined]
     sections: dict[Layer, Section]
     cut_off: float | None
     omitted_turn_count: int
     tokens: dict[str, int]
     """By layer, with "INSTRUCTIONS", "TRANSCRIPT", "TURN" and "TOOLS" for the rest."""
+    replayed_tokens: int
+    """The part of the transcript that the client did not send."""
 
     @property
     def token_count(self) -> int:
@@ -88,23 +91,19 @@ def build_prompt(inputs: PromptInputs, settings: Settings) -> Prompt:
         TRANSCRIPT: settings.transcript_tokens,
         Layer.RECALLED: settings.recall_tokens,
     }
+    if not inputs.setup.with_memory:
+        return _build(inputs, dict.fromkeys(rooms, 0), 0, spare=0)
     budget = settings.prompt_token_budget
     prompt = _build(inputs, rooms, settings.core_fact_tokens, spare=budget // 2)
-    if prompt.token_count <= budget:
+    wanted = {name: prompt.tokens.get(name, 0) for name in rooms} | {TRANSCRIPT: prompt.replayed_tokens}
+    of_memory = sum(wanted.values())
+    # However much the caller sends, memory has half the budget.
+    free = max(budget - (prompt.token_count - of_memory), budget // 2)
+    if of_memory <= free:
         return prompt
-
-    wanted = {name: prompt.tokens.get(name, 0) for name in rooms}
     # Recalled items may stand in for core facts that no longer fit, so that block's frame is reserved too.
-    free = budget - prompt.token_count + sum(wanted.values()) - (0 if wanted[Layer.RECALLED] else _FRAME)
-    prompt = _build(inputs, _shares(wanted, max(free, 0)), settings.core_fact_tokens, spare=0)
-    if prompt.token_count > budget:
-        raise PromptTooLarge(
-            ErrorCode.TOO_LARGE,
-            f"The instructions, tools and this turn's messages take {prompt.token_count:,} tokens, and the "
-            f"budget is {budget:,}. Shorten them, or raise RASTRO_PROMPT_TOKEN_BUDGET.",
-            "message",
-        )
-    return prompt
+    free -= 0 if wanted[Layer.RECALLED] else _FRAME
+    return _build(inputs, _shares(wanted, max(free, 0)), settings.core_fact_tokens, spare=0)
 
 
 def _shares(wanted: dict[str, int], free: int) -> dict[str, int]:
@@ -122,13 +121,17 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
     index = 1 if inputs.only_recalls else message.turn_index
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
     before = memory.turn(session.id, index - 1) or next(reversed(inputs.inherited), ())
-    query = query_for(message.text, vectors, now.astimezone(memory.zone), before)
+    query = query_for(message.remembered_text, vectors, now.astimezone(memory.zone), before)
     screen = memory.screen(inputs.agent, knowledge, now)
+    given = inputs.setup.history_turns
     compaction, compacted = long_term.fill_compaction(
         memory, screen, session.id, index, rooms[Layer.COMPACTION]
     )
+    if given >= index - 1:
+        compaction, compacted = Section(0), 0
+    after = max(min(compacted, index - 1 - given), 0)
     transcript = fill_transcript(
-        memory, session.id, compacted, index, rooms[TRANSCRIPT], spare, inputs.inherited
+        memory, session.id, after, index, rooms[TRANSCRIPT], spare, inputs.inherited, given
     )
     agents_screen = knowledge.screen(inputs.agent, knowledge, now)
     sections = {
@@ -149,7 +152,7 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
             memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
         )
     sent = {choice.line.item_id for section in sections.values() for choice in section.chosen}
-    sent |= {each.id for each in (*transcript.messages, *inputs.turn)}
+    sent |= {each.id for each in (*transcript.replayed, *transcript.given, *inputs.turn)}
     # Turns that have scrolled out of the transcript can be recalled like any others.
     ranking = rank(memory.index, query, None if compacted or transcript.omitted_turn_count else session.id)
     found = candidates(memory, ranking, now, screen, sent)
@@ -172,7 +175,7 @@ def _lay_out(
         return [opening, *lines, closing] if lines else []
 
     instructions = None if inputs.only_recalls else agent.instructions
-    frames = (agent.id, instructions), (memory.owner_id, inputs.system), (agent.id, MEMORY_RULE)
+    frames = (agent.id, instructions), (memory.owner_id, inputs.setup.system), (agent.id, MEMORY_RULE)
     head = [frame_line(owner_id, text) for owner_id, text in frames if text]
     head += block(Layer.AGENT_KNOWLEDGE)
     head.append(frame_line(memory.owner_id, f"Today is {day(inputs.now, memory.zone)}."))
@@ -180,19 +183,22 @@ def _lay_out(
     if inputs.session.mode == SessionMode.TRAINING:
         head.append(frame_line(agent.id, training_rule(_taught_now(inputs))))
     recalled = block(Layer.RECALLED)
-    system = [head, recalled] if recalled else [head]
+    conversation = alternating(
+        transcript.replayed, [*transcript.given, *inputs.turn], recalled, inputs.reasoning
+    )
 
+    added = (line for each in conversation if isinstance(each, Joined) for line in each.lines)
+    framing = sum(line.tokens for line in (*head, *added) if line.item_id == line.owner_id)
+    replayed = message_tokens(transcript.replayed)
     tokens: dict[str, int] = {layer: section.tokens for layer, section in sections.items()}
-    framing = sum(line.tokens for lines in system for line in lines if line.item_id == line.owner_id)
     tokens |= {
-        "INSTRUCTIONS": framing + MESSAGE_OVERHEAD * len(system),
-        TRANSCRIPT: transcript.tokens,
+        "INSTRUCTIONS": framing + MESSAGE_OVERHEAD,
+        TRANSCRIPT: replayed + message_tokens(transcript.given),
         "TURN": message_tokens(inputs.turn),
-        "TOOLS": count_tokens(inputs.tools.text) if inputs.tools else 0,
+        "TOOLS": count_tokens(inputs.setup.tools or ""),
     }
     in_order = {layer: sections[layer] for layer in _TAGS if layer in sections}
-    layout: list[Message | list[Line]] = [head, *transcript.messages, *system[1:], *inputs.turn]
-    return Prompt(layout, inputs.tools, in_order, cut_off, transcript.omitted_turn_count, tokens)
+    return Prompt(head, conversation, in_order, cut_off, transcript.omitted_turn_count, tokens, replayed)
 
 
 def _taught_now(inputs: PromptInputs) -> int:

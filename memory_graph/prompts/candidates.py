@@ -28,7 +28,7 @@ class Recalled(NamedTuple):
 def query_for(text: str, vectors: Vectors, now: datetime, before: Sequence[Message] = ()) -> Query:
     """Returns the query for a text. `before` is the previous turn, which a short follow-up leans on."""
     context = [unpack_vectors(m.vectors, len(m.spans)) for m in before if m.vectors]
-    context_text = " ".join(m.text for m in before if m.vectors)
+    context_text = " ".join(m.remembered_text for m in before if m.vectors)
     return Query(text, vectors, now, np.concatenate(context) if context else None, context_text)
 
 

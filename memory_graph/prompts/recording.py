@@ -2,17 +2,36 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from memory_graph.cache.working_set import Changes, WorkingSet
 from memory_graph.model.chain import Chain
 from memory_graph.model.conversations import Message, Turn
 from memory_graph.model.ids import new_id
-from memory_graph.model.manifest import PROMPT_PARTS, Detail, Injected, Manifest, manifest_event, rounded
+from memory_graph.model.lines import frame_line
+from memory_graph.model.manifest import (
+    PROMPT_PARTS,
+    Detail,
+    Entry,
+    Injected,
+    Manifest,
+    manifest_event,
+    rounded,
+)
 from memory_graph.model.parts import Line, Part
 from memory_graph.model.vocabulary import Caller, Omission
+from memory_graph.prompts.alternating import Joined
+from memory_graph.prompts.attaching import attach
 from memory_graph.prompts.building import Prompt, PromptInputs, build_prompt
 from memory_graph.services import Services
+
+
+class _Beside(NamedTuple):
+    """What goes with a prompt's messages. Each is a part, so it is stored once, sealed, and can be erased."""
+
+    tools: Line | None
+    options: Line | None
+    attachments: Line | None
 
 
 @dataclass(frozen=True)
@@ -51,10 +70,20 @@ async def record_prompt(
         prompt = build_prompt(inputs, services.settings)
     counters = {"user_counter": memory.counter, "agent_counter": knowledge.counter}
     withdrawals = memory.withdrawals, knowledge.withdrawals
+    messages = [
+        m for each in prompt.conversation for m in (each.messages if isinstance(each, Joined) else [each])
+    ]
+    attached = await attach(services.models, model, inputs.setup, messages)
+    beside = _Beside(
+        *(
+            frame_line(memory.owner_id, text) if text else None
+            for text in (inputs.setup.tools, inputs.setup.options, attached.record)
+        )
+    )
 
     parts: dict[Line, Part] = {}
     new_parts: dict[str, list[Part]] = {knowledge.owner_id: [], memory.owner_id: []}
-    for line in _lines(prompt):
+    for line in _lines(prompt, beside):
         known = (knowledge if line.owner_id == knowledge.owner_id else memory).parts.get(line)
         if known is None and line not in parts:
             new_parts[line.owner_id].append(known := Part.of(line, turn.agent_id))
@@ -63,9 +92,9 @@ async def record_prompt(
     if new_parts[knowledge.owner_id]:
         await _store_agent_parts(services, knowledge, new_parts[knowledge.owner_id], withdrawals[1])
 
-    detail = _detail(prompt, parts, turn.agent_id)
+    detail = _detail(prompt, beside, parts, turn.agent_id)
     contents: dict[str, Part | Message] = {part.id: part for part in parts.values()}
-    contents |= {entry.id: entry for entry in prompt.layout if isinstance(entry, Message)}
+    contents |= {message.id: message for message in messages}
     manifest = Manifest(
         id=new_id("manifest"),
         agent_id=turn.agent_id,
@@ -83,7 +112,9 @@ async def record_prompt(
         **counters,
     )
     seal = chain.append(manifest_event(manifest, detail, contents))
-    manifest = manifest.model_copy(update={"seal": seal, "detail": detail, "contents": contents})
+    manifest = manifest.model_copy(
+        update={"seal": seal, "detail": detail, "contents": contents, "attached": attached.by_message}
+    )
     return Recording(manifest, new_parts[memory.owner_id], withdrawals)
 
 
@@ -106,15 +137,27 @@ async def _store_agent_parts(
         )
 
 
-def _lines(prompt: Prompt) -> Iterator[Line]:
-    for entry in prompt.layout:
-        if isinstance(entry, list):
-            yield from entry
-    if prompt.tools:
-        yield prompt.tools
+def _lines(prompt: Prompt, beside: _Beside) -> Iterator[Line]:
+    yield from prompt.system
+    yield from (line for each in prompt.conversation if isinstance(each, Joined) for line in each.lines)
+    yield from filter(None, beside)
 
 
-def _detail(prompt: Prompt, parts: dict[Line, Part], agent_id: str) -> Detail:
+def _layout(prompt: Prompt, parts: dict[Line, Part]) -> Iterator[Entry]:
+    yield [parts[line].id for line in prompt.system]
+    for each in prompt.conversation:
+        if isinstance(each, Joined):
+            yield {
+                "joined": [
+                    *(parts[line].id for line in each.lines),
+                    *(message.id for message in each.messages),
+                ]
+            }
+        else:
+            yield each.id
+
+
+def _detail(prompt: Prompt, beside: _Beside, parts: dict[Line, Part], agent_id: str) -> Detail:
     injections = [
         Injected(
             item_id=choice.line.item_id,
@@ -138,8 +181,10 @@ def _detail(prompt: Prompt, parts: dict[Line, Part], agent_id: str) -> Detail:
         if each.reason == Omission.WITHHELD or (each.score is None and each.item_id not in sent)
     }
     return Detail(
-        layout=[e.id if isinstance(e, Message) else [parts[line].id for line in e] for e in prompt.layout],
-        tools_part_id=parts[prompt.tools].id if prompt.tools else None,
+        layout=list(_layout(prompt, parts)),
+        tools_part_id=parts[beside.tools].id if beside.tools else None,
+        options_part_id=parts[beside.options].id if beside.options else None,
+        attachments_part_id=parts[beside.attachments].id if beside.attachments else None,
         injections=injections,
         cut_off=rounded(prompt.cut_off),
         near_misses=near_misses,

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 
 from memory_graph.cache.working_set import WorkingSet
 from memory_graph.model.conversations import Message, Session
@@ -18,28 +18,40 @@ Turns = Sequence[Sequence[Message]]
 
 @dataclass(frozen=True)
 class Transcript:
-    messages: list[Message]
-    tokens: int
+    replayed: list[Message]
+    """Those that Rastro adds by itself."""
+    given: list[Message]
+    """Those that the client sent, which follow."""
     omitted_turn_count: int
 
 
 def fill_transcript(
-    memory: WorkingSet, session_id: str, after: int, before: int, room: int, spare: int, inherited: Turns = ()
+    memory: WorkingSet,
+    session_id: str,
+    after: int,
+    before: int,
+    room: int,
+    spare: int,
+    inherited: Turns = (),
+    given: int = 0,
 ) -> Transcript:
-    """Returns the latest turns that fit, each whole, so that a tool call is never parted from its results.
+    """Returns the last `given` turns, and as many before them as fit.
 
-    The previous turn is what the message answers, so it may take `spare` tokens where others have `room`.
+    Each is whole, so that a tool call is never parted from its results. The previous turn is what the message
+    answers, so it may take `spare` tokens where others have `room`.
     """
     own = (memory.turn(session_id, index) for index in range(before - 1, after, -1))
-    messages: list[Message] = []
-    tokens, omitted = 0, before - 1 - after
-    for turn in takewhile(bool, chain(own, () if after else reversed(inherited))):
-        cost = message_tokens(turn := replayable(turn))
-        if tokens + cost > (room if messages else max(room, spare)):
+    latest_first = map(replayable, takewhile(bool, chain(own, () if after else reversed(inherited))))
+    theirs = list(islice(latest_first, given))
+    ours: list[list[Message]] = []
+    tokens = 0
+    for turn in latest_first:
+        tokens += message_tokens(turn)
+        if tokens > (room if ours or theirs else max(room, spare)):
             break
-        messages[:0] = turn
-        tokens, omitted = tokens + cost, omitted - 1
-    return Transcript(messages, tokens, omitted_turn_count=max(omitted, 0))
+        ours.append(turn)
+    omitted = max(before - 1 - after - len(theirs) - len(ours), 0)
+    return Transcript(list(chain(*reversed(ours))), list(chain(*reversed(theirs))), omitted)
 
 
 async def read_inherited(database: Database, session: Session, memory: WorkingSet) -> Turns:

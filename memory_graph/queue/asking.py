@@ -36,7 +36,10 @@ async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply:
         raise RateLimited(f"The model {model} is over its rate limit (429).", retry_after=rest)
     try:
         completion = await models.complete(
-            model, messages, purpose=Purpose.BACKGROUND, temperature=0, max_tokens=most, response_format=shape
+            model,
+            messages,
+            {"temperature": 0, "max_tokens": most, "response_format": shape},
+            purpose=Purpose.BACKGROUND,
         )
     except RateLimited as error:
         # Every job waits, or a queue of thousands would each ask once more.

@@ -118,11 +118,21 @@ def test_tool_calls_that_were_never_answered_are_not_replayed(user, model):
     model.script("chat", Reply(tool_calls=[tool_call("c1", "lookup")]))
     session.chat("Where is my order?", tools=TOOLS)
 
-    assert [m["role"] for m in session.chat("Never mind")["manifest"]["messages"]] == [
-        "system",
-        "user",
-        "user",
+    assert session.chat("Never mind")["manifest"]["messages"][1:] == [
+        {"role": "user", "content": "Where is my order?\n\nNever mind"}
     ]
+
+
+def test_roles_alternate_after_a_call_that_failed_on_tool_results(api, user, model):
+    session = user.session()
+    model.script("chat", Reply(tool_calls=[tool_call("c1", "lookup")]), Reply(status=500))
+    turn = session.chat("Where is my order?", tools=TOOLS)
+    api.refusal("chatContinue", input={"turnId": turn["id"], "steps": [{"role": "TOOL", "toolCallId": "c1"}]})
+
+    sent = session.chat("Never mind")["manifest"]["messages"]
+
+    assert [each["role"] for each in sent] == ["system", "user", "assistant", "tool", "assistant", "user"]
+    assert session.read("verify { intact }") == {"verify": {"intact": True}}
 
 
 def test_a_reply_streams_and_ends_with_its_turn(api, user, model):

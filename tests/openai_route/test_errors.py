@@ -68,14 +68,28 @@ def test_a_providers_failure_has_its_status_and_a_retry_is_the_same_turn(ask, ap
     assert len(api.node(turn_id, "manifests { number }")["manifests"]) == 3
 
 
-def test_a_prompt_that_cannot_fit_has_the_code_that_clients_look_for(serve, client_of):
-    api = serve(chat=True, prompt_token_budget=1000)
-    messages = [{"role": "user", "content": "word " * 2000}]
+TOO_LONG = Reply("This model's maximum context length is 8192 tokens.", status=400)
+
+
+def test_a_prompt_past_the_models_window_has_the_code_that_clients_look_for(ask, user, model):
+    user.say("I live in Quito.")
+    model.usual["chat"] = TOO_LONG
 
     with pytest.raises(openai.BadRequestError) as caught:
-        client_of(api).chat.completions.create(model=api.agent().id, messages=messages)
+        ask("word " * 2000)
 
     assert caught.value.code == "context_length_exceeded"
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_request_that_fits_only_without_memory_is_sent_without(ask, api, user, model, stored, stream):
+    user.say("I live in Quito.")
+    model.usual["chat"] = lambda request: TOO_LONG if "Quito" in str(request) else "Fits."
+
+    list(ask("Hello", "Hi.", "Any news?", stream=stream))
+
+    assert stored()[-1] == ["Hello", "Hi.", "Any news?", "Fits."]
+    assert [len(request["messages"]) for request in model.requests["chat"]] == [4, 4]
 
 
 def test_with_no_model_it_says_which_setting_to_fill_in(serve, client_of):

@@ -20,6 +20,8 @@ class Reply:
     midway: threading.Event | None = None
     """A stream stops after its first two pieces until this is set."""
     breaks_off: bool = False
+    more: dict = field(default_factory=dict)
+    """Other fields of the message, such as `refusal` or `reasoning_content`."""
 
 
 class ScriptedModel:
@@ -98,7 +100,12 @@ class _Handler(BaseHTTPRequestHandler):
         elif request.get("stream"):
             self._stream(reply)
         else:
-            message = {"role": "assistant", "content": reply.text, "tool_calls": reply.tool_calls or None}
+            message = {
+                "role": "assistant",
+                "content": reply.text,
+                "tool_calls": reply.tool_calls or None,
+                **reply.more,
+            }
             choice = {"index": 0, "message": message, "finish_reason": reply.finish_reason}
             self._send(reply, "application/json", json.dumps(_envelope("chat.completion", [choice], _USAGE)))
 
@@ -127,7 +134,13 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-_USAGE = {"prompt_tokens": 30, "completion_tokens": 12, "total_tokens": 42}
+_USAGE = {
+    "prompt_tokens": 30,
+    "completion_tokens": 12,
+    "total_tokens": 42,
+    "prompt_tokens_details": {"cached_tokens": 20},
+    "completion_tokens_details": {"reasoning_tokens": 5},
+}
 
 
 def _envelope(kind, choices, usage=None):
@@ -143,8 +156,14 @@ def _envelope(kind, choices, usage=None):
 
 def _chunks(reply):
     text = reply.text or ""
-    deltas = [{"role": "assistant", "content": text[i : i + 5]} for i in range(0, len(text), 5)]
-    deltas += [{"tool_calls": [{"index": i, **call}]} for i, call in enumerate(reply.tool_calls)]
+    deltas = [{"role": "assistant", **reply.more}] if reply.more else []
+    deltas += [{"role": "assistant", "content": text[i : i + 5]} for i in range(0, len(text), 5)]
+    for index, call in enumerate(reply.tool_calls):
+        name, arguments = call["function"]["name"], call["function"]["arguments"]
+        deltas.append(
+            {"tool_calls": [{"index": index, **call, "function": {"name": name, "arguments": arguments[:1]}}]}
+        )
+        deltas.append({"tool_calls": [{"index": index, "function": {"arguments": arguments[1:]}}]})
     for delta in deltas:
         yield _envelope("chat.completion.chunk", [{"index": 0, "delta": delta}])
     yield _envelope(

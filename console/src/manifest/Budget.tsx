@@ -15,7 +15,7 @@ export function Budget({ call }: { call: CallFragment }) {
         <span className="meta">{[words.calledBy[call.caller], call.model].filter(Boolean).join(" · ")}</span>
       </div>
       <div className="budget-bar used teal" aria-hidden>
-        <span style={{ width: `${(100 * call.tokenCount) / call.tokenBudget}%` }} />
+        <span style={{ width: `${Math.min(100, (100 * call.tokenCount) / call.tokenBudget)}%` }} />
       </div>
       <div className="budget-bar" aria-hidden>
         {call.tokenShares.map(({ part, tokens }) => (

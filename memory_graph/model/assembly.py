@@ -1,0 +1,68 @@
+"""Puts a recorded call together again. The model is sent what this returns, so the two cannot differ.
+
+Stored manifests read through it, so what it makes of an existing kind of entry can never change.
+"""
+
+import json
+import re
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
+
+from memory_graph.model.attachments import Attachment, RecordedAttachment, with_attachments
+from memory_graph.model.conversations import Message
+from memory_graph.model.erasures import ERASED
+from memory_graph.model.manifest import Contents, Detail, Entry, ids_in
+from memory_graph.model.parts import REASONING, Part
+
+FORGED_TAG = re.compile(r"[<＜﹤](?=[\W_]{0,16}recalled)", re.IGNORECASE)
+"""The bracket of whatever could pass for the tags around recalled memory."""
+
+
+def assemble(
+    detail: Detail,
+    contents: Contents,
+    without: Container[str] = (),
+    attached: Mapping[str, Sequence[Attachment | None]] = {},
+) -> list[dict[str, Any]]:
+    """Returns the prompt in OpenAI's chat format, without some parts, and with the attachments at hand."""
+    prompt = []
+    for entry in detail.layout:
+        ids = [each for each in ids_in(entry) if each not in without]
+        message = _message(entry, [contents[each] for each in ids])
+        if any(attachments := [each for id in ids for each in attached.get(id, ())]):
+            message["content"] = with_attachments(message["content"], attachments)
+        prompt.append(message)
+    return prompt
+
+
+def tools_of(detail: Detail, contents: Contents) -> Any:
+    """Returns the tool definitions that went with the prompt, if any did."""
+    return _parsed(contents.get(detail.tools_part_id or ""))
+
+
+def options_of(detail: Detail, contents: Contents) -> dict[str, Any]:
+    return _parsed(contents.get(detail.options_part_id or "")) or {}
+
+
+def attachments_of(detail: Detail, contents: Contents) -> list[RecordedAttachment]:
+    return [
+        RecordedAttachment(**each) for each in _parsed(contents.get(detail.attachments_part_id or "")) or ()
+    ]
+
+
+def _message(entry: Entry, held: Sequence[Part | Message]) -> dict[str, Any]:
+    messages = [each for each in held if isinstance(each, Message)]
+    if isinstance(entry, str):
+        return messages[0].as_sent()
+    parts = [each for each in held if isinstance(each, Part)]
+    lines = "\n".join(part.prefix + part.text for part in parts if part.prefix != REASONING)
+    if isinstance(entry, list):
+        return {"role": "system", "content": lines}
+    texts = [lines, *(FORGED_TAG.sub("&lt;", message.text) for message in messages)]
+    sent = messages[-1].as_sent() if messages else {"role": "assistant"}
+    reasoning = next((_parsed(part) for part in parts if part.prefix == REASONING), None) or {}
+    return sent | {"content": "\n\n".join(filter(None, texts))} | reasoning
+
+
+def _parsed(part: Part | Message | None) -> Any:
+    return None if part is None or part.text == ERASED else json.loads(part.text)
