@@ -59,4 +59,5 @@ def _endpoint_for(purpose: Purpose, settings: Settings) -> _Endpoint:
     }.get(purpose)
     if own and (own.address or own.key):
         return own
-    return _Endpoint(settings.model or extractor or embedder, settings.model_api_base, settings.model_api_key)
+    owner = settings.model or extractor or (None if settings.model_api_base else embedder)
+    return _Endpoint(owner, settings.model_api_base, settings.model_api_key)

@@ -2,7 +2,8 @@ import pytest
 
 
 def spoken(model):
-    return [each["content"] for each in model.requests["chat"][-1]["messages"] if each["role"] != "system"]
+    _, *conversation = model.requests["chat"][-1]["messages"]
+    return [each["content"].rpartition("</recalled>\n\n")[2] for each in conversation]
 
 
 @pytest.mark.parametrize("who", ["ana", None])
