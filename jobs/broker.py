@@ -1,4 +1,4 @@
-"""Dramatiq's brokers. A message carries only a job's id; the job itself is in the graph."""
+"""Dramatiq's brokers. A message only names a lane; its jobs are in the graph."""
 
 import logging
 from collections.abc import Iterator
@@ -7,63 +7,59 @@ from contextlib import contextmanager
 
 import dramatiq
 import redis
-from dramatiq.brokers.redis import RedisBroker
 from dramatiq.brokers.stub import StubBroker
 
+from jobs.redis_broker import RedisLaneBroker, message_for
 from memory_graph.model.errors import StartupError
-from memory_graph.model.jobs import Job, Queue
+from memory_graph.model.jobs import Queue, Queued, Wakeup
 
 log = logging.getLogger(__name__)
-
-ACTOR = "run_job"
 
 
 class Brokers:
     """One broker for each queue, since a broker can serve only one worker in a process.
 
     They have no middleware: attempts, waits and leases belong to the job's node, which outlives any broker.
+    Each job wakes the next in its lane, so one message for a lane is enough. A backlog then takes no room here,
+    and one user's does not keep another's first job waiting.
     """
 
     def __init__(self, client: redis.Redis | None, sender: ThreadPoolExecutor) -> None:
         self.of: dict[Queue, dramatiq.Broker] = {
-            queue: RedisBroker(client=client, namespace="rastro", middleware=[]) if client else StubBroker([])
-            for queue in Queue
+            queue: RedisLaneBroker(client) if client else StubBroker([]) for queue in Queue
         }
         for queue, broker in self.of.items():
             broker.declare_queue(queue.value)
         self._sender = sender if client else None
-        self._lanes_woken: set[tuple[Queue, str]] = set()
-        self._lane_of: dict[str, tuple[Queue, str]] = {}
+        self._held: set[Wakeup] = set()
+        """The messages that are in this process: waiting for a worker thread, or to be handed to Redis."""
 
-    def send(self, job: Job) -> None:
-        """Tells the workers of a job.
+    def send(self, job: Queued) -> None:
+        """Tells the workers of a job's lane.
 
         Never waits and never fails: the job is committed, and the sweeper resends what is lost.
         """
+        if (lane := Wakeup(job.queue, job.owner_id)) in self._held:
+            return
+        self._held.add(lane)
         if self._sender:
-            self._sender.submit(self._enqueue, job)
-        elif (lane := (job.queue, job.owner_id)) not in self._lanes_woken:
-            # Each job wakes the next in its lane, so one message for a lane is enough. A backlog then takes no
-            # memory here, and one user's does not keep another's first job waiting.
-            self._lanes_woken.add(lane)
-            self._lane_of[job.id] = lane
-            self._enqueue(job)
+            self._sender.submit(self._hand_to_redis, lane)
+        else:
+            self._enqueue(lane)
 
-    def received(self, job_id: str) -> str | None:
-        """Returns the owner of the lane that a message stands for, since its job may be a repeat that was never stored.
+    def received(self, lane: Wakeup) -> None:
+        """Lets the lane be woken again. Call it before looking for the lane's next job."""
+        self._held.discard(lane)
 
-        Call it on the loop that sends, before looking for the lane's next job.
-        """
-        if (lane := self._lane_of.pop(job_id, None)) is None:
-            return None
-        self._lanes_woken.remove(lane)
-        return lane[1]
-
-    def _enqueue(self, job: Job) -> None:
+    def _hand_to_redis(self, lane: Wakeup) -> None:
+        self._held.discard(lane)
         try:
-            self.of[job.queue].enqueue(dramatiq.Message(job.queue.value, ACTOR, (job.id,), {}, {}))
+            self._enqueue(lane)
         except redis.RedisError:
-            log.warning("Redis is not answering, so job %s will be sent later.", job.id)
+            log.warning("Redis is not answering, so the jobs of %s will be sent later.", lane.owner_id)
+
+    def _enqueue(self, lane: Wakeup) -> None:
+        self.of[lane.queue].enqueue(message_for(lane.queue.value, lane.owner_id))
 
 
 @contextmanager

@@ -3,10 +3,13 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from memory_graph.model.errors import DatabaseUnavailable, for_the_log
 from memory_graph.queue.lanes import overdue_jobs
 from memory_graph.runtime.schedule import keep_schedule
+from memory_graph.runtime.setbacks import Setbacks
 from memory_graph.services import Services
 
 log = logging.getLogger(__name__)
@@ -15,20 +18,35 @@ _SWEEPS_BETWEEN_REMINDERS = 5
 
 
 async def sweep(services: Services) -> None:
+    """Runs until cancelled. The two duties run apart, so that neither can hold up the other."""
     interval = services.settings.sweep_seconds
-    sent: dict[tuple[str, int], float] = {}
+    async with asyncio.TaskGroup() as duties:
+        duties.create_task(_repeat(partial(keep_schedule, services, Setbacks(interval)), interval))
+        duties.create_task(_repeat(_Reminders(services).send, interval))
+
+
+async def _repeat(duty: Callable[[], Awaitable[None]], interval: float) -> None:
     while True:
         try:
-            await keep_schedule(services)
-            now, overdue = time.monotonic(), await overdue_jobs(services)
-            # A job that is merely waiting in a long queue is not sent again at every sweep.
-            sent = {key: at for key, at in sent.items() if now - at < interval * _SWEEPS_BETWEEN_REMINDERS}
-            for job in overdue:
-                if (job.id, job.attempts) not in sent:
-                    sent[job.id, job.attempts] = now
-                    services.wake(job)
+            await duty()
         except DatabaseUnavailable:
             log.warning("Neo4j is not answering, so jobs are waiting.")
         except Exception as error:
             log.error("A sweep failed: %s", for_the_log(error))
         await asyncio.sleep(interval)
+
+
+class _Reminders:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._sent_at: dict[str, float] = {}
+
+    async def send(self) -> None:
+        """Wakes the lane of each overdue job. One that is merely waiting in a long queue is not sent every time."""
+        overdue, now = await overdue_jobs(self._services), time.monotonic()
+        pause = self._services.settings.sweep_seconds * _SWEEPS_BETWEEN_REMINDERS
+        self._sent_at = {attempt: at for attempt, at in self._sent_at.items() if now - at < pause}
+        for attempt, lane in overdue.items():
+            if attempt not in self._sent_at:
+                self._sent_at[attempt] = now
+                self._services.wake(lane)

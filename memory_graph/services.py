@@ -16,7 +16,7 @@ from memory_graph.llm.models import Models
 from memory_graph.metrics import Metrics
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal
-from memory_graph.model.jobs import Job
+from memory_graph.model.jobs import Queued
 from memory_graph.model.vectors import Vectors
 from memory_graph.settings import RULES, Settings
 from memory_graph.store.database import Database
@@ -38,7 +38,7 @@ class Services:
     database: Database
     embedder: Embedder
     trace_key: bytes = field(repr=False)
-    wake: Callable[[Job], None]
+    wake: Callable[[Queued], None]
     """Tells a worker about a job that was just committed. If the word is lost, the sweeper sends it again."""
     now: Clock = system_clock
     spans: "Spans | None" = None

@@ -1,4 +1,4 @@
-// Records how an attempt ended, frees the lane and names its next job. No row: the lease was lost.
+// Records how an attempt ended, frees the lane and gives the place of its next job. No row: the lease was lost.
 MATCH (job:Job {id: $id})
 MATCH (counter:Counter {owner_id: job.owner_id})
 SET counter.lock = true
@@ -12,5 +12,5 @@ WITH counter, now
 RETURN COLLECT {
   MATCH (next:Job)
   WHERE next.owner_id = counter.owner_id AND next.place > '' AND next.due_at <= now
-  RETURN properties(next) ORDER BY next.owner_id, next.place LIMIT 1
+  RETURN next.place ORDER BY next.owner_id, next.place LIMIT 1
 } AS next

@@ -5,7 +5,7 @@ REMOVE counter.lock
 WITH counter
 CALL () {
   MATCH (job:Job) WHERE job.done_at <= $before AND job.agent_id = $agent_id
-  WITH job, job.tokens_used AS tokens, size(job.rejections) AS rejections LIMIT 1000
+  WITH job, toIntegerOrNull(job.tokens_used) AS tokens, size([] + job.rejections) AS rejections LIMIT 1000
   DELETE job
   RETURN count(*) AS jobs, sum(tokens) AS tokens, sum(rejections) AS rejections
 }

@@ -46,6 +46,24 @@ class Job(Deletable):
         return self.done_at or self.failed_at
 
 
+class Queued(Protocol):
+    @property
+    def queue(self) -> Queue: ...
+    @property
+    def owner_id(self) -> str: ...
+
+
+class Wakeup(NamedTuple):
+    """All that a worker is told: whose lane has a job due. It needs no job's record, which may be damaged."""
+
+    queue: Queue
+    owner_id: str
+
+    @classmethod
+    def at(cls, place: str, owner_id: str) -> "Wakeup":
+        return cls(Queue.LIVE if place.startswith("0") else Queue.BULK, owner_id)
+
+
 class Owned(Protocol):
     @property
     def agent_id(self) -> str: ...

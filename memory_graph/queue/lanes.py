@@ -3,17 +3,22 @@
 The attempt number fences a worker: once its lease has gone to another, nothing it writes is committed.
 """
 
+import logging
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from memory_graph.model.base import surviving
+from pydantic import ValidationError
+
+from memory_graph.model.base import Deleted
 from memory_graph.model.errors import DatabaseUnavailable
-from memory_graph.model.jobs import Job
+from memory_graph.model.jobs import Job, Queued, Wakeup
 from memory_graph.model.vocabulary import JobOutcome, JobState, Rejection
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
+
+log = logging.getLogger(__name__)
 
 
 class LeaseLost(Exception):
@@ -32,7 +37,7 @@ class Attempt:
     job: Job
     tokens_used: int = 0
     rejections: list[Rejection] = field(default_factory=list)
-    next_job: Job | None = None
+    next_job: Wakeup | None = None
     _started: float = field(default_factory=time.monotonic)
 
     async def renew(self) -> None:
@@ -82,7 +87,7 @@ class Attempt:
         )
         if not rows:
             raise LeaseLost
-        self.next_job = next(map(Job.model_validate, rows[0]["next"]), None)
+        self.next_job = next((Wakeup.at(place, self.job.owner_id) for place in rows[0]["next"]), None)
 
 
 class InlineAttempt(Attempt):
@@ -104,22 +109,31 @@ async def queue_jobs(services: Services, jobs: Sequence[Job]) -> None:
     wake_lanes(services, jobs)
 
 
-def wake_lanes(services: Services, jobs: Sequence[Job]) -> None:
+def wake_lanes(services: Services, jobs: Sequence[Queued]) -> None:
     """Tells the workers of each lane's first job in each queue. A job that ends wakes the next."""
     for job in {(job.queue, job.owner_id): job for job in reversed(jobs)}.values():
         services.wake(job)
 
 
-async def take_next_job(services: Services, woken_id: str, owner_id: str | None = None) -> Attempt | None:
-    """Leases the first due job in the owner's lane, or else the woken job's. None if it is busy or has none."""
+async def take_next_job(services: Services, owner_id: str) -> Attempt | None:
+    """Leases the next job in the owner's lane. None if the lane is busy or has none due.
+
+    A job whose record cannot be read is failed, and the one behind it is taken.
+    """
     lease_ms = int(services.settings.job_lease_seconds * 1000)
-    rows = await services.database.run(
-        "queue/take_next_job", id=woken_id, owner_id=owner_id, lease_ms=lease_ms
-    )
-    return Attempt(services, Job.model_validate(rows[0]["job"])) if rows else None
+    while rows := await services.database.run("queue/take_next_job", owner_id=owner_id, lease_ms=lease_ms):
+        record = rows[0]["job"]
+        try:
+            return Attempt(services, Job.model_validate(record))
+        except (ValidationError, Deleted):
+            log.error("Job %s has a damaged record, and was marked FAILED.", record.get("id"))
+            await services.database.run(
+                "queue/fail_damaged_job", owner_id=owner_id, place=record.get("place"), now=services.now()
+            )
+    return None
 
 
-async def overdue_jobs(services: Services) -> list[Job]:
-    """The first due job of each lane that nobody is working on."""
+async def overdue_jobs(services: Services) -> dict[str, Wakeup]:
+    """Returns the lanes that have a job due and nobody working on them, by a name for that job's next attempt."""
     rows = await services.database.read("queue/find_overdue_jobs")
-    return list(surviving(Job.model_validate, (row["job"] for row in rows)))
+    return {f"{row['place']} {row['attempts']}": Wakeup.at(row["place"], row["owner_id"]) for row in rows}

@@ -10,7 +10,7 @@ from memory_graph.embedding.embedders import Embedder, load_local_embedder
 from memory_graph.embedding.model_files import LOCAL_MODELS
 from memory_graph.llm.models import Models, RemoteEmbedder
 from memory_graph.model.errors import ModelError, StartupError
-from memory_graph.model.jobs import Job
+from memory_graph.model.jobs import Queued
 from memory_graph.model.vectors import Vectors
 from memory_graph.progress import Progress
 from memory_graph.services import Clock, Services, system_clock
@@ -35,7 +35,7 @@ async def open_services(
     login: Login,
     embedder: Embedder,
     trace_key: str,
-    wake: Callable[[Job], None],
+    wake: Callable[[Queued], None],
     now: Clock = system_clock,
 ) -> AsyncIterator[Services]:
     try:  # Before the database records the model's name, which a typo would otherwise fix for good.

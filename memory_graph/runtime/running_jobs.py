@@ -35,13 +35,13 @@ _LONGEST_WAIT = 86_400
 _MOST_EXCUSES = 50
 
 
-async def run_job(services: Services, job_id: str, owner_id: str | None = None) -> None:
+async def run_job(services: Services, owner_id: str) -> None:
     """Runs the next job of a lane.
 
     If the database is lost on the way, the lease runs out and the sweeper sends the job again.
     """
     with suppress(DatabaseUnavailable, LeaseLost):
-        if attempt := await take_next_job(services, job_id, owner_id):
+        if attempt := await take_next_job(services, owner_id):
             heartbeat = asyncio.create_task(_keep_lease(attempt))
             try:
                 with services.metrics.jobs.labels(attempt.job.kind).time():

@@ -5,28 +5,34 @@ from datetime import timedelta
 from memory_graph.conversations.calls import fail_abandoned_calls
 from memory_graph.conversations.sessions import end_if_running
 from memory_graph.queue.lanes import add_jobs
+from memory_graph.runtime.setbacks import Setbacks
 from memory_graph.services import Services
 from memory_graph.tiers.harvest import harvest_job
 
 
-async def keep_schedule(services: Services) -> None:
+async def keep_schedule(services: Services, setbacks: Setbacks | None = None) -> None:
+    """Does what is due. An item that fails is left out for a while, so it holds up only itself."""
     now, settings, database = services.now(), services.settings, services.database
+    setbacks = setbacks or Setbacks(settings.sweep_seconds)
     idle_before = now - timedelta(minutes=settings.session_idle_minutes)
-    interval = timedelta(days=settings.harvest_every_days)
     fold_before = now - timedelta(days=settings.job_history_days)
     [due] = await database.read(
         "queue/find_due_work",
         idle_before=idle_before,
-        harvested_before=now - interval,
+        harvested_before=now - timedelta(days=settings.harvest_every_days),
         fold_before=fold_before,
+        resting=setbacks.resting(),
     )
     await fail_abandoned_calls(services)
     for session_id in due["idle_sessions"]:
-        await end_if_running(services, session_id, idle_before)
+        with setbacks.contain(f"end {session_id}"):
+            await end_if_running(services, session_id, idle_before)
     for agent_id, period in due["harvests"]:
-        # The key makes one job of many schedulers' attempts. After downtime, one harvest catches up with all.
-        await add_jobs(database, [job := harvest_job(services, agent_id, f"harvest:{agent_id}:{period}")])
-        await database.run("queue/note_harvest", agent_id=agent_id, now=now)
-        services.wake(job)
+        with setbacks.contain(f"harvest {agent_id}"):
+            # The key makes one job of many schedulers' attempts. After downtime, one harvest catches up with all.
+            await add_jobs(database, [job := harvest_job(services, agent_id, f"harvest:{agent_id}:{period}")])
+            await database.run("queue/note_harvest", agent_id=agent_id, now=now)
+            services.wake(job)
     for agent_id in due["old_jobs_of"]:
-        await database.run("queue/fold_jobs", agent_id=agent_id, before=fold_before)
+        with setbacks.contain(f"fold the jobs of {agent_id}"):
+            await database.run("queue/fold_jobs", agent_id=agent_id, before=fold_before)

@@ -100,6 +100,21 @@ def test_health_is_degraded_while_a_job_lags(serve, model):
     assert health(api) == "ok"
 
 
+def test_later_turns_wait_behind_one_that_is_to_be_retried(serve, model, cypher):
+    user = serve(extractor=True, job_retry_seconds=600).agent().user()
+    model.script("extractor", Reply(status=500))
+    session = user.session()
+    session.complete(session.prepare("First."))
+    eventually(lambda: jobs(user.agent, "state: [RETRYING]"))
+    session.complete(session.prepare("Second."))
+
+    assert user.api.server.call(take_next_job, user.id) is None
+    cypher("MATCH (job:Job {state: 'RETRYING'}) SET job.due_at = datetime()")
+    user.agent.settle()
+    read = [data_of(request)["sentences"][0]["text"] for request in model.requests["extractor"]]
+    assert read == ["First.", "First.", "Second."]
+
+
 def test_a_slow_job_keeps_its_lease(serve, model):
     user = serve(extractor=True, job_lease_seconds=1).agent().user()
     model.script("extractor", lambda _: time.sleep(2.5) or fact("Lives in Quito."))
@@ -129,12 +144,12 @@ def test_a_job_is_not_left_waiting_behind_word_of_one_that_was_never_stored(serv
 def test_a_worker_that_lost_its_lease_commits_nothing_and_a_job_that_kills_workers_ends(serve, cypher):
     api = serve(sweep_seconds=600, job_attempts=2)
     api.server.services.wake = lambda job: None
-    session = api.agent().user().session()
+    user = api.agent().user()
+    session = user.session()
     session.complete(session.prepare("I live in Quito."))
-    [job] = jobs(session.agent)
 
     def take_and_die():
-        attempt = api.server.call(take_next_job, job["id"])
+        attempt = api.server.call(take_next_job, user.id)
         cypher(
             "MATCH (j:Job), (c:Counter {owner_id: j.owner_id}) SET j.due_at = datetime(), c.busy_until = datetime()"
         )

@@ -1,0 +1,9 @@
+// Fails a job that was just leased and cannot be read, and frees its lane.
+MATCH (counter:Counter {owner_id: $owner_id})
+SET counter.busy_until = null
+WITH counter
+MATCH (job:Job {owner_id: $owner_id, place: $place})
+SET job += {
+  state: 'FAILED', failed_at: $now, place: null, due_at: null,
+  error: 'Its record is damaged, or was written by a later Rastro.'
+}
