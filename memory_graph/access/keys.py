@@ -54,8 +54,11 @@ async def create_key(services: Services, by: ApiKey, request: KeyRequest) -> New
         created_by=by.id,
         expires_at=expires_at,
     )
-    if not await services.database.run("access/create_key", key=key.properties(), secret_hash=hashed(secret)):
+    [row] = await services.database.run("access/create_key", key=key.properties(), secret_hash=hashed(secret))
+    if row["erased"]:
         raise erased("user" if user_id else "agent", "agentId")
+    if row["revoked"]:
+        raise Refusal(ErrorCode.FORBIDDEN, "Your key has just been revoked, so it can make no other.")
     return NewKey(key, secret)
 
 
