@@ -1,3 +1,3 @@
-// Frees an ended session's key for the session that takes its place.
+// Frees an ended or deleted session's key for the session that takes its place.
 MATCH (session:Session {id: $id})
 REMOVE session.key

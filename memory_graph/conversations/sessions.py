@@ -63,7 +63,10 @@ class Opening:
 
 
 async def open_session(services: Services, opening: Opening, *, running: bool = False) -> Session:
-    """Returns the session that already has its key. With `running`, a new one takes an ended one's key."""
+    """Returns the session that already has its key, or else a new one.
+
+    A new one takes the key of a deleted session and, with `running`, of an ended one.
+    """
     session_id, now, user_id = new_id("session"), services.now(), opening.user_id
     session = Session(
         id=session_id,
@@ -78,9 +81,9 @@ async def open_session(services: Services, opening: Opening, *, running: bool = 
     if not (rows := await services.database.run(name, key=opening.key, session=session.properties())):
         raise erased("user" if user_id else "agent", "userExternalId" if user_id else "agentId")
     started = Session.model_validate(rows[0]["session"])
-    if running and (started.ended_at or started.deleted_at):
+    if started.deleted_at or (running and started.ended_at):
         await services.database.run("conversations/release_session_key", id=started.id)
-        return await open_session(services, opening, running=True)
+        return await open_session(services, opening, running=running)
     if started.mode != opening.mode:
         message = f"A {started.mode} session already has this `externalId`. Give another."
         raise Refusal(ErrorCode.CONFLICT, message, "externalId")

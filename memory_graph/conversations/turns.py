@@ -65,7 +65,8 @@ async def prepare_turn(
     def decide(position: Position, said: Sequence[IncomingMessage]) -> Addition | TurnResult:
         turn = position.turn
         same = turn is not None and _holds(position.messages[: 1 + len(steps)], [incoming, *steps])
-        if turn and key and turn.key == key:
+        # A deleted session repeats nothing: its first result would be a way to read it.
+        if turn and key and turn.key == key and not position.session.deleted_at:
             if not same:
                 raise _conflict("idempotencyKey", "This key was used for another message. Give a new key.")
             if not _needs_a_call(services, turn, state):
