@@ -45,10 +45,10 @@ def create_app(services: Services, admin_key: str) -> FastAPI:
 
     for failure in EXPECTED:
         app.add_exception_handler(failure, _explain)
-    if origins := services.settings.cors_origins:
+    if origins := services.settings.allowed_origins:
         app.add_middleware(
             CORSMiddleware,
-            allow_origins=[origin.strip().rstrip("/") for origin in origins.split(",")],
+            allow_origins=origins,
             allow_methods=["GET", "POST"],
             allow_headers=["*"],
             expose_headers=["*"],

@@ -166,6 +166,11 @@ class Settings(BaseSettings):
     """How often overdue jobs, idle sessions and due harvests are looked for."""
 
     @property
+    def allowed_origins(self) -> list[str]:
+        named = (origin.strip().rstrip("/") for origin in (self.cors_origins or "").split(","))
+        return [origin for origin in named if origin]
+
+    @property
     def message_limit(self) -> TextLimit:
         return TextLimit(self.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS")
 
