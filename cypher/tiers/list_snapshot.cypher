@@ -7,7 +7,7 @@ WITH id, COLLECT {
   WITH memory, change ORDER BY change.counter, change.id
   WITH memory, collect(change) AS changes
   WITH memory, changes, [each IN changes WHERE coalesce(each.counter <= session.snapshot_counter, true)] AS earlier
-  WITH memory, coalesce(last(earlier), CASE WHEN memory.session_id = id THEN last(changes) END) AS stood
+  WITH memory, coalesce(last(earlier), CASE WHEN id IN [each IN changes | each.session_id] THEN last(changes) END) AS stood
   WHERE stood.status <> 'CONTRADICTED' AND stood.deleted_at IS NULL
     AND coalesce(stood.review_state, 'RELEASED') = 'RELEASED'
   RETURN {memory: memory, stood: stood} ORDER BY memory.id ASC

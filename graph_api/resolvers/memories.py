@@ -31,7 +31,9 @@ class MemoryQueries:
 @strawberry.type
 class MemoryMutations:
     @mutation(
-        FactPayload, "Adds a fact by hand. One that seems to give the model orders is stored in quarantine."
+        FactPayload,
+        "Adds a fact by hand, or returns the one in force that has this text. "
+        "One that seems to give the model orders is stored in quarantine.",
     )
     async def fact_add(self, info: Info, input: FactAddInput) -> Memory:
         writing = Writing(input.text, info.context.author, input.allow_secret)

@@ -1,5 +1,6 @@
 """A change to one owner's memories: decided in Python under their lock, then written in one statement."""
 
+import unicodedata
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -43,6 +44,13 @@ class Draft:
     @property
     def trajectory(self) -> Memory | None:
         return next((m for m in self if m.kind == MemoryKind.TRAJECTORY and not m.deleted_at), None)
+
+    def twin_of(self, text: str, *, held_too: bool = False) -> Memory | None:
+        """Returns the fact in force that has this text, but for case, spacing and a final full stop."""
+        wanted = _spelling(text)
+        twins = (m for m in self if m.kind == MemoryKind.FACT and _spelling(m.text) == wanted)
+        current = (m for m in twins if not (m.deleted_at or m.superseded_by_id or m.expired(self.now)))
+        return next((m for m in current if m.standing or (held_too and m.quarantined)), None)
 
     def add(self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None) -> Memory:
         if not memory.standing and memory.withdrawn_at is None:
@@ -103,6 +111,11 @@ class Draft:
             at=self.now,
             author=self.author,
         )
+
+
+def _spelling(text: str) -> str:
+    """Accents and other marks stay, since "C" is not "C#" and "-5" is not "5"."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().removesuffix(".").split())
 
 
 async def change_memories(

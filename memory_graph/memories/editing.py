@@ -25,7 +25,7 @@ async def add_fact(
     details: Mapping[str, Any] = {},
     session_id: str | None = None,
 ) -> Memory:
-    """Adds a builder's fact.
+    """Adds a builder's fact, or returns the one in force that says the same.
 
     With no user it is agent knowledge. With a session it shows in that session's snapshot.
     """
@@ -40,12 +40,14 @@ async def add_fact(
             raise invalid("sessionId", "This session is not one of that user's.")
     fields |= await worded(services, writing, MemoryKind.FACT, agent, user_external_id is not None)
     owner = agent if user_external_id is None else await ensure_user(services, agent.id, user_external_id)
-    return await change_memories(
-        services,
-        owner.id,
-        lambda draft: _author(draft, agent, MemoryKind.FACT, fields),
-        author=writing.author,
-    )
+
+    def decide(draft: Draft) -> Memory:
+        # A held twin stands in only for a text that would be held too.
+        if twin := draft.twin_of(fields["text"], held_too=fields["review_state"] is not None):
+            return _add_again(draft, twin, fields)
+        return _author(draft, agent, MemoryKind.FACT, fields)
+
+    return await change_memories(services, owner.id, decide, author=writing.author)
 
 
 async def edit_memory(
@@ -111,6 +113,20 @@ def _author(draft: Draft, agent: Agent, kind: MemoryKind, fields: dict[str, Any]
         **fields,
     )
     return draft.add(memory, ChangeKind.ADDED)
+
+
+def _add_again(draft: Draft, twin: Memory, fields: dict[str, Any]) -> Memory:
+    """Gives a fact the details that came with its repeat. If a machine had found it, it is now the builder's."""
+    new = checked_details({"tags": tuple(dict.fromkeys((*twin.tags, *fields.get("tags", ()))))})
+    new |= {name: fields[name] for name in ("expires_at", "session_id") if fields.get(name)}
+    if not twin.by_builder:
+        new |= {name: fields[name] for name in ("confidence", "revised_at", "topic", "value") if fields[name]}
+        new |= {"provenance": Provenance.BUILDER_AUTHORED, "status": MemoryStatus.ACTIVE}
+        new |= {"expires_at": fields.get("expires_at")}
+    if (repeated := twin.model_copy(update=new)) == twin:
+        return twin
+    change = draft.withdraw if repeated.expired(draft.now) else draft.change
+    return change(twin, ChangeKind.UPDATED, **new)
 
 
 def _revise(draft: Draft, memory: Memory, fields: dict[str, Any], expected_revision: int | None) -> Memory:

@@ -31,7 +31,7 @@ def decision(draft: Draft, state: ReviewState) -> dict[str, Any]:
 
 
 async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, author: str) -> Memory:
-    """Undoes a deletion. If the user has spoken on its subject since, it comes back as history."""
+    """Undoes a deletion. If it was added again, or the user has spoken on its subject, it comes back as history."""
 
     def restore(draft: Draft, memory: Memory) -> Memory:
         if memory.erasure_id:
@@ -39,6 +39,7 @@ async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, a
         if not memory.deleted_at:
             return memory
         review = {"review_state": ReviewState.OPEN} if memory.review_state == ReviewState.DISMISSED else {}
+        twin = draft.twin_of(memory.text) if kind == MemoryKind.FACT else None
         deleted_at, memory = (
             memory.deleted_at,
             draft.change(memory, ChangeKind.RESTORED, deleted_at=None, **review),
@@ -46,7 +47,7 @@ async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, a
         since = (
             m for m in draft if m.standing and m.learned_at > deleted_at and last_said(m) > last_said(memory)
         )
-        heir = next((m for m in since if memory.topic and m.topic == memory.topic), None)
+        heir = next((m for m in since if memory.topic and m.topic == memory.topic), twin)
         return contradict(draft, memory, by=heir) if heir and memory.standing else memory
 
     return await change_one(services, await find_memory(services, kind, memory_id), author, restore)
