@@ -1,7 +1,7 @@
 """Everything that one user's prompts, or one agent's, are built from, held in memory."""
 
 from bisect import insort
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
@@ -17,6 +17,7 @@ from memory_graph.safety.screen import Screen
 from memory_graph.safety.withholding import Withdrawn
 
 _BYTES_PER_RECORD = 1800  # A record's Python objects, its text and vectors aside.
+_MOST_REQUESTS = 200
 
 
 @dataclass(frozen=True)
@@ -58,17 +59,16 @@ class WorkingSet:
         self.reasoning: dict[str, Line] = {}
         """By the id of the message whose tool calls it led to."""
         self.index = RecallIndex()
-        self.requested: set[str | None] = set()
-        """The keys of jobs that this process has asked for, which it need not ask for at every turn."""
+        self._requested: set[str | None] = set()
         self._turns: dict[tuple[str, int], list[Message]] = {}
-        self._record_bytes = self._part_bytes = 0
+        self._record_bytes = self._part_bytes = self._reference_count = 0
         self._withdrawn: Withdrawn | None = None
         self._screen: Screen | None = None
         self._by_priority: list[Memory] | None = None
 
     @property
     def nbytes(self) -> int:
-        small = len(self.sessions) + len(self.parts) + len(self.references) + len(self._screen or ()) // 2
+        small = len(self.sessions) + len(self.parts) + self._reference_count + len(self._screen or ()) // 2
         others = 1 + small + 2 * len(self.memories) + 6 * len(self.derived)
         return self._record_bytes + self._part_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
 
@@ -101,6 +101,16 @@ class WorkingSet:
             self._screen = Screen(*rules, self.zone)
         return self._screen
 
+    def has_requested(self, key: str | None) -> bool:
+        """Whether this process has lately asked for the job with this key, and need not ask at every turn."""
+        return key in self._requested
+
+    def note_requested(self, keys: Iterable[str | None]) -> None:
+        """Remembers the latest keys. Forgetting one costs one more request, which the database ignores."""
+        if (new := set(keys)) and len(self._requested) >= _MOST_REQUESTS:
+            self._requested.clear()
+        self._requested |= new
+
     def is_quarantined(self, message: Message) -> bool:
         """Whether the message is held back.
 
@@ -127,7 +137,9 @@ class WorkingSet:
         for memory in changes.memories:
             self._put_memory(memory)
         for reference in changes.references:
-            self.references.setdefault(reference.session_id, {})[reference.locator] = reference
+            of_session = self.references.setdefault(reference.session_id, {})
+            self._reference_count += reference.locator not in of_session
+            of_session[reference.locator] = reference
         for derived in changes.derived:
             self.derived[derived.id] = derived
             if not derived.current:

@@ -72,9 +72,9 @@ async def request_upkeep(
         summary = memory.summary_of(session_id)
         key = f"compaction:{summary.id if summary else session_id}:{turn_index // _TURNS_BEFORE_ASKING_AGAIN}"
         jobs.append(new_job(JobKind.COMPACTION, session_id, manifest, Queue.LIVE, manifest.at, key))
-    jobs = [job for job in jobs if job.key not in memory.requested]
+    jobs = [job for job in jobs if not memory.has_requested(job.key)]
     await queue_jobs(services, jobs)
-    memory.requested.update(job.key for job in jobs)
+    memory.note_requested(job.key for job in jobs)
 
 
 def _written(memory: WorkingSet, rows: Mapping[str, Memory]) -> Iterator[tuple[Derived | Memory, str, Basis]]:
