@@ -44,8 +44,14 @@ RETURN
     revised_at: memory.revised_at.epochSeconds * 1000000 + memory.revised_at.microsecond,
     sources: [(memory)-[source:EXTRACTED_AT]->() |
       source {.*, said_at: source.said_at.epochSeconds * 1000000 + source.said_at.microsecond}],
-    former_texts: [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision AND NOT memory:Trajectory
-      | old.text]
+    closings: CASE WHEN memory:Commitment THEN [(memory)-[closing:CLOSED_AT]->() | properties(closing)] ELSE [] END,
+    corrected: EXISTS { (memory)-[:HAS_CHANGE]->(step) WHERE step.author IS NOT NULL },
+    // Only a builder's edit takes a text back. An extractor's other wording says the same.
+    former_texts: CASE
+      WHEN memory.revision = 1 OR memory:Trajectory THEN []
+      WHEN NOT EXISTS { (memory)-[:HAS_REVISION]->(edit) WHERE edit.author IS NOT NULL } THEN []
+      ELSE [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision | old.text]
+    END
   }] AS memories,
   [reference IN page WHERE reference:Reference | properties(reference)] AS references,
   [derived IN page WHERE derived:Derived AND (derived.current OR $since >= 0) | properties(derived)] AS derived,

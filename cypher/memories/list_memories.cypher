@@ -5,7 +5,7 @@ OPTIONAL MATCH (agent:Agent {id: id})
 WITH id, coalesce(user, agent) AS owner
 WITH id, COLLECT {
   MATCH (owner)-[:REMEMBERS]->(memory:Memory {kind: $kind})
-  WHERE (memory.deleted_at IS NOT NULL) = $deleted AND memory.erasure_id IS NULL
+  WHERE (memory.deleted_at IS NOT NULL) = $deleted AND memory.erasure_id IS NULL AND memory.merged_into_id IS NULL
     AND ($text IS NULL OR memory.folded_text CONTAINS $text)
     AND ($tag IS NULL OR $tag IN memory.tags)
     AND ($status IS NULL OR memory.status IN $status)

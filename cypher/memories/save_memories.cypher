@@ -23,12 +23,22 @@ FOREACH (properties IN each.changes |
 )
 WITH memory, each
 CALL (memory, each) {
-  UNWIND each.sources AS source
+  UNWIND each.sources.removed AS place
+  MATCH (memory)-[edge:EXTRACTED_AT]->() WHERE [edge.message_id, edge.start] = place
+  DELETE edge
+}
+CALL (memory, each) {
+  UNWIND each.closings.removed AS place
+  MATCH (memory)-[edge:CLOSED_AT]->() WHERE [edge.message_id, edge.start] = place
+  DELETE edge
+}
+CALL (memory, each) {
+  UNWIND each.sources.added AS source
   MATCH (turn:Turn {id: source.turn_id})
   CREATE (memory)-[edge:EXTRACTED_AT]->(turn) SET edge = source
 }
 CALL (memory, each) {
-  UNWIND each.closings AS source
+  UNWIND each.closings.added AS source
   MATCH (turn:Turn {id: source.turn_id})
   CREATE (memory)-[edge:CLOSED_AT]->(turn) SET edge = source
 }

@@ -6,9 +6,10 @@ from memory_graph.conversations.appending import TurnResult
 from memory_graph.conversations.incoming import IncomingMessage, checked_message
 from memory_graph.conversations.sessions import Opening, open_session
 from memory_graph.conversations.turns import record_turn
+from memory_graph.memories.comparing import Observation
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.external_facts import ExternalFact, as_facts, screened_text
-from memory_graph.memories.reconcile import Observation, reconcile
+from memory_graph.memories.reconcile import reconcile
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.memories import Memory, Source

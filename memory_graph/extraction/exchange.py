@@ -7,16 +7,17 @@ from datetime import datetime
 import numpy as np
 
 from memory_graph.cache.working_set import WorkingSet
+from memory_graph.memories.commitments import open_during
+from memory_graph.memories.timeline import has_ended
 from memory_graph.model.conversations import Message
 from memory_graph.model.memories import Memory
 from memory_graph.model.vectors import unpack_vectors
-from memory_graph.model.vocabulary import CommitmentState, MemoryKind, Role
+from memory_graph.model.vocabulary import MemoryKind, MemoryStatus, Role
 from memory_graph.rules.candidates import Span, Utterance
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.policy import Policy, redacted
 
 _KNOWN_FACTS = 30
-_KNOWN_COMMITMENTS = 20
 
 
 @dataclass(frozen=True)
@@ -74,13 +75,19 @@ class Exchange:
 
 
 def _known(memory: WorkingSet, messages: Sequence[Message], now: datetime) -> list[Memory]:
-    """The facts nearest to what was said, and the commitments that were open when it was."""
-    usable = [row for row in memory.by_priority() if row.usable(now)]
-    facts = [row for row in usable if row.kind == MemoryKind.FACT]
+    """Returns the facts nearest to what was said that held then or later, and the commitments that were open."""
+    turn, rows = [(message.at, message.id, 0) for message in messages], memory.memories
+    contradicted_since = (
+        row
+        for row in rows.values()
+        if row.status == MemoryStatus.CONTRADICTED
+        and not (row.deleted_at or row.quarantined or has_ended(row, min(turn), rows))
+    )
+    held = (*memory.by_priority(), *contradicted_since)
+    facts = [row for row in held if row.kind == MemoryKind.FACT and not row.expired(now)]
     said = [unpack_vectors(m.vectors, len(m.spans)) for m in messages if m.vectors and m.role == Role.USER]
     if said and len(facts) > _KNOWN_FACTS:
         vectors = unpack_vectors(b"".join(fact.vector for fact in facts), len(facts))
         nearness = np.vecdot(vectors[:, None], np.concatenate(said)).max(axis=1)
         facts = [facts[i] for i in np.argsort(-nearness)]
-    promised = [r for r in usable if r.state == CommitmentState.OPEN and r.learned_at <= messages[-1].at]
-    return facts[:_KNOWN_FACTS] + promised[:_KNOWN_COMMITMENTS]
+    return facts[:_KNOWN_FACTS] + [row for row in open_during(rows, turn) if not row.expired(now)]

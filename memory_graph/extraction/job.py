@@ -1,14 +1,19 @@
 """Extraction: one turn's words become a user's facts and commitments or, in Training, the agent's knowledge."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from memory_graph.extraction import by_model, teaching
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.extraction.late_embedding import embed_missed
+from memory_graph.extraction.revisiting import jobs_owed
 from memory_graph.extraction.screening import clean_span, prompt_injection_in, screened
+from memory_graph.memories.commitments import close, reopen_others
+from memory_graph.memories.comparing import Observation
 from memory_graph.memories.draft import Draft, change_memories
-from memory_graph.memories.reconcile import Observation, close_commitment, reconcile
+from memory_graph.memories.reconcile import reconcile
 from memory_graph.model.conversations import Turn
 from memory_graph.model.ids import new_id
 from memory_graph.model.jobs import Queue, new_job
@@ -23,9 +28,9 @@ from memory_graph.model.vocabulary import (
     Rejection,
     SessionMode,
 )
-from memory_graph.queue.lanes import Attempt, InlineAttempt
+from memory_graph.queue.lanes import Attempt, InlineAttempt, add_jobs
 from memory_graph.rules import RULES_VERSION, extract_by_rules
-from memory_graph.rules.candidates import Candidate, OpenCommitment, Proposal, Span
+from memory_graph.rules.candidates import Candidate, Closure, OpenCommitment, Proposal, Span
 from memory_graph.rules.lessons import LESSONS_VERSION, asks_to_keep_secret, corrects
 from memory_graph.safety.policy import Policy
 from memory_graph.safety.prompt_injection.finder import Scrutiny
@@ -39,30 +44,27 @@ async def extract_turn(attempt: Attempt) -> None:
     services = attempt.services
     position = await read_position(services.database, turn_id=attempt.job.subject_id)
     await embed_missed(services, position.messages)
-    reading = _Reading(
+    reading = Reading(
         attempt, position, await _exchange(services, position), services.background_model(position.agent)
     )
-    proposal = Proposal() if position.session.deleted_at else await reading.propose()
+    if position.session.deleted_at:
+        return await attempt.finish(services.database, JobOutcome.NOTHING_TO_REMEMBER)
+    proposal = await reading.propose()
     candidates = reading.checked(proposal)
-    if not candidates and not proposal.closures:
+    if not (candidates or proposal.closures or attempt.job.revisits):
         return await attempt.finish(services.database, JobOutcome.NOTHING_TO_REMEMBER)
     vectors = await services.embedder.embed([each.text for each in candidates]) if candidates else ()
-    observations = [reading.observation(*pair) for pair in zip(candidates, vectors, strict=True)]
-
-    def decide(draft: Draft) -> None:
-        for closure in proposal.closures:
-            if reading.exchange.quote(closure.evidence) and (
-                span := clean_span(closure.evidence, reading.exchange)
-            ):
-                close_commitment(draft, closure.commitment_id, closure.state, reading.source(span))
-        for observation in observations:
-            reconcile(draft, _with_corrections(observation, draft) if reading.training else observation)
 
     async def finish(transaction: Runner, draft: Draft) -> None:
+        await add_jobs(
+            transaction, await jobs_owed(transaction, draft, position.session, position.messages[0])
+        )
         await attempt.finish(
             transaction, JobOutcome.REMEMBERED if draft.changed else JobOutcome.NOTHING_TO_REMEMBER
         )
 
+    observations = [reading.observation(*pair) for pair in zip(candidates, vectors, strict=True)]
+    decide = partial(reading.apply, proposal.closures, observations)
     return await change_memories(services, reading.owner_id, decide, and_then=finish)
 
 
@@ -93,7 +95,7 @@ def _with_corrections(observation: Observation, draft: Draft) -> Observation:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class Reading:
     """One engine's pass over one turn."""
 
     attempt: Attempt
@@ -146,6 +148,19 @@ class _Reading:
         )
         return sorted(kept, key=lambda candidate: self.source(candidate.evidence).order)
 
+    def apply(self, closures: Sequence[Closure], observations: Sequence[Observation], draft: Draft) -> None:
+        said = self.position.messages
+        # Words that were erased since still closed what they closed.
+        if self.attempt.job.revisits and not any(each.erasure_id or each.withheld for each in said):
+            reopen_others(draft, said[0].turn_id, {closure.commitment_id for closure in closures})
+        for closure in closures:
+            if self.exchange.quote(closure.evidence) and (
+                span := clean_span(closure.evidence, self.exchange)
+            ):
+                close(draft, closure.commitment_id, closure.state, self.source(span))
+        for observation in observations:
+            reconcile(draft, _with_corrections(observation, draft) if self.training else observation)
+
     def source(self, span: Span) -> Source:
         return Source(
             session_id=self.position.session.id,
@@ -185,4 +200,4 @@ class _Reading:
             sources=(source,),
             **quarantine(prompt_injection_in(candidate, self.exchange, self.position.messages[0], scrutiny)),
         )
-        return Observation(memory, candidate.repeats, candidate.replaces)
+        return Observation(memory, candidate.repeats, candidate.replaces, self.attempt.job.revisits)

@@ -13,7 +13,7 @@ from memory_graph.imports.files import Understood
 from memory_graph.imports.spool import Conversation, Fact
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.external_facts import ExternalFact, as_facts, screened_text
-from memory_graph.memories.reconcile import contradict, last_said
+from memory_graph.memories.timeline import contradict, last_said
 from memory_graph.model.checks import LONGEST_LABEL
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import Refusal

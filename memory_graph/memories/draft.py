@@ -1,7 +1,7 @@
 """A change to one owner's memories: decided in Python under their lock, then written in one statement."""
 
 import unicodedata
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any, TypeVar
@@ -30,9 +30,9 @@ class Draft:
         self.now = now
         self.author = author
         self.memories = dict(working_set.memories)
-        self._before = dict(working_set.memories)
+        self.before = dict(working_set.memories)
+        self.revisited_turn_ids: set[str] = set()
         self._changes: dict[str, list[Change]] = {}
-        self._closings: dict[str, Source] = {}
 
     def __iter__(self) -> Iterator[Memory]:
         return iter(list(self.memories.values()))
@@ -55,6 +55,8 @@ class Draft:
     def add(self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None) -> Memory:
         if not memory.standing and memory.withdrawn_at is None:
             memory = memory.model_copy(update=self._withdrawal)
+        if self.author:
+            memory = memory.model_copy(update={"corrected": True})
         self.memories[memory.id] = memory
         change = Change.of(memory, kind, self.now, self.author, said_at)
         self._changes.setdefault(memory.id, []).append(change)
@@ -75,9 +77,10 @@ class Draft:
     def _withdrawal(self) -> dict[str, Any]:
         return {"withdrawn_at": self.now, "withdrawn_counter": self._counter + 1}
 
-    def close(self, commitment: Memory, evidence: Source, **new: Any) -> Memory:
-        self._closings[commitment.id] = evidence
-        return self.change(commitment, ChangeKind.CLOSED, evidence.said_at, **new)
+    def revisit(self, memory: Memory) -> None:
+        """Asks for the turn in which the memory was first said to be extracted from again."""
+        if memory.sources:
+            self.revisited_turn_ids.add(min(memory.sources, key=lambda source: source.order).turn_id)
 
     async def save(self, transaction: Runner) -> None:
         if self._changes:
@@ -89,16 +92,16 @@ class Draft:
             )
 
     def _writes(self, memory: Memory) -> dict[str, Any]:
-        before = self._before.get(memory.id)
+        before = self.before.get(memory.id)
         revised = before is None or before.revision != memory.revision
-        closing = self._closings.get(memory.id)
+        old_sources, old_closings = (before.sources, before.closings) if before else ((), ())
         return {
             "properties": memory.properties() | {"folded_text": fold(memory.text)},
             "is_new": before is None,
             "revisions": [self._revision(memory).properties()] if revised else [],
             "changes": [change.properties() for change in self._changes[memory.id]],
-            "sources": [vars(s) for s in memory.sources if before is None or s not in before.sources],
-            "closings": [vars(closing)] if closing else [],
+            "sources": _difference(old_sources, memory.sources),
+            "closings": _difference(old_closings, memory.closings),
         }
 
     def _revision(self, memory: Memory) -> Revision:
@@ -116,6 +119,13 @@ class Draft:
 def _spelling(text: str) -> str:
     """Accents and other marks stay, since "C" is not "C#" and "-5" is not "5"."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().removesuffix(".").split())
+
+
+def _difference(old: Sequence[Source], new: Sequence[Source]) -> dict[str, list[Any]]:
+    return {
+        "added": [vars(source) for source in set(new) - set(old)],
+        "removed": [[source.message_id, source.start] for source in set(old) - set(new)],
+    }
 
 
 async def change_memories(

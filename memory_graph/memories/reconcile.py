@@ -1,159 +1,96 @@
 """Fits a newly extracted memory in with what is known: a repeat, a change, or something new.
 
-Which statement is the newer is decided by when each was said, never by when it was processed.
+Only when each thing was said decides, so the rows end the same in whatever order turns are extracted from.
 """
 
-from dataclasses import dataclass
+from bisect import bisect
+from collections.abc import Sequence
 from datetime import datetime
 
+from memory_graph.memories.comparing import Observation, extracted_before, taken_back, twins_and_rivals
 from memory_graph.memories.draft import Draft
-from memory_graph.model.memories import Memory, Source, quarantine
-from memory_graph.model.vectors import unpack_vectors
-from memory_graph.model.vocabulary import ChangeKind, CommitmentState, Confidence, MemoryKind, MemoryStatus
-from memory_graph.text.terms import content_terms, words
+from memory_graph.memories.timeline import (
+    Order,
+    contradict,
+    first_said,
+    has_ended,
+    last_said,
+    merge,
+    next_said,
+    order_at,
+    split,
+)
+from memory_graph.model.memories import Memory, quarantine
+from memory_graph.model.vocabulary import ChangeKind, Confidence, MemoryStatus
 
 CONFLICT = "It contradicts what a builder wrote."
 
-_RELATED = 0.3
-_REWORDED = 0.8
-
-
-@dataclass(frozen=True)
-class Observation:
-    """A checked candidate as the memory that it would be, with one source, and what a model said of it."""
-
-    memory: Memory
-    repeats: str | None = None
-    replaces: tuple[str, ...] = ()
-
-    @property
-    def source(self) -> Source:
-        return self.memory.sources[0]
+_FROM_THE_FIRST_STATEMENT = ("text", "vector", "tags", "expires_at", "due_at", "session_id")
 
 
 def reconcile(draft: Draft, observation: Observation) -> None:
-    new, source = observation.memory, observation.source
-    kin = [memory for memory in draft if memory.kind == new.kind]
-    if any(_already_extracted(observation, m, draft) or _taken_back(observation, m) for m in kin):
+    new, at = observation.memory, observation.source.order
+    kin = [memory for memory in draft if memory.kind == new.kind and not memory.merged_into_id]
+    known = extracted_before(observation, kin, draft)
+    if (known and not observation.revisited) or any(taken_back(observation, memory) for memory in kin):
         return
-    peers = [memory for memory in kin if memory.deleted_at is None]
-    rivals = [memory for memory in peers if _conflicts(observation, memory)]
-    twins = (memory for memory in peers if _says_the_same(observation, memory) and memory not in rivals)
-    if twin := next((twin for twin in twins if _absorbs(twin, source, draft)), None):
+    twins, rivals = twins_and_rivals(observation, [memory for memory in kin if not memory.deleted_at])
+    twins = sorted((twin for twin in twins if twin is not known), key=first_said)
+    rivals = [rival for rival in rivals if not rival.quarantined]
+    place = bisect(twins, at, key=first_said)
+    # Only a neighbouring run can take it, or one that a builder has put back in force.
+    neighbours = [*twins[max(place - 1, 0) : place + 1], *(t for t in twins if t.corrected and not t.state)]
+    twin = next((twin for twin in neighbours if _absorbs(draft, twin, new, rivals)), None)
+
+    if known:
+        _revisit(draft, known, new, twin, twins)
+    elif twin:
         # A rival that still stands beside it does so because a builder said that both hold.
-        _repeat(draft, twin, new)
-        return
+        _supersede(draft, [rival for rival in rivals if not rival.standing], at, by=twin)
+        _repeat(draft, twin, new, twins)
+    else:
+        _learn(draft, new, rivals)
 
-    standing = [rival for rival in rivals if rival.standing and new.standing]
-    overtaken = [rival for rival in standing if last_said(rival) < source.order]
+
+def _absorbs(draft: Draft, twin: Memory, new: Memory, rivals: Sequence[Memory]) -> bool:
+    """Whether the words are one more source of the twin, as nothing ended the earlier of the two before the other."""
+    at, began = first_said(new), first_said(twin)
+    if began < at:
+        return not has_ended(twin, at, draft.memories) and not twin.expired(new.learned_at)
+    if twin.quarantined:  # Nothing contradicts a held memory, but it may have been held for a builder's text.
+        breaks = [first_said(rival) for rival in rivals if rival.by_builder]
+    else:
+        breaks = [each for rival in rivals if (each := next_said(rival, at))]
+    return not new.expired(began[0]) and not any(at < each < began for each in breaks)
+
+
+def _learn(draft: Draft, new: Memory, rivals: Sequence[Memory]) -> None:
+    at = first_said(new)
     # In Training the speaker is a builder too, and simply corrects the last one.
-    builders = None if new.of_agent else next((rival for rival in overtaken if rival.by_builder), None)
-    if builders:
-        held = quarantine(CONFLICT) | {"conflicts_with_id": builders.id}
-        draft.add(new.model_copy(update=held), ChangeKind.LEARNED, source.said_at)
+    overruled = (r for r in rivals if r.by_builder and r.standing and first_said(r) < at and not new.of_agent)
+    if new.standing and (builders := next(overruled, None)):
+        new = new.model_copy(update=quarantine(CONFLICT) | {"conflicts_with_id": builders.id})
+    draft.add(new, ChangeKind.LEARNED, new.learned_at)
+    if not new.standing:
         return
-    draft.add(new, ChangeKind.LEARNED, source.said_at)
-    if len(overtaken) < len(standing):
-        later = (rival for rival in rivals if last_said(rival) > source.order and not rival.quarantined)
-        contradict(draft, new, by=min(later, key=last_said))
-        return
-    for rival in overtaken:
-        contradict(draft, rival, by=new)
+    earlier = [r if r.by_builder else split(draft, draft.memories[r.id], at) for r in rivals]
+    _supersede(draft, earlier, at, by=new)
+    if later := {said: rival for rival in rivals if (said := next_said(rival, at))}:
+        contradict(draft, new, by=later[min(later)])
 
 
-def close_commitment(draft: Draft, commitment_id: str, state: CommitmentState, evidence: Source) -> None:
-    commitment = draft.memories.get(commitment_id)
-    if not commitment or not commitment.standing or commitment.state != CommitmentState.OPEN:
-        return
-    if last_said(commitment) < evidence.order:
-        draft.close(
-            commitment, evidence, state=state, status=MemoryStatus.RESOLVED, last_seen_at=evidence.said_at
-        )
+def _supersede(draft: Draft, rivals: Sequence[Memory], at: Order, by: Memory) -> None:
+    """Contradicts the rivals that were in force when the words were said."""
+    for rival in [draft.memories[each.id] for each in rivals]:
+        in_force = last_said(rival) < at and not has_ended(rival, at, draft.memories)
+        if in_force and rival.superseded_by_id != by.id and not by.quarantined:
+            contradict(draft, rival, by)
 
 
-def _already_extracted(observation: Observation, memory: Memory, draft: Draft) -> bool:
-    """Whether these very words gave this memory on an earlier run."""
-    new = observation.source
-    if not any(old.overlaps(new.message_id, new.start, new.end) for old in memory.sources):
-        return False
-    earlier_run = memory.id in draft.working_set.memories
-    # However the words are read this time, a builder has already ruled on them.
-    ruled_on = earlier_run and (memory.deleted_at is not None or memory.by_builder)
-    reworded = earlier_run and _cosine(observation.memory, memory) >= _REWORDED
-    return ruled_on or reworded or _says_the_same(observation, memory)
-
-
-def _taken_back(observation: Observation, memory: Memory) -> bool:
-    """Whether a builder deleted or rewrote what it says, after it was said. Said again later, it is news."""
-    new, at = observation.memory, observation.source.said_at
-    if memory.deleted_at and at <= memory.deleted_at:
-        same = _says_the_same(observation, memory) or _cosine(new, memory) >= _REWORDED
-        if same or _restates(new, memory.text):
-            return True
-    return memory.revised_at is not None and at <= memory.revised_at and _restates_a_former_text(new, memory)
-
-
-def _restates_a_former_text(new: Memory, memory: Memory) -> bool:
-    same_as_now = words(new.text) == words(memory.text) or (new.topic and new.value == memory.value)
-    return not same_as_now and any(_restates(new, text) for text in memory.former_texts)
-
-
-def _restates(new: Memory, text: str) -> bool:
-    said, old = content_terms(new.text), content_terms(text)
-    value = content_terms(new.value or "")
-    return bool(old) and (old <= said or (bool(value) and value <= old and len(old - value) <= 1))
-
-
-def _says_the_same(observation: Observation, memory: Memory) -> bool:
-    new = observation.memory
-    if new.promised_by != memory.promised_by:
-        return False
-    if new.topic and (new.topic, new.value) == (memory.topic, memory.value):
-        return True
-    return words(new.text) == words(memory.text) or (
-        observation.repeats == memory.id and _agrees(new, memory)
-    )
-
-
-def _agrees(new: Memory, old: Memory) -> bool:
-    """Whether a model's claim of a repeat holds: the two are related, and the new one has no other number."""
-    numbers = {word for word in words(new.text) if word.isdigit()}
-    return _related(new, old) and numbers <= set(words(old.text))
-
-
-def _conflicts(observation: Observation, memory: Memory) -> bool:
-    new = observation.memory
-    if new.kind != MemoryKind.FACT or words(new.text) == words(memory.text):
-        return False
-    if memory.revised_at and _restates_a_former_text(new, memory):
-        return True
-    if new.topic and new.topic == memory.topic:
-        return new.value != memory.value
-    return memory.id in observation.replaces and _related(new, memory)
-
-
-def _related(one: Memory, other: Memory) -> bool:
-    return bool(content_terms(one.text) & content_terms(other.text)) or _cosine(one, other) >= _RELATED
-
-
-def _cosine(one: Memory, other: Memory) -> float:
-    return float(unpack_vectors(one.vector, 1)[0] @ unpack_vectors(other.vector, 1)[0])
-
-
-def _absorbs(twin: Memory, source: Source, draft: Draft) -> bool:
-    """Whether the words are one more source of the twin. Said after it ended, they start it afresh."""
-    if twin.status == MemoryStatus.CONTRADICTED:
-        heir = draft.memories.get(twin.superseded_by_id or "")
-        return heir is not None and source.order < last_said(heir)
-    if twin.state not in (None, CommitmentState.OPEN):
-        return source.said_at <= twin.last_seen_at
-    return not twin.expired(source.said_at)
-
-
-def _repeat(draft: Draft, twin: Memory, new: Memory) -> Memory:
+def _repeat(draft: Draft, twin: Memory, new: Memory, twins: Sequence[Memory]) -> None:
     said_at = new.last_seen_at
     revived = said_at > twin.last_seen_at and twin.status in (MemoryStatus.STALE, MemoryStatus.ARCHIVED)
-    return draft.change(
+    repeated = draft.change(
         twin,
         ChangeKind.REPEATED,
         said_at,
@@ -163,19 +100,47 @@ def _repeat(draft: Draft, twin: Memory, new: Memory) -> Memory:
         confidence=Confidence.CONFIRMED if new.confirmed else twin.confidence,
         status=MemoryStatus.ACTIVE if revived else twin.status,
     )
+    if first_said(new) < first_said(twin) and _reword(draft, repeated, new, twins) and not twin.topic:
+        # Only a model held the two to be the same, and the later one may say more.
+        draft.revisit(twin)
 
 
-def contradict(draft: Draft, memory: Memory, by: Memory) -> Memory:
-    return draft.withdraw(
-        memory,
-        ChangeKind.CONTRADICTED,
-        by.last_seen_at,
-        status=MemoryStatus.CONTRADICTED,
-        superseded_by_id=by.id,
-    )
+def _revisit(draft: Draft, row: Memory, new: Memory, twin: Memory | None, twins: Sequence[Memory]) -> None:
+    """Settles whether the words that open a row still do, and if so how it reads."""
+    if first_said(row) != first_said(new) or row.corrected or row.deleted_at:
+        return
+    if (
+        twin
+        and first_said(twin) < first_said(row)
+        and not (twin.corrected or twin.quarantined or row.quarantined)
+    ):
+        _move_expiry(draft, merge(draft, twin, row), row.expires_at, twins)
+    else:
+        _reword(draft, row, new, twins)
 
 
-def last_said(memory: Memory) -> tuple[datetime, str, int]:
-    """Returns when the memory was last said, as a sort key. A builder's writing counts as saying."""
-    written = memory.revised_at or memory.learned_at, "", 0
-    return max([written, *(source.order for source in memory.sources)])
+def _reword(draft: Draft, row: Memory, first: Memory, twins: Sequence[Memory]) -> bool:
+    """Gives a row the wording and details of its first statement, and returns whether its text changed.
+
+    What a builder has touched, or another extractor wrote, stays as it is.
+    """
+    details = {name: getattr(first, name) for name in _FROM_THE_FIRST_STATEMENT}
+    same = all(getattr(row, name) == value for name, value in details.items() if name != "vector")
+    gives_orders = first.quarantined or (row.quarantined and not row.conflicts_with_id)
+    if same or gives_orders or row.corrected or row.extractor != first.extractor:
+        return False
+    revision = row.revision + (row.text != first.text)
+    reworded = draft.change(row, ChangeKind.REWRITTEN, first.learned_at, revision=revision, **details)
+    _move_expiry(draft, reworded, row.expires_at, twins)
+    return row.text != first.text
+
+
+def _move_expiry(draft: Draft, row: Memory, former: datetime | None, twins: Sequence[Memory]) -> None:
+    """Follows up a run's change of expiry: what was said after it is another run, and the next may now join it."""
+    if row.expires_at == former:
+        return
+    if row.expires_at:
+        split(draft, row, order_at(row.expires_at))
+    for twin in twins:
+        if first_said(twin) > last_said(row):
+            draft.revisit(twin)

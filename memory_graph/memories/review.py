@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from memory_graph.memories.draft import Draft
 from memory_graph.memories.editing import change_one
-from memory_graph.memories.reconcile import contradict
 from memory_graph.memories.standing import decision
+from memory_graph.memories.timeline import contradict
 from memory_graph.model.conversations import Message, Reviewable
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.memories import Memory

@@ -6,7 +6,7 @@ from typing import Any
 from memory_graph.memories.details import checked_details
 from memory_graph.memories.draft import Draft
 from memory_graph.memories.editing import change_one, check_not_deleted, find_memory
-from memory_graph.memories.reconcile import contradict, last_said
+from memory_graph.memories.timeline import contradict, last_said
 from memory_graph.model.errors import ErrorCode, Refusal, erased
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import ChangeKind, MemoryKind, MemoryStatus, ReviewState
@@ -36,6 +36,10 @@ async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, a
     def restore(draft: Draft, memory: Memory) -> Memory:
         if memory.erasure_id:
             raise erased(kind.lower(), "id")
+        if memory.merged_into_id:
+            raise Refusal(
+                ErrorCode.CONFLICT, f"It was not deleted, but merged into {memory.merged_into_id}.", "id"
+            )
         if not memory.deleted_at:
             return memory
         review = {"review_state": ReviewState.OPEN} if memory.review_state == ReviewState.DISMISSED else {}

@@ -24,6 +24,8 @@ class Job(Deletable):
     queue: Queue
     key: str | None = None
     """Work that may be asked for many times is queued once for each key."""
+    revisits: bool = False
+    """It extracts from a turn again, because an earlier turn was extracted from after it."""
     state: JobState = JobState.QUEUED
     created_at: Moment
     attempts: int = 0

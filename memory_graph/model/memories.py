@@ -52,7 +52,7 @@ class Source(Value):
 
 
 class Memory(Reviewable):
-    joined = frozenset({"sources", "former_texts"})
+    joined = frozenset({"sources", "closings", "former_texts", "corrected"})
 
     kind: MemoryKind
     session_id: str | None = None
@@ -71,6 +71,8 @@ class Memory(Reviewable):
     """When its text, or an earlier one, was last taken back."""
     withdrawn_counter: int | None = None
     superseded_by_id: str | None = None
+    merged_into_id: str | None = None
+    """The row that took its sources, when a turn that was extracted from late showed the two to be one."""
     conflicts_with_id: str | None = None
     """The builder's text that it contradicts, for which it was held for review."""
     tags: tuple[str, ...] = ()
@@ -92,7 +94,15 @@ class Memory(Reviewable):
 
     # Read only for working sets.
     sources: tuple[Source, ...] = ()
+    closings: tuple[Source, ...] = ()
     former_texts: tuple[str, ...] = ()
+    corrected: bool = False
+    """A builder has written or changed it."""
+
+    @property
+    def closing(self) -> Source | None:
+        """The words that last closed a commitment."""
+        return max(self.closings, key=lambda source: source.order, default=None)
 
     @property
     def of_agent(self) -> bool:

@@ -1,8 +1,9 @@
 """Notice when a clause shows that an open commitment was kept or dropped."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from memory_graph.model.vocabulary import CommitmentState, Role
 from memory_graph.rules import topics
@@ -123,6 +124,17 @@ def closure_in(clause: str, speaker: Role, tasks: Sequence[Task]) -> tuple[str, 
     best = [commitment_id for commitment_id, score in scores.items() if score == max(scores.values())]
     state = CommitmentState.ABANDONED if dropped else CommitmentState.DONE
     return (best[0], state) if len(best) == 1 else None
+
+
+def telling_words(vocabulary: Iterable[str], tasks: Sequence[Task]) -> set[str]:
+    """Returns those of these plain words that name a task's act or object. A clause with none closes no task."""
+    named = {word for task in tasks for word in re.findall(r"\w+", " ".join((task.act, *task.things)))}
+    return {word for word in vocabulary if not named.isdisjoint(_readings(word))}
+
+
+@lru_cache(maxsize=50_000)
+def _readings(word: str) -> tuple[str, ...]:
+    return word, topics.key(word), _act(word)
 
 
 def _group(found: re.Match[str], name: str) -> str:

@@ -98,7 +98,9 @@ class Withdrawn:
 
 def _has_old_content(memory: Memory, now: datetime) -> bool:
     """Whether any text of it was taken back. An erased one has none left: its echoes were marked when it went."""
-    return not memory.erasure_id and (bool(memory.former_texts) or not memory.usable(now))
+    return not (memory.erasure_id or memory.merged_into_id) and (
+        bool(memory.former_texts) or not memory.usable(now)
+    )
 
 
 def _old_content(

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from memory_graph.memories.draft import Draft, change_memories
+from memory_graph.memories.timeline import first_said
 from memory_graph.model.derived import Basis, basis_of
 from memory_graph.model.ids import new_id
 from memory_graph.model.lines import day
@@ -70,13 +71,13 @@ async def next_trajectory(context: WritingContext) -> Rewrite | None:
         for m in standing
         if m.kind == MemoryKind.FACT and m.usable(context.now) and not context.screen.forbids(m)
     )
-    facts = sorted(usable, key=lambda fact: (fact.learned_at, fact.id))
+    facts = sorted(usable, key=lambda fact: (first_said(fact), fact.id))
     most = _FACTS_FOR_A_MODEL if context.model else _FACTS_FOR_THE_RULES
     facts = [*facts[:1], *facts[1:][1 - most :]]
     basis = Basis(tuple(sorted(fact.id for fact in facts)), context.now, context.counters[0])
     if old is None and not facts:
         return None
-    if old and (old.by_builder or _still_holds(context, old, basis)):
+    if old and (old.by_builder or await _still_holds(context, old, basis, facts)):
         return None
 
     text = await _write(context, facts) if facts else ""
@@ -130,10 +131,13 @@ def apply_rewrite(
         draft.add(first, ChangeKind.LEARNED)
 
 
-def _still_holds(context: WritingContext, old: Memory, wanted: Basis) -> bool:
+async def _still_holds(context: WritingContext, old: Memory, wanted: Basis, facts: Sequence[Memory]) -> bool:
     basis = basis_of(old)
-    same = basis is not None and basis.source_ids == wanted.source_ids and old.extractor == context.writer
-    return same and basis is not None and not context.screen.outdates(old.text, basis)
+    if basis is None or basis.source_ids != wanted.source_ids or old.extractor != context.writer:
+        return False
+    # An older transcript can change a fact's date or wording. Without a model, it costs nothing to look.
+    reads_the_same = context.model is not None or old.text == await _write(context, facts)
+    return reads_the_same and not context.screen.outdates(old.text, basis)
 
 
 async def _write(context: WritingContext, facts: Sequence[Memory]) -> str:
