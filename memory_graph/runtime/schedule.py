@@ -1,6 +1,7 @@
 """Work that falls due with time. Any number of processes may keep this schedule: each step is safe to race."""
 
 from datetime import timedelta
+from functools import partial
 
 from memory_graph.conversations.calls import fail_abandoned_calls
 from memory_graph.conversations.sessions import end_if_running
@@ -23,7 +24,6 @@ async def keep_schedule(services: Services, setbacks: Setbacks | None = None) ->
         fold_before=fold_before,
         resting=setbacks.resting(),
     )
-    await fail_abandoned_calls(services)
     for session_id in due["idle_sessions"]:
         with setbacks.contain(f"end {session_id}"):
             await end_if_running(services, session_id, idle_before)
@@ -36,3 +36,4 @@ async def keep_schedule(services: Services, setbacks: Setbacks | None = None) ->
     for agent_id in due["old_jobs_of"]:
         with setbacks.contain(f"fold the jobs of {agent_id}"):
             await database.run("queue/fold_jobs", agent_id=agent_id, before=fold_before)
+    await setbacks.run("fail abandoned calls", partial(fail_abandoned_calls, services))

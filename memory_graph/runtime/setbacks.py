@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -30,6 +30,12 @@ class Setbacks:
         now = time.monotonic()
         self._rests = {task: rest for task, rest in self._rests.items() if now < rest.until + _LONGEST_REST}
         return [task for task, rest in self._rests.items() if now < rest.until]
+
+    async def run(self, task: str, step: Callable[[], Awaitable[None]]) -> None:
+        """Runs a step that finds its own work, unless it is resting."""
+        if task not in self.resting():
+            with self.contain(task):
+                await step()
 
     @contextmanager
     def contain(self, task: str) -> Iterator[None]:
