@@ -6,6 +6,7 @@ lost with its worker is no longer in the set, so the sweeper's next one gets in.
 
 import threading
 import time
+from typing import cast
 
 import dramatiq
 import redis
@@ -49,7 +50,7 @@ class _Consumer(dramatiq.Consumer):
         if not taken:
             self._room.release()
             return None
-        return dramatiq.MessageProxy(message_for(self._queue_name, taken[1].decode()))
+        return dramatiq.MessageProxy(message_for(self._queue_name, cast(bytes, taken[1]).decode()))
 
     def ack(self, message: dramatiq.MessageProxy) -> None:
         self._room.release()
