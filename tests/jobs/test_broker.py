@@ -2,10 +2,12 @@
 
 import subprocess
 from contextlib import suppress
+from functools import partial
 
 import pytest
 import redis
 
+from graph_api.app import backend
 from jobs.broker import open_brokers
 from memory_graph.model.jobs import Queue, Wakeup
 from tests.support.api import eventually
@@ -73,3 +75,20 @@ def test_a_worker_takes_no_more_from_redis_than_it_has_room_for(redis_url):
         consumer.ack(first)
 
         assert eventually(lambda: next(consumer)).args == ("ben",)
+
+
+def test_jobs_that_waited_in_redis_run_when_a_worker_comes(redis_url, serve, monkeypatch):
+    user = serve(redis_url=redis_url).agent().user()
+    session = user.session()
+    for n in range(3):
+        session.complete(session.prepare(f"I love brand{n}x."))
+    with redis.Redis.from_url(redis_url) as client:
+        eventually(client.keys)
+        assert [client.zcard(key) for key in client.scan_iter()] == [1]
+
+    monkeypatch.setattr("tests.support.server.backend", partial(backend, as_worker=True))
+    worker = serve(redis_url=redis_url, sweep_seconds=600)
+    user.agent.settle()
+    worker.server.stop()
+
+    assert len(user.facts()) == 3

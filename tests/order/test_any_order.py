@@ -152,9 +152,9 @@ def test_memory_ends_the_same_in_any_order(propose, facts, written):
         told, chance = story(seed, 14, facts), random.Random(seed)
         in_order = Lane(told, propose, written).run(min)
         assert in_order.runs == len(told)
-        seen |= {row["state"] or row["status"] for row in in_order.ending()}
+        seen |= {"HELD" if r["quarantined"] else r["state"] or r["status"] for r in in_order.ending()}
 
         for pick in (max, *[chance.choice] * 2):
             assert Lane(told, propose, written).run(pick).ending() == in_order.ending(), (seed, told)
 
-    assert seen == {"ACTIVE", "CONTRADICTED", "OPEN", "DONE", "ABANDONED"}
+    assert seen >= {"ACTIVE", "HELD" if written else "CONTRADICTED", "OPEN", "DONE", "ABANDONED"}
