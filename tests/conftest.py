@@ -17,6 +17,7 @@ from tests.support.api import Api  # noqa: E402
 from tests.support.command import Command  # noqa: E402
 from tests.support.model import ScriptedModel  # noqa: E402
 from tests.support.ports import spare_port  # noqa: E402
+from tests.support.provider_rules import any_provider  # noqa: E402
 from tests.support.server import Clock, Server  # noqa: E402
 
 # A developer's own settings must not point tests at their data or their paid model.
@@ -68,6 +69,7 @@ def model():
     scripted = ScriptedModel()
     yield scripted
     scripted.close()
+    assert scripted.rules is not any_provider or not scripted.refusals
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A scripted OpenAI-compatible server, so that LiteLLM really runs."""
+"""A scripted model behind each provider's API, so that LiteLLM really runs. It is as strict as real ones."""
 
 import json
 import threading
@@ -6,6 +6,9 @@ from collections import defaultdict, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.dialects import dialect_at
+from tests.support.provider_rules import any_provider
 
 
 @dataclass
@@ -22,21 +25,29 @@ class Reply:
     breaks_off: bool = False
     more: dict = field(default_factory=dict)
     """Other fields of the message, such as `refusal` or `reasoning_content`."""
+    signature: str | None = None
+    """With which Claude or Gemini signs its `reasoning_content`."""
+    error: dict | None = None
+    """The body of an error, in place of the usual one around `text`."""
 
 
 class ScriptedModel:
     """Serves the models `chat` and `extractor`. The latter's calls for derived text are filed under `writer`.
 
-    A reply is text, a dict, a Reply, or a function of the request.
+    A reply is text, a dict, a Reply, or a function of the request. Requests are filed in OpenAI's format,
+    and one that breaks the `rules` gets a 400.
     """
 
     def __init__(self):
         self.requests = defaultdict(list)
+        self.rules = any_provider
+        self.refusals = []
         self.usual = {"chat": "Noted.", "extractor": {"facts": []}, "writer": write_anything}
         self._scripts = defaultdict(deque)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def script(self, name, *replies):
@@ -51,6 +62,9 @@ class ScriptedModel:
         if name == "extractor" and "material" in data_of(request):
             name = "writer"
         self.requests[name].append(request)
+        if "messages" in request and (broken := next(self.rules(request), None)):
+            self.refusals.append(broken)
+            return Reply(broken, status=400)
         reply = self._scripts[name].popleft() if self._scripts[name] else self.usual.get(name, "Noted.")
         if callable(reply):
             reply = reply(request)
@@ -88,85 +102,39 @@ def tool_call(id, name, arguments="{}"):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        dialect = dialect_at(self.path)
+        request = dialect.read(self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         request["authorization"] = self.headers.get("Authorization")
         reply = self.server.model.reply_to(request)
         if reply.gate:
             reply.gate.wait(60)
-        if reply.status != 200:
-            self._send(reply, "application/json", json.dumps({"error": {"message": reply.text or "No."}}))
-        elif self.path.endswith("/embeddings"):
-            self._send(reply, "application/json", reply.text)
-        elif request.get("stream"):
-            self._stream(reply)
-        else:
-            message = {
-                "role": "assistant",
-                "content": reply.text,
-                "tool_calls": reply.tool_calls or None,
-                **reply.more,
-            }
-            choice = {"index": 0, "message": message, "finish_reason": reply.finish_reason}
-            self._send(reply, "application/json", json.dumps(_envelope("chat.completion", [choice], _USAGE)))
+        with suppress(ConnectionError):  # The caller gave up, or was killed.
+            if reply.status != 200:
+                self._send_json(reply, reply.error or dialect.error(reply.text or "No.", reply.status))
+            elif "messages" not in request:
+                self._send_json(reply, json.loads(reply.text))
+            elif request.get("stream"):
+                self._stream(reply, dialect)
+            else:
+                self._send_json(reply, dialect.whole(reply))
 
-    def _stream(self, reply):
-        events = [f"data: {json.dumps(chunk)}\n\n" for chunk in _chunks(reply)]
-        self._send(reply, "text/event-stream", "".join(events[:2]))
+    def _stream(self, reply, dialect):
+        events = list(dialect.events(reply))
+        self._send(reply, dialect.STREAM, b"".join(events[:2]))
         if reply.midway:
             reply.midway.wait(60)
-        fault = 'data: {"error": {"message": "Overloaded."}}\n\n'
-        with suppress(ConnectionError):
-            self.wfile.write(
-                (fault if reply.breaks_off else "".join(events[2:]) + "data: [DONE]\n\n").encode()
-            )
+        fault = b'data: {"error": {"message": "Overloaded."}}\n\n'
+        self.wfile.write(fault if reply.breaks_off else b"".join(events[2:]))
+
+    def _send_json(self, reply, body):
+        self._send(reply, "application/json", json.dumps(body).encode())
 
     def _send(self, reply, content_type, body):
-        try:
-            self.send_response(reply.status)
-            for name, value in {"Content-Type": content_type, **reply.headers}.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body.encode())
-        except ConnectionError:  # The caller gave up, or was killed.
-            pass
+        self.send_response(reply.status)
+        for name, value in {"Content-Type": content_type, **reply.headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass
-
-
-_USAGE = {
-    "prompt_tokens": 30,
-    "completion_tokens": 12,
-    "total_tokens": 42,
-    "prompt_tokens_details": {"cached_tokens": 20},
-    "completion_tokens_details": {"reasoning_tokens": 5},
-}
-
-
-def _envelope(kind, choices, usage=None):
-    return {
-        "id": "scripted",
-        "object": kind,
-        "created": 1,
-        "model": "scripted",
-        "choices": choices,
-        "usage": usage,
-    }
-
-
-def _chunks(reply):
-    text = reply.text or ""
-    deltas = [{"role": "assistant", **reply.more}] if reply.more else []
-    deltas += [{"role": "assistant", "content": text[i : i + 5]} for i in range(0, len(text), 5)]
-    for index, call in enumerate(reply.tool_calls):
-        name, arguments = call["function"]["name"], call["function"]["arguments"]
-        deltas.append(
-            {"tool_calls": [{"index": index, **call, "function": {"name": name, "arguments": arguments[:1]}}]}
-        )
-        deltas.append({"tool_calls": [{"index": index, "function": {"arguments": arguments[1:]}}]})
-    for delta in deltas:
-        yield _envelope("chat.completion.chunk", [{"index": 0, "delta": delta}])
-    yield _envelope(
-        "chat.completion.chunk", [{"index": 0, "delta": {}, "finish_reason": reply.finish_reason}]
-    )
-    yield _envelope("chat.completion.chunk", [], _USAGE)
