@@ -150,6 +150,8 @@ class Settings(BaseSettings):
     """The most text that a background call gives the model at once. More is worked through in pieces."""
     job_output_tokens: PositiveInt = 4000
     """The most that the model may write in a background call, its reasoning included."""
+    job_reasoning_tokens: NonNegativeInt = 28_000
+    """So much more may be written by a model whose reasoning has once used that up."""
     job_threads: PositiveInt = 4
     """How many jobs for live turns a process runs at once. Imports get half as many again."""
     job_attempts: PositiveInt = 5

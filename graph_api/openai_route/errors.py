@@ -9,7 +9,15 @@ from starlette.responses import JSONResponse, Response
 
 from graph_api.request_errors import EXPECTED, UNEXPECTED_MESSAGE, RequestError
 from memory_graph.model.conversations import Turn
-from memory_graph.model.errors import ErrorCode, ModelError, PromptTooLong, Refusal, for_the_log
+from memory_graph.model.errors import (
+    ErrorCode,
+    ModelError,
+    PromptTooLong,
+    QuotaExhausted,
+    RateLimited,
+    Refusal,
+    for_the_log,
+)
 
 log = logging.getLogger(__name__)
 
@@ -58,13 +66,15 @@ def _of_a_refusal(refusal: Refusal, status: int) -> Failure:
     headers = {TURN_HEADER: refusal.kept.id} if isinstance(refusal.kept, Turn) else {}
     if not (isinstance(cause, ModelError) and cause.retryable):
         headers |= _NO_RETRY
-    if isinstance(cause, ModelError) and cause.status == 429:
+    if isinstance(cause, QuotaExhausted):
+        status, code = 429, "insufficient_quota"
+    elif isinstance(cause, RateLimited):
         status, code = 429, _CODES["RATE_LIMITED"]
         headers |= {"Retry-After": str(math.ceil(cause.retry_after))} if cause.retry_after else {}
     elif isinstance(cause, PromptTooLong):
         status, code = 400, "context_length_exceeded"
     elif isinstance(cause, ModelError) and cause.status in (400, 422):
-        status = 400
+        status, code = 400, cause.code or code
     elif refusal.code == ErrorCode.TOO_LARGE:
         status, code = 400, "string_above_max_length"
     elif (refusal.code, refusal.field) == (ErrorCode.NOT_FOUND, "model"):

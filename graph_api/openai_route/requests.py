@@ -17,10 +17,7 @@ _SYSTEM = ("system", "developer")
 
 
 class _Options(BaseModel):
-    """The options that are passed on to the model.
-
-    They are listed, so that no caller can set one of LiteLLM's own, such as `api_base`.
-    """
+    """The options that are checked before they are passed on to the model. Any other goes as it is."""
 
     temperature: float | None = Field(None, ge=0, le=2)
     top_p: float | None = Field(None, ge=0, le=1)
@@ -43,7 +40,7 @@ class _StreamOptions(BaseModel):
 
 
 class CompletionRequest(_Options):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="allow")
 
     model: str = ""
     messages: list[dict[str, Any]] = Field(min_length=1)
@@ -56,6 +53,10 @@ class CompletionRequest(_Options):
     n: Literal[1] | None = None
     logprobs: Literal[False] | None = None
     modalities: list[Literal["text"]] | None = None
+    audio: None = None
+    top_logprobs: None = None
+    functions: None = None
+    function_call: None = None
     # These tell OpenAI how to bill, cache and log. They change no reply.
     metadata: Any = None
     store: Any = None
@@ -71,12 +72,18 @@ class CompletionRequest(_Options):
         except ValidationError as error:
             problem = error.errors()[0]
             field = str(problem["loc"][0])[:100]
-            why = "Rastro does not support it" if problem["type"] == "extra_forbidden" else problem["msg"]
+            why = "Rastro does not support it" if problem["type"] == "none_required" else problem["msg"]
             raise invalid(field, f"`{field}`: {why}.") from None
 
     @property
     def options(self) -> dict[str, Any]:
-        return {name: value for name in _Options.model_fields if (value := getattr(self, name)) is not None}
+        known = {name: value for name in _Options.model_fields if (value := getattr(self, name)) is not None}
+        return known | self.unknown_options
+
+    @property
+    def unknown_options(self) -> dict[str, Any]:
+        """Those that Rastro does not know, for `Models.check_options`."""
+        return self.model_extra or {}
 
     @property
     def wants_usage(self) -> bool:

@@ -49,6 +49,7 @@ async def _complete(services: Services, key: ApiKey, http: Request) -> Response:
         request = CompletionRequest.of(decode_object(await read_body(http, key, services.settings)))
     except json.JSONDecodeError:
         raise RequestError(400, "INVALID", "The request's body is not a JSON object.") from None
+    await services.models.check_options(request.unknown_options)
     user = request.user or request.safety_identifier
     history = ClientHistory(
         agent=await agent_for(services.database, key, request.model, "model"),

@@ -14,7 +14,7 @@ from memory_graph.conversations.turns import Continuation, TurnRequest, continue
 from memory_graph.model.assembly import assemble, options_of, tools_of
 from memory_graph.model.calls import OnDelta
 from memory_graph.model.conversations import Turn
-from memory_graph.model.errors import ErrorCode, ModelError, Refusal
+from memory_graph.model.errors import AttachmentRefused, ErrorCode, ModelError, Refusal
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.vocabulary import Role, TurnState
 from memory_graph.services import Services
@@ -46,10 +46,15 @@ async def _answer(services: Services, prepare: Callable[[], Awaitable[TurnResult
         while True:
             prepared = await prepare()
             if prepared.manifest:
-                return await _call_model(services, prepared, prepared.manifest, call)
-            if prepared.state != TurnState.CALLING:
+                try:
+                    return await _call_model(services, prepared, prepared.manifest, call)
+                except Refusal as refusal:
+                    if not isinstance(refusal.__cause__, AttachmentRefused):
+                        raise
+            elif prepared.state != TurnState.CALLING:
                 return prepared
-            await wait_for_first_request(services, prepared)
+            else:
+                await wait_for_first_request(services, prepared)
 
     # A caller who hangs up must not leave the turn half done.
     return await asyncio.shield(services.detach(answer()))

@@ -1,16 +1,14 @@
 """Reads messages in OpenAI's chat format."""
 
-import base64
-import hashlib
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from memory_graph.conversations.attachment_parts import read_attachment
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.references import Found
-from memory_graph.model.attachments import Attachment, kind_of_part, placeholder
+from memory_graph.model.attachments import Attachment, placeholder
 from memory_graph.model.calls import REASONING_FIELDS
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import ToolCall
@@ -18,7 +16,6 @@ from memory_graph.model.vocabulary import Role
 from memory_graph.text.unicode import well_formed
 
 _TEXT_PARTS = {"text": "text", "input_text": "text", "output_text": "text", "refusal": "refusal"}
-_DATA_URL = re.compile(r"data:([\w.+-]{1,100}/[\w.+-]{1,100})[^,]{0,200};base64,")
 
 
 def text_of(content: object, field: str) -> str:
@@ -68,25 +65,7 @@ def as_reasoning(message: Mapping[str, Any]) -> str | None:
 def _attachments_in(content: object) -> Iterator[Attachment]:
     for part in content if isinstance(content, list) else ():
         if isinstance(part, dict) and part["type"] not in _TEXT_PARTS:
-            kind, held = kind_of_part(part["type"]), part.get(part["type"], part)
-            media_type, data = _inline_data(kind, held)
-            hashed = json.dumps(held, sort_keys=True).encode() if data is None else data
-            yield Attachment(kind, media_type, hashlib.sha256(hashed).hexdigest(), data is not None, part)
-
-
-def _inline_data(kind: str, held: object) -> tuple[str | None, bytes | None]:
-    """Returns an attachment's media type and bytes, unless it only names them."""
-    match held:
-        case str(url) | {"url": str(url)} | {"file_data": str(url)} if found := _DATA_URL.match(url):
-            media_type, encoded = found[1], url[found.end() :]
-        case {"data": str(encoded), "format": str(subtype)}:
-            media_type = f"{kind}/{subtype[:100]}"
-        case _:
-            return None, None
-    try:
-        return media_type, base64.b64decode("".join(encoded.split()), validate=True)
-    except ValueError:
-        return media_type, None
+            yield read_attachment(part)
 
 
 def _call_of(call: object, field: str) -> ToolCall:

@@ -102,9 +102,7 @@ class PastCall:
             raise no_model()
         services, tools = self.services, tools_of(self.manifest.detail, self.contents)
         try:
-            completion = await services.models.complete(
-                self.model, variant.messages, {"tools": tools, "temperature": 0}
-            )
+            completion = await services.models.complete_again(self.model, variant.messages, tools)
         except ModelError as error:
             raise Refusal(ErrorCode.MODEL_FAILED, str(error)) from error
         services.metrics.tokens.labels("replay").inc(completion.tokens)

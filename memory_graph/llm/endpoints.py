@@ -1,9 +1,9 @@
 """Which address and key a call gets. A key goes only to the provider that it was configured for."""
 
 import os
-from enum import Enum, auto
+from enum import Enum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import SecretStr
 
@@ -12,16 +12,23 @@ from memory_graph.settings import RULES, Settings
 
 
 class Purpose(Enum):
-    CHAT = auto()
-    BACKGROUND = auto()
-    EMBEDDING = auto()
+    """What a call is for. Each value is how the names of its settings begin."""
+
+    CHAT = "RASTRO_MODEL"
+    BACKGROUND = "RASTRO_EXTRACTION"
+    EMBEDDING = "RASTRO_EMBEDDING"
 
 
 class _Endpoint(NamedTuple):
+    purpose: Purpose
     model: str | None
     """The model that it was configured for."""
     address: str | None
     key: SecretStr | None
+
+    def serves(self, model: str) -> bool:
+        # With no model to say whose the key is, it can go only to the address that was given with it.
+        return provider_of(model) == provider_of(self.model) if self.model else bool(self.address)
 
 
 @lru_cache(maxsize=256)
@@ -29,22 +36,36 @@ def provider_of(model: str) -> str | None:
     """Returns the provider to which LiteLLM sends this model's calls, or None if it knows of none."""
     litellm = load_litellm()
     try:
-        return str(litellm.get_llm_provider(model)[1])
+        provider = str(litellm.get_llm_provider(model)[1])
     except litellm.BadRequestError:
         return None
+    return "ollama" if provider == "ollama_chat" else provider
+
+
+def speaks_openai(provider: str | None) -> bool:
+    """Whether its requests have OpenAI's shape, so that LiteLLM passes their parts on as they are."""
+    others = "openai", "azure", "mistral", "openrouter"
+    return provider in others or provider in load_litellm().openai_compatible_providers
 
 
 def access_to(model: str, purpose: Purpose, settings: Settings) -> dict[str, str]:
     """Returns LiteLLM's `api_base` and `api_key`. Without them it uses the provider's usual ones."""
-    owner, address, secret = _endpoint_for(purpose, settings)
-    provider = provider_of(model)
-    # With no model to say whose the key is, it can go only to the address that was given with it.
-    if not (provider == provider_of(owner) if owner else address):
+    endpoint = _endpoint_for(purpose, settings)
+    if not endpoint.serves(model):
         return {}
-    key = secret.get_secret_value() if secret else None
-    if address and provider == "openai":  # Its client wants a key even for a server that does not.
+    key = endpoint.key.get_secret_value() if endpoint.key else None
+    if endpoint.address and provider_of(model) == "openai":  # Its client wants a key, if the server does not.
         key = key or os.environ.get("OPENAI_API_KEY") or "none"
-    return {name: value for name, value in (("api_base", address), ("api_key", key)) if value}
+    return {name: value for name, value in (("api_base", endpoint.address), ("api_key", key)) if value}
+
+
+def setting_for(what: Literal["KEY", "BASE"], model: str, purpose: Purpose, settings: Settings) -> str:
+    """Names the setting in which to correct this call's key or address."""
+    endpoint = _endpoint_for(purpose, settings)
+    if endpoint.serves(model):
+        return f"{endpoint.purpose.value}_API_{what}"
+    usual = f"{provider_of(model)}'s usual variables"
+    return usual if purpose == Purpose.CHAT else f"{purpose.value}_API_{what}, or {usual}"
 
 
 def _endpoint_for(purpose: Purpose, settings: Settings) -> _Endpoint:
@@ -53,11 +74,13 @@ def _endpoint_for(purpose: Purpose, settings: Settings) -> _Endpoint:
     embedder = settings.embedding_model if purpose == Purpose.EMBEDDING else None
     own = {
         Purpose.BACKGROUND: _Endpoint(
-            extractor or settings.model, settings.extraction_api_base, settings.extraction_api_key
+            purpose, extractor or settings.model, settings.extraction_api_base, settings.extraction_api_key
         ),
-        Purpose.EMBEDDING: _Endpoint(embedder, settings.embedding_api_base, settings.embedding_api_key),
+        Purpose.EMBEDDING: _Endpoint(
+            purpose, embedder, settings.embedding_api_base, settings.embedding_api_key
+        ),
     }.get(purpose)
     if own and (own.address or own.key):
         return own
     owner = settings.model or extractor or (None if settings.model_api_base else embedder)
-    return _Endpoint(owner, settings.model_api_base, settings.model_api_key)
+    return _Endpoint(Purpose.CHAT, owner, settings.model_api_base, settings.model_api_key)

@@ -1,41 +1,65 @@
 """Calls to language and embedding models."""
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import numpy as np
 
-from memory_graph.llm.endpoints import Purpose, access_to
+from memory_graph.llm import negotiation, ollama
+from memory_graph.llm.attachments import can_send, kind_refused
+from memory_graph.llm.caching import cache_marks
+from memory_graph.llm.endpoints import Purpose, access_to, provider_of
+from memory_graph.llm.failures import explain
 from memory_graph.llm.library import load_litellm
+from memory_graph.llm.negotiation import Terms, negotiate
+from memory_graph.llm.options import as_arguments, check_option_names
 from memory_graph.llm.replies import read_completion, read_stream
 from memory_graph.model.attachments import Attachment
 from memory_graph.model.calls import Completion, OnDelta
-from memory_graph.model.errors import ModelError, PromptTooLong, RateLimited
+from memory_graph.model.errors import AttachmentRefused, ModelError
 from memory_graph.model.vectors import Vectors
+from memory_graph.model.vocabulary import Role
 from memory_graph.settings import Settings
 
-_HOPELESS = {400, 401, 403, 404, 413, 422}
+Messages = list[dict[str, Any]]
+
 _EMBEDDING_BATCH = 96
 
 
 class Models:
+    """Makes the calls, and remembers for the life of the process what each model has refused."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._windows: dict[str, int] = {}
+        self._terms: dict[tuple[str, Purpose], Terms] = {}
+        self._refused_kinds: defaultdict[str, set[str]] = defaultdict(set)
         self.resting_until: dict[str, float] = {}
         """By model and the monotonic clock: when background calls may resume after a 429."""
 
     async def warm_up(self) -> Any:
         return load_litellm() if load_litellm.cache_info().currsize else await asyncio.to_thread(load_litellm)
 
+    async def check_options(self, names: Collection[str]) -> None:
+        """Refuses an option that no caller may set."""
+        if names:
+            await self.warm_up()
+            check_option_names(names)
+
+    async def takes(self, model: str, attachment: Attachment, role: Role) -> bool:
+        """Whether the model is sent this attachment, in a message with this role."""
+        await self.warm_up()
+        return attachment.kind not in self._refused_kinds[model] and can_send(model, attachment, role)
+
     async def complete(
         self,
         model: str,
-        messages: list[dict[str, Any]],
+        messages: Messages,
         options: Mapping[str, Any],
         *,
         purpose: Purpose = Purpose.CHAT,
@@ -43,32 +67,44 @@ class Models:
     ) -> Completion:
         """Calls the model once, with no retry. With `on_delta` the reply is streamed to it as it comes."""
         litellm = await self.warm_up()
-        request = {name: value for name, value in options.items() if value is not None}
-        request |= {"messages": messages, "drop_params": True, **self._access(model, purpose)}
-        with self._explaining(model):
+        request = as_arguments(model, {name: value for name, value in options.items() if value is not None})
+        request |= cache_marks(model, messages) | self._access(model, purpose)
+        request |= {"messages": messages, "drop_params": True, "_skip_mcp_handler": True}
+        if provider_of(model) == "ollama":
+            request = ollama.fitted(request, self._windows.get(model, 0))
+        with self._explaining(model, request, purpose):
             async with asyncio.timeout(self._settings.model_timeout_seconds):
-                if on_delta:
-                    return read_completion(await read_stream(litellm, request, on_delta))
-                return read_completion(await litellm.acompletion(**request))
+                call = read_stream(litellm, request, on_delta) if on_delta else litellm.acompletion(**request)
+                completion = read_completion(await call)
+        if "num_ctx" not in options:
+            self._windows[model] = request.get("num_ctx", 0)
+        return completion
 
-    async def takes(self, model: str, attachment: Attachment) -> bool:
-        """Whether the model is sent this attachment. LiteLLM would fetch one that is only an address."""
-        return attachment.inline
+    async def complete_as_json(
+        self, model: str, instructions: str, data: Any, schema: Mapping[str, Any]
+    ) -> Completion:
+        """Makes a background call, held as closely to the schema as the model allows.
 
-    async def json_format(self, model: str, schema: dict[str, Any]) -> dict[str, Any]:
-        """The `response_format` that holds this model closest to the schema. Local servers take schemas."""
-        litellm = await self.warm_up()
-        if "api_base" in self._access(model, Purpose.BACKGROUND) or litellm.supports_response_schema(model):
-            return {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
-        return {"type": "json_object"}
+        `data` goes as JSON, so that what people said cannot pass for the instructions.
+        """
+        messages = [
+            {"role": "system", "content": instructions},
+            {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
+        ]
+        return await self._negotiated(model, messages, Purpose.BACKGROUND, negotiation.FOR_JSON, schema)
+
+    async def complete_again(self, model: str, messages: Messages, tools: Any) -> Completion:
+        """Replays a prompt, at temperature 0 if the model allows it."""
+        return await self._negotiated(model, messages, Purpose.CHAT, negotiation.FOR_REPLAY, {}, tools)
 
     async def embed(self, model: str, texts: Sequence[str]) -> Vectors:
         litellm = await self.warm_up()
         rows: list[list[float]] = []
         for start in range(0, len(texts), _EMBEDDING_BATCH):
             batch = list(texts[start : start + _EMBEDDING_BATCH])
-            with self._explaining(model):
-                response = await litellm.aembedding(input=batch, **self._access(model, Purpose.EMBEDDING))
+            request = {"input": batch, **self._access(model, Purpose.EMBEDDING)}
+            with self._explaining(model, request, Purpose.EMBEDDING):
+                response = await litellm.aembedding(**request)
             rows += [row["embedding"] for row in sorted(response.data, key=lambda row: row["index"])]
         if len(rows) != len(texts):
             raise ModelError(f"The model {model} returned {len(rows)} vectors for {len(texts)} texts.")
@@ -76,57 +112,41 @@ class Models:
         unit: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
         return unit
 
+    async def _negotiated(
+        self,
+        model: str,
+        messages: Messages,
+        purpose: Purpose,
+        opening: Terms,
+        schema: Mapping[str, Any],
+        tools: Any = None,
+    ) -> Completion:
+        async def call(terms: Terms) -> Completion:
+            options = terms.options(
+                schema, self._settings.job_output_tokens, self._settings.job_reasoning_tokens
+            )
+            return await self.complete(model, messages, options | {"tools": tools}, purpose=purpose)
+
+        key = model, purpose
+        self._terms[key], completion = await negotiate(self._terms.get(key, opening), call)
+        return completion
+
     def _access(self, model: str, purpose: Purpose) -> dict[str, Any]:
+        if provider_of(model) == "ollama":
+            ollama.list_in_litellm(model)
         call = {"model": model, "timeout": self._settings.model_timeout_seconds, "max_retries": 0}
         return call | access_to(model, purpose, self._settings)
 
     @contextmanager
-    def _explaining(self, model: str) -> Iterator[None]:
+    def _explaining(self, model: str, request: Mapping[str, Any], purpose: Purpose) -> Iterator[None]:
         try:
             yield
-        except ModelError:
-            raise
         except Exception as error:  # LiteLLM's exceptions share no narrower base.
-            status = getattr(error, "status_code", None)
-            too_long = type(error).__name__ == "ContextWindowExceededError"
-            raise (RateLimited if status == 429 else PromptTooLong if too_long else ModelError)(
-                f"The model {model} {self._fault(error, status)}",
-                retryable=status not in _HOPELESS,
-                retry_after=_retry_after(error),
-                status=status,
-            ) from None
-
-    def _fault(self, error: Exception, status: int | None) -> str:
-        """Says what went wrong in Rastro's own words, because providers quote the prompt and the key in theirs."""
-        name, said = type(error).__name__, str(error)
-        if isinstance(error, TimeoutError) or name == "Timeout":
-            limit = self._settings.model_timeout_seconds
-            return f"did not answer in {limit:g} s. Try again, or raise RASTRO_MODEL_TIMEOUT_SECONDS."
-        if name == "ContextWindowExceededError":
-            return "has a smaller window than this prompt. Send less, or lower RASTRO_PROMPT_TOKEN_BUDGET."
-        if "LLM Provider NOT provided" in said:
-            return "names no provider. Write it as provider/model, such as openai/gpt-4o-mini."
-        if status in (401, 403) or "Missing credentials" in said:
-            return "refused the key. Check RASTRO_MODEL_API_KEY."
-        if name == "APIConnectionError" or "Connection error" in said:
-            return "could not be reached. Check that it is running, and check RASTRO_MODEL_API_BASE."
-        if status == 404:
-            return "was not found (404). Check its name and RASTRO_MODEL_API_BASE."
-        if status == 429:
-            return "is over its rate limit (429). Try again shortly."
-        if status in _HOPELESS:
-            return f"refused the request ({status}). Check its name, and see the provider's log."
-        return f"failed ({status or name}). Try again."
-
-
-def _retry_after(error: Exception) -> float | None:
-    headers = getattr(error, "litellm_response_headers", None) or {}
-    value = headers.get("retry-after", "")
-    with suppress(ValueError):
-        return float(value)
-    with suppress(ValueError, TypeError):
-        return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
-    return None
+            failure = explain(error, model, request, purpose, self._settings)
+            if kind := kind_refused(failure.reason, request.get("messages", ())):
+                self._refused_kinds[model].add(kind)
+                raise AttachmentRefused(str(failure), status=failure.status) from None
+            raise failure from None
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,10 @@ class Attachment:
     media_type: str | None
     sha256: str
     """Of its bytes or, if the client gave only an address or an id, of that."""
-    inline: bool
-    """The client sent its bytes."""
     part: Mapping[str, Any] = field(repr=False)
-    """The content part, as the client sent it."""
+    """The content part, with one source and nothing beside it. Empty if it could not be read."""
+    address: str | None = field(default=None, repr=False)
+    """Where it is, if the client sent neither its bytes nor an id."""
 
 
 class RecordedAttachment(Value):

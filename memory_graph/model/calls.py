@@ -53,6 +53,12 @@ class Completion:
         return self.finish_reason == "length"
 
     @property
+    def cut_off_by_reasoning(self) -> bool:
+        """Whether reasoning had a share in the output that ran out. Some providers neither show nor count it."""
+        reasoned = self.reasoning_tokens or self.reasoning or "<think>" in self.text or not self.text.strip()
+        return self.cut_off and bool(reasoned)
+
+    @property
     def is_an_answer(self) -> bool:
         """Whether it says something, or says why it does not."""
         said = self.text.strip() or self.tool_calls or self.refusal

@@ -67,9 +67,12 @@ class ModelError(Exception):
         retryable: bool = True,
         retry_after: float | None = None,
         status: int | None = None,
+        code: str | None = None,
+        reason: str = "",
     ) -> None:
+        """`status`, `code` and `reason` are the provider's own."""
         super().__init__(message)
-        self.status = status
+        self.status, self.code, self.reason = status, code, reason
         self.retryable = retryable
         self.retry_after = retry_after
 
@@ -79,7 +82,15 @@ class PromptTooLong(ModelError):
 
 
 class RateLimited(ModelError):
-    """The provider answered 429."""
+    """The provider asks for a pause."""
+
+
+class QuotaExhausted(ModelError):
+    """The account is out of credit or quota, which no pause brings back."""
+
+
+class AttachmentRefused(ModelError):
+    """The model takes no attachment of some kind. The next prompt that is built for it has placeholders."""
 
 
 class FileError(StartupError):

@@ -31,7 +31,7 @@ async def attach(
         if own is None:
             continue
         del unpaired[len(unpaired) - 1 - unpaired[::-1].index(own)]
-        taken = [each if model and await models.takes(model, each) else None for each in own[2]]
+        taken = [each if model and await models.takes(model, each, message.role) else None for each in own[2]]
         by_message[message.id] = taken
         recorded[:0] = (
             RecordedAttachment(message_id=message.id, sent=sent is not None, **vars(each))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from memory_graph.llm.endpoints import Purpose
+from memory_graph.model.calls import Completion
 from memory_graph.model.errors import ModelError, RateLimited
 from memory_graph.queue.lanes import Attempt
 from memory_graph.text.unicode import well_formed_json
@@ -21,26 +21,12 @@ _RESTS = 10  # With no Retry-After, a 429 is worth so many of the shortest waits
 
 
 async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply: type[Reply]) -> Reply:
-    """Returns the model's reply, parsed.
-
-    `data` goes as JSON, so that what people said cannot pass for the instructions.
-    """
-    messages = [
-        {"role": "system", "content": instructions},
-        {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
-    ]
+    """Returns the model's reply, parsed."""
     models = attempt.services.models
-    shape = await models.json_format(model, reply.model_json_schema())
-    most = attempt.services.settings.job_output_tokens
     if (rest := models.resting_until.get(model, 0) - time.monotonic()) > 0:
         raise RateLimited(f"The model {model} is over its rate limit (429).", retry_after=rest)
     try:
-        completion = await models.complete(
-            model,
-            messages,
-            {"temperature": 0, "max_tokens": most, "response_format": shape},
-            purpose=Purpose.BACKGROUND,
-        )
+        completion = await models.complete_as_json(model, instructions, data, reply.model_json_schema())
     except RateLimited as error:
         # Every job waits, or a queue of thousands would each ask once more.
         error.retry_after = (
@@ -50,15 +36,22 @@ async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply:
         raise
     attempt.tokens_used += completion.tokens
     attempt.services.metrics.tokens.labels("background").inc(completion.tokens)
-    parsed = parse_reply(completion.text, reply)
-    if parsed is None:
-        fault = (
-            "was cut off. Raise RASTRO_JOB_OUTPUT_TOKENS"
-            if completion.cut_off
-            else "was not the JSON that was asked for"
-        )
-        raise ModelError(f"The reply of the model {model} {fault}.")
-    return parsed
+    return reply_in(completion, model, reply)
+
+
+def reply_in(completion: Completion, model: str, reply: type[Reply]) -> Reply:
+    """Returns the parsed reply, or raises a ModelError that says why there is none."""
+    if (parsed := parse_reply(completion.text, reply)) is not None:
+        return parsed
+    if completion.cut_off_by_reasoning:
+        fault = "was cut off by its reasoning. Raise RASTRO_JOB_REASONING_TOKENS"
+    elif completion.cut_off:
+        fault = "was cut off. Raise RASTRO_JOB_OUTPUT_TOKENS"
+    elif completion.refusal or completion.finish_reason == "content_filter":
+        fault = "was a refusal, or was stopped by the provider's filter"
+    else:
+        fault = "was not the JSON that was asked for"
+    raise ModelError(f"The reply of the model {model} {fault}.")
 
 
 def parse_reply(text: str, reply: type[Reply]) -> Reply | None:

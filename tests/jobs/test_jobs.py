@@ -166,7 +166,7 @@ def test_a_worker_that_lost_its_lease_commits_nothing_and_a_job_that_kills_worke
 
 def test_old_jobs_are_folded_into_totals_but_failed_ones_stay(modelled_user, model, clock):
     user = modelled_user
-    model.script("extractor", fact("Is 34 years old."), Reply(status=400))
+    model.script("extractor", fact("Is 34 years old."), Reply(status=404))
     for _ in range(2):
         user.session("LIVE").say("ok thanks")
     for session in user.read("sessions { nodes { id } }")["sessions"]["nodes"]:

@@ -20,6 +20,7 @@ BAD_REQUESTS = [
     ({"messages": [HELLO, {"role": "tool", "tool_call_id": "call_9", "content": "3"}]}, "messages"),
     ({"messages": [HELLO, {"role": "assistant", "tool_calls": [{}]}]}, "messages[1].tool_calls[0]"),
     ({"n": 2}, "n"),
+    ({"audio": {"voice": "alloy"}}, "audio"),
     ({"temperature": 9}, "temperature"),
     ({"api_base": "http://127.0.0.1:1"}, "api_base"),
     ({"user": "a" * 5000}, "user"),
