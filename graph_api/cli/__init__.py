@@ -9,6 +9,7 @@ from graph_api.cli.backup import backup, restore
 from graph_api.cli.bolt import bolt
 from graph_api.cli.cypher import cypher
 from graph_api.cli.demo import demo
+from graph_api.cli.doctor import doctor
 from graph_api.cli.export import export
 from graph_api.cli.importing import import_file
 from graph_api.cli.keys import keys
@@ -25,7 +26,21 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, demo, worker, mcp, import_file, export, trace, cypher, bolt, verify, backup, restore):
+for command in (
+    serve,
+    demo,
+    worker,
+    mcp,
+    import_file,
+    export,
+    trace,
+    cypher,
+    bolt,
+    verify,
+    backup,
+    restore,
+    doctor,
+):
     app.command("import" if command is import_file else None)(command)
 app.add_typer(agents, name="agents")
 app.add_typer(keys, name="keys")

@@ -10,18 +10,23 @@ MIGRATIONS = cypher.names("migrations")
 FORMAT = len(MIGRATIONS)
 
 
-async def migrate(database: Database) -> None:
-    """Runs the migrations that the database lacks.
-
-    Each can be run twice, so one that was interrupted, or raced, heals.
-    """
+async def stored_format(database: Database) -> int:
+    """Returns the database's format, which is 0 in a new one, and refuses a later release's."""
     [found] = await database.run("store/read_format")
     if found["format"] > FORMAT:
         raise StartupError(
             f"This database has format {found['format']}, and this Rastro reads up to {FORMAT}. "
             "Upgrade Rastro. Nothing was changed."
         )
-    for number, name in list(enumerate(MIGRATIONS, start=1))[found["format"] :]:
+    return int(found["format"])
+
+
+async def migrate(database: Database) -> None:
+    """Runs the migrations that the database lacks.
+
+    Each can be run twice, so one that was interrupted, or raced, heals.
+    """
+    for number, name in list(enumerate(MIGRATIONS, start=1))[await stored_format(database) :]:
         for step in cypher.statement(name).split(";\n"):
             if step.strip():
                 await database.run_text(step, {})
