@@ -1,0 +1,115 @@
+"""Tells whether a sentence may say what a memory did, in other words."""
+
+import re
+from collections.abc import Callable, Mapping, Set
+from dataclasses import dataclass
+
+from memory_graph.safety.identifiers import Identifiers
+from memory_graph.text.calendar import CALENDAR_WORDS
+from memory_graph.text.language import Language, language_of
+from memory_graph.text.passages import Span
+from memory_graph.text.sentences import split_sentences
+from memory_graph.text.terms import content_terms, fold
+from memory_graph.text.wording import Word, commonness, commonness_of_forms, names_in, placed_words
+
+# On the Zipf scale, where "type" has 5.4, "dog" 5.2, "diabetes" 4.2 and "refund" 3.8.
+_EVERYDAY = 5.3
+_RARE = 4.5
+_RARE_IN_A_POLICY = 3.0
+
+_ROOT = 6
+_DATE = re.compile(r"\b\d{4}-\d\d(?:-\d\d)?\b")
+
+
+def root(term: str) -> str:
+    """Returns the start of a keyword, which "allergy" and "allergic" share although their stems differ."""
+    return term[:_ROOT] if term.isalpha() else term
+
+
+@dataclass(frozen=True)
+class Gist:
+    """What gives a memory's text away."""
+
+    keywords: frozenset[str]
+    telling: frozenset[str]
+    """The keywords that the text in its place lacks."""
+    hints: frozenset[str]
+    """The telling keywords that are not everyday words. One is enough in a reply that it may have prompted."""
+    clues: Mapping[str, str]
+    """By their roots, the words that give it away alone, whoever says them."""
+    identifiers: Identifiers
+    language: Language
+
+    @classmethod
+    def of(
+        cls, text: str, *, of_agent: bool, replacement: str = "", elsewhere: Set[str] = frozenset()
+    ) -> "Gist":
+        """Works out a text's gist. Keywords that are `elsewhere`, in facts that stand, are no clues to it."""
+        undated, language = _DATE.sub(" ", text), language_of(text)
+        keywords = content_terms(undated) or content_terms(text)
+        # An edit that only adds a "not" leaves no telling keyword, and then they all tell.
+        telling = keywords - content_terms(replacement) or keywords
+        ranked = {w: commonness_of_forms(w, language) for w in placed_words(undated) if w.stem in telling}
+        everyday = {word.stem for word, zipf in ranked.items() if zipf >= _EVERYDAY}
+        clues = _clues({w: zipf for w, zipf in ranked.items() if _could_be_a_clue(w)}, undated, of_agent)
+        return cls(
+            keywords,
+            telling,
+            telling - everyday or (frozenset() if clues else telling),
+            {root(word.stem): fold(word.spelled) for word in clues if word.stem not in elsewhere},
+            Identifiers.of([text]) - Identifiers.of([replacement]),
+            language,
+        )
+
+    def is_in(self, sentence: str, *, prompted: bool = False) -> bool:
+        """Whether a sentence may repeat it. One that it may have `prompted` needs less in common."""
+        said = content_terms(sentence)
+        return self._is_mostly_in(said) or bool((prompted and self.hints & said) or self.giveaways(sentence))
+
+    def giveaways(self, text: str) -> list[Span]:
+        """Returns where a text has its clues and its identifiers."""
+        words = placed_words(text) if self.clues else ()
+        return [(word.start, word.end) for word in words if self._is_clue(word)] + self.identifiers.spans(
+            text
+        )
+
+    def _is_mostly_in(self, said: frozenset[str]) -> bool:
+        enough = min(len(self.keywords), max(2, len(self.keywords) / 2))
+        return bool(self.telling & said) and len(self.keywords & said) >= enough
+
+    def _is_clue(self, word: Word) -> bool:
+        """Whether it is a clue, or akin to one and uncommon too: "quite" says nothing of Quito."""
+        clue = self.clues.get(root(word.stem))
+        return bool(clue) and (
+            clue == fold(word.spelled) or commonness(word.spelled, self.language) < _EVERYDAY
+        )
+
+
+def repeating_sentences(text: str, repeats: Callable[[str], bool], written_from_it: str = "") -> list[Span]:
+    """Returns the sentences of a builder's text that repeat a memory.
+
+    The builder may have begun with what a machine had `written_from_it`. If no sentence of that seems to repeat
+    the memory, the machine used other words, and any that the builder kept may be the one.
+    """
+    reworded = not any(repeats(written_from_it[slice(*span)]) for span in split_sentences(written_from_it))
+    sentences = {span: text[slice(*span)] for span in split_sentences(text)}
+    return [
+        span for span, each in sentences.items() if repeats(each) or (reworded and each in written_from_it)
+    ]
+
+
+def _could_be_a_clue(word: Word) -> bool:
+    return len(word.spelled) > (2 if word.stem.isdigit() else 1) and fold(word.spelled) not in CALENDAR_WORDS
+
+
+def _clues(ranked: Mapping[Word, float], text: str, of_agent: bool) -> list[Word]:
+    """Returns the names, the rare words, and the rarest unless it is an everyday one.
+
+    Every customer speaks of what a policy is about, so only a far rarer word gives a policy away.
+    """
+    if of_agent:
+        return [word for word, zipf in ranked.items() if zipf < _RARE_IN_A_POLICY]
+    names, rarest = set(names_in(text)), min(ranked.values(), default=0)
+    return [
+        w for w, zipf in ranked.items() if w.spelled in names or zipf < _RARE or zipf == rarest < _EVERYDAY
+    ]
