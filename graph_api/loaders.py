@@ -38,6 +38,14 @@ class Loaders:
     def load(self, reader: Reader[K, T], key: K) -> Awaitable[T]:
         return self._batched(reader, reader, key)
 
+    def shared(self, read: Callable[[K], Awaitable[T]], key: K) -> Awaitable[T]:
+        """Reads once for all the rows that ask for the same key, such as their owner."""
+
+        async def read_each(_: Database, keys: Sequence[K]) -> list[T]:
+            return [await read(each) for each in keys]
+
+        return self._batched(read, read_each, key)
+
     def page(
         self, listing: Listing[T], parent_id: str, window: Window, **filters: Hashable
     ) -> Awaitable[Page[T]]:

@@ -8,7 +8,8 @@ from memory_graph.model.vocabulary import KeyRole
 _MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expiresAt tags"
 _MEMORY_IN_DEPTH = """
     deletedAt erasure quarantined quarantineReason typeLabel extractor extractorVersion portraits summaries
-    digests user extractedAt sources revisions history injections receivingSessions impact
+    digests user extractedAt sources revisions history injections receivingSessions impact withheldQuotes
+    unfinishedErasure
 """
 _DERIVED = "text current createdAt writer injections receivingSessions sources withheld erasure"
 _TALLY = """
@@ -80,12 +81,15 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Agent": """
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
             erasures knowledge users digest reviews notes jobs jobTotals reextractionEstimate turnCount chatModel
-            deliveries memoryHealth
+            deliveries memoryHealth unfinishedErasure
         """,
-        "User": "facts commitments trajectory portrait portraits memoryCounts turns turnCount lastActiveAt erasure",
+        "User": """
+            facts commitments trajectory portrait portraits memoryCounts turns turnCount lastActiveAt erasure
+            unfinishedErasure
+        """,
         "Session": "summary snapshot verify erasure",
         "Turn": "extracted notes extraction whyNot diff",
-        "Message": "quarantined erasure",
+        "Message": "quarantined erasure mayRepeatErased",
         "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions",
         "Memory": _MEMORY_IN_DEPTH,
         "Fact": f"{_MEMORY_IN_DEPTH} notedByAgent supersededBy",
@@ -130,7 +134,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "JobTotals": "done tokensUsed rejections",
         "ReextractionEstimate": "model sessionCount turnCount modelCalls inputTokens",
         "Verification": "intact firstBrokenTurnIndex detail",
-        "Erasure": f"{_TALLY} at author subject",
+        "Erasure": f"{_TALLY} at author subject unfinished",
         "ErasurePreview": _TALLY,
         "AgentPayload": "agent",
         "FactPayload": "fact",

@@ -53,6 +53,16 @@ RETURN
       ELSE [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision | old.text]
     END
   }] AS memories,
+  COLLECT {
+    UNWIND [each IN page WHERE each:Trajectory AND each.source_ids IS NULL] AS edited
+    MATCH (edited)-[:HAS_REVISION]->(written) WHERE written.author IS NULL
+    WITH edited, written ORDER BY written.number DESC LIMIT 1
+    RETURN {
+      id: edited.id,
+      machine_text: written.text,
+      machine_source_ids: [(edited)-[:DERIVED_FROM {revision: written.number}]->(fact) | fact.id]
+    }
+  } AS edited_trajectories,
   [reference IN page WHERE reference:Reference | properties(reference)] AS references,
   [derived IN page WHERE derived:Derived AND (derived.current OR $since >= 0) | properties(derived)] AS derived,
   [part IN page WHERE part:Part | part {.id, .agent_id, .owner_id, .item_id, .prefix, .text, .digest}] AS parts

@@ -4,8 +4,13 @@ SET counter.changes = counter.changes + 1,
     counter.withdrawals = counter.withdrawals + 1,
     counter.erasures = coalesce(counter.erasures, 0) + 1,
     counter.busy_until = null
-MERGE (erasure:Erasure {id: $erasure.id})
-ON CREATE SET erasure = $erasure
+WITH counter
+MATCH (erasure:Erasure {id: $erasure_id})
+SET erasure.lock = true
+REMOVE erasure.lock
+// Two processes may be at work on it, and what one has finished stays finished.
+SET erasure.due_at = CASE WHEN erasure.due_at IS NOT NULL THEN $due_at END,
+    erasure.also_redact = CASE WHEN $due_at IS NOT NULL THEN erasure.also_redact END
 SET erasure.session_count = erasure.session_count + $tally.session_count,
     erasure.message_count = erasure.message_count + $tally.message_count,
     erasure.memory_count = erasure.memory_count + $tally.memory_count,
@@ -14,12 +19,21 @@ SET erasure.session_count = erasure.session_count + $tally.session_count,
     erasure.note_count = erasure.note_count + $tally.note_count,
     erasure.reference_count = erasure.reference_count + $tally.reference_count,
     erasure.also_erased_ids = (erasure.also_erased_ids + $tally.also_erased_ids)[..$most_listed],
-    erasure.paraphrase_ids = (erasure.paraphrase_ids + $tally.paraphrase_ids)[..$most_listed]
+    erasure.paraphrase_ids = (
+      erasure.paraphrase_ids + [id IN $tally.paraphrase_ids[..$most_listed] WHERE NOT id IN erasure.paraphrase_ids]
+    )[..$most_listed]
 WITH counter
 CALL (counter) {
   UNWIND $items AS each
   MATCH (item:Item {id: each.id})
   SET item += each.new, item.changed = counter.changes
+}
+CALL () {
+  UNWIND $dropped_tags AS tag
+  MATCH (memory:Item:Memory) WHERE memory.owner_id = $owner_id AND memory.changed >= 0
+  FOREACH (tagged IN [each IN [memory] + [(memory)-[:HAS_CHANGE]->(step) | step] WHERE tag IN each.tags] |
+    SET tagged.tags = [each IN tagged.tags WHERE each <> tag]
+  )
 }
 CALL () { UNWIND $parts AS each MATCH (part:Part {id: each.id}) SET part += each.new }
 CALL () { UNWIND $notes AS each MATCH (note:Note {id: each.id}) SET note += each.new }

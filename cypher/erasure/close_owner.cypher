@@ -13,7 +13,10 @@ CALL () {
   MATCH (session:Item:Session)-[:HAS_TURN]->(turn) WHERE session.owner_id = $id AND session.changed >= 0
   REMOVE turn.key, turn.fingerprint
 }
-CALL () { MATCH (:User {id: $id})-[:REMEMBERS]->(fact:Fact) REMOVE fact.import_key }
+CALL () {
+  MATCH (memory:Item:Memory) WHERE memory.owner_id = $id AND memory.changed >= 0
+  REMOVE memory.import_key, memory.type_label
+}
 CALL () { MATCH (key:ApiKey {user_id: $id}) DELETE key }
 CALL (counter) {
   MATCH (job:Job)

@@ -1,6 +1,5 @@
-// An agent's users and sessions without one, and last the agent itself, as far as they are not erased.
-MATCH (agent:Agent {id: $id})
-UNWIND [(agent)-[:HAS_USER|HAS_SESSION]->(owner) | owner.id] + agent.id AS id
-MATCH (counter:Counter {owner_id: id}) WHERE counter.erased IS NULL
-WITH id ORDER BY id = $id, id
+// An agent's users and its sessions without one, as far as they are not erased.
+MATCH (:Agent {id: $id})-[:HAS_USER|HAS_SESSION]->(owner)
+MATCH (counter:Counter {owner_id: owner.id}) WHERE counter.erased IS NULL
+WITH owner.id AS id ORDER BY id
 RETURN collect(id) AS ids

@@ -7,6 +7,7 @@ WITH counter, items, [item IN items WHERE item:Session] AS sessions, [item IN it
 RETURN
   counter.agent_id AS agent_id,
   counter.changes AS counter,
+  counter.erased IS NOT NULL AS erased,
   [session IN sessions | properties(session)] AS sessions,
   [item IN items WHERE item:Message | item {.*, at: item.at.epochSeconds * 1000000 + item.at.microsecond}] AS messages,
   [memory IN memories | memory {
@@ -30,4 +31,10 @@ RETURN
     UNWIND sessions AS session
     MATCH (session)-[:HAS_TURN]->()<-[:ANNOTATES]-(note)
     RETURN properties(note)
-  } AS notes
+  } AS notes,
+  COLLECT {
+    UNWIND memories AS memory
+    UNWIND [memory.tags] + [(memory)-[:HAS_CHANGE]->(change) | change.tags] AS tags
+    UNWIND tags AS tag
+    RETURN DISTINCT tag
+  } AS tags

@@ -7,7 +7,7 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.erasure import Erasure, erasure_field
+from graph_api.schema.erasure import Erasure, erasure_field, unfinished_erasure_field
 from graph_api.schema.fields import loaded_field, page_field
 from graph_api.schema.jobs import Job, JobTotals, ReextractionEstimate
 from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
@@ -45,6 +45,7 @@ class Agent(Node):
     never_remember_patterns: list[str] = described("Likewise: RE2 regular expressions, matched in any case.")
     created_at: datetime = described("When it was created.")
     erasure: object = erasure_field()
+    unfinished_erasure: object = unfinished_erasure_field()
     knowledge: object = facts_field("The agent's own durable facts, oldest first.")
 
     @strawberry.field(graphql_type=UserType | None, description="A user, by the caller's own id.")

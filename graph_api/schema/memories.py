@@ -1,3 +1,4 @@
+import asyncio
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -7,7 +8,7 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import AsOf, Node, described
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.erasure import erasure_field
+from graph_api.schema.erasure import erasure_field, unfinished_erasure_field
 from graph_api.schema.fields import loaded_field, node_field, page_field
 from graph_api.schema.impact import impact_field
 from graph_api.schema.injections import injections_field, receiving_sessions_field
@@ -23,7 +24,7 @@ from graph_api.schema.links import (
 from memory_graph.memories.listing import MemoryFilter, read_history, read_revisions
 from memory_graph.model import memories as records
 from memory_graph.model.base import Record
-from memory_graph.model.conversations import Message, Turn, User
+from memory_graph.model.conversations import Agent, Message, Turn, User
 from memory_graph.model.vocabulary import (
     ChangeKind,
     CommitmentState,
@@ -87,6 +88,7 @@ class Memory(Node):
     expires_at: datetime | None = described("From then on it is never recalled.")
     deleted_at: datetime | None = described("When a builder deleted it.")
     erasure: object = erasure_field()
+    unfinished_erasure: object = unfinished_erasure_field()
     quarantined: bool = described("Whether it is held back from prompts, pending or after review.")
     quarantine_reason: str | None = described("Why it was held back, if it ever was.")
     tags: list[str] = described("Free labels, in lower case.")
@@ -105,6 +107,24 @@ class Memory(Node):
     injections: object = injections_field()
     receiving_sessions: object = receiving_sessions_field()
     impact: object = impact_field()
+
+    @strawberry.field(
+        description="The sentences of a builder's trajectory, or the words of a commitment, that are kept from "
+        "prompts because they repeat something that was taken back."
+    )
+    @staticmethod
+    async def withheld_quotes(memory: Parent[records.Memory], info: Info) -> list[str]:
+        if memory.kind == MemoryKind.FACT or memory.deleted_at:
+            return []
+        services, loaders = info.context.services, info.context.loaders
+        own, knowledge, agent = await asyncio.gather(
+            loaders.shared(services.working_sets.current, memory.owner_id),
+            loaders.shared(services.working_sets.current, memory.agent_id),
+            loaders.get(Agent, memory.agent_id),
+        )
+        current = own.memories[memory.id]
+        withheld = own.screen(agent, knowledge, services.now()).withheld_in(current)
+        return [current.text[each.start : each.end] for each in withheld]
 
     @strawberry.field(graphql_type=UserType | None, description="Whom it is about. Null for agent knowledge.")
     @staticmethod

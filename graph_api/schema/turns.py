@@ -35,6 +35,7 @@ class Message(Node):
     text: str = described("What was said.")
     at: datetime = described("When it was said.")
     erasure: object = erasure_field()
+    may_repeat_erased: bool = described("Whether an erasure listed it, so that no model is sent it again.")
     tool_calls: list[ToolCall] = described("The tools that an ASSISTANT message calls.")
     tool_call_id: str | None = described("The call that a TOOL message answers.")
     quarantined: bool = described("Whether it, and the reply to it, are held back from recall.")

@@ -6,7 +6,7 @@ from strawberry import UNSET, Parent
 from graph_api.context import Info
 from graph_api.schema.common import AsOf, Node, described, or_none
 from graph_api.schema.connections import Connection, paged
-from graph_api.schema.erasure import erasure_field
+from graph_api.schema.erasure import erasure_field, unfinished_erasure_field
 from graph_api.schema.fields import loaded_field, node_field, page_field
 from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
@@ -48,6 +48,7 @@ class User(Node):
     time_zone: str | None = described("The IANA zone that their dates are read in. Null means UTC.")
     created_at: datetime = described("When Rastro first heard of them.")
     erasure: object = erasure_field()
+    unfinished_erasure: object = unfinished_erasure_field()
     facts: object = facts_field("Deleted rows are left out; with no status given, every status is listed.")
     turns: object = turns_field("Their turns, session by session in time order, deleted sessions aside.")
 

@@ -52,6 +52,7 @@ class Loading:
         with self.progress("Importing", self.staged.count()) as advance:
             for owner_id in owners:
                 await self._store(owner_id, advance)
+        await self.services.database.run("erasure/mark_interrupted")
 
     @property
     def _other_model(self) -> bool:

@@ -14,7 +14,7 @@ from memory_graph.model.vocabulary import MemoryKind, SessionMode
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
 from memory_graph.safety.policy import Policy
 from memory_graph.safety.screen import Screen
-from memory_graph.safety.withholding import Withdrawn
+from memory_graph.safety.withholding import Sayings, Withdrawn
 
 _BYTES_PER_RECORD = 1800  # A record's Python objects, its text and vectors aside.
 _MOST_REQUESTS = 200
@@ -72,6 +72,10 @@ class WorkingSet:
         others = 1 + small + 2 * len(self.memories) + 6 * len(self.derived)
         return self._record_bytes + self._part_bytes + self.index.nbytes + others * _BYTES_PER_RECORD
 
+    @property
+    def sayings(self) -> Sayings:
+        return Sayings(self.sessions, self._turns, self.memories)
+
     def turn(self, session_id: str, index: int) -> Sequence[Message]:
         return self._turns.get((session_id, index), ())
 
@@ -98,7 +102,7 @@ class WorkingSet:
         policy = Policy() if self is knowledge else Policy.of(agent, self.secrets)
         rules = policy, self.withdrawn(now), knowledge.withdrawn(now)
         if self._screen is None or self._screen.rules != rules:
-            self._screen = Screen(*rules, self.zone)
+            self._screen = Screen(*rules, self.sayings, self.zone)
         return self._screen
 
     def has_requested(self, key: str | None) -> bool:

@@ -124,13 +124,14 @@ def _parse(since: int, pages: Sequence[Row]) -> Changes:
     def rows(kind: str) -> Iterator[Any]:
         return (row for page in pages for row in page[kind])
 
+    edited = {row["id"]: row for row in rows("edited_trajectories")}
     return Changes(
         since=since,
         counter=pages[0]["changes"],
         withdrawals=pages[0]["withdrawals"],
         sessions=list(map(Session.model_validate, rows("sessions"))),
         messages=list(map(_message, rows("messages"))),
-        memories=list(map(Memory.model_validate, rows("memories"))),
+        memories=[Memory.model_validate(row | edited.get(row["id"], {})) for row in rows("memories")],
         references=list(map(Reference.model_validate, rows("references"))),
         derived=list(map(parse_derived, rows("derived"))),
         parts=list(map(Part.model_validate, rows("parts"))),

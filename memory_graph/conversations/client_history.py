@@ -169,9 +169,11 @@ async def _sort_out(
     """The turns that are stored already, and by their place those that Rastro has never seen."""
     inherited, unknown = [], {}
     found = await matcher.matches(earlier, _MATCHES_OF_OLDER_TURNS) if earlier else []
+    erased = await matcher.erased_turns() if earlier else []
     for place, (said, matches) in enumerate(zip(earlier, found, strict=True)):
-        if stored := next((each for each in matches if matcher.same(said, each.messages)), None):
-            inherited.append(stored.messages)
+        turns = (*(each.messages for each in matches), *erased)
+        if stored := next((each for each in turns if matcher.same(said, each)), None):
+            inherited.append(list(stored))
         else:
             unknown[place] = said
     return inherited, unknown

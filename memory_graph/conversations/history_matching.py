@@ -88,6 +88,14 @@ class HistoryMatcher:
         heard, reply = _reply(said), reply_of(stored)
         return not heard or bool(reply and (reply.text.strip().startswith(heard) or _alike(said[-1], reply)))
 
+    async def erased_turns(self) -> list[Sequence[Message]]:
+        """Returns the user's turns that an erasure masked or listed, by whatever route they came."""
+        if not self.user_id:
+            return []
+        memory = await self.services.working_sets.current(self.user_id)
+        places = {(m.session_id, m.turn_index) for m in memory.messages.values() if m.withheld}
+        return [memory.turn(*place) for place in places]
+
     async def leads_up_to(self, earlier: Sequence[Said], session: Session, index: int) -> bool:
         """Whether these are the turns before the session's turn `index`, or for a user the last of them."""
         memory = await self.services.working_sets.current(session.owner_id)

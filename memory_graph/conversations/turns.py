@@ -123,6 +123,8 @@ async def continue_turn(
             return TurnResult.of(turn, position.messages)
         _check_open(services, turn)
         _check_can_call(services, position, state)
+        if any(message.may_repeat_erased for message in position.messages):
+            raise _conflict("turnId", "This turn may repeat a memory that has been erased. Start a new turn.")
         if not repeated:
             _check_tool_order(position.messages, steps)
         return Addition(turn, () if repeated else said, state, None, request.setup, references)

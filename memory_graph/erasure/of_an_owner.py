@@ -27,3 +27,4 @@ def erase_everything(plan: Plan) -> None:
         plan.rewrite_reference(reference, name=ERASED, kind=ERASED, locator=ERASED)
     for note in texts.notes:
         plan.delete_note(note)
+    plan.close_owner()

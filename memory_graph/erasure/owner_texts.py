@@ -21,6 +21,7 @@ class OwnerTexts:
     agent_id: str
     owner_id: str
     counter: int
+    erased: bool
     sessions: dict[str, Session]
     messages: list[Message]
     memories: list[Memory]
@@ -29,6 +30,8 @@ class OwnerTexts:
     parts: list[Part]
     references: list[Reference]
     notes: list[Note]
+    tags: list[str]
+    """Every tag that any of the memories has had."""
 
 
 async def read_owner_texts(runner: Runner, owner_id: str) -> OwnerTexts:
@@ -38,6 +41,7 @@ async def read_owner_texts(runner: Runner, owner_id: str) -> OwnerTexts:
         agent_id=row["agent_id"],
         owner_id=owner_id,
         counter=row["counter"],
+        erased=row["erased"],
         sessions={each["id"]: Session.model_validate(each) for each in row["sessions"]},
         messages=[Message.model_validate(each) for each in row["messages"]],
         memories=[Memory.model_validate(each) for each in row["memories"]],
@@ -46,4 +50,5 @@ async def read_owner_texts(runner: Runner, owner_id: str) -> OwnerTexts:
         parts=[Part.model_validate(each) for each in row["parts"]],
         references=[Reference.model_validate(each) for each in row["references"]],
         notes=list(surviving(Note.model_validate, row["notes"])),
+        tags=row["tags"],
     )

@@ -1,6 +1,8 @@
 """The changes that an erasure makes to one owner's nodes: decided in Python, then written in one statement."""
 
 from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from memory_graph.erasure.owner_texts import OwnedRevision, OwnerTexts
@@ -36,6 +38,8 @@ class Plan:
         }
         self._changes: list[Change] = []
         self._deleted_note_ids: list[str] = []
+        self._dropped_tags: Sequence[str] = ()
+        self._closes_owner = False
         self._counts: Counter[str] = Counter()
 
     @property
@@ -76,6 +80,18 @@ class Plan:
         )
         self._counts["memory"] += 1
 
+    def mask_memory(self, memory: Memory, text: str) -> None:
+        """Gives a memory that stays what is left of its text, and lists it."""
+        blank = {"vector": bytes(len(memory.vector)), "topic": None, "value": None}
+        self.change(memory, text=text, folded_text=fold(text), **blank)
+        self._counts["memory"] += 1
+        if memory.id not in self.paraphrase_ids:
+            self.paraphrase_ids.append(memory.id)
+
+    def drop_tags(self, tags: Sequence[str]) -> None:
+        """Takes tags off every memory of the owner's, and out of their histories."""
+        self._dropped_tags = tags
+
     def rewrite_revision(self, revision: OwnedRevision, text: str) -> None:
         self._edits["revisions"].append({"id": revision.id, "memory_id": revision.memory_id, "text": text})
 
@@ -110,20 +126,33 @@ class Plan:
         self._deleted_note_ids.append(note.id)
         self._counts["note"] += 1
 
-    async def apply(self, transaction: Runner) -> None:
-        """Writes the plan, and calls off the owner's running jobs and model calls, which have read the text."""
+    def close_owner(self) -> None:
+        self._closes_owner = True
+
+    async def apply(self, transaction: Runner, due_at: datetime | None) -> None:
+        """Writes the changes, and calls off the owner's running jobs and model calls, which have read the text.
+
+        `due_at` extends the erasure's lease. With none, the erasure is finished.
+        """
         await transaction.run(
             "erasure/apply_plan",
             owner_id=self.texts.owner_id,
-            erasure=self.erasure.properties(),
+            erasure_id=self.erasure.id,
+            due_at=due_at,
             tally=vars(self.tally),
             most_listed=MOST_LISTED,
             history=[change.properties() for change in self._changes],
+            dropped_tags=self._dropped_tags,
             deleted_note_ids=self._deleted_note_ids,
             running_session_ids=[each.id for each in self.texts.sessions.values() if not each.ended_at],
             **self._edits,
         )
         await add_jobs(transaction, self.jobs)
+        if self._closes_owner:
+            owner_id = self.texts.owner_id
+            await transaction.run(
+                "erasure/close_owner", id=owner_id, erasure_id=self.erasure.id, erased=ERASED
+            )
 
     def _edit(self, group: str, node: Record, **new: Any) -> None:
         self._edits[group].append({"id": node.id, "new": new})

@@ -48,7 +48,7 @@ class Exchange:
             return [
                 Utterance(m.id, m.role, m.remembered_text, m.at.astimezone(talk.zone))
                 for m in said
-                if m.role != Role.TOOL
+                if m.role != Role.TOOL and not m.may_repeat_erased
             ]
 
         utterances = spoken(messages)

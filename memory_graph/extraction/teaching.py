@@ -46,6 +46,8 @@ async def lessons_by_model(attempt: Attempt, model: str, exchange: Exchange) -> 
 
 
 async def lessons_by_rules(exchange: Exchange) -> Proposal:
+    if not exchange.utterances:
+        return Proposal()
     [said] = exchange.utterances.values()
     lessons = await asyncio.to_thread(lessons_in, said.text, said.at)
     return Proposal(

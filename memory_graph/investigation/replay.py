@@ -1,5 +1,6 @@
 """Sends a past turn's prompt again, with memories removed or reworded. Nothing is stored."""
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,13 +9,15 @@ from memory_graph.model.assembly import assemble, tools_of
 from memory_graph.model.calls import Completion
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, Message, Turn
+from memory_graph.model.erasures import ERASED
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal, no_model
 from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import Injection, injections_of
 from memory_graph.model.manifest import Contents, Manifest
-from memory_graph.model.parts import as_data
+from memory_graph.model.parts import Part, as_data
 from memory_graph.services import Services
-from memory_graph.store.nodes import require
+from memory_graph.store.database import Database
+from memory_graph.store.nodes import read_nodes, require
 from memory_graph.store.paging import LARGEST_PAGE, Window
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
@@ -68,6 +71,7 @@ class PastCall:
             )
         manifest = manifests[-1]
         contents = await read_contents(database, manifest.detail.content_ids())
+        contents = await _without_listed(database, contents)
         injections = injections_of(manifest, contents)
         ids = [each.item_id for each in injections if kind_of(each.item_id) in _SOURCED_KINDS]
         pages = await SOURCES.pages(database, ids, Window(LARGEST_PAGE), {})
@@ -150,6 +154,21 @@ async def replay(
         refusal.kept = Replay(variant.messages, variant.altered, call.original_reply)
         raise
     return Replay(variant.messages, variant.altered, call.original_reply, reply, control_reply)
+
+
+async def _without_listed(database: Database, contents: Contents) -> Contents:
+    """Blanks the messages that an erasure has listed since, and the excerpts of them."""
+    item_ids = {id: each.item_id if isinstance(each, Part) else id for id, each in contents.items()}
+    said = await read_nodes(database, {each for each in item_ids.values() if kind_of(each) == "message"})
+    listed = {id for id, each in said.items() if isinstance(each, Message) and each.may_repeat_erased}
+
+    def blanked(content: Part | Message) -> Part | Message:
+        if isinstance(content, Message) and content.tool_calls_json:
+            calls = json.dumps([(call.id, call.name, "{}") for call in content.tool_calls])
+            content = content.model_copy(update={"tool_calls_json": calls})
+        return content.model_copy(update={"text": ERASED})
+
+    return {id: blanked(each) if item_ids[id] in listed else each for id, each in contents.items()}
 
 
 def _repeats(text: str, memories: Sequence[Injection]) -> bool:

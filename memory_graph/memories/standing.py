@@ -32,9 +32,10 @@ def decision(draft: Draft, state: ReviewState) -> dict[str, Any]:
 
 async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, author: str) -> Memory:
     """Undoes a deletion. If it was added again, or the user has spoken on its subject, it comes back as history."""
+    being_erased = await services.database.read("erasure/find_unfinished", ids=[memory_id])
 
     def restore(draft: Draft, memory: Memory) -> Memory:
-        if memory.erasure_id:
+        if memory.erasure_id or being_erased:
             raise erased(kind.lower(), "id")
         if memory.merged_into_id:
             raise Refusal(

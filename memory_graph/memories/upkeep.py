@@ -43,7 +43,7 @@ def owed_after_change(
     return [
         _rewrite_once(services, item, basis)
         for item, text, basis in _written(before, memories)
-        if withdrawn.outdates(text, basis, basis.counter)
+        if withdrawn.outdates(text, basis, basis.counter, before.sayings)
     ]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from memory_graph.model.base import Moment, Record
+from memory_graph.model.erasures import MASK
 from memory_graph.model.vocabulary import Channel, PersonalKind, ReviewState, Role, SessionMode, TurnState
 
 
@@ -119,7 +120,7 @@ class Message(Reviewable):
     secrets: tuple[int, ...] | None = None
     """The start and end of each secret in the text, likewise."""
     withheld: tuple[int, ...] | None = None
-    """Likewise, each stretch that may repeat something erased. It is never recalled or learned from."""
+    """Likewise, each stretch that an erasure masked or found suspect. It is never recalled or learned from."""
     position: int
     salt: bytes | None = None
     digest: bytes
@@ -130,8 +131,16 @@ class Message(Reviewable):
     def sealed_texts(self) -> tuple[str | None, ...]:
         return self.text, self.name, self.tool_calls_json, self.tool_call_id
 
+    @property
+    def may_repeat_erased(self) -> bool:
+        """Whether an erasure listed it, for words that it still has. No model is sent any of it again."""
+        if not self.withheld:
+            return False
+        return any(set(self.text[left:right]) != {MASK} for left, right in _pairs(self.withheld))
+
     def withholds(self, start: int, end: int) -> bool:
-        return any(left < end and start < right for left, right in _pairs(self.withheld or ()))
+        overlaps = (left < end and start < right for left, right in _pairs(self.withheld or ()))
+        return any(overlaps) or self.may_repeat_erased
 
     @property
     def spans(self) -> tuple[tuple[int, int], ...]:

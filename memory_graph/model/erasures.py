@@ -1,4 +1,4 @@
-"""The record of an erasure. It says what went, when and by whom, and holds none of the text."""
+"""The record of an erasure. It says what went, when and by whom, and once finished holds none of the text."""
 
 from collections.abc import Iterable
 
@@ -38,3 +38,11 @@ class Erasure(Record, Tally):
     at: Moment
     author: str
     seal: bytes = b""
+    due_at: Moment | None = None
+    """While it is unfinished, when another process may take it over."""
+    also_redact: tuple[str, ...] | None = None
+    """The phrases that the builder named, kept only until it has finished."""
+
+    @property
+    def unfinished(self) -> bool:
+        return self.due_at is not None

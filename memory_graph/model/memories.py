@@ -52,7 +52,9 @@ class Source(Value):
 
 
 class Memory(Reviewable):
-    joined = frozenset({"sources", "closings", "former_texts", "corrected"})
+    joined = frozenset(
+        {"sources", "closings", "former_texts", "corrected", "machine_text", "machine_source_ids"}
+    )
 
     kind: MemoryKind
     session_id: str | None = None
@@ -96,6 +98,9 @@ class Memory(Reviewable):
     sources: tuple[Source, ...] = ()
     closings: tuple[Source, ...] = ()
     former_texts: tuple[str, ...] = ()
+    machine_text: str | None = None
+    """What a machine last wrote of a trajectory before a builder took it over, and from which facts."""
+    machine_source_ids: tuple[str, ...] | None = None
     corrected: bool = False
     """A builder has written or changed it."""
 

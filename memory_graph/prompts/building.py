@@ -120,9 +120,10 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
     # Each query over MCP is a first message.
     index = 1 if inputs.only_recalls else message.turn_index
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
-    before = memory.turn(session.id, index - 1) or next(reversed(inputs.inherited), ())
-    query = query_for(message.remembered_text, vectors, now.astimezone(memory.zone), before)
     screen = memory.screen(inputs.agent, knowledge, now)
+    inherited = [turn for each in inputs.inherited if (turn := screen.inheritable(each, session))]
+    before = memory.turn(session.id, index - 1) or next(reversed(inherited), ())
+    query = query_for(message.remembered_text, vectors, now.astimezone(memory.zone), before)
     given = inputs.setup.history_turns
     compaction, compacted = long_term.fill_compaction(
         memory, screen, session.id, index, rooms[Layer.COMPACTION]
@@ -130,9 +131,7 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
     if given >= index - 1:
         compaction, compacted = Section(0), 0
     after = max(min(compacted, index - 1 - given), 0)
-    transcript = fill_transcript(
-        memory, session.id, after, index, rooms[TRANSCRIPT], spare, inputs.inherited, given
-    )
+    transcript = fill_transcript(memory, session.id, after, index, rooms[TRANSCRIPT], spare, inherited, given)
     agents_screen = knowledge.screen(inputs.agent, knowledge, now)
     sections = {
         Layer.AGENT_KNOWLEDGE: fill_knowledge(

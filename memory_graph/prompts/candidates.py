@@ -27,6 +27,7 @@ class Recalled(NamedTuple):
 
 def query_for(text: str, vectors: Vectors, now: datetime, before: Sequence[Message] = ()) -> Query:
     """Returns the query for a text. `before` is the previous turn, which a short follow-up leans on."""
+    before = [message for message in before if not message.may_repeat_erased]
     context = [unpack_vectors(m.vectors, len(m.spans)) for m in before if m.vectors]
     context_text = " ".join(m.remembered_text for m in before if m.vectors)
     return Query(text, vectors, now, np.concatenate(context) if context else None, context_text)
@@ -46,8 +47,9 @@ def candidates(
         if hit.span is None:
             row = memory.memories[hit.item_id]
             if row.usable(now):
-                line = memory_line(row, memory.zone)
-                yield Recalled(row, row.text, line, hit.score, hit.signals, screen.forbids(row))
+                shown = screen.shown(row)
+                line = memory_line(shown, memory.zone)
+                yield Recalled(row, shown.text, line, hit.score, hit.signals, screen.forbids(row))
             continue
         message = memory.messages[hit.item_id]
         text, line, withheld = screen.excerpt(message, *hit.span, memory.sessions[message.session_id])

@@ -56,7 +56,7 @@ def fill_block_0(
         for row in wanted:
             if screen.forbids(row):
                 section.omitted.append(Omitted(row.id, Omission.WITHHELD))
-            elif not section.offer(choice_of(row, memory)):
+            elif not section.offer(choice_of(screen.shown(row), memory)):
                 section.omitted.append(Omitted(row.id, Omission.OVER_BUDGET))
                 if (overflows := overflows + 1) == _OVERFLOWS_BEFORE_FULL:
                     return

@@ -68,7 +68,8 @@ async def read_inherited(database: Database, session: Session, memory: WorkingSe
 
 
 def replayable(turn: Sequence[Message]) -> list[Message]:
-    """A turn without the tool calls that were never all answered, which providers refuse."""
+    """Returns a turn up to a message that an erasure listed, or to unanswered tool calls, which providers refuse."""
+    turn = list(takewhile(lambda message: not message.may_repeat_erased, turn))
     answered = {message.tool_call_id for message in turn}
     for position, message in enumerate(turn):
         if message.role == Role.ASSISTANT and _unanswered(message, answered):

@@ -45,6 +45,7 @@ async def open_services(
     async with connect(login) as database:
         await migrate(database)
         await check_installation(database, trace_key.encode(), embedder.name)
+        await database.run("erasure/mark_interrupted")
         with _spans(settings) as spans:
             yield Services(settings, database, embedder, trace_key.encode(), wake, now, spans)
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from memory_graph.conversations.calls import fail_abandoned_calls
 from memory_graph.conversations.sessions import end_if_running
+from memory_graph.erasure.erasing import resume_erasures
 from memory_graph.queue.lanes import add_jobs
 from memory_graph.runtime.setbacks import Setbacks
 from memory_graph.services import Services
@@ -37,3 +38,4 @@ async def keep_schedule(services: Services, setbacks: Setbacks | None = None) ->
         with setbacks.contain(f"fold the jobs of {agent_id}"):
             await database.run("queue/fold_jobs", agent_id=agent_id, before=fold_before)
     await setbacks.run("fail abandoned calls", partial(fail_abandoned_calls, services))
+    await setbacks.run("resume erasures", partial(resume_erasures, services))

@@ -45,7 +45,7 @@ async def harvest_user(attempt: Attempt) -> None:
     context = await WritingContext.open(attempt)
     old = context.memory.portrait
     rows = [
-        row
+        context.screen.shown(row)
         for row in context.memory.by_priority()
         if row.usable(context.now) and not context.screen.forbids(row)
     ]

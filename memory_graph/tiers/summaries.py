@@ -54,7 +54,7 @@ async def summarise(context: WritingContext, session: Session, through: int) -> 
     so_far, first = (old.content, old.last_turn_index + 1) if old else (None, 1)
     material = await read_material(context, session, first, through)
     rows = [
-        row
+        context.screen.shown(row)
         for row in sorted(context.memory.by_priority(), key=lambda row: row.id)
         if row.usable(context.now)
         and not context.screen.forbids(row)

@@ -58,6 +58,25 @@ def test_a_user_is_exported_and_erased_and_then_the_agent(console, api, user):
     assert api("{ agents { totalCount } }") == {"totalCount": 0}
 
 
+def test_an_unfinished_erasure_says_so(console, api, user, cypher):
+    api.do("userErase", "user { id }", id=user.id)
+    cypher("MATCH (erasure:Erasure) SET erasure.due_at = datetime() + duration('PT1H')")
+    page = console(api, path_of(user))
+
+    expect(page.get_by_role("main")).to_contain_text("This erasure is unfinished")
+    page.get_by_role("link", name="Erasures").click()
+    expect(row(page, "Erasing a user")).to_contain_text("It goes on by itself")
+
+
+def test_a_trajectory_is_flagged_when_a_fact_that_it_repeats_is_deleted(console, api, user):
+    user.add_fact("Lives in Quito.")
+    api.do("trajectoryEdit", "trajectory { id }", userId=user.id, text="Is settling into Quito. Is keen.")
+    drawer = console(api, path_of(user)).get_by_role("complementary")
+
+    press(row(drawer, "Lives in Quito."), "Delete")
+    expect(drawer.locator(".notice q")).to_have_text("Is settling into Quito.")
+
+
 def test_verifying_a_session_finds_an_altered_turn(console, api, user, cypher):
     session = user.session()
     session.say("Hello")

@@ -1,6 +1,5 @@
 import json
 import threading
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -14,36 +13,6 @@ from tests.support.model import Reply, fact
 TALLY = "messageCount memoryCount derivedCount partCount noteCount referenceCount sessionCount"
 TRACE = """text deletedAt erasure { author subject { id } } revisions { text } extractedAt { quote turn { index } }
     injections { nodes { text turn { manifest { messages tools } } } }"""
-
-
-@pytest.fixture
-def holders(cypher):
-    """The labels and types of whatever has this text in any property."""
-
-    def readable(value):
-        if isinstance(value, bytes) and value[:2] == b"\x01\x78":  # A packed manifest.
-            value = zlib.decompress(value[1:])
-        return (value.decode(errors="ignore") if isinstance(value, bytes) else str(value)).lower()
-
-    def find(text):
-        rows = cypher(
-            "MATCH (n) RETURN labels(n) AS kinds, properties(n) AS own "
-            "UNION ALL MATCH ()-[r]->() RETURN [type(r)] AS kinds, properties(r) AS own"
-        )
-        holding = (row for row in rows if any(text.lower() in readable(each) for each in row["own"].values()))
-        return {kind for row in holding for kind in row["kinds"]}
-
-    return find
-
-
-@pytest.fixture
-def broken_sessions(api, cypher):
-    def find():
-        ids = [row["id"] for row in cypher("MATCH (s:Session) RETURN s.id AS id")]
-        results = [api.node(id, "verify { intact detail }")["verify"] for id in ids]
-        return [each["detail"] for each in results if not each["intact"]]
-
-    return find
 
 
 def spread_everywhere(api, user):

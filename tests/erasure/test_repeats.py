@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from memory_graph.erasure.repeats import Repeats, codes_in, names_in
+from memory_graph.erasure.repeats import Repeats, mask, mask_json
+from memory_graph.text.wording import names_in
 
 
 @pytest.mark.parametrize(
@@ -25,20 +26,16 @@ from memory_graph.erasure.repeats import Repeats, codes_in, names_in
     ],
 )
 def test_a_repeat_is_masked_at_its_own_length(wording, text, masked):
-    assert Repeats([wording]).mask(text) == masked
+    assert mask(text, Repeats([wording]).spans) == masked
 
 
 def test_json_stays_json_however_deep_its_escapes():
     arguments = json.dumps({"note": "a\nalérgica a la lana", "phone": 5551234567, "n": 7})
-    masked = Repeats(["Es alérgica a la lana."], ["5551234567"]).mask_json(
-        json.dumps([["id", "save", arguments]])
-    )
+    repeats = Repeats(["Es alérgica a la lana."], ["5551234567"])
+    masked = mask_json(json.dumps([["id", "save", arguments]]), repeats.spans)
 
     assert json.loads(json.loads(masked)[0][2]) == {"note": "a\n" + "█" * 18, "phone": "█" * 10, "n": 7}
 
 
-def test_names_and_codes_identify_someone_but_dates_and_small_numbers_do_not():
-    text = "Meets Zoe on Tuesdays. Paid 200 on 2024-03-09 for order AB-12345, as ana@example.com."
-
-    assert list(names_in(text)) == ["Zoe", "AB"]
-    assert list(codes_in(text)) == ["AB-12345", "ana@example.com"]
+def test_a_name_is_a_capital_that_no_sentence_or_calendar_explains():
+    assert list(names_in("Meets Zoe on Tuesdays. Paid in March for order AB-12345.")) == ["Zoe", "AB"]

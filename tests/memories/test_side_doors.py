@@ -38,6 +38,18 @@ def test_neither_the_source_nor_the_agents_echoes_are_recalled(api, user, allerg
     ]
 
 
+@pytest.mark.parametrize("how", ["delete", "edit"])
+def test_a_users_later_words_are_withheld_for_an_uncommon_word_only(api, user, how):
+    later, innocent = "Is the energy bar bad for my diabetes?", "What type of energy bar sells best?"
+    for said in "I have type 1 diabetes.", later, innocent:
+        user.say(said)
+    [fact] = user.facts()
+    api.act("factDelete", fact) if how == "delete" else api.edit(fact, "Watches their diet.")
+
+    prompt = prompt_text(user.ask("Which energy bar should I buy?"))
+    assert (later in prompt, innocent in prompt) == (False, True)
+
+
 def test_a_running_sessions_own_transcript_is_the_one_exception(api, user, allergy):
     running = user.session()
     running.say("Any socks?", "These have no zorblax.")

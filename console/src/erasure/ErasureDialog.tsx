@@ -1,9 +1,9 @@
-import { type ErasureOutcomeFragment, ErasurePreviewDocument, ErasureSubjectDocument } from "#operations";
+import { type ErasureOutcomeFragment, ErasureSubjectDocument } from "#operations";
 import { type SubmitEvent, useState } from "react";
 import { useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { ItemRow, textOf } from "../manifest/ItemRow";
-import { ActionButton, Button } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { Field } from "../ui/Fields";
 import { useParameter } from "../ui/hooks";
 import { Section } from "../ui/Page";
@@ -11,8 +11,8 @@ import { Sheet } from "../ui/Sheet";
 import { Loaded } from "../ui/States";
 import { toast } from "../ui/Toasts";
 import { Confirming } from "./Confirming";
-import { erase, isErasable, isOwner, type Subject } from "./erasing";
-import { countsOf, Erased, Tally } from "./Marks";
+import { isErasable, isOwner, type Subject } from "./erasing";
+import { Erased, Tally, Unfinished } from "./Marks";
 import { useWords } from "./words";
 
 function Paraphrases({ items }: { items: ErasureOutcomeFragment["possibleParaphrases"] }) {
@@ -28,19 +28,6 @@ function Paraphrases({ items }: { items: ErasureOutcomeFragment["possibleParaphr
         </ul>
       )}
     </Section>
-  );
-}
-
-/** An agent is marked as erased before its users are gone through, so an interruption may have left some. */
-function Unfinished({ agent }: { agent: Subject }) {
-  const words = useWords();
-  const left = useRead(ErasurePreviewDocument, { id: agent.id }, { gcTime: 0 }).data?.erasurePreview;
-  if (!left || !countsOf(left).length) return null;
-  return (
-    <div className="notice amber toolbar">
-      {words.unfinished}
-      <ActionButton action={() => erase(agent)}>{words.finish}</ActionButton>
-    </div>
   );
 }
 
@@ -74,8 +61,8 @@ function Outcome({ subject, erasure }: { subject: Subject; erasure: ErasureOutco
       <Section title={words.went}>
         <Tally className="tally" counts={erasure} />
       </Section>
-      {subject.__typename === "Agent" && <Unfinished agent={subject} />}
-      {!isOwner(erasure.subject) && (
+      <Unfinished erasure={erasure} />
+      {!isOwner(erasure.subject) && !erasure.unfinished && (
         <>
           <Paraphrases items={erasure.possibleParaphrases} />
           <form className="section" onSubmit={ask}>
@@ -100,13 +87,15 @@ function Dialog({ id, onClose }: { id: string; onClose: () => void }) {
   const query = useRead(ErasureSubjectDocument, { id }, { gcTime: 0 });
   const node = query.data?.node;
   const subject = isErasable(node) ? (node as Subject) : undefined;
-  const title = subject ? words[subject.erasure ? "done" : "ask"][subject.__typename] : words.erase;
+  const erasure = subject?.unfinishedErasure ?? subject?.erasure;
+  const titles = erasure?.unfinished ? words.begun : erasure ? words.done : words.ask;
+  const title = subject ? titles[subject.__typename] : words.erase;
   return (
     <Sheet title={title} onClose={onClose}>
       <Loaded query={query}>
         {() => {
           if (!subject) return <p className="padded muted">{common.noMatch}</p>;
-          if (subject.erasure) return <Outcome subject={subject} erasure={subject.erasure} />;
+          if (erasure) return <Outcome subject={subject} erasure={erasure} />;
           return <Confirming subject={subject} onCancel={onClose} />;
         }}
       </Loaded>

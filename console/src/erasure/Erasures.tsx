@@ -10,7 +10,7 @@ import { useParameter } from "../ui/hooks";
 import { Page } from "../ui/Page";
 import { Empty, Listed } from "../ui/States";
 import { isErasable } from "./erasing";
-import { EraseButton, Tally } from "./Marks";
+import { EraseButton, Tally, Unfinished } from "./Marks";
 import { useWords } from "./words";
 
 function Row({ erasure }: { erasure: NonNullable<ErasuresQuery["agent"]>["erasures"]["nodes"][number] }) {
@@ -19,16 +19,18 @@ function Row({ erasure }: { erasure: NonNullable<ErasuresQuery["agent"]>["erasur
   const { subject } = erasure;
   const ofAMemory = "erasure" in subject;
   // A tombstone points at the erasure that made it, so any other only took more words.
-  const followsAnother = ofAMemory && subject.erasure?.id !== erasure.id;
+  const followsAnother = ofAMemory && subject.erasure && subject.erasure.id !== erasure.id;
+  const titles = erasure.unfinished ? words.begun : words.done;
   return (
     <li className="memory-row">
       <div>
-        <strong>{isErasable(subject) && words.done[followsAnother ? "words" : subject.__typename]}</strong>
+        <strong>{isErasable(subject) && titles[followsAnother ? "words" : subject.__typename]}</strong>
         <div className="meta">
           <Signed at={erasure.at} by={erasure.author} />
           <code>{subject.id}</code>
         </div>
         <Tally className="meta" counts={erasure} />
+        <Unfinished erasure={erasure} />
       </div>
       {ofAMemory && (
         <div className="buttons">

@@ -39,10 +39,16 @@ export function EraseButton({ id, label, children }: { id: string; label?: strin
   );
 }
 
+export function Unfinished({ erasure }: { erasure: ErasedFragment }) {
+  const words = useWords();
+  return erasure.unfinished && <p className="notice amber">{words.unfinishedHint}</p>;
+}
+
 export function Erased({ erasure }: { erasure: ErasedFragment }) {
+  const words = useWords();
   return (
     <>
-      <Pill tone="red">{useWords().erased}</Pill>
+      {erasure.unfinished ? <Pill tone="amber">{words.unfinished}</Pill> : <Pill tone="red">{words.erased}</Pill>}
       <Signed at={erasure.at} by={erasure.author} />
     </>
   );
@@ -53,11 +59,11 @@ export function Tombstone({ id, kind, erasure }: { id: string; kind: "User" | "A
   const words = useWords();
   return (
     <div className="scroller">
-      <Empty icon={Eraser} title={words.done[kind]}>
+      <Empty icon={Eraser} title={words[erasure.unfinished ? "begun" : "done"][kind]}>
         <p>
           <Signed at={erasure.at} by={erasure.author} />
         </p>
-        <p>{words.tombstone}</p>
+        {erasure.unfinished ? <Unfinished erasure={erasure} /> : <p>{words.tombstone}</p>}
         <EraseButton id={id}>{words.details}</EraseButton>
       </Empty>
     </div>

@@ -11,7 +11,7 @@ import { Editor, useEditing, type Writing } from "../ui/Editor";
 import { Pill, Prose } from "../ui/Text";
 import { addFact, deleteMemory, restoreMemory, type Revise, reviseFact } from "./changes";
 import { TraceLink } from "./Links";
-import { Since, TextNow } from "./Pills";
+import { Since, TextNow, WithheldQuotes } from "./Pills";
 import { useWords } from "./words";
 import "./memory.css";
 
@@ -107,6 +107,7 @@ export function MemoryRow({ memory, earlier, revise, children }: Props) {
       <div>
         <Prose text={(earlier ?? memory).text} most={280} />
         <TextNow memory={memory} revision={earlier?.revision} />
+        <WithheldQuotes memory={memory} />
         <div className="meta">
           {children}
           {earlier && <Since memory={memory} revision={earlier.revision} />}

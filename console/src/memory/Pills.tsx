@@ -32,6 +32,17 @@ export function Since({ memory, revision }: Then) {
   return revision && revision !== memory.revision ? <Pill tone="amber">{words.editedSince}</Pill> : null;
 }
 
+/** Flags what prompts leave out of a trajectory or a commitment. */
+export function WithheldQuotes({ memory }: { memory: MemoryStateFragment }) {
+  const words = useWords();
+  if (!memory.withheldQuotes.length) return null;
+  return (
+    <p className="notice amber">
+      {words.withheldQuotes} <q dir="auto">{memory.withheldQuotes.join(" … ")}</q>
+    </p>
+  );
+}
+
 export function TextNow({ memory, revision }: Then) {
   const words = useWords();
   if (!revision || revision === memory.revision || memory.deletedAt) return null;

@@ -7,7 +7,7 @@ import { useVocabulary } from "../language/vocabulary";
 import { reviseTrajectory } from "../memory/changes";
 import { Due, Learned, TraceLink } from "../memory/Links";
 import { AddFact, MemoryRow, Revising } from "../memory/MemoryRow";
-import { StatePill, StatusPill } from "../memory/Pills";
+import { StatePill, StatusPill, WithheldQuotes } from "../memory/Pills";
 import { SearchBox } from "../ui/Fields";
 import { Section } from "../ui/Page";
 import { Listed, Loaded } from "../ui/States";
@@ -59,6 +59,7 @@ function LongTerm({ userId }: { userId: string }) {
               label={common.trajectory}
               placeholder={words.noTrajectory}
             />
+            {trajectory && <WithheldQuotes memory={trajectory} />}
           </Section>
         </>
       )}

@@ -124,7 +124,8 @@ function UserMemory({ id }: { id: string }) {
   useLiveTranscript(user);
 
   if (query.data && user?.agent.id !== agentId) return <NotFound />;
-  if (user?.erasure) return <Tombstone id={id} kind="User" erasure={user.erasure} />;
+  const erasure = user?.erasure ?? user?.unfinishedErasure;
+  if (erasure) return <Tombstone id={id} kind="User" erasure={erasure} />;
   if (query.error && !user) {
     return (
       <div className="scroller">
