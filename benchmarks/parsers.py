@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 
 import typer
 
-from memory_graph.erasure.repeats import Repeats, codes_in, names_in
+from memory_graph.erasure.repeats import Repeats, mask_json
 from memory_graph.model.errors import Refusal
 from memory_graph.model.ids import kind_of, lookup_key
 from memory_graph.model.summary_content import SummaryContent
@@ -22,6 +22,7 @@ from memory_graph.queue.asking import parse_reply
 from memory_graph.rules import extract_by_rules
 from memory_graph.rules.candidates import OpenCommitment, Utterance
 from memory_graph.rules.lessons import asks_to_keep_secret, corrects, lessons_in
+from memory_graph.safety.identifiers import Identifiers
 from memory_graph.safety.personal import find_personal
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.safety.secrets import find_secrets
@@ -30,6 +31,7 @@ from memory_graph.text.passages import split_passages
 from memory_graph.text.query_dates import named_periods
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import terms
+from memory_graph.text.wording import names_in
 from memory_graph.traces.injections import INJECTIONS
 
 NOW = datetime(2026, 3, 10, tzinfo=UTC)
@@ -69,8 +71,8 @@ PARSERS: dict[str, Callable[[str], object]] = {
     "personal details": lambda text: find_personal(text, tuple(PersonalKind), ()),
     "sentences and terms": lambda text: (split_sentences(text), split_passages(text), terms(text)),
     "repeats": lambda text: (
-        _REPEATS.mask_json(text),
-        list(codes_in(text[:1000])),
+        mask_json(text, _REPEATS.spans),
+        Identifiers.of([text[:1000]]).spans(text[:1000]),
         list(names_in(text[:1000])),
     ),
 }

@@ -72,9 +72,9 @@ def _patterns(text: str) -> Iterator[str]:
         else:
             yield _street_address(written)
     text = _undated(text)
-    for found in (each for shape in (_GROUPS, _JOINED, _DIGITS) for each in shape.finditer(text)):
-        if _is_code(found):
-            yield _code("".join(filter(str.isalnum, found[0])).lower())
+    for code in (each for shape in (_GROUPS, _JOINED, _DIGITS) for each in shape.finditer(text)):
+        if _is_code(code):
+            yield _code("".join(filter(str.isalnum, code[0])).lower())
 
 
 def _undated(text: str) -> str:

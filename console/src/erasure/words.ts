@@ -117,7 +117,8 @@ export const useWords = defineWords({
     typeToConfirm: (label) => `Escribe «${label}» para confirmar`,
     confirm: "Borrar para siempre",
     paraphrases: "Posibles paráfrasis",
-    paraphrasesHint: "Se conservan y podrían decirlo de otro modo. Esos mensajes no vuelven a enviarse a ningún modelo.",
+    paraphrasesHint:
+      "Se conservan y podrían decirlo de otro modo. Esos mensajes no vuelven a enviarse a ningún modelo.",
     noParaphrases: "No se encontró ninguna.",
     moreWords: "Tachar más palabras",
     moreWordsHint: "Una palabra o frase por línea. Antes verás qué se borra.",
