@@ -78,11 +78,11 @@ class Gist:
         return bool(self.telling & said) and len(self.keywords & said) >= enough
 
     def _is_clue(self, word: Word) -> bool:
-        """Whether it is a clue, or akin to one and uncommon too: "quite" says nothing of Quito."""
-        clue = self.clues.get(root(word.stem))
-        return bool(clue) and (
-            clue == fold(word.spelled) or commonness(word.spelled, self.language) < _EVERYDAY
-        )
+        """Whether it is a clue, or akin to one and not far commoner: "quite" says nothing of Quito."""
+        if not (clue := self.clues.get(root(word.stem))):
+            return False
+        limit = min(_EVERYDAY, max(_RARE, commonness(clue, self.language) + 1))
+        return clue == fold(word.spelled) or commonness(word.spelled, self.language) < limit
 
 
 def repeating_sentences(text: str, repeats: Callable[[str], bool], written_from_it: str = "") -> list[Span]:
