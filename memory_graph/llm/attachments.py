@@ -25,11 +25,15 @@ _ABILITIES = {
     "file": ["supports_pdf_input", "supports_vision"],
 }
 _RAREST_FIRST = "video", "file", "audio", "image"
+_MEDIA = "(?:image|vision|audio|input_audio|video|file|document|pdf|multi-?modal)"
+# Each is about the model, so that one bad attachment switches nothing off for everyone.
 _UNABLE = re.compile(
-    r"multi-?modal|only supported by certain models|at most 0|must be a string|(?:part |content\[\]\.)type"
-    r"|unknown variant|(?:not|n't) support (?:\w+ ){0,2}(?:image|vision|audio|video|file|document|pdf)"
-    r"|(?:image|audio|video|file) input",
-    re.IGNORECASE,
+    rf"""not\ a\ multi-?modal | only\ supported\ by\ certain\ models | at\ most\ 0
+    | content.?\ must\ be\ a\ string | unsupported\ content\[]
+    | (?:unknown\ part\ type|unknown\ variant)\W+{_MEDIA}
+    | (?:not\ support|n't\ support|that\ support|required\ for)\ (?:the\ )?{_MEDIA}(?!s?\ (?:format|type|size|url))
+    | {_MEDIA}\ input\ is\ not\ supported""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

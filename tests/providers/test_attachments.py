@@ -162,11 +162,40 @@ def test_a_model_that_refuses_a_kind_is_not_sent_it_again(models_of, model):
 
 
 @pytest.mark.parametrize(
+    ("status", "reason"),
+    [
+        (400, "qwen3 is not a multimodal model"),
+        (400, "At most 0 image(s) may be provided in one prompt."),
+        (400, "Invalid content type. image_url is only supported by certain models."),
+        (400, "messages[1].content must be a string"),
+        (400, "messages[1]: unknown variant `image_url`, expected `text`"),
+        (400, "This model doesn't support the image content block that you provided."),
+        (404, "No endpoints found that support image input"),
+        (
+            500,
+            "image input is not supported - hint: if this is unexpected, you may need to provide the mmproj",
+        ),
+        (500, "this model is missing data required for image input"),
+    ],
+)
+def test_each_servers_way_of_saying_that_a_model_takes_no_images(models_of, model, status, reason):
+    model.script("local", Reply(reason, status=status))
+
+    with pytest.raises(AttachmentRefused):
+        models_of(LOCAL).complete(prompt_with(image(PNG)), {})
+
+
+@pytest.mark.parametrize(
     "reason",
     [
         "You uploaded an unsupported image. Please make sure your image is valid.",
         "Timeout while downloading the image.",
         "Invalid content type of the downloaded image: text/html",
+        "Failed to load multimodal data for phi-4-multimodal.",
+        "Invalid image input.",
+        "This model does not support image format bmp.",
+        "`stop` must be a string",
+        "tool_choice: unknown variant `any`",
         "At most 1 image(s) may be provided in one prompt.",
         "Invalid value: say that it is not a multimodal model",
     ],
