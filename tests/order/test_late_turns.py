@@ -63,7 +63,7 @@ def test_a_promise_whose_job_is_rerun_after_it_was_kept_is_closed(modelled_user,
         }
 
     user, model.usual["extractor"] = modelled_user, extract
-    model.script("extractor", Reply(status=400))
+    model.script("extractor", Reply(status=404))
     user.say("Invoice, please.", "I'll email the invoice.")
     user.say("Any news?", "The invoice is on its way.")
     user.say("Lovely weather.", "Indeed.")
