@@ -128,10 +128,10 @@ def test_an_end_user_who_asks_for_more_gets_nothing_and_starts_nothing(api, agen
 
 
 def test_an_end_users_errors_say_nothing_of_the_model_or_the_prompt(serve, model):
-    api = serve(chat=True, prompt_token_budget=400)
+    api = serve(chat=True)
     user = api.agent().user()
     token, session = api.with_key("END_USER", user.agent, user), user.session()
-    model.script("chat", Reply(status=500))
+    model.script("chat", Reply(status=500), Reply("The maximum context length is 400 tokens.", status=400))
 
     told = {
         token.refusal("chat", input=session.input(message))["message"] for message in ("Hi", "word " * 900)

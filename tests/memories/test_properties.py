@@ -14,6 +14,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from tests.support.api import memory_in
 from tests.support.model import data_of, fact
 
 MARKER = re.compile(r"zq\d+x")
@@ -74,7 +75,7 @@ def machine(api, model, cypher):
         @rule()
         def ask(self):
             turn = self.chat(self.session, "What about my hobbies? What do I collect?", self.gone_before_it)
-            system = " ".join(m["content"] for m in self.sent[turn["id"]] if m["role"] == "system")
+            system = memory_in(self.sent[turn["id"]])
             assert set(MARKER.findall(system)) == set(self.facts.values()) - self.gone
 
         @rule(of_agent=st.booleans())

@@ -31,6 +31,18 @@ def prompt_text(turn):
     return "\n".join(message["content"] for message in turn["manifest"]["messages"])
 
 
+def own_words(message):
+    """A prompt's message without the recalled memory that may open it."""
+    return message["content"].rpartition("</recalled>\n\n")[2]
+
+
+def memory_in(messages):
+    """All of a prompt that is not the conversation itself."""
+    return messages[0]["content"] + "".join(
+        each["content"].rpartition("</recalled>")[0] for each in messages[1:]
+    )
+
+
 def injected(turn, layer=None, kind=None):
     return [
         each["text"]

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from tests.support.api import eventually, injected, prompt_text
+from tests.support.api import eventually, injected, own_words, prompt_text
 from tests.support.model import Reply, data_of, fact, write_anything
 
 SUMMARY = """summary { id prose lastTurnIndex writer withheld facts keyEvents { turnIndex summary outcome }
@@ -119,7 +119,7 @@ def test_older_turns_are_compacted_into_the_sessions_own_prompts(serve, mode):
     chatter(session, 12)
     turn = session.prepare("Which order was it?")
     summary, messages = session.read(SUMMARY)["summary"], turn["manifest"]["messages"]
-    replayed = [m["content"] for m in messages if m["role"] == "user"]
+    replayed = [own_words(m) for m in messages if m["role"] == "user"]
 
     preview = api.node(turn["id"], "manifest { l5 { preview } }")["manifest"]["l5"]["preview"]
     assert "MS-20417" in preview
@@ -165,7 +165,7 @@ def test_parallel_tool_calls_stay_with_their_results_wherever_the_budget_ends(se
 
         called = [call["id"] for m in messages for call in m.get("tool_calls", ())]
         assert called == [m["tool_call_id"] for m in messages if m["role"] == "tool"]
-        assert messages[-1]["content"] == f"Check item {n}."
+        assert own_words(messages[-1]) == f"Check item {n}."
     session.end()
 
     turns = [turn for request in model.requests["writer"] for turn in data_of(request)["material"]]
