@@ -15,6 +15,8 @@ x-rastro: &rastro
     RASTRO_REDIS_URL: redis://redis:6379/0
     RASTRO_NEO4J_URI: bolt://neo4j:7687
     RASTRO_NEO4J_USER: neo4j
+    # Docker keeps named volumes on one disk, so this one has as much room as Neo4j's.
+    RASTRO_NEO4J_DISK: /data
     RASTRO_NEO4J_PASSWORD: ${RASTRO_NEO4J_PASSWORD:?put a password of 8 or more characters, with no slash, in .env}
     # An empty value counts as unset. The keys are then generated, and kept in the data volume.
     RASTRO_ADMIN_KEY: ${RASTRO_ADMIN_KEY:-}

@@ -26,11 +26,12 @@ from memory_graph.runtime.opening import open_services
 from memory_graph.services import Clock, Services, system_clock
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login
+from memory_graph.store.embedded import Supervisor
 
 _NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 
 
-def create_app(services: Services, admin_key: str) -> FastAPI:
+def create_app(services: Services, admin_key: str, supervisor: Supervisor | None = None) -> FastAPI:
     app = FastAPI(title="Rastro", docs_url=None, redoc_url=None, openapi_url=None, telemetry=_NO_TELEMETRY)
     auth = Authenticator(services, admin_key)
     app.router.routes += [
@@ -38,7 +39,7 @@ def create_app(services: Services, admin_key: str) -> FastAPI:
         Route("/mcp", McpEndpoint(auth)),
         WebSocketRoute("/graphql", Sockets(auth)),
     ]
-    add_health(app, services)
+    add_health(app, services, supervisor)
     add_exports(app, auth)
     add_openai_routes(app, auth)
     add_pages(app)
@@ -62,9 +63,9 @@ async def _explain(_: Request, error: Exception) -> Response:
     return RequestError.of(error).as_response()
 
 
-def server_config(services: Services, admin_key: str) -> uvicorn.Config:
+def server_config(services: Services, admin_key: str, supervisor: Supervisor | None = None) -> uvicorn.Config:
     return uvicorn.Config(
-        create_app(services, admin_key),
+        create_app(services, admin_key, supervisor),
         log_config=None,
         access_log=False,
         server_header=False,

@@ -20,7 +20,7 @@ class ExplainFailures(MaskErrors):
             case Refusal():
                 message, extensions = cause.message, {"code": cause.code.value, "field": cause.field}
             case DatabaseUnavailable():
-                message, extensions = str(cause), {"code": "DATABASE_UNAVAILABLE"}
+                message, extensions = str(cause), {"code": cause.code}
             case RecursionError():
                 message, extensions = "The request is nested too deeply.", {"code": "TOO_LARGE"}
             case _:

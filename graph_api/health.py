@@ -7,21 +7,32 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from memory_graph.model.errors import DatabaseUnavailable
 from memory_graph.queue.health import read_health
 from memory_graph.services import Services
+from memory_graph.store.disk import MEGABYTE
+from memory_graph.store.embedded import Supervisor
 
 
-def add_health(app: FastAPI, services: Services) -> None:
+def add_health(app: FastAPI, services: Services, supervisor: Supervisor | None) -> None:
     @app.get("/health/live")
     async def live() -> JSONResponse:
-        """Says that the process is up. It does not ask Neo4j, which restarting Rastro would not bring back."""
+        """Fails only if restarting Rastro could help, so it does not ask an external Neo4j."""
+        if supervisor and supervisor.failure:
+            return JSONResponse({"status": "failed", "detail": supervisor.trouble}, 503)
+        if supervisor and (trouble := supervisor.trouble):
+            return JSONResponse({"status": "recovering", "detail": trouble})
         return JSONResponse({"status": "ok"})
 
     @app.get("/health")
     @app.get("/health/ready")
     async def ready() -> JSONResponse:
+        """A full disk leaves it ready, since reads and erasures must still reach this server."""
+        disk = services.database.disk
+        room = disk and {"free_megabytes": disk.free_bytes // MEGABYTE, "full": disk.is_full}
         try:
-            return JSONResponse(vars(await read_health(services)))
+            health = await read_health(services)
         except DatabaseUnavailable as error:
-            return JSONResponse({"status": "unavailable", "detail": str(error)}, 503)
+            return JSONResponse({"status": "unavailable", "detail": str(error), "disk": room}, 503)
+        status = "degraded" if room and room["full"] else health.status
+        return JSONResponse(vars(health) | {"status": status, "disk": room})
 
     @app.get("/metrics")
     async def metrics() -> Response:

@@ -31,7 +31,7 @@ class RequestError(Exception):
     def of(cls, error: "RequestError | Refusal | DatabaseUnavailable") -> "RequestError":
         if isinstance(error, Refusal):
             return cls(_STATUSES.get(error.code, 400), error.code.value, error.message)
-        return error if isinstance(error, RequestError) else cls(503, "DATABASE_UNAVAILABLE", str(error))
+        return error if isinstance(error, RequestError) else cls(503, error.code, str(error))
 
     def as_error(self) -> GraphQLError:
         return GraphQLError(self.message, extensions={"code": self.code})

@@ -43,6 +43,7 @@ class DataFolder:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(os.path.realpath(Path(path).expanduser()))
         self.neo4j_home = self.path / "neo4j"
+        self.neo4j_data = self.neo4j_home / "data"
         self.secrets = self.path / "secrets"
         self._lock_file = self.path / "server.lock"
         self._server_file = self.path / "server.json"
@@ -67,7 +68,7 @@ class DataFolder:
 
     @property
     def has_database(self) -> bool:
-        return (self.neo4j_home / "data" / "databases").exists()
+        return (self.neo4j_data / "databases").exists()
 
     def check_has_database(self) -> None:
         if not self.has_database:

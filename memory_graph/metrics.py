@@ -1,8 +1,9 @@
 """What one process counts, for Prometheus to fetch. No label holds an id or a text."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
@@ -37,6 +38,12 @@ class Metrics:
         )
         self.cache = Gauge("rastro_cache_bytes", "An estimate of what working sets hold.", registry=registry)
         self.database_up = Gauge("rastro_database_up", "Whether Neo4j answers.", registry=registry)
+
+    def watch_disk(self, free_bytes: Callable[[], float], is_full: Callable[[], bool]) -> None:
+        """Adds the gauges of the database's disk, in a process that can see it."""
+        gauge = partial(Gauge, registry=self.registry)
+        gauge("rastro_disk_free_bytes", "The room left on the database's disk.").set_function(free_bytes)
+        gauge("rastro_disk_full", "Whether writes are refused for lack of room.").set_function(is_full)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:

@@ -51,6 +51,8 @@ class Services:
         self.scopes = Scopes(self.database)
         self.metrics = Metrics()
         self.metrics.cache.set_function(lambda: self.working_sets.nbytes)
+        if disk := self.database.disk:
+            self.metrics.watch_disk(lambda: disk.free_bytes, lambda: disk.is_full)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._detached: set[asyncio.Task[Any]] = set()
 

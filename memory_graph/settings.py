@@ -54,6 +54,10 @@ class Settings(BaseSettings):
     """The password of the external Neo4j, or of the embedded one. Unset: the embedded one gets its own."""
     bolt_port: Port | None = None
     """The embedded Neo4j's port. Unset: 7687, or a free one."""
+    min_free_disk_megabytes: NonNegativeInt = 512
+    """With less than this free on the database's disk, writes are refused. 0 never refuses."""
+    neo4j_disk: Path | None = None
+    """A folder on the disk that holds the external Neo4j's data. Unset: only the embedded one's disk is watched."""
     redis_url: SecretStr | None = None
     """Jobs go through this Redis to `rastro worker`. Unset: the server runs them itself."""
 

@@ -14,6 +14,7 @@ from graph_api.cli.export import export
 from graph_api.cli.importing import import_file
 from graph_api.cli.keys import keys
 from graph_api.cli.mcp import mcp
+from graph_api.cli.repair import repair
 from graph_api.cli.serve import serve
 from graph_api.cli.trace import trace
 from graph_api.cli.verify import verify
@@ -40,6 +41,7 @@ for command in (
     backup,
     restore,
     doctor,
+    repair,
 ):
     app.command("import" if command is import_file else None)(command)
 app.add_typer(agents, name="agents")

@@ -16,7 +16,7 @@ from memory_graph.runtime.opening import attach_services
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login
-from memory_graph.store.embedded import embedded_neo4j
+from memory_graph.store.embedded import Supervisor, embedded_neo4j
 
 T = TypeVar("T")
 
@@ -35,19 +35,23 @@ def running_database(settings: Settings) -> Login | None:
         if (password := _reveal(settings.neo4j_password)) is None:
             raise StartupError("RASTRO_NEO4J_URI is set, so RASTRO_NEO4J_PASSWORD is needed too.")
         return Login(settings.neo4j_uri, settings.neo4j_user, password)
-    if server := folder_of(settings).running():
-        return Login(server.neo4j_uri, server.neo4j_user, secret(settings, "neo4j_password"))
+    folder = folder_of(settings)
+    if server := folder.running():
+        files = folder.neo4j_data if folder.has_database else None
+        return Login(server.neo4j_uri, server.neo4j_user, secret(settings, "neo4j_password"), files)
     return None
 
 
 @contextmanager
-def own_database(settings: Settings) -> Iterator[Login]:
+def own_database(settings: Settings, supervisor: Supervisor | None = None) -> Iterator[Login]:
     """Yields the external Neo4j, or else starts the embedded one. The caller has claimed the data folder."""
     if settings.neo4j_uri and (login := running_database(settings)):
         yield login
         return
     password, port = _reveal(settings.neo4j_password), settings.bolt_port
-    with embedded_neo4j(folder_of(settings), password=password, bolt_port=port, progress=progress) as login:
+    with embedded_neo4j(
+        folder_of(settings), password=password, bolt_port=port, progress=progress, supervisor=supervisor
+    ) as login:
         yield login
 
 

@@ -28,6 +28,7 @@ from memory_graph.runtime.opening import load_embedder
 from memory_graph.services import Services
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login
+from memory_graph.store.embedded import Supervisor
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -41,6 +42,7 @@ class _Resources:
     listener: socket.socket | None
     login: Login
     embedder: Embedder
+    supervisor: Supervisor | None = None
 
     def secret(self, name: str) -> str:
         return secret(self.settings, name)
@@ -51,17 +53,18 @@ class _Resources:
 
 
 def run(settings: Settings, *, first: Task | None = None, serve: bool = True) -> None:
-    """Starts everything, does `first`, and then serves until it is told to stop."""
+    """Starts everything, does `first`, and then serves until it is told to stop or its Neo4j cannot come back."""
     _prepare_process(settings)
     folder = folder_of(settings)
     with ExitStack() as stack:
         stack.enter_context(folder.claim())
         listener = stack.enter_context(listen(settings.host, settings.port)) if serve else None
         embedder = _load_embedder_in_background(settings)
-        login = stack.enter_context(own_database(settings))
+        supervisor = Supervisor(on_giving_up=lambda: os.kill(os.getpid(), signal.SIGTERM))
+        login = stack.enter_context(own_database(settings, supervisor))
         # Whatever ends the run, a second Ctrl-C must not leave Neo4j half stopped.
         stack.callback(_on_stop_signal, signal.SIG_IGN)
-        resources = _Resources(settings, folder, listener, login, embedder.result())
+        resources = _Resources(settings, folder, listener, login, embedder.result(), supervisor)
         _until_stopped(_run_server(resources, first))
 
 
@@ -136,7 +139,7 @@ class _Server(uvicorn.Server):
 async def _serve(resources: _Resources, listener: socket.socket, services: Services) -> None:
     settings, login, folder = resources.settings, resources.login, resources.folder
     admin_key, url = resources.secret("admin_key"), url_of(listener)
-    config = server_config(services, admin_key)
+    config = server_config(services, admin_key, resources.supervisor)
     if settings.model:
         services.detach(services.models.warm_up())
     folder.publish(RunningServer(os.getpid(), url, login.uri, login.user))

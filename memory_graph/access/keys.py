@@ -14,6 +14,7 @@ from memory_graph.model.keys import NO_AGENT, SECRET_PREFIX, ApiKey, hashed
 from memory_graph.model.vocabulary import KeyRole
 from memory_graph.owners.users import ensure_user
 from memory_graph.services import Services
+from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.nodes import require
 from memory_graph.store.paging import Listing
 
@@ -62,6 +63,7 @@ async def create_key(services: Services, by: ApiKey, request: KeyRequest) -> New
     return NewKey(key, secret)
 
 
+@using_the_reserve()
 async def revoke_key(services: Services, by: ApiKey, key_id: str) -> ApiKey:
     """Revokes a key and the END_USER tokens that it made. Once this returns, no server accepts any of them."""
     key = await require(services.database, ApiKey, key_id, "id", "key")

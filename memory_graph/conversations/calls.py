@@ -9,6 +9,7 @@ from memory_graph.model.conversations import Turn
 from memory_graph.model.errors import DatabaseUnavailable, ErrorCode, ModelError, Refusal
 from memory_graph.model.vocabulary import TurnState
 from memory_graph.services import Services
+from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.positions import read_position
 
 _POLL_SECONDS = 0.1
@@ -42,6 +43,7 @@ def has_failed(services: Services, turn: Turn) -> bool:
     )
 
 
+@using_the_reserve()
 async def fail_abandoned_calls(services: Services) -> None:
     await services.database.run("conversations/fail_abandoned_calls", now=services.now(), error=_STOPPED)
 

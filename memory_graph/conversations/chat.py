@@ -18,6 +18,7 @@ from memory_graph.model.errors import AttachmentRefused, ErrorCode, ModelError, 
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.vocabulary import Role, TurnState
 from memory_graph.services import Services
+from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.positions import Position, read_position
 
 
@@ -60,6 +61,7 @@ async def _answer(services: Services, prepare: Callable[[], Awaitable[TurnResult
     return await asyncio.shield(services.detach(answer()))
 
 
+@using_the_reserve()
 async def _call_model(services: Services, turn: Turn, manifest: Manifest, call: Call) -> TurnResult:
     model, detail, contents = manifest.model, manifest.detail, manifest.contents
     assert model

@@ -12,6 +12,7 @@ from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Note
 from memory_graph.services import Services
 from memory_graph.store.database import Database
+from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.nodes import require
 from memory_graph.store.paging import USUAL_PAGE, Listing
 from memory_graph.traces.injections import read_contents, read_manifests
@@ -45,6 +46,7 @@ async def add_note(
     return note
 
 
+@using_the_reserve()
 async def delete_note(services: Services, note_id: str) -> Note:
     note = await require(services.database, Note, note_id, "id")
     await services.database.run("conversations/delete_note", id=note.id)

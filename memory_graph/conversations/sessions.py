@@ -16,6 +16,7 @@ from memory_graph.owners.users import ensure_user
 from memory_graph.queue.lanes import add_jobs, wake_lanes
 from memory_graph.services import Services
 from memory_graph.store.database import Database, Runner
+from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.nodes import require
 from memory_graph.store.paging import Listing
 
@@ -121,6 +122,7 @@ async def reset_session(services: Services, session_id: str) -> Session:
     return await open_session(services, Opening(ended.agent_id, ended.user_id, ended.mode))
 
 
+@using_the_reserve()
 async def delete_session(services: Services, session_id: str) -> Session:
     """Hides it and stops recall from it. Facts, and the traces that lead to its turns, stay."""
     await require(services.database, Session, session_id, "id")

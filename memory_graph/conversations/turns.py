@@ -23,6 +23,7 @@ from memory_graph.model.errors import ErrorCode, Refusal, no_model
 from memory_graph.model.ids import lookup_key
 from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
 from memory_graph.services import Services
+from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.positions import Position, read_position
 
 _LONGEST_KEY = 32_000
@@ -95,6 +96,7 @@ async def prepare_turn(
         await wait_for_first_request(services, result)
 
 
+@using_the_reserve()
 async def _learn_then_prepare(
     services: Services, turn: Turn, state: TurnState, setup: CallSetup
 ) -> TurnResult:

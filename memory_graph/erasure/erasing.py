@@ -30,6 +30,7 @@ from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.queue.lanes import wake_lanes
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
+from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.nodes import read_nodes, require
 from memory_graph.text.terms import content_terms
 
@@ -38,6 +39,7 @@ log = logging.getLogger(__name__)
 _MOST_PHRASES = 50
 
 
+@using_the_reserve()
 async def erase_memory(
     services: Services, kind: MemoryKind, memory_id: str, also: Sequence[str], author: str
 ) -> Memory:
@@ -48,6 +50,7 @@ async def erase_memory(
     return await require(services.database, Memory, memory.id, "id")
 
 
+@using_the_reserve()
 async def erase_user(services: Services, user_id: str, author: str) -> User:
     user = await require(services.database, User, user_id, "id")
     if not user.erasure_id:
@@ -55,6 +58,7 @@ async def erase_user(services: Services, user_id: str, author: str) -> User:
     return await require(services.database, User, user.id, "id")
 
 
+@using_the_reserve()
 async def erase_agent(services: Services, agent_id: str, author: str) -> Agent:
     agent = await require(services.database, Agent, agent_id, "id")
     await _finish(services, await _begin(services, agent, author))
@@ -68,6 +72,7 @@ async def preview_erasure(services: Services, subject_id: str, also: Sequence[st
     )
 
 
+@using_the_reserve()
 async def resume_erasures(services: Services) -> None:
     """Takes over the erasures that have made no progress for a lease's time, and finishes them in the background."""
 

@@ -11,8 +11,10 @@ from memory_graph.model.errors import ErrorCode, Refusal, erased
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import ChangeKind, MemoryKind, MemoryStatus, ReviewState
 from memory_graph.services import Services
+from memory_graph.store.disk import using_the_reserve
 
 
+@using_the_reserve()
 async def delete_memory(services: Services, kind: MemoryKind, memory_id: str, author: str) -> Memory:
     """Deletes a memory, softly. Once this returns, it reaches no new prompt. Past traces still resolve."""
     return await change_one(services, await find_memory(services, kind, memory_id), author, delete)

@@ -33,7 +33,15 @@ class StartupError(Exception):
 
 
 class DatabaseUnavailable(Exception):
-    """Neo4j did not answer."""
+    """Neo4j cannot do it now. The same request may succeed later."""
+
+    code = "DATABASE_UNAVAILABLE"
+
+
+class DiskFull(DatabaseUnavailable):
+    """A write was refused, because the database's disk is nearly full."""
+
+    code = "DISK_FULL"
 
 
 def not_found(kind: str, field: str) -> Refusal:

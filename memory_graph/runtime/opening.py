@@ -1,7 +1,7 @@
 """From settings to working services."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager, closing, nullcontext
+from contextlib import AbstractContextManager, asynccontextmanager, closing, nullcontext, suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -9,13 +9,14 @@ from memory_graph.data_folder import cache_dir
 from memory_graph.embedding.embedders import Embedder, load_local_embedder
 from memory_graph.embedding.model_files import LOCAL_MODELS
 from memory_graph.llm.models import Models, RemoteEmbedder
-from memory_graph.model.errors import ModelError, StartupError
+from memory_graph.model.errors import DiskFull, ModelError, StartupError
 from memory_graph.model.jobs import Queued
 from memory_graph.model.vectors import Vectors
 from memory_graph.progress import Progress
 from memory_graph.services import Clock, Services, system_clock
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login, connect
+from memory_graph.store.disk import MEGABYTE, Disk, using_the_reserve
 from memory_graph.store.migrations import check_installation, migrate
 
 if TYPE_CHECKING:
@@ -42,12 +43,21 @@ async def open_services(
         await embedder.embed(["Rastro"])
     except ModelError as error:
         raise StartupError(f"RASTRO_EMBEDDING_MODEL cannot be used. {error}") from error
-    async with connect(login) as database:
+    async with connect(login, _disk(settings, login)) as database:
         await migrate(database)
         await check_installation(database, trace_key.encode(), embedder.name)
-        await database.run("erasure/mark_interrupted")
+        with suppress(DiskFull):  # The server can still be read from, and a later start marks them.
+            async with using_the_reserve():
+                await database.run("erasure/mark_interrupted")
         with _spans(settings) as spans:
             yield Services(settings, database, embedder, trace_key.encode(), wake, now, spans)
+
+
+def _disk(settings: Settings, login: Login) -> Disk | None:
+    if settings.neo4j_disk and not settings.neo4j_disk.is_dir():
+        raise StartupError(f"RASTRO_NEO4J_DISK must name a folder, and {settings.neo4j_disk} is not one.")
+    folder = settings.neo4j_disk or login.folder
+    return Disk(folder, settings.min_free_disk_megabytes * MEGABYTE) if folder else None
 
 
 def _spans(settings: Settings) -> "AbstractContextManager[Spans | None]":
@@ -65,7 +75,7 @@ async def attach_services(
     settings: Settings, login: Login, trace_key: str, progress: Progress
 ) -> AsyncIterator[Services]:
     """Opens services for a command beside a server, whose sweeper finds any job that the command queues."""
-    async with connect(login) as database:
+    async with connect(login, _disk(settings, login)) as database:
         await migrate(database)
         [found] = await database.run("store/read_format")
         settings = settings.model_copy(update={"embedding_model": found["model"] or settings.embedding_model})

@@ -11,6 +11,7 @@ from memory_graph.model.errors import DatabaseUnavailable, ModelError, RateLimit
 from memory_graph.model.vocabulary import JobKind
 from memory_graph.queue.lanes import Attempt, LeaseLost, Outdated, take_next_job
 from memory_graph.services import Services
+from memory_graph.store.disk import using_the_reserve
 from memory_graph.tiers.digest import write_digest
 from memory_graph.tiers.harvest import harvest_agent
 from memory_graph.tiers.portraits import harvest_user
@@ -52,6 +53,7 @@ async def run_job(services: Services, owner_id: str) -> None:
                 services.wake(attempt.next_job)
 
 
+@using_the_reserve()
 async def _run(attempt: Attempt) -> None:
     job = attempt.job
     if job.attempts - job.excused > attempt.services.settings.job_attempts:
@@ -88,6 +90,7 @@ def _wait(attempt: Attempt, asked: float | None) -> float | None:
     return min(max(settings.job_retry_seconds * 3.0 ** (attempts - 1), asked or 0), _LONGEST_WAIT)
 
 
+@using_the_reserve()
 async def _keep_lease(attempt: Attempt) -> None:
     while True:
         await asyncio.sleep(attempt.services.settings.job_lease_seconds / 4)

@@ -16,6 +16,10 @@ async def keep_schedule(services: Services, setbacks: Setbacks | None = None) ->
     """Does what is due. An item that fails is left out for a while, so it holds up only itself."""
     now, settings, database = services.now(), services.settings, services.database
     setbacks = setbacks or Setbacks(settings.sweep_seconds)
+    await setbacks.run("fail abandoned calls", partial(fail_abandoned_calls, services))
+    await setbacks.run("resume erasures", partial(resume_erasures, services))
+    if database.disk and database.disk.is_full:
+        return  # The rest waits for room.
     idle_before = now - timedelta(minutes=settings.session_idle_minutes)
     fold_before = now - timedelta(days=settings.job_history_days)
     [due] = await database.read(
@@ -37,5 +41,3 @@ async def keep_schedule(services: Services, setbacks: Setbacks | None = None) ->
     for agent_id in due["old_jobs_of"]:
         with setbacks.contain(f"fold the jobs of {agent_id}"):
             await database.run("queue/fold_jobs", agent_id=agent_id, before=fold_before)
-    await setbacks.run("fail abandoned calls", partial(fail_abandoned_calls, services))
-    await setbacks.run("resume erasures", partial(resume_erasures, services))

@@ -1,42 +1,33 @@
 """Runs statements from `cypher/` on Neo4j."""
 
 import asyncio
-import logging
-import random
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import neo4j
 from neo4j import exceptions
 
 from cypher import statement
-from memory_graph.model.errors import DatabaseUnavailable, StartupError
+from memory_graph.model.errors import StartupError
+from memory_graph.store.disk import Disk
 from memory_graph.store.first_runs import FirstRuns
+from memory_graph.store.retrying import FAILURES, Retries
 from memory_graph.store.watchdog import Watchdog
-
-log = logging.getLogger(__name__)
 
 Row = dict[str, Any]
 T = TypeVar("T")
 Consumer = Callable[[AsyncIterator[Row]], Awaitable[T]]
 
-_ATTEMPTS = {"DeadlockDetected": 12, "LockAcquisitionTimeout": 4}
-"""How often to try a transaction that one of these errors has undone.
-
-A lock can be held long when Neo4j has just started and must plan every statement.
-"""
 _CONNECTION_SECONDS = 60
 """A connection's lifetime. Until it is closed, it keeps a buffer as big as the largest row that it has carried."""
-_LOST = (
-    TimeoutError,
-    exceptions.ServiceUnavailable,
-    exceptions.SessionExpired,
-    exceptions.DatabaseUnavailable,
-    exceptions.ConnectionAcquisitionTimeoutError,
-)
+_COMMENT_OR_LOCK = re.compile(r"//.*|SET (\w+)\.lock = true\s+REMOVE \1\.lock\b(?!,)")
+_WRITING_CLAUSE = re.compile(r"\b(CREATE|MERGE|SET|REMOVE|DELETE|DROP)\b")
 
 
 @dataclass(frozen=True)
@@ -44,6 +35,8 @@ class Login:
     uri: str
     user: str
     password: str = field(repr=False)
+    folder: Path | None = None
+    """Where its files are, if it is the embedded one."""
 
 
 @dataclass
@@ -65,7 +58,10 @@ class Runner(Protocol):
 
 
 class Database:
-    def __init__(self, driver: neo4j.AsyncDriver, watchdog: Watchdog) -> None:
+    """`disk` is None if it cannot be seen from this machine."""
+
+    def __init__(self, driver: neo4j.AsyncDriver, watchdog: Watchdog, disk: Disk | None = None) -> None:
+        self.disk = disk
         self._driver = driver
         self._watchdog = watchdog
         self._first_runs = FirstRuns()
@@ -76,54 +72,65 @@ class Database:
 
     async def stream(self, name: str, consume: Consumer[T], /, **parameters: Any) -> T:
         async with self._first_runs.turn(name):
-            return await self._retrying(lambda session: _run(session, statement(name), parameters, consume))
+            return await self._alone(statement(name), parameters, consume)
 
     async def read(self, name: str, /, **parameters: Any) -> list[Row]:
-        """Runs a statement that is safe to repeat, and repeats it if its connection had died in the pool."""
-        try:
-            return await self.run(name, **parameters)
-        except DatabaseUnavailable:
-            return await self.run(name, **parameters)
+        """Runs a statement that is safe to repeat, so a lost connection need not fail it."""
+        async with self._first_runs.turn(name):
+            return await self._alone(statement(name), parameters, _all, repeatable=True)
 
     async def run_text(self, text: str, parameters: dict[str, Any]) -> list[Row]:
-        return await self._retrying(lambda session: _run(session, text, parameters, _all))
+        return await self._alone(text, parameters, _all)
 
     async def transact(self, work: Callable[[Runner], Awaitable[T]]) -> T:
         """Runs `work` as one transaction. It may be run again, so it must only use its runner."""
 
         async def once(session: neo4j.AsyncSession) -> T:
             async with await session.begin_transaction() as transaction:
-                return await work(_Transaction(transaction))
+                return await work(_Transaction(transaction, self.disk))
 
-        return await self._retrying(once)
+        return await self._retrying(once, Retries(repeatable=True))
 
-    async def _retrying(self, once: Callable[[neo4j.AsyncSession], Awaitable[T]]) -> T:
-        attempt = 0
+    async def _alone(
+        self, text: str, parameters: dict[str, Any], consume: Consumer[T], *, repeatable: bool = False
+    ) -> T:
+        _check_room(self.disk, text)
+        retries = Retries(repeatable or not writes(text))
+        return await self._retrying(lambda session: _run(session, text, parameters, consume), retries)
+
+    async def _retrying(self, once: Callable[[neo4j.AsyncSession], Awaitable[T]], retries: Retries) -> T:
         while True:
-            attempt += 1
             try:
                 async with self._watchdog.watching(), self._driver.session() as session:
                     return await once(session)
-            except _LOST as error:
-                raise DatabaseUnavailable(
-                    "Neo4j is not answering. Check that it is running, then send the request again."
-                ) from error
-            except exceptions.TransientError as error:
-                if attempt >= _ATTEMPTS.get((error.code or "").rpartition(".")[2], 1):
-                    log.warning("A statement was given up at attempt %d: %s", attempt, error.code)
-                    raise DatabaseUnavailable("Neo4j is too busy. Send the request again.") from error
-                await asyncio.sleep(random.uniform(0, 0.01 * attempt))
+            except FAILURES as error:
+                if isinstance(error, exceptions.ServiceUnavailable):
+                    self._first_runs = FirstRuns()  # A Neo4j that starts again has lost its plans.
+                await asyncio.sleep(retries.wait_after(error))
 
 
 @dataclass(frozen=True)
 class _Transaction:
     transaction: neo4j.AsyncTransaction
+    disk: Disk | None
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]:
         return await self.stream(name, _all, **parameters)
 
     async def stream(self, name: str, consume: Consumer[T], /, **parameters: Any) -> T:
+        _check_room(self.disk, statement(name))
         return await _run(self.transaction, statement(name), parameters, consume)
+
+
+@lru_cache(maxsize=1024)
+def writes(text: str) -> bool:
+    """Says whether one of Rastro's statements can change the store. Taking a lock changes nothing."""
+    return bool(_WRITING_CLAUSE.search(_COMMENT_OR_LOCK.sub("", text)))
+
+
+def _check_room(disk: Disk | None, text: str) -> None:
+    if disk and writes(text):
+        disk.check_room()
 
 
 async def _run(
@@ -172,8 +179,23 @@ async def _probe(login: Login) -> bool:
     return True
 
 
+async def is_serving(login: Login, seconds: float) -> bool:
+    """Says whether Neo4j answers a statement in time.
+
+    After a fatal error it still greets connections. One that is too busy, or refuses the login, is at work.
+    """
+    try:
+        async with asyncio.timeout(seconds), _driver(login) as driver, driver.session() as session:
+            await (await session.run("RETURN 1")).consume()
+    except (exceptions.DriverError, exceptions.DatabaseError, exceptions.DatabaseUnavailable, OSError):
+        return False
+    except exceptions.Neo4jError:
+        pass
+    return True
+
+
 @asynccontextmanager
-async def connect(login: Login) -> AsyncIterator[Database]:
+async def connect(login: Login, disk: Disk | None = None) -> AsyncIterator[Database]:
     try:
         driver = _driver(login)
     except (exceptions.ConfigurationError, ValueError) as error:
@@ -192,4 +214,4 @@ async def connect(login: Login) -> AsyncIterator[Database]:
                 f"Neo4j is not answering at {login.uri}. Start it, correct RASTRO_NEO4J_URI, "
                 "or unset it to use the embedded database."
             ) from error
-        yield Database(driver, Watchdog(lambda: _probe(login)))
+        yield Database(driver, Watchdog(lambda: _probe(login)), disk)

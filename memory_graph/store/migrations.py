@@ -1,13 +1,20 @@
 """Brings a database up to this release's format, and refuses one that this process would damage."""
 
+import asyncio
 import hmac
+import random
+
+from neo4j.exceptions import Neo4jError
 
 import cypher
 from memory_graph.model.errors import StartupError
 from memory_graph.store.database import Database
+from memory_graph.store.disk import using_the_reserve
 
 MIGRATIONS = cypher.names("migrations")
 FORMAT = len(MIGRATIONS)
+
+_RACES = 5
 
 
 async def stored_format(database: Database) -> int:
@@ -21,6 +28,7 @@ async def stored_format(database: Database) -> int:
     return int(found["format"])
 
 
+@using_the_reserve()
 async def migrate(database: Database) -> None:
     """Runs the migrations that the database lacks.
 
@@ -29,10 +37,23 @@ async def migrate(database: Database) -> None:
     for number, name in list(enumerate(MIGRATIONS, start=1))[await stored_format(database) :]:
         for step in cypher.statement(name).split(";\n"):
             if step.strip():
-                await database.run_text(step, {})
+                await _run_step(database, step)
         await database.run("store/record_format", format=number)
 
 
+async def _run_step(database: Database, step: str) -> None:
+    """Runs one statement, again if it met another process's. `IF NOT EXISTS` looks before it takes its lock."""
+    for races_left in reversed(range(_RACES)):
+        try:
+            await database.run_text(step, {})
+            return
+        except Neo4jError as error:
+            if not races_left or ".Schema." not in (error.code or ""):
+                raise
+            await asyncio.sleep(random.uniform(0, 0.5))
+
+
+@using_the_reserve()
 async def check_installation(database: Database, trace_key: bytes, embedding_model: str) -> None:
     """Refuses a trace key or an embedding model other than those that the first process recorded."""
     key_check = hmac.digest(trace_key, b"installation", "sha256").hex()

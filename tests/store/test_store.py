@@ -9,12 +9,19 @@ import pytest
 
 import cypher as statements
 from memory_graph.model.errors import StartupError
-from memory_graph.store.database import connect
+from memory_graph.store.database import connect, writes
 from memory_graph.store.migrations import FORMAT
 
 FOLDERS = [entry.name for entry in files("cypher").iterdir() if entry.is_dir() and entry.name[0] != "_"]
 NAMES = [name for folder in FOLDERS if folder != "migrations" for name in statements.names(folder)]
 SCANS_BY_DESIGN = {"store/read_format"}
+ONLY_LOCKS = {
+    "archive/list_owned_nodes",
+    "cache/read_changes",
+    "erasure/read_owner_texts",
+    "memories/read_changed_items",
+    "traces/read_chain",
+}
 
 
 def operators(plan):
@@ -26,13 +33,20 @@ def operators(plan):
 def test_every_statement_says_what_it_is_for_and_starts_from_an_index(api, login):
     options = {"notifications_min_severity": "OFF", "telemetry_disabled": True}
     with neo4j.GraphDatabase.driver(login.uri, auth=(login.user, login.password), **options) as driver:
-        plans = {
-            name: driver.execute_query(f"EXPLAIN {statements.statement(name)}").summary.plan for name in NAMES
+        summaries = {
+            name: driver.execute_query(f"EXPLAIN {statements.statement(name)}").summary for name in NAMES
         }
+    plans = {name: summary.plan for name, summary in summaries.items()}
 
     assert [name for name in NAMES if not statements.statement(name).startswith("// ")] == []
     scanning = {name for name, plan in plans.items() if any("Scan" in each for each in operators(plan))}
     assert scanning <= SCANS_BY_DESIGN
+    # Retries and the disk's floor go by `writes`, and a retry counts on a statement being one transaction.
+    writing = {name for name, summary in summaries.items() if summary.query_type != "r"}
+    assert {name for name in NAMES if writes(statements.statement(name))} == writing - ONLY_LOCKS
+    assert [
+        name for name, plan in plans.items() if any("Transaction" in each for each in operators(plan))
+    ] == []
 
 
 def test_every_node_has_its_id_and_agent_and_native_times(user, cypher):

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -33,10 +33,11 @@ class Installation:
     lib: Path
     home: Path
 
-    def configure(self, bolt_port: int) -> None:
+    def configure(self, bolt_port: int, more: Mapping[str, str] = {}) -> None:
         template = files(__package__).joinpath("neo4j.conf").read_text(encoding="utf-8")
+        lines = [template.format(bolt_port=bolt_port), *(f"{name}={value}\n" for name, value in more.items())]
         (self.home / "conf").mkdir(exist_ok=True)
-        (self.home / "conf" / "neo4j.conf").write_text(template.format(bolt_port=bolt_port), encoding="utf-8")
+        (self.home / "conf" / "neo4j.conf").write_text("".join(lines), encoding="utf-8")
 
     def server_command(self, jvm_options: Sequence[str]) -> list[str]:
         return [

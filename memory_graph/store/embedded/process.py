@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 
 import psutil
 
@@ -19,6 +20,9 @@ from memory_graph.store.embedded.installation import Installation, home_argument
 RECORD = "process.json"
 POLL_SECONDS = 0.05
 STOP_SECONDS = 120
+STALL_SECONDS = 120
+IDLE_PROCESSOR_SECONDS = 1.0
+"""More than the timers of a JVM that is stuck use in STALL_SECONDS."""
 ORDERLY_EXIT_CODES = (0, 128 + signal.SIGTERM)
 LOG_LINES_SHOWN = 12
 # Linux derives a process's start time from the boot time, which moves when the clock is corrected.
@@ -34,21 +38,30 @@ class Jvm:
     process: subprocess.Popen[bytes]
     log: Path
 
-    def wait_until_started(self) -> None:
-        """Waits until Neo4j's log says that it has started, for as long as the process lives.
+    def wait_until_started(self, abandon: Event) -> None:
+        """Waits until Neo4j's log says that it has started, for as long as the process lives and works.
 
         Recovery after a crash can take minutes. The port is not tried, since someone else's server might
         answer there.
         """
+        worked, last_progress = 0.0, time.monotonic()
         try:
             while " Started." not in self._output():
                 if (code := self.process.poll()) is not None:
                     raise self.failure(f"Neo4j stopped while starting (exit code {code}).")
-                time.sleep(POLL_SECONDS)
+                if (so_far := self._processor_seconds()) > worked + IDLE_PROCESSOR_SECONDS:
+                    worked, last_progress = so_far, time.monotonic()
+                if time.monotonic() - last_progress > STALL_SECONDS:
+                    raise self.failure(f"Neo4j did nothing for {STALL_SECONDS} s while starting.")
+                if abandon.wait(POLL_SECONDS):
+                    raise StartupError("Neo4j's start was abandoned.")
         except BaseException:
-            # A starting Neo4j has no orderly stop to wait for.
-            self.process.kill()
+            self.kill()  # A starting Neo4j has no orderly stop to wait for.
             raise
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
 
     def stop(self) -> bool:
         """End the JVM, and say whether it exited in good order."""
@@ -58,8 +71,7 @@ class Jvm:
                 self.process.wait(STOP_SECONDS)
         finally:
             # It is still alive only if it hangs or Ctrl-C came again. The next start recovers every commit.
-            self.process.kill()
-            self.process.wait()
+            self.kill()
         return self.process.returncode in ORDERLY_EXIT_CODES
 
     def failure(self, summary: str) -> StartupError:
@@ -69,6 +81,11 @@ class Jvm:
         ending = "".join(f"\n  {line}" for line in lines[-LOG_LINES_SHOWN:])
         kind = PortTaken if "Address already in use" in output else StartupError
         return kind(f"{summary} Its log, {self.log}, ends:{ending}\nThere is more in debug.log, beside it.")
+
+    def _processor_seconds(self) -> float:
+        with suppress(psutil.Error):
+            return sum(psutil.Process(self.process.pid).cpu_times()[:2])
+        return 0.0
 
     def _output(self) -> str:
         return self.log.read_text(encoding="utf-8", errors="replace")
@@ -102,7 +119,7 @@ def running_jvm(installation: Installation, options: Sequence[str]) -> Iterator[
 
 def stop_leftover(home: Path, progress: Progress) -> None:
     """Stop the JVM of a Rastro that was killed. Only the holder of the data folder may call this."""
-    if leftover := _leftover(home):
+    if leftover := running_process(home):
         with progress("Stopping the Neo4j that an earlier run left behind", None):
             for stop in (leftover.terminate, leftover.kill):
                 with suppress(psutil.NoSuchProcess):
@@ -111,7 +128,7 @@ def stop_leftover(home: Path, progress: Progress) -> None:
     (home / RECORD).unlink(missing_ok=True)
 
 
-def _leftover(home: Path) -> psutil.Process | None:
+def running_process(home: Path) -> psutil.Process | None:
     """Returns the JVM that the home's record names, if its start time and arguments match too.
 
     A pid alone proves nothing: the system reuses them, and a copied folder brings its record along.
