@@ -1,129 +1,119 @@
-"""kill -9 under traffic, with default leases and sweeps. Nothing acknowledged is lost, and nothing is done twice."""
+"""One round of the fault run: kill -9 of each part under traffic, and a failing model."""
 
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from itertools import count
+from contextlib import contextmanager
+from types import SimpleNamespace
 
-import httpx
 import pytest
 
-from tests.faults.cluster import Cluster
-from tests.support.api import Api, eventually, injected
-from tests.support.model import ScriptedModel, data_of, fact
+from benchmarks.faults.cluster import running_cluster
+from benchmarks.faults.model import running_model
+from benchmarks.faults.run import FAULTS, FaultRun
+from memory_graph.store.database import blocking_driver
+from tests.support.api import Api, injected
+from tests.support.programs import redis_server
 
-RESUMES_WITHIN = 60
-
-
-def copy_the_statement(request):
-    return fact(data_of(request)["sentences"][0]["text"])
+KINDS = [
+    "lost_or_repeated",
+    "leaked",
+    "unverified",
+    "stuck",
+    "slow_to_resume",
+    "wrong_answers",
+    "unexpected_errors",
+]
 
 
 @pytest.fixture(scope="module")
-def model():
-    scripted = ScriptedModel()
-    scripted.usual["extractor"] = copy_the_statement
-    yield scripted
-    scripted.close()
+def run(own_neo4j, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    with running_model() as model, running_cluster(folder, str(redis_server()), model.url) as cluster:
+        run = FaultRun(cluster, model, seed=1, pause_seconds=0.3, calm_seconds=0)
+        run.violations = run.run(seconds=0, clients=2)
+        yield run
 
 
-@pytest.fixture(scope="module")
-def cluster(own_neo4j, tmp_path_factory, model):
-    with Cluster(tmp_path_factory.mktemp("cluster"), model) as running:
-        # The first job waits for Neo4j's planner and LiteLLM's import, while other workers start theirs.
-        user = running.api.agent().user()
-        session = user.session()
-        session.complete(session.prepare("I love tea."))
-        eventually(lambda: time.sleep(0.2) or user.facts("id"), seconds=300)
-        yield running
+def test_every_fault_and_action_took_place(run):
+    assert run.faults == dict.fromkeys(FAULTS, 1)
+    assert {"chat", "prepare_and_complete", "edit", "delete", "erase_fact", "erase_user", "revoke"} <= set(
+        run.done
+    )
+    assert set(run.servers.retries) == {"no answer", "DATABASE_UNAVAILABLE", "MODEL_FAILED"}
+    assert run.checks.carried_over() > 0
 
 
-class Customer:
-    """Talks without pause, and retries whatever was not acknowledged, as a careful client does."""
-
-    def __init__(self, user):
-        self.user, self.session, self.acknowledged = user, user.session(), []
-
-    def talk(self, stop):
-        for n in count():
-            if stop.wait(0.2):
-                return
-            self.acknowledged.append(eventually(lambda n=n: self._try(n), seconds=300))
-
-    def _try(self, n):
-        with suppress(httpx.TransportError):
-            prepare = "mutation ($i: TurnInput!) { turnPrepare(input: $i) { turn { id } } }"
-            answer = self.user.api.send(
-                prepare, i=self.session.input(f"I love brand{n}x.", idempotencyKey=str(n))
-            )
-            if answer["data"]:
-                complete = "mutation ($i: TurnCompleteInput!) { turnComplete(input: $i) { turn { id } } }"
-                answer = self.user.api.send(
-                    complete, i={"turnId": answer["data"]["turnPrepare"]["turn"]["id"], "reply": "Noted."}
-                )
-            if answer["data"]:
-                return answer["data"]["turnComplete"]["turn"]["id"]
-            assert answer["errors"][0]["extensions"]["code"] == "DATABASE_UNAVAILABLE"
-        time.sleep(0.2)
-        return None
-
-    def has_a_fact_from_turn(self, index):
-        answer = self.user.api.send(
-            "query ($id: ID!) { user(id: $id) { facts { totalCount } } }", id=self.user.id
-        )
-        time.sleep(0.2)
-        return "errors" not in answer and answer["data"]["user"]["facts"]["totalCount"] >= index
+@pytest.mark.parametrize("kind", KINDS)
+def test_there_is_no_violation(run, kind):
+    assert run.violations[kind] == []
 
 
-@pytest.mark.parametrize("part", ["worker", "api", "redis", "neo4j"])
-def test_nothing_is_lost_or_repeated_when_a_part_is_killed(cluster, model, part):
-    agent, stop, gate = cluster.api.agent(), threading.Event(), threading.Event()
-    customers = [Customer(agent.user(name)) for name in ("ana", "ben")]
-    with ThreadPoolExecutor(len(customers)) as pool:
-        talking = [pool.submit(customer.talk, stop) for customer in customers]
-        try:
-            eventually(lambda: all(customer.has_a_fact_from_turn(2) for customer in customers))
-            in_a_job = threading.Event()
-            model.script(
-                "extractor", lambda request: (in_a_job.set(), gate.wait(60), copy_the_statement(request))[-1]
-            )
-            assert in_a_job.wait(60)
-            cluster.kill(part)
-            gate.set()
-            time.sleep(1)
-            cluster.start(part)
-            following = [len(customer.acknowledged) + 1 for customer in customers]
-            eventually(lambda: all(map(Customer.has_a_fact_from_turn, customers, following)), RESUMES_WITHIN)
-        finally:
-            stop.set()
-            gate.set()
-    for each in talking:
-        each.result()
-    agent.settle()
-
-    for customer in customers:
-        turns = customer.session.turns(
-            "id state extracted { sources { totalCount } history { kind } } extraction { state }"
-        )
-        once = {
-            "state": "COMPLETED",
-            "extracted": [{"sources": {"totalCount": 1}, "history": [{"kind": "LEARNED"}]}],
-            "extraction": {"state": "DONE"},
-        }
-        assert turns == [{"id": id, **once} for id in customer.acknowledged]
-        assert customer.session.read("verify { intact }") == {"verify": {"intact": True}}
-    assert cluster.api.http.get("/health").json()["status"] == "ok"
-
-
-def test_more_servers_and_workers_share_the_work_and_see_each_others_edits(cluster, model):
-    worker, server = cluster.rastro("worker"), cluster.rastro("serve", data_dir="second")
-    agent, other = cluster.api.agent(), Api(server.url)
-    calls, users = len(model.requests["extractor"]), [agent.user(str(n)) for n in range(6)]
+def test_more_servers_and_workers_share_the_work_and_see_each_others_edits(run):
+    run.cluster.start("second-worker")
+    api, other = map(Api, run.cluster.urls)
+    agent, calls = api.agent(), run.model.extractions
+    users = [agent.user(str(n)) for n in range(6)]
     with ThreadPoolExecutor(len(users)) as pool:
-        list(pool.map(lambda user: [user.say(f"I love brand{n}x.") for n in range(3)], users))
+        list(pool.map(lambda user: [user.say(f"I love zq{letter * 9}x.") for letter in "bcd"], users))
 
-    assert len(model.requests["extractor"]) - calls == sum(len(user.facts()) for user in users) == 18
+    assert run.model.extractions - calls == sum(len(user.facts()) for user in users) == 18
     other.edit(users[0].facts()[0], "Loves pottery.")
     assert injected(users[0].ask("Hello"), "BLOCK_0")[0] == "Loves pottery."
-    assert (worker.stop(), server.stop()) == (0, 0)
+    assert run.cluster.stop("second-worker") == 0
+
+
+@pytest.fixture
+def tamper(run):
+    """Sets a node's property behind Rastro's back, for the length of a block."""
+
+    @contextmanager
+    def changed(node_id, label, name, value):
+        change = f"MATCH (n:{label} {{id: $id}}) WITH n, n.{name} AS old SET n.{name} = $value RETURN old"
+        with blocking_driver(run.cluster.login) as driver:
+            [[old]] = driver.execute_query(change, id=node_id, value=value).records
+            yield
+            driver.execute_query(change, id=node_id, value=old)
+
+    return changed
+
+
+@pytest.fixture(scope="module")
+def kept(run):
+    """A turn of a user who was not erased."""
+    user = next(user for user in run.ledger.users if not user.erased)
+    session_id, [turn] = list(user.sessions.items())[-1]
+    found = Api(run.cluster.urls[0]).node(turn.id, "userMessage { id } extraction { id } extracted { id }")
+    ids = {"message": found["userMessage"], "job": found["extraction"], "fact": found["extracted"][0]}
+    return SimpleNamespace(
+        turn=turn, session_id=session_id, **{name: each["id"] for name, each in ids.items()}
+    )
+
+
+def names(violations, *ids):
+    found = " ".join(violations)
+    return all(each in found for each in ids)
+
+
+def test_the_checks_find_a_changed_message_and_an_erased_word_in_the_store(run, tamper, kept):
+    erased = next(name for name, marker in run.ledger.markers.items() if marker.erased)
+    with tamper(kept.message, "Item", "text", f"I love {erased}."):
+        assert names(run.checks.lost_or_repeated(), kept.turn.id)
+        assert names(run.checks.unverified(), kept.session_id)
+        assert names(run.checks.leaked(), kept.message, erased)
+
+
+def test_the_checks_find_a_stuck_job_and_turn(run, tamper, kept):
+    with tamper(kept.job, "Job", "state", "RUNNING"), tamper(kept.turn.id, "Turn", "state", "CALLING"):
+        assert names(run.checks.stuck(), kept.job, kept.turn.id)
+
+
+def test_the_checks_find_a_deletion_that_was_acknowledged_and_not_done(run, kept):
+    kept.turn.deleted = True
+    run.ledger.take_back(kept.turn.markers)
+    run.checks.prompt_every_user()
+
+    assert names(run.checks.lost_or_repeated(), kept.turn.id)
+    assert names(run.checks.leaked(), f"holds {kept.turn.markers[0]}, which had been taken back")
+
+
+def test_a_server_stops_in_good_order_after_all_that(run):
+    assert run.cluster.stop("server-2") == 0
