@@ -9,7 +9,7 @@ _MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expir
 _MEMORY_IN_DEPTH = """
     deletedAt erasure quarantined quarantineReason typeLabel extractor extractorVersion portraits summaries
     digests user extractedAt sources revisions history injections receivingSessions impact withheldQuotes
-    unfinishedErasure
+    unfinishedErasure replacedAt
 """
 _DERIVED = "text current createdAt writer injections receivingSessions sources withheld erasure"
 _TALLY = """
@@ -20,13 +20,13 @@ _TALLY = """
 _DECLARED: dict[KeyRole, dict[str, str]] = {
     KeyRole.END_USER: {
         "Query": "viewer",
-        "Mutation": "sessionStart chat",
+        "Mutation": "sessionStart chat turnRestore",
         "Subscription": "chat",
         "Viewer": "keyId role expiresAt agent user sessions session",
         "Agent": "name",
         "User": "externalId name email timeZone",
         "Session": "number mode externalId startedAt endedAt turns turn turnCount",
-        "Turn": "index at state userMessage reply",
+        "Turn": "index at state replacedAt userMessage reply",
         "Message": "role text at",
         "ChatEvent": "delta turn",
         "SessionPayload": "session",

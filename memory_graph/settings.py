@@ -101,6 +101,8 @@ class Settings(BaseSettings):
     recall_tokens: NonNegativeInt = 1000
     """The most tokens of facts and excerpts recalled for a message."""
 
+    tool_wait_seconds: PositiveFloat = 10
+    """A turn that has waited this long for a tool's result is extracted from, as the result may never come."""
     session_idle_minutes: Period = 30
     """A session with no turn for this long is ended."""
     stale_after_days: Period = 90

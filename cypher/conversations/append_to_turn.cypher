@@ -19,10 +19,12 @@ WHERE session.event_count = $expected.event_count AND session.erasure_id IS NULL
 SET counter.changes = counter.changes + 1, session += $head, session.last_active_at = now
 MERGE (turn:Turn {id: $turn.id})
 SET turn += $turn
-FOREACH (once IN CASE WHEN $opens THEN [1] ELSE [] END | CREATE (session)-[:HAS_TURN]->(turn) SET turn.at = now)
+FOREACH (once IN CASE WHEN $opens THEN [1] ELSE [] END |
+  CREATE (session)-[:HAS_TURN]->(turn) SET turn.at = coalesce(turn.at, now)
+)
 FOREACH (properties IN $messages |
   CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
-  SET message = properties, message.at = now, message.changed = counter.changes
+  SET message = properties, message.at = coalesce(properties.at, now), message.changed = counter.changes
 )
 FOREACH (properties IN $references |
   MERGE (reference:Item {id: properties.id})
@@ -35,7 +37,19 @@ FOREACH (properties IN $manifests |
   SET manifest = properties, manifest.at = now
 )
 FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())
+// Each call of a tool loop puts the early extraction off, and the reply's own takes its place unless it has begun.
+FOREACH (properties IN $early_jobs |
+  MERGE (job:Job {key: properties.key}) ON CREATE SET job = properties
+  FOREACH (once IN CASE job.state WHEN 'QUEUED' THEN [1] ELSE [] END |
+    SET job.due_at = datetime.realtime() + duration({milliseconds: $tool_wait_ms})
+  )
+)
 WITH counter, turn
+CALL () {
+  UNWIND $superfluous_keys AS key
+  MATCH (job:Job {key: key}) WHERE job.state = 'QUEUED'
+  DELETE job
+}
 CALL (turn) {
   UNWIND $edges AS properties
   MATCH (item:Item {id: properties.item_id})

@@ -9,7 +9,8 @@ RETURN COLLECT {
     WHERE (message.text CONTAINS wanted.reply OR message.erasure_id IS NOT NULL)
       AND ($calling IS NULL OR message.tool_calls_json CONTAINS $calling)
   }
-  WITH session, turn ORDER BY session.running IS NOT NULL AND turn.index = session.turn_count DESC, turn.id DESC
+  WITH session, turn ORDER BY session.running IS NOT NULL AND turn.index = session.turn_count DESC,
+    turn.replaced_at IS NULL DESC, turn.id DESC
   LIMIT $limit
   RETURN {
     session: properties(session),

@@ -2,7 +2,7 @@
 MATCH (:User {id: $opening.owner_id})-[:HAS_SESSION]->(session)
 WHERE session.last_active_at >= $opening.at AND session.mode = 'LIVE' AND session.deleted_at IS NULL
 MATCH (session)-[:HAS_TURN]->(turn)
-WHERE turn.id <> $opening.turn_id AND coalesce(turn.id IN $among, true)
+WHERE turn.id <> $opening.turn_id AND coalesce(turn.id IN $among, true) AND turn.replaced_at IS NULL
   AND (turn.state = 'COMPLETED' OR session.ended_at IS NOT NULL) AND coalesce(turn.channel, '') <> 'MCP'
   AND NOT EXISTS { MATCH (job:Job {subject_id: turn.id}) WHERE job.state <> 'DONE' }
 WITH turn, [

@@ -10,7 +10,7 @@ from graph_api.schema.payloads import Outcome, TurnPayload, mutation, outcome_of
 from graph_api.schema.turn_inputs import TurnCompleteInput, TurnContinueInput, TurnInput
 from graph_api.schema.turns import ChatEvent, Turn
 from memory_graph.access.conversation_rules import check_may_offer_tools
-from memory_graph.conversations import chat, turns
+from memory_graph.conversations import branching, chat, turns
 from memory_graph.conversations.references import Found
 from memory_graph.model import conversations as records
 from memory_graph.model.calls import OnDelta
@@ -35,7 +35,7 @@ class TurnMutations:
 
     @mutation(TurnPayload, "Stores a message and builds its prompt, for you to send to any model.")
     async def turn_prepare(self, info: Info, input: TurnInput) -> records.Turn:
-        return await turns.prepare_turn(info.context.services, input.request(info.context))
+        return await turns.prepare_turn(info.context.services, await input.request(info.context))
 
     @mutation(TurnPayload, "Stores tool steps and builds the prompt for your next call to the model.")
     async def turn_continue(self, info: Info, input: TurnContinueInput) -> records.Turn:
@@ -46,6 +46,13 @@ class TurnMutations:
         steps = [step.incoming() for step in input.steps or ()]
         found = [Found(each.name, each.kind, each.locator) for each in input.references or ()]
         return await turns.complete_turn(info.context.services, input.turn_id, input.reply, steps, found)
+
+    @mutation(
+        TurnPayload,
+        "Goes back to a replaced turn's branch, with its memories, and replaces the one in force.",
+    )
+    async def turn_restore(self, info: Info, id: strawberry.ID) -> records.Turn:
+        return await branching.restore_turn(info.context.services, id)
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ class TurnSubscriptions:
 
 async def _chat(info: Info, input: TurnInput, on_delta: OnDelta | None) -> records.Turn:
     check_may_offer_tools(info.context.key, input.tools)
-    return await chat.chat(info.context.services, input.request(info.context), chat.Call(on_delta))
+    return await chat.chat(info.context.services, await input.request(info.context), chat.Call(on_delta))
 
 
 async def _stream(info: Info, run: Callable[[OnDelta], Awaitable[object]]) -> AsyncGenerator[_Event, None]:

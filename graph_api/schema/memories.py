@@ -35,7 +35,14 @@ from memory_graph.model.vocabulary import (
     Role,
 )
 from memory_graph.store.paging import Page, Window
-from memory_graph.traces.sources import BUILT_ON, SOURCE_ROWS, SOURCES, Evidence, read_closings
+from memory_graph.traces.sources import (
+    BUILT_ON,
+    SOURCE_ROWS,
+    SOURCES,
+    Evidence,
+    read_closings,
+    read_first_sources,
+)
 
 
 @strawberry.type(
@@ -86,7 +93,10 @@ class Memory(Node):
     learned_at: datetime = described("When it was first said.")
     last_seen_at: datetime = described("When it was last said.")
     expires_at: datetime | None = described("From then on it is never recalled.")
-    deleted_at: datetime | None = described("When a builder deleted it.")
+    deleted_at: datetime | None = described("When a builder deleted it, or else its `replacedAt`.")
+    replaced_at: datetime | None = described(
+        "When it left memory, because every turn that said it was replaced."
+    )
     erasure: object = erasure_field()
     unfinished_erasure: object = unfinished_erasure_field()
     quarantined: bool = described("Whether it is held back from prompts, pending or after review.")
@@ -138,7 +148,7 @@ class Memory(Node):
     async def extracted_at(memory: Parent[records.Memory], info: Info) -> Evidence | None:
         if memory.provenance == Provenance.BUILDER_AUTHORED:
             return None
-        return next(iter((await info.context.loaders.page(SOURCES, memory.id, Window(1))).nodes), None)
+        return await info.context.loaders.load(read_first_sources, memory.id)
 
     sources = page_field(Connection[Source], SOURCES, "Every time it was said, in order.")
     revisions = loaded_field(list[Revision], read_revisions, "Every text that it has had, oldest first.")

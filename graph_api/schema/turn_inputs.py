@@ -8,7 +8,7 @@ from graph_api.context import Context
 from graph_api.schema.common import described
 from memory_graph.conversations.call_setup import checked_setup
 from memory_graph.conversations.incoming import IncomingMessage
-from memory_graph.conversations.turns import Continuation, TurnRequest
+from memory_graph.conversations.turns import Continuation, TurnRequest, replacing
 from memory_graph.model.conversations import ToolCall
 from memory_graph.model.vocabulary import Role
 
@@ -54,10 +54,15 @@ class TurnInput:
         "Sending it again in this session returns the first result, or retries a failed call.", default=UNSET
     )
     tools: JSON | None = described(_TOOLS, default=UNSET)
+    replaces: strawberry.ID | None = described(
+        "A turn of this session to regenerate or edit. It is replaced, with all that followed it.",
+        default=UNSET,
+    )
 
-    def request(self, context: Context) -> TurnRequest:
+    async def request(self, context: Context) -> TurnRequest:
         setup, key = checked_setup(context.services.settings, self.tools), self.idempotency_key or None
-        return TurnRequest(self.session_id, self.message, key, setup, prefetched=context.prefetched)
+        request = TurnRequest(self.session_id, self.message, key, setup, prefetched=context.prefetched)
+        return await replacing(context.services, request, self.replaces) if self.replaces else request
 
 
 @strawberry.input(description="Tool steps, after which the model is called again.")

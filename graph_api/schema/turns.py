@@ -49,6 +49,9 @@ class Turn(Node):
     state: TurnState = described("What it is waiting for, if anything.")
     channel: Channel = described("The way by which it came in.")
     error: str | None = described("Why its last call to the model failed, while it is FAILED.")
+    replaced_at: datetime | None = described(
+        "When a regeneration, an edit or another branch replaced it. It then reaches no prompt, and teaches nothing."
+    )
     why_not: object = why_not_field()
     diff: object = diff_field()
     session = node_field(SessionType, "session_id", "The session that it is part of.")

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
+from memory_graph.model.branches import Conversation
 from memory_graph.model.conversations import Agent, Message, Reference, Session
 from memory_graph.model.derived import Derived, Portrait, SessionSummary
+from memory_graph.model.erasures import MASK
 from memory_graph.model.memories import Memory
-from memory_graph.model.parts import REASONING, Line, Part
+from memory_graph.model.parts import REASONING, RESENT, Line, Part
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, SessionMode
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
@@ -58,10 +60,14 @@ class WorkingSet:
         self.parts: dict[Line, Part] = {}
         self.reasoning: dict[str, Line] = {}
         """By the id of the message whose tool calls it led to."""
+        self.masked_resends: dict[str, Line] = {}
+        """The lines of clients' histories that have lost words to an erasure, by their item."""
         self.index = RecallIndex()
         self._requested: set[str | None] = set()
         self._turns: dict[tuple[str, int], list[Message]] = {}
         self._record_bytes = self._part_bytes = self._reference_count = 0
+        self._turn_counts: dict[str, int] = {}
+        """By session. A new turn does not count as a change to its session, whose own count lags behind."""
         self._withdrawn: Withdrawn | None = None
         self._screen: Screen | None = None
         self._by_priority: list[Memory] | None = None
@@ -78,6 +84,17 @@ class WorkingSet:
 
     def turn(self, session_id: str, index: int) -> Sequence[Message]:
         return self._turns.get((session_id, index), ())
+
+    def turn_before(self, session_id: str, index: int) -> Sequence[Message]:
+        place = self.sessions[session_id].place_before(index)
+        return self.turn(place.session_id, place.index)
+
+    def conversation(self, session_id: str) -> Conversation:
+        return Conversation.around(session_id, self.sessions).counting(self._turn_counts)
+
+    def is_replaced(self, message: Message) -> bool:
+        session = self.sessions.get(message.session_id)
+        return session is not None and session.has_replaced(message.turn_index)
 
     def summary_of(self, session_id: str) -> SessionSummary | None:
         return self._summaries.get(session_id)
@@ -139,7 +156,7 @@ class WorkingSet:
         for message in changes.messages:
             self._put_message(message)
         for memory in changes.memories:
-            self._put_memory(memory)
+            self._put_memory(memory.with_replaced_apart())
         for reference in changes.references:
             of_session = self.references.setdefault(reference.session_id, {})
             self._reference_count += reference.locator not in of_session
@@ -185,6 +202,8 @@ class WorkingSet:
         # A provider refuses reasoning that no longer matches its signature.
         if part.prefix == REASONING and not part.erasure_id:
             self.reasoning[part.item_id] = line
+        if part.prefix.startswith(RESENT) and MASK in part.text:
+            self.masked_resends[part.item_id] = line
 
     def _put_session(self, session: Session) -> None:
         known = self.sessions.get(session.id)
@@ -192,6 +211,10 @@ class WorkingSet:
         if known and session.deleted_at and not known.deleted_at:
             for message in [m for m in self.messages.values() if m.session_id == session.id]:
                 self._drop_message(message)
+        elif known:
+            for index in set(known.replaced_indexes or ()) ^ set(session.replaced_indexes or ()):
+                for message in list(self.turn(session.id, index)):
+                    self._put_message(message)
 
     def _put_message(self, message: Message) -> None:
         if known := self.messages.get(message.id):
@@ -205,7 +228,8 @@ class WorkingSet:
         self._record_bytes += _size(message)
         turn = self._turns.setdefault((session.id, message.turn_index), [])
         insort(turn, message, key=lambda each: each.position)
-        if session.mode == SessionMode.LIVE and message.vectors:
+        self._turn_counts[session.id] = max(message.turn_index, self._turn_counts.get(session.id, 0))
+        if session.mode == SessionMode.LIVE and message.vectors and not self.is_replaced(message):
             spans = message.spans
             self.index.put_message(
                 IndexedMessage(

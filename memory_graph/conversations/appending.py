@@ -6,18 +6,21 @@ from collections import ChainMap
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from pydantic import InstanceOf
 
+from memory_graph.conversations.branching import take_branch
 from memory_graph.conversations.calls import lease_end
 from memory_graph.conversations.committing import TurnWrite, commit
+from memory_graph.conversations.fingerprints import of_setup
 from memory_graph.conversations.incoming import IncomingMessage, append_message
 from memory_graph.conversations.references import Found, as_references
-from memory_graph.extraction.queueing import extraction_jobs
+from memory_graph.extraction.queueing import early_extraction_jobs, extraction_jobs
 from memory_graph.memories.upkeep import request_upkeep
 from memory_graph.model.calls import CallSetup, Completion
 from memory_graph.model.chain import Chain
-from memory_graph.model.conversations import Message, Session, Turn
+from memory_graph.model.conversations import Message, Place, Session, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, erased
 from memory_graph.model.ids import fingerprint, new_id
 from memory_graph.model.manifest import Manifest
@@ -26,6 +29,7 @@ from memory_graph.model.parts import REASONING, Line, Part
 from memory_graph.model.vocabulary import Channel, Role, TurnState
 from memory_graph.prompts.building import PromptInputs
 from memory_graph.prompts.recording import record_prompt
+from memory_graph.prompts.resent import read_resent
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.services import Services
 from memory_graph.store.positions import Position
@@ -45,6 +49,10 @@ class Addition:
     setup: CallSetup = field(default_factory=CallSetup)
     references: Sequence[Found] = ()
     channel: Channel = Channel.GRAPHQL
+    after: Place | None = None
+    """The turn that a new one follows, if not the latest. The turns that followed it so far are replaced."""
+    as_resent: str | None = None
+    """A new turn's message as its client has it, which differs if words were erased from it."""
 
     @property
     def calls(self) -> bool:
@@ -118,6 +126,9 @@ async def append(
 async def _add(services: Services, position: Position, addition: Addition) -> TurnResult | None:
     """Stores the addition. Returns None if the position proved to be out of date, and nothing was stored."""
     session, now = position.session, services.now()
+    if addition.after and addition.after != session.tip:
+        await take_branch(services, session, addition.after)
+        return None
     knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
     memory = await services.working_sets.at_least(session.owner_id, position.counter, position.zone)
     counter = memory.counter
@@ -134,6 +145,7 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
     recording = None
     if addition.calls:
         inherited = await read_inherited(services.database, session, memory)
+        resent = await read_resent(services.database, addition.setup.history, memory)
         inputs = PromptInputs(
             position.agent,
             session,
@@ -143,6 +155,7 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
             addition.setup,
             now,
             inherited,
+            resent,
             ChainMap(reasoning, memory.reasoning),
         )
         model = services.chat_model(position.agent) if addition.state == TurnState.CALLING else None
@@ -155,12 +168,15 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
         turn=turn,
         chain=chain,
         messages=list(map(_unrecallable, added)) if turn.channel == Channel.MCP else added,
-        references=as_references(addition.references, session, memory, now),
+        references=as_references(addition.references, turn, memory, now),
         recording=recording,
         parts=recording.new_parts
         if recording
         else [Part.of(line, session.agent_id) for line in reasoning.values()],
         jobs=extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else [],
+        early_jobs=early_extraction_jobs(session, turn, now)
+        if turn.state == TurnState.AWAITING_TOOLS
+        else [],
         now=now,
     )
     if not await commit(services, write, memory):
@@ -179,6 +195,16 @@ def _unrecallable(message: Message) -> Message:
     return message.model_copy(update={"passages": (), "vectors": None, **quarantine(None)})
 
 
+def _fingerprints(services: Services, session: Session, addition: Addition) -> dict[str, Any]:
+    if addition.channel != Channel.OPENAI:
+        return {}
+    key, scope_id = services.trace_key, session.user_id or session.agent_id
+    return {
+        "fingerprint": fingerprint(key, scope_id, addition.as_resent or addition.said[0].text),
+        "setup_fingerprint": of_setup(key, scope_id, addition.setup),
+    }
+
+
 def _advanced(services: Services, session: Session, addition: Addition, now: datetime) -> Turn:
     turn = addition.turn or Turn(
         id=new_id("turn"),
@@ -186,14 +212,12 @@ def _advanced(services: Services, session: Session, addition: Addition, now: dat
         owner_id=session.owner_id,
         session_id=session.id,
         index=session.turn_count + 1,
-        at=now,
+        at=now
+        if addition.calls
+        else addition.said[0].at or now,  # Only a time that is sealed can be verified.
         state=addition.state,
         channel=addition.channel,
-        fingerprint=(
-            fingerprint(services.trace_key, session.user_id or session.agent_id, addition.said[0].text)
-            if addition.channel == Channel.OPENAI
-            else None
-        ),
+        **_fingerprints(services, session, addition),
     )
     return turn.model_copy(
         update={

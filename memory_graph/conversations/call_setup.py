@@ -30,7 +30,6 @@ def checked_setup(
         tools=as_json(tools, "tools"),
         system=system and settings.tool_limit.check(system, "system", may_be_empty=True),
         options=as_json(options, "options"),
-        history_turns=max(len(turns) - 1, 0),
         attachments=[
             (each.role, each.text, each.attachments) for turn in turns for each in turn if each.attachments
         ],

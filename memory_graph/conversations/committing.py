@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from memory_graph.cache.working_set import Changes, WorkingSet
+from memory_graph.extraction.queueing import early_key
 from memory_graph.model.base import epoch
 from memory_graph.model.chain import Chain
 from memory_graph.model.conversations import Message, Reference, Turn
@@ -37,6 +38,8 @@ class TurnWrite:
     recording: Recording | None
     parts: Sequence[Part]
     jobs: Sequence[Job]
+    early_jobs: Sequence[Job]
+    """They run only if the turn is not taken further in time."""
     now: datetime
 
     @property
@@ -51,7 +54,10 @@ async def commit(services: Services, write: TurnWrite, memory: WorkingSet) -> bo
     """Stores the write, unless something that it rests on has changed. Returns whether it did."""
     with services.metrics.stage("commit"):
         rows = await services.database.run(
-            "conversations/append_to_turn", expected=_guard(write), **_parameters(write)
+            "conversations/append_to_turn",
+            expected=_guard(write),
+            tool_wait_ms=int(services.settings.tool_wait_seconds * 1000),
+            **_parameters(write),
         )
     if not rows:
         return False
@@ -83,14 +89,18 @@ def _parameters(write: TurnWrite) -> dict[str, Any]:
         "session_id": turn.session_id,
         "now": epoch(write.now),
         "head": write.head,
-        "turn": turn.properties(without="at"),
+        "turn": turn.properties(without="at" if write.before or turn.at == write.now else ""),
         "opens": write.before is None,
-        "messages": [message.properties(without="at") for message in write.messages],
+        "messages": [
+            each.properties(without="at" if each.at == write.now else "") for each in write.messages
+        ],
         "references": [reference.properties() for reference in write.references],
         "parts": [part.properties() for part in write.parts],
         "manifests": [recording.manifest.properties(without="at")] if recording else [],
         "edges": recording.edges(write.position.received if write.before else ()) if recording else [],
         "jobs": [job.properties() for job in write.jobs],
+        "early_jobs": [job.properties() for job in write.early_jobs],
+        "superfluous_keys": [early_key(turn)] if write.jobs else [],
     }
 
 

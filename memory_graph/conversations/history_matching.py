@@ -1,19 +1,31 @@
-"""Finds the stored turns that a client's resent history stands for."""
+"""Finds the stored turns, and the branch of a conversation, that a client's resent history stands for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import AsyncIterator, Iterable, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
 
-from memory_graph.conversations.incoming import IncomingMessage
+from memory_graph.conversations.alignment import Alignment, align
+from memory_graph.conversations.likeness import (
+    Said,
+    Stored,
+    alike,
+    has_the_answer,
+    is_answered,
+    is_masked,
+    is_whole,
+    likeness,
+    reply_in,
+)
 from memory_graph.model.base import Value
-from memory_graph.model.conversations import Message, Session, Turn, reply_of
+from memory_graph.model.conversations import Message, Place, Session, Turn
 from memory_graph.model.ids import fingerprint
-from memory_graph.model.vocabulary import Role
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.services import Services
 
-Said = Sequence[IncomingMessage]
-"""One turn, as a client has it."""
-
+MATCHES = 20
+_MATCHES_OF_OLDER_TURNS = 3
+_LAST_TURNS = 3
+_BRANCHES = 5
 _START_OF_A_REPLY = 200
 
 
@@ -26,26 +38,7 @@ class MatchingTurn(Value):
 
     @property
     def is_latest(self) -> bool:
-        return self.turn.index == self.session.turn_count and is_running(self.session)
-
-
-def is_running(session: Session) -> bool:
-    return not (session.ended_at or session.deleted_at)
-
-
-def begins_with(stored: Sequence[Message], said: Said) -> bool:
-    return len(stored) >= len(said) and all(map(_alike, said, stored))
-
-
-def _alike(incoming: IncomingMessage, message: Message) -> bool:
-    """Whether a client's message is the stored one.
-
-    Clients strip replies, and write a call's arguments out again in their own way.
-    """
-    if incoming.tool_calls:
-        return [call.id for call in incoming.tool_calls] == [call.id for call in message.tool_calls]
-    stripped = message.model_copy(update={"text": message.text.strip()})
-    return replace(incoming, text=incoming.text.strip()).says_the_same_as(stripped)
+        return self.session.is_running and self.turn.place == self.session.tip
 
 
 @dataclass(frozen=True)
@@ -58,16 +51,21 @@ class HistoryMatcher:
     services: Services
     agent_id: str
     user_id: str | None
+    earlier: Sequence[Said]
+    current: Said
+
+    @property
+    def scope_id(self) -> str:
+        return self.user_id or self.agent_id
 
     async def matches(
         self, turns: Sequence[Said], limit: int, calling: str | None = None
     ) -> list[list[MatchingTurn]]:
         """Finds the stored turns that open as each of these does; with `calling`, those that made that call."""
-        key, scope_id = self.services.trace_key, self.user_id or self.agent_id
         wanted = [
             {
-                "fingerprint": fingerprint(key, scope_id, said[0].text),
-                "reply": _reply(said)[:_START_OF_A_REPLY],
+                "fingerprint": fingerprint(self.services.trace_key, self.scope_id, said[0].text),
+                "reply": reply_in(said)[:_START_OF_A_REPLY],
             }
             for said in turns
         ]
@@ -76,37 +74,82 @@ class HistoryMatcher:
         )
         return [list(map(MatchingTurn.model_validate, row["found"])) for row in rows]
 
-    def same(self, said: Said, stored: Sequence[Message]) -> bool:
-        """Whether a client's turn is the stored one.
+    async def candidates(self) -> tuple[list[MatchingTurn], list[MatchingTurn]]:
+        """Returns the stored turns that the history may end with, and those that open with the current message."""
+        # In this order, a copy of the request that has just moved the session on is found among the attempts.
+        *previous, attempts = await self.matches([*self.earlier[-1:], self.current[:1]], MATCHES)
+        endings = [each for found in previous for each in found]
+        if self.earlier and not any(has_the_answer(self.earlier[-1], each.messages) for each in endings):
+            # Its reply was changed, or it ends with turns that Rastro has not seen.
+            wanted = [self.earlier[-1][:1], *self.earlier[-_LAST_TURNS:-1]]
+            endings += [each for found in await self.matches(wanted, MATCHES) for each in found]
+        return [each for each in endings if not each.session.deleted_at], attempts
 
-        A user's client may have dropped the tool steps, or hung up before the reply was whole.
-        """
-        if len(said) == len(stored) and begins_with(stored, said):
-            return True
-        if not self.user_id or not begins_with(stored, said[:1]):
+    async def aligned(
+        self, session: Session, tips: Iterable[Place], *, named: bool = False
+    ) -> list[Alignment]:
+        """Aligns the history with the branches of the session's conversation that end at these turns."""
+        memory = await self.services.working_sets.current(session.owner_id)
+        conversation = memory.conversation(session.id)
+        first = conversation.sessions[conversation.start.session_id]
+        inherited = await read_inherited(self.services.database, first, memory)
+        return [align(self.earlier, memory, conversation, inherited, tip, named=named) for tip in tips]
+
+    async def in_named(self, session: Session) -> list[Alignment]:
+        """Aligns the history with the branch in force, and with those that end most as it does."""
+        [in_force] = await self.aligned(session, [session.tip], named=True)
+        if not (last := next(filter(is_answered, reversed(self.earlier)), None)):
+            return [in_force]
+        likenesses = {
+            place: likeness(last, in_force.turn(place)) for place in in_force.conversation.places[::-1]
+        }
+        tips = nlargest(_BRANCHES, filter(likenesses.get, likenesses), key=likenesses.__getitem__)
+        return [in_force, *await self.aligned(session, set(tips) - {session.tip}, named=True)]
+
+    async def in_unnamed(self, found: Sequence[MatchingTurn]) -> AsyncIterator[Alignment]:
+        """Yields the history's alignments with the branches of these turns, as far as they could be its own."""
+        tips: dict[str, set[Place]] = {}
+        for each in found:
+            tips.setdefault(each.session.id, {each.session.tip}).add(each.turn.place)
+        for session in {each.session.id: each.session for each in found}.values():
+            for alignment in await self.aligned(session, tips[session.id]):
+                if self.could_be_own(alignment):
+                    yield alignment
+
+    def could_be_own(self, alignment: Alignment) -> bool:
+        if self.earlier and not alignment.score:
             return False
-        heard, reply = _reply(said), reply_of(stored)
-        return not heard or bool(reply and (reply.text.strip().startswith(heard) or _alike(said[-1], reply)))
+        return not alignment.conflicts if self.user_id else alignment.is_exact
 
-    async def erased_turns(self) -> list[Sequence[Message]]:
+    async def completed(self, counterparts: Sequence[Stored]) -> list[Stored]:
+        """Fills in the turns that are stored in some other conversation. Those left empty were never seen."""
+        missing = {number: said for number, said in enumerate(self.earlier) if not counterparts[number]}
+        if not missing:
+            return list(counterparts)
+        found, completed = (
+            await self.matches(list(missing.values()), _MATCHES_OF_OLDER_TURNS),
+            list(counterparts),
+        )
+        masked = await self._masked_turns()
+        for (number, said), matches in zip(missing.items(), found, strict=True):
+            turns = (*(each.messages for each in matches), *masked)
+            completed[number] = next((turn for turn in turns if self._is_the_same(said, turn)), ())
+        return completed
+
+    async def _masked_turns(self) -> list[Stored]:
         """Returns the user's turns that an erasure masked or listed, by whatever route they came."""
         if not self.user_id:
             return []
         memory = await self.services.working_sets.current(self.user_id)
-        places = {(m.session_id, m.turn_index) for m in memory.messages.values() if m.withheld}
-        return [memory.turn(*place) for place in places]
+        places = {message.place for message in memory.messages.values() if message.withheld}
+        return [memory.turn(place.session_id, place.index) for place in places]
 
-    async def leads_up_to(self, earlier: Sequence[Said], session: Session, index: int) -> bool:
-        """Whether these are the turns before the session's turn `index`, or for a user the last of them."""
-        memory = await self.services.working_sets.current(session.owner_id)
-        inherited = await read_inherited(self.services.database, session, memory)
-        stored = [*inherited, *(memory.turn(session.id, each) for each in range(1, index))]
-        if len(stored) > len(earlier) and not (self.user_id and earlier):
-            return False
-        pairs = zip(reversed(earlier), reversed(stored), strict=False)
-        return all(self.same(said, turn) for said, turn in pairs if turn)
+    def _is_the_same(self, said: Said, stored: Stored) -> bool:
+        """Whether a client's turn is the stored one, with nothing around the two to go by.
 
-
-def _reply(said: Said) -> str:
-    last = said[-1]
-    return last.text.strip() if last.role == Role.ASSISTANT and not last.tool_calls else ""
+        A user's client may have dropped the tool steps or cut the reply short. Erased words stay out whatever it did.
+        """
+        if not self.user_id:
+            return is_whole(said, stored)
+        answered_alike = not is_answered(said) or has_the_answer(said, stored)
+        return alike(said[0], stored[0]) and (answered_alike or is_masked(stored[0]))

@@ -42,15 +42,27 @@ class IncomingMessage:
     spans: tuple[Span, ...] = ()
     vectors: bytes | None = None
     secrets: tuple[Span, ...] = ()
+    withheld: tuple[int, ...] | None = None
+    """As a stored message has them, if this one takes the place of one that lost words to an erasure."""
     prompt_injection: str | None = None
     """Why it looks like a prompt injection, if it does."""
+
+    def in_place_of(self, first: Message) -> "IncomingMessage":
+        """Returns it as the message of a regenerated turn, which the user has not said anew.
+
+        It keeps its time, so that what a builder has taken back since stays so, and what was erased stays out.
+        """
+        text = first.text if first.withheld else self.text
+        for start, end in first.withheld_spans:
+            text = text[:start] + MASK * (end - start) + text[end:]
+        return replace(self, text=text, at=first.at, withheld=first.withheld)
 
     def says_the_same_as(self, message: Message) -> bool:
         """Whether this is the stored message again.
 
         Words that were erased match any, so that a repeated request does not bring them back.
         """
-        if message.erasure_id:
+        if message.erasure_id or message.withheld:
             alike = (stored in (own, MASK) for own, stored in zip(self.text, message.text, strict=False))
             same_text = self.role == Role.TOOL or (len(self.text) == len(message.text) and all(alike))
             return same_text and (self.role, self.tool_call_id) == (message.role, message.tool_call_id)
@@ -159,6 +171,7 @@ def append_message(
         vectors=incoming.vectors,
         embedding_model=services.embedder.name if incoming.vectors else None,
         secrets=tuple(chain.from_iterable(incoming.secrets)) or None,
+        withheld=incoming.withheld,
         quarantine_reason=prompt_injection,
         review_state=ReviewState.OPEN if prompt_injection else None,
         position=events.length + 1,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memory_graph.cache.working_set import WorkingSet
 from memory_graph.model.checks import TextLimit, checked_label
-from memory_graph.model.conversations import Reference, Session
+from memory_graph.model.conversations import Reference, Turn
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import new_id
 from memory_graph.store.paging import Listing
@@ -39,17 +39,21 @@ def checked_references(reported: Sequence[Found]) -> list[Found]:
 
 
 def as_references(
-    reported: Sequence[Found], session: Session, memory: WorkingSet, now: datetime
+    reported: Sequence[Found], turn: Turn, memory: WorkingSet, now: datetime
 ) -> list[Reference]:
     """Returns the records to store. One whose locator the session already has keeps its id, and so updates it."""
-    known = memory.references.get(session.id, {})
-    scope = {"agent_id": session.agent_id, "owner_id": session.owner_id, "session_id": session.id}
+    known = memory.references.get(turn.session_id, {})
+    scope = {"agent_id": turn.agent_id, "owner_id": turn.owner_id, "session_id": turn.session_id}
+    replaced = memory.sessions[turn.session_id].has_replaced(turn.index)
+    in_force = {locator for locator, reference in known.items() if not reference.replaced}
     return [
         Reference(
             id=known[each.locator].id if each.locator in known else new_id("reference"),
             reported_at=now,
+            replaced=replaced or None,
             **scope,
             **each._asdict(),
         )
         for each in reported
+        if not (replaced and each.locator in in_force)
     ]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from memory_graph.conversations.appending import Addition, TurnResult, append
@@ -18,12 +18,13 @@ from memory_graph.embedding.passages import Prefetched
 from memory_graph.extraction.job import learn_now
 from memory_graph.model.calls import CallSetup
 from memory_graph.model.checks import TextLimit, invalid
-from memory_graph.model.conversations import Message, Turn
+from memory_graph.model.conversations import Message, Place, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, no_model
 from memory_graph.model.ids import lookup_key
 from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
 from memory_graph.services import Services
 from memory_graph.store.disk import using_the_reserve
+from memory_graph.store.nodes import require
 from memory_graph.store.positions import Position, read_position
 
 _LONGEST_KEY = 32_000
@@ -41,6 +42,10 @@ class TurnRequest:
     channel: Channel = Channel.GRAPHQL
     prefetched: Prefetched | None = None
     """The message's embedding, if it is already under way."""
+    after: Place | None = None
+    """The turn that it follows, if not the latest. The turns that followed that one so far are replaced."""
+    regenerates: Message | None = None
+    """The same message, as the user first said it."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,17 @@ class Continuation:
     references: Sequence[Found] = ()
 
 
+async def replacing(services: Services, request: TurnRequest, turn_id: str) -> TurnRequest:
+    """Returns the request as one that regenerates or edits a turn of its session."""
+    turn = await require(services.database, Turn, turn_id, "replaces")
+    if turn.session_id != request.session_id:
+        raise invalid("replaces", "This turn is not one of that session's.")
+    at = await read_position(services.database, turn_id=turn.id)
+    same = IncomingMessage(Role.USER, request.message).says_the_same_as(at.messages[0])
+    after = at.session.place_before(turn.index)
+    return replace(request, after=after, regenerates=at.messages[0] if same else None)
+
+
 async def prepare_turn(
     services: Services, request: TurnRequest, state: TurnState = TurnState.PREPARED
 ) -> TurnResult:
@@ -58,6 +74,7 @@ async def prepare_turn(
     incoming = checked_message(
         IncomingMessage(Role.USER, request.message), "message", services.settings, "message", request.channel
     )
+    opening = incoming.in_place_of(request.regenerates) if request.regenerates else incoming
     setup, steps = request.setup, _checked_steps(request.steps, services)
     references, key = checked_references(request.references), request.idempotency_key
     if key is not None:
@@ -75,20 +92,26 @@ async def prepare_turn(
         _check_can_call(services, position, state)
         first = TurnState.LEARNING if position.session.mode == SessionMode.TRAINING else state
         # With no key to go by, a failed last turn is retried by sending its message again.
-        if turn and same and ((key and turn.key == key) or has_failed(services, turn)):
+        if turn and same and ((key and turn.key == key) or _is_a_retry(services, request, position)):
             return Addition(turn, (), first, key, setup)
         if position.session.ended_at:
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
         if position.session.channel == Channel.MCP:
             raise _conflict("sessionId", "This session only records calls over MCP. Start another.")
-        return Addition(None, said, first, key, setup, references, request.channel)
+        if request.after and turn and turn.state == TurnState.LEARNING and is_being_answered(services, turn):
+            raise _conflict(
+                "replaces", "The agent is still learning from the latest turn. Wait for its reply."
+            )
+        return Addition(
+            None, said, first, key, setup, references, request.channel, request.after, incoming.text
+        )
 
     read = partial(read_position, services.database, session_id=request.session_id, key=key)
     while True:
         cached = services.positions.take(request.session_id)
-        result = await append(
-            services, read, analyse(services, [incoming, *steps], request.prefetched), decide, cached
-        )
+        embedding = analyse(services, [opening, *steps], request.prefetched)
+        # Only a write can check a cached position, and a branch is taken before the write.
+        result = await append(services, read, embedding, decide, None if request.after else cached)
         if result.state != TurnState.LEARNING:
             return result
         if not result.repeated:
@@ -188,6 +211,15 @@ async def record_turn(
 
     read = partial(read_position, services.database, session_id=session_id, key=key)
     return await append(services, read, analyse(services, said), decide)
+
+
+def _is_a_retry(services: Services, request: TurnRequest, position: Position) -> bool:
+    """Whether a request with the last turn's message takes that turn up again, as it failed in the same place."""
+    turn = position.turn
+    if not turn or turn.replaced_at or not has_failed(services, turn):
+        return False
+    as_it_stands = len(position.messages) == 1 + len(request.steps)
+    return not request.after or (as_it_stands and request.after == position.session.place_before(turn.index))
 
 
 def _needs_a_call(services: Services, turn: Turn, wanted: TurnState) -> bool:

@@ -52,7 +52,7 @@ class Exchange:
             ]
 
         utterances = spoken(messages)
-        earlier = spoken(talk.turn(messages[0].session_id, messages[0].turn_index - 1))
+        earlier = spoken(talk.turn_before(messages[0].session_id, messages[0].turn_index))
         hidden = {
             each.message_id: policy.findings_in(each.text) if policy else []
             for each in (*earlier, *utterances)

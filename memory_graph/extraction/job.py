@@ -10,6 +10,7 @@ from memory_graph.extraction.exchange import Exchange
 from memory_graph.extraction.late_embedding import embed_missed
 from memory_graph.extraction.revisiting import jobs_owed
 from memory_graph.extraction.screening import clean_span, prompt_injection_in, screened
+from memory_graph.extraction.timing import put_aside
 from memory_graph.memories.commitments import close, reopen_others
 from memory_graph.memories.comparing import Observation
 from memory_graph.memories.draft import Draft, change_memories
@@ -28,7 +29,7 @@ from memory_graph.model.vocabulary import (
     Rejection,
     SessionMode,
 )
-from memory_graph.queue.lanes import Attempt, InlineAttempt, add_jobs
+from memory_graph.queue.lanes import Attempt, InlineAttempt, Outdated, add_jobs
 from memory_graph.rules import RULES_VERSION, extract_by_rules
 from memory_graph.rules.candidates import Candidate, Closure, OpenCommitment, Proposal, Span
 from memory_graph.rules.lessons import LESSONS_VERSION, asks_to_keep_secret, corrects
@@ -44,6 +45,9 @@ async def extract_turn(attempt: Attempt) -> None:
     services = attempt.services
     position = await read_position(services.database, turn_id=attempt.job.subject_id)
     await embed_missed(services, position.messages)
+    # A Training turn that its request waits for is no job that could be put aside.
+    if position.turn and not isinstance(attempt, InlineAttempt) and await put_aside(attempt, position.turn):
+        return None
     reading = Reading(
         attempt, position, await _exchange(services, position), services.background_model(position.agent)
     )
@@ -150,6 +154,8 @@ class Reading:
 
     def apply(self, closures: Sequence[Closure], observations: Sequence[Observation], draft: Draft) -> None:
         said = self.position.messages
+        if draft.working_set.is_replaced(said[0]):
+            raise Outdated
         # Words that were erased since still closed what they closed.
         if self.attempt.job.revisits and not any(each.erasure_id or each.withheld for each in said):
             reopen_others(draft, said[0].turn_id, {closure.commitment_id for closure in closures})

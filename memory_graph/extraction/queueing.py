@@ -15,6 +15,15 @@ def extraction_jobs(session: Session, turns: Iterable[Turn], now: datetime) -> l
     return [_job(JobKind.EXTRACTION, turn.id, session, now) for turn in spoken]
 
 
+def early_extraction_jobs(session: Session, turn: Turn, now: datetime) -> list[Job]:
+    """Returns the job for a turn that has called a tool, in case its client never sends the result."""
+    return [job.model_copy(update={"key": early_key(turn)}) for job in extraction_jobs(session, [turn], now)]
+
+
+def early_key(turn: Turn) -> str:
+    return f"early:{turn.id}"
+
+
 def closing_jobs(session: Session, unextracted: Iterable[Turn], now: datetime) -> list[Job]:
     """Returns the jobs that a session's end calls for. Post-processing comes last, to find every turn's facts."""
     if session.mode != SessionMode.LIVE:

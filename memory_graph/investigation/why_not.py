@@ -116,6 +116,8 @@ def _of_a_derived_text(item: Derived, manifest: Manifest) -> Explanation:
 def _not_in_force(stood: Change, manifest: Manifest) -> Explanation | None:
     if stood.kind == ChangeKind.ERASED:
         return Explanation(Verdict.ERASED, f"It had been erased {_at(stood)}.")
+    if stood.replaced_at:
+        return Explanation(Verdict.DELETED, "It had left memory with the replaced turn that it came from.")
     if stood.deleted_at:
         return Explanation(Verdict.DELETED, f"It had been deleted on {stood.deleted_at:%Y-%m-%d}.")
     if stood.review_state not in (None, ReviewState.RELEASED):

@@ -34,7 +34,7 @@ def close(draft: Draft, commitment_id: str, state: CommitmentState, evidence: So
     row = draft.memories.get(commitment_id)
     if not row or not row.standing or evidence.order < first_said(row):
         return
-    row = split(draft, row, evidence.order)
+    row, evidence = split(draft, row, evidence.order), evidence.model_copy(update={"closed_as": state})
     if row.state == CommitmentState.OPEN:
         # If it has a closing, a builder has reopened it, and only later words count.
         closings = (*row.closings, evidence)

@@ -22,6 +22,8 @@ class Observation:
     replaces: tuple[str, ...] = ()
     revisited: bool = False
     """Its turn is being extracted from again, because an earlier one was extracted from after it."""
+    restored: bool = False
+    """It is no new reading, but what its turn had given before it was replaced."""
 
     @property
     def source(self) -> Source:

@@ -94,14 +94,15 @@ class Draft:
     def _writes(self, memory: Memory) -> dict[str, Any]:
         before = self.before.get(memory.id)
         revised = before is None or before.revision != memory.revision
-        old_sources, old_closings = (before.sources, before.closings) if before else ((), ())
+        old_sources, old_closings = _links(before) if before else ((), ())
+        sources, closings = _links(memory)
         return {
             "properties": memory.properties() | {"folded_text": fold(memory.text)},
             "is_new": before is None,
             "revisions": [self._revision(memory).properties()] if revised else [],
             "changes": [change.properties() for change in self._changes[memory.id]],
-            "sources": _difference(old_sources, memory.sources),
-            "closings": _difference(old_closings, memory.closings),
+            "sources": _difference(old_sources, sources),
+            "closings": _difference(old_closings, closings),
         }
 
     def _revision(self, memory: Memory) -> Revision:
@@ -119,6 +120,10 @@ class Draft:
 def _spelling(text: str) -> str:
     """Accents and other marks stay, since "C" is not "C#" and "-5" is not "5"."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().removesuffix(".").split())
+
+
+def _links(memory: Memory) -> tuple[Sequence[Source], Sequence[Source]]:
+    return (*memory.sources, *memory.replaced_sources), (*memory.closings, *memory.replaced_closings)
 
 
 def _difference(old: Sequence[Source], new: Sequence[Source]) -> dict[str, list[Any]]:

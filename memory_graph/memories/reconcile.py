@@ -30,8 +30,12 @@ _FROM_THE_FIRST_STATEMENT = ("text", "vector", "tags", "expires_at", "due_at", "
 
 def reconcile(draft: Draft, observation: Observation) -> None:
     new, at = observation.memory, observation.source.order
-    kin = [memory for memory in draft if memory.kind == new.kind and not memory.merged_into_id]
-    known = extracted_before(observation, kin, draft)
+    kin = [
+        memory
+        for memory in draft
+        if memory.kind == new.kind and not (memory.merged_into_id or memory.replaced_at)
+    ]
+    known = None if observation.restored else extracted_before(observation, kin, draft)
     if (known and not observation.revisited) or any(taken_back(observation, memory) for memory in kin):
         return
     twins, rivals = twins_and_rivals(observation, [memory for memory in kin if not memory.deleted_at])
@@ -70,7 +74,7 @@ def _learn(draft: Draft, new: Memory, rivals: Sequence[Memory]) -> None:
     overruled = (r for r in rivals if r.by_builder and r.standing and first_said(r) < at and not new.of_agent)
     if new.standing and (builders := next(overruled, None)):
         new = new.model_copy(update=quarantine(CONFLICT) | {"conflicts_with_id": builders.id})
-    draft.add(new, ChangeKind.LEARNED, new.learned_at)
+    draft.add(new, ChangeKind.RESTORED if new.id in draft.memories else ChangeKind.LEARNED, new.learned_at)
     if not new.standing:
         return
     earlier = [r if r.by_builder else split(draft, draft.memories[r.id], at) for r in rivals]

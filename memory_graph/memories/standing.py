@@ -21,11 +21,11 @@ async def delete_memory(services: Services, kind: MemoryKind, memory_id: str, au
 
 
 def delete(draft: Draft, memory: Memory) -> Memory:
-    if memory.deleted_at:
+    if memory.deleted_at and not memory.replaced_at:
         return memory
     undecided = memory.review_state == ReviewState.OPEN
     review = decision(draft, ReviewState.DISMISSED) if undecided else {}
-    return draft.withdraw(memory, ChangeKind.DELETED, deleted_at=draft.now, **review)
+    return draft.withdraw(memory, ChangeKind.DELETED, deleted_at=draft.now, replaced_at=None, **review)
 
 
 def decision(draft: Draft, state: ReviewState) -> dict[str, Any]:
@@ -49,7 +49,7 @@ async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, a
         twin = draft.twin_of(memory.text) if kind == MemoryKind.FACT else None
         deleted_at, memory = (
             memory.deleted_at,
-            draft.change(memory, ChangeKind.RESTORED, deleted_at=None, **review),
+            draft.change(memory, ChangeKind.RESTORED, deleted_at=None, replaced_at=None, **review),
         )
         since = (
             m for m in draft if m.standing and m.learned_at > deleted_at and last_said(m) > last_said(memory)

@@ -67,6 +67,8 @@ def split(draft: Draft, memory: Memory, at: Order) -> Memory:
         "sources": tuple(source for source in memory.sources if source not in later),
         "last_seen_at": earlier[-1][0],
         "corrected": False,
+        "replaced_sources": (),
+        "replaced_closings": (),
     }
     if memory.state:
         own |= {"state": CommitmentState.OPEN, "status": MemoryStatus.ACTIVE, "closings": ()}

@@ -12,7 +12,7 @@ from memory_graph.model.attachments import Attachment, RecordedAttachment, with_
 from memory_graph.model.conversations import Message
 from memory_graph.model.erasures import ERASED
 from memory_graph.model.manifest import Contents, Detail, Entry, ids_in
-from memory_graph.model.parts import REASONING, Part
+from memory_graph.model.parts import REASONING, RESENT, Line, Part
 
 FORGED_TAG = re.compile(r"[<＜﹤](?=[\W_]{0,16}recalled)", re.IGNORECASE)
 """The bracket of whatever could pass for the tags around recalled memory."""
@@ -50,16 +50,23 @@ def attachments_of(detail: Detail, contents: Contents) -> list[RecordedAttachmen
     ]
 
 
+def as_resent(line: Line) -> dict[str, Any]:
+    """Returns the message that a line of a client's history holds, in OpenAI's chat format."""
+    held = {"content": ERASED} if line.text == ERASED else json.loads(line.text)
+    return {"role": line.prefix.removeprefix(RESENT)} | held
+
+
 def _message(entry: Entry, held: Sequence[Part | Message]) -> dict[str, Any]:
-    messages = [each for each in held if isinstance(each, Message)]
+    said = (each for each in held if isinstance(each, Message) or each.prefix.startswith(RESENT))
+    messages = [each.as_sent() if isinstance(each, Message) else as_resent(each.line) for each in said]
     if isinstance(entry, str):
-        return messages[0].as_sent()
-    parts = [each for each in held if isinstance(each, Part)]
+        return messages[0]
+    parts = [each for each in held if isinstance(each, Part) and not each.prefix.startswith(RESENT)]
     lines = "\n".join(part.prefix + part.text for part in parts if part.prefix != REASONING)
     if isinstance(entry, list):
         return {"role": "system", "content": lines}
-    texts = [lines, *(FORGED_TAG.sub("&lt;", message.text) for message in messages)]
-    sent = messages[-1].as_sent() if messages else {"role": "assistant"}
+    texts = [lines, *(FORGED_TAG.sub("&lt;", message["content"]) for message in messages)]
+    sent = messages[-1] if messages else {"role": "assistant"}
     reasoning = next((_parsed(part) for part in parts if part.prefix == REASONING), None) or {}
     return sent | {"content": "\n\n".join(filter(None, texts))} | reasoning
 

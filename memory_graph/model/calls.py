@@ -6,6 +6,7 @@ from typing import Any
 
 from memory_graph.model.attachments import Attachment
 from memory_graph.model.conversations import ToolCall
+from memory_graph.model.parts import Line
 from memory_graph.model.vocabulary import Role
 
 REASONING_FIELDS = "reasoning_content", "thinking_blocks", "reasoning_items"
@@ -13,6 +14,16 @@ REASONING_FIELDS = "reasoning_content", "thinking_blocks", "reasoning_items"
 
 OnDelta = Callable[[dict[str, Any]], None]
 """Hears each piece of a streamed reply, as the `delta` of one of OpenAI's chunks."""
+
+
+@dataclass(frozen=True)
+class ResentTurn:
+    """One turn of the history that a client sent."""
+
+    stored_ids: tuple[str, ...]
+    """The messages of the stored turn that it stands for, if there is one."""
+    messages: tuple[str | Line, ...]
+    """Each as the id of the stored one that says the same, or else as a line that holds it."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +35,8 @@ class CallSetup:
     system: str | None = None
     options: str | None = None
     """As JSON, in OpenAI's terms, such as `temperature`."""
-    history_turns: int = 0
-    """How many of the turns before this one the client sent. They go whole, whatever the budget."""
+    history: Sequence[ResentTurn] = ()
+    """The turns before this one that the client sent. They go whole, whatever the budget."""
     attachments: Sequence[tuple[Role, str, tuple[Attachment, ...]]] = ()
     """In order, the role, text and attachments of each message that the client sent with any."""
     with_memory: bool = True

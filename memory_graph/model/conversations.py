@@ -1,9 +1,10 @@
 """Agents, users, sessions, turns and messages, as they are stored."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
+from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -42,6 +43,14 @@ class User(Erasable):
         return ZoneInfo(self.time_zone) if self.time_zone else UTC
 
 
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a turn is. Index 0 stands for the start of a conversation."""
+
+    session_id: str
+    index: int
+
+
 class Session(Erasable):
     owner_id: str
     """Whose counter guards it: its user, or the session itself if it has none."""
@@ -64,9 +73,47 @@ class Session(Erasable):
     head_seal: bytes = b""
     summary_id: str | None = None
     post_processed_at: Moment | None = None
+    replaced_indexes: tuple[int, ...] | None = None
+    """Its turns that have a `replaced_at`, in order. Working sets hold sessions, and no turns."""
+    forks: tuple[str, ...] | None = None
+    """For each turn that does not follow the one before it: its index, and the session and index that it follows."""
+    branched_counter: int | None = None
+    """The owner's counter when one of its turns was last replaced or restored."""
+
+    @property
+    def is_running(self) -> bool:
+        return not (self.ended_at or self.deleted_at)
+
+    @property
+    def tip(self) -> Place:
+        """The turn that the next one will follow."""
+        return self.place_before(self.turn_count + 1)
+
+    def has_replaced(self, index: int) -> bool:
+        return index in (self.replaced_indexes or ())
+
+    def place_before(self, index: int) -> Place:
+        return (self.forks and _read_forks(self.forks).get(index)) or Place(self.id, index - 1)
+
+    def indexes_before(self, index: int) -> Iterator[int]:
+        """Yields the turns of its own that led up to this one, latest first."""
+        while (place := self.place_before(index)).session_id == self.id and (index := place.index):
+            yield index
+
+    def forks_with(self, index: int, follows: Place) -> tuple[str, ...] | None:
+        forks = _read_forks(self.forks or ()) | {index: follows}
+        real = ((at, place) for at, place in forks.items() if place != Place(self.id, at - 1))
+        return tuple(f"{at} {place.session_id} {place.index}" for at, place in real) or None
+
+
+@lru_cache(256)
+def _read_forks(forks: tuple[str, ...]) -> dict[int, Place]:
+    return {int(at): Place(session_id, int(index)) for at, session_id, index in map(str.split, forks)}
 
 
 class Turn(Record):
+    joined = frozenset({"replaced_at"})
+
     owner_id: str
     session_id: str
     index: int
@@ -76,9 +123,17 @@ class Turn(Record):
     key: str | None = None
     fingerprint: str | None = None
     """Finds it again when a client resends it as history."""
+    setup_fingerprint: str | None = None
+    """Tells a regeneration from another request that has the same message."""
     call_count: int = 0
     calling_until: Moment | None = None
     error: str | None = None
+    replaced_at: Moment | None = None
+    """Written only when a branch is taken, which may be while the turn is still growing."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.session_id, self.index)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +183,10 @@ class Message(Reviewable):
     erasure_seal: bytes | None = None
 
     @property
+    def place(self) -> Place:
+        return Place(self.session_id, self.turn_index)
+
+    @property
     def sealed_texts(self) -> tuple[str | None, ...]:
         return self.text, self.name, self.tool_calls_json, self.tool_call_id
 
@@ -152,6 +211,10 @@ class Message(Reviewable):
         return self.text[: self.passages[-1]] if self.passages else self.text
 
     @property
+    def withheld_spans(self) -> tuple[tuple[int, int], ...]:
+        return _pairs(self.withheld or ())
+
+    @property
     def secret_spans(self) -> tuple[tuple[int, int], ...]:
         return _pairs(self.secrets or ())
 
@@ -160,20 +223,22 @@ class Message(Reviewable):
         return tuple(ToolCall(*call) for call in json.loads(self.tool_calls_json or "[]"))
 
     def as_sent(self) -> dict[str, Any]:
-        """The message in OpenAI's chat format. Stored manifests replay this, so it can never change."""
-        sent: dict[str, Any] = {"role": self.role.lower(), "content": self.text}
-        if self.tool_calls_json:
-            sent["tool_calls"] = [
-                {
-                    "id": call.id,
-                    "type": "function",
-                    "function": {"name": call.name, "arguments": call.arguments},
-                }
-                for call in self.tool_calls
-            ]
-        if self.tool_call_id:
-            sent["tool_call_id"] = self.tool_call_id
-        return sent
+        return as_sent(
+            self.role, self.text, self.tool_calls if self.tool_calls_json else (), self.tool_call_id
+        )
+
+
+def as_sent(role: Role, text: str, calls: Sequence[ToolCall], tool_call_id: str | None) -> dict[str, Any]:
+    """Returns a message in OpenAI's chat format. Stored manifests replay this, so it can never change."""
+    sent: dict[str, Any] = {"role": role.lower(), "content": text}
+    if calls:
+        sent["tool_calls"] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            for call in calls
+        ]
+    if tool_call_id:
+        sent["tool_call_id"] = tool_call_id
+    return sent
 
 
 class Reference(Record):
@@ -185,6 +250,8 @@ class Reference(Record):
     kind: str
     locator: str
     reported_at: Moment
+    replaced: bool | None = None
+    """Every turn that reported it has been replaced."""
 
 
 def _pairs(numbers: tuple[int, ...]) -> tuple[tuple[int, int], ...]:

@@ -42,6 +42,10 @@ class Source(Value):
     start: int
     end: int
     said_at: Moment
+    replaced: bool | None = None
+    """Its turn has been replaced, so it backs nothing."""
+    closed_as: CommitmentState | None = None
+    """The state that it gave a commitment, if it closed one."""
 
     @property
     def order(self) -> tuple[datetime, str, int]:
@@ -53,7 +57,8 @@ class Source(Value):
 
 class Memory(Reviewable):
     joined = frozenset(
-        {"sources", "closings", "former_texts", "corrected", "machine_text", "machine_source_ids"}
+        {"sources", "closings", "replaced_sources", "replaced_closings"}
+        | {"former_texts", "corrected", "machine_text", "machine_source_ids"}
     )
 
     kind: MemoryKind
@@ -69,6 +74,10 @@ class Memory(Reviewable):
     last_seen_at: Moment
     expires_at: Moment | None = None
     deleted_at: Moment | None = None
+    replaced_at: Moment | None = None
+    """When every turn that said it had been replaced. It then has a `deleted_at` too, which is no builder's."""
+    contradicted_ids: tuple[str, ...] | None = None
+    """The facts that it had contradicted then, and will again if it is restored."""
     withdrawn_at: Moment | None = None
     """When its text, or an earlier one, was last taken back."""
     withdrawn_counter: int | None = None
@@ -97,12 +106,24 @@ class Memory(Reviewable):
     # Read only for working sets.
     sources: tuple[Source, ...] = ()
     closings: tuple[Source, ...] = ()
+    replaced_sources: tuple[Source, ...] = ()
+    replaced_closings: tuple[Source, ...] = ()
     former_texts: tuple[str, ...] = ()
     machine_text: str | None = None
     """What a machine last wrote of a trajectory before a builder took it over, and from which facts."""
     machine_source_ids: tuple[str, ...] | None = None
     corrected: bool = False
     """A builder has written or changed it."""
+
+    def with_replaced_apart(self) -> "Memory":
+        """Returns a memory as it was read, with only those of its sources and closings that count."""
+        if not any(each.replaced for each in (*self.sources, *self.closings)):
+            return self
+        apart = {}
+        for name, read in ("sources", self.sources), ("closings", self.closings):
+            apart[name] = tuple(each for each in read if not each.replaced)
+            apart[f"replaced_{name}"] = tuple(each for each in read if each.replaced)
+        return self.model_copy(update=apart)
 
     @property
     def closing(self) -> Source | None:
@@ -177,6 +198,7 @@ class Change(Record):
     due_at: Moment | None = None
     expires_at: Moment | None = None
     deleted_at: Moment | None = None
+    replaced_at: Moment | None = None
     review_state: ReviewState | None = None
     superseded_by_id: str | None = None
     session_id: str | None = None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memory_graph.model.assembly import FORGED_TAG
 from memory_graph.model.conversations import Message
+from memory_graph.model.ids import kind_of
 from memory_graph.model.lines import frame_line
 from memory_graph.model.parts import Line
 from memory_graph.model.vocabulary import Role
@@ -44,4 +45,6 @@ def alternating(
 
 
 def _is_plain(group: Joined) -> bool:
-    return not group.lines and len(group.messages) == 1 and not FORGED_TAG.search(group.messages[0].text)
+    if group.lines or len(group.messages) > 1:
+        return False
+    return kind_of(group.messages[0].id) == "message" and not FORGED_TAG.search(group.messages[0].text)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 from memory_graph.cache.working_set import WorkingSet
 from memory_graph.model.calls import CallSetup
-from memory_graph.model.conversations import Agent, Message, Session
+from memory_graph.model.conversations import Agent, Message, Place, Session
 from memory_graph.model.lines import day, frame_line
 from memory_graph.model.parts import Line
 from memory_graph.model.vectors import unpack_vectors
@@ -17,6 +18,7 @@ from memory_graph.prompts.candidates import candidates, query_for
 from memory_graph.prompts.instructions import MEMORY_RULE, training_rule
 from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Section
+from memory_graph.prompts.resent import given_history
 from memory_graph.prompts.transcript import (
     MESSAGE_OVERHEAD,
     Transcript,
@@ -55,6 +57,8 @@ class PromptInputs:
     setup: CallSetup
     now: datetime
     inherited: Turns
+    resent: Turns
+    """For each turn of the client's history, the stored one that it stands for."""
     reasoning: Mapping[str, Line]
     """By the id of the message whose tool calls it led to."""
 
@@ -68,6 +72,8 @@ class PromptInputs:
 class Prompt:
     system: list[Line]
     conversation: list[Message | Joined]
+    resent: Mapping[str, Line]
+    """The lines that record those of its messages which no turn holds, by their id."""
     sections: dict[Layer, Section]
     cut_off: float | None
     omitted_turn_count: int
@@ -115,23 +121,25 @@ def _shares(wanted: dict[str, int], free: int) -> dict[str, int]:
 
 
 def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: int) -> Prompt:
-    memory, knowledge, session, now = inputs.memory, inputs.knowledge, inputs.session, inputs.now
-    message = inputs.turn[0]
+    memory, knowledge, now = inputs.memory, inputs.knowledge, inputs.now
+    session, message = memory.sessions[inputs.session.id], inputs.turn[0]
     # Each query over MCP is a first message.
     index = 1 if inputs.only_recalls else message.turn_index
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
     screen = memory.screen(inputs.agent, knowledge, now)
     inherited = [turn for each in inputs.inherited if (turn := screen.inheritable(each, session))]
-    before = memory.turn(session.id, index - 1) or next(reversed(inherited), ())
+    standing = (turn for turn in reversed(inherited) if not memory.is_replaced(turn[0]))
+    before = memory.turn(session.id, next(session.indexes_before(index), 0)) or next(standing, ())
     query = query_for(message.remembered_text, vectors, now.astimezone(memory.zone), before)
-    given = inputs.setup.history_turns
+    given = given_history(inputs.setup.history, inputs.resent, message, memory, screen)
     compaction, compacted = long_term.fill_compaction(
         memory, screen, session.id, index, rooms[Layer.COMPACTION]
     )
-    if given >= index - 1:
+    if all(Place(session.id, each) in given.places for each in session.indexes_before(index)):
         compaction, compacted = Section(0), 0
-    after = max(min(compacted, index - 1 - given), 0)
-    transcript = fill_transcript(memory, session.id, after, index, rooms[TRANSCRIPT], spare, inherited, given)
+    transcript = fill_transcript(
+        memory, session, compacted, index, rooms[TRANSCRIPT], spare, inherited, given
+    )
     agents_screen = knowledge.screen(inputs.agent, knowledge, now)
     sections = {
         Layer.AGENT_KNOWLEDGE: fill_knowledge(
@@ -151,7 +159,7 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
             memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
         )
     sent = {choice.line.item_id for section in sections.values() for choice in section.chosen}
-    sent |= {each.id for each in (*transcript.replayed, *transcript.given, *inputs.turn)}
+    sent |= {each.id for each in chain(transcript.replayed, inputs.turn, *inputs.resent)}
     # Turns that have scrolled out of the transcript can be recalled like any others.
     ranking = rank(memory.index, query, None if compacted or transcript.omitted_turn_count else session.id)
     found = candidates(memory, ranking, now, screen, sent)
@@ -181,9 +189,9 @@ def _lay_out(
     head += [line for layer in _ABOUT_THE_USER for line in block(layer)]
     if inputs.session.mode == SessionMode.TRAINING:
         head.append(frame_line(agent.id, training_rule(_taught_now(inputs))))
-    recalled = block(Layer.RECALLED)
+    recalled, given = block(Layer.RECALLED), transcript.given
     conversation = alternating(
-        transcript.replayed, [*transcript.given, *inputs.turn], recalled, inputs.reasoning
+        transcript.replayed, [*given.messages, *inputs.turn], recalled, inputs.reasoning
     )
 
     added = (line for each in conversation if isinstance(each, Joined) for line in each.lines)
@@ -192,12 +200,14 @@ def _lay_out(
     tokens: dict[str, int] = {layer: section.tokens for layer, section in sections.items()}
     tokens |= {
         "INSTRUCTIONS": framing + MESSAGE_OVERHEAD,
-        TRANSCRIPT: replayed + message_tokens(transcript.given),
+        TRANSCRIPT: replayed + message_tokens(given.messages),
         "TURN": message_tokens(inputs.turn),
         "TOOLS": count_tokens(inputs.setup.tools or ""),
     }
     in_order = {layer: sections[layer] for layer in _TAGS if layer in sections}
-    return Prompt(head, conversation, in_order, cut_off, transcript.omitted_turn_count, tokens, replayed)
+    return Prompt(
+        head, conversation, given.lines, in_order, cut_off, transcript.omitted_turn_count, tokens, replayed
+    )
 
 
 def _taught_now(inputs: PromptInputs) -> int:

@@ -72,7 +72,7 @@ def fill_block_0(
 def fill_references(memory: WorkingSet, session_id: str, room: int) -> Section:
     """Fills in the session's references, latest first, since "that one" is most likely the last found."""
     section = Section(room)
-    reported = memory.references.get(session_id, {}).values()
+    reported = (each for each in memory.references.get(session_id, {}).values() if not each.replaced)
     for reference in sorted(reported, key=lambda each: (each.reported_at, each.id), reverse=True):
         if not section.offer(Choice(reference_line(reference))):
             section.omitted.append(Omitted(reference.id, Omission.OVER_BUDGET))

@@ -94,7 +94,8 @@ async def record_prompt(
 
     detail = _detail(prompt, beside, parts, turn.agent_id)
     contents: dict[str, Part | Message] = {part.id: part for part in parts.values()}
-    contents |= {message.id: message for message in messages}
+    contents |= {message.id: message for message in messages if message.id not in prompt.resent}
+    attachments = {_content_id(prompt, parts, id): each for id, each in attached.by_message.items()}
     manifest = Manifest(
         id=new_id("manifest"),
         agent_id=turn.agent_id,
@@ -113,7 +114,7 @@ async def record_prompt(
     )
     seal = chain.append(manifest_event(manifest, detail, contents))
     manifest = manifest.model_copy(
-        update={"seal": seal, "detail": detail, "contents": contents, "attached": attached.by_message}
+        update={"seal": seal, "detail": detail, "contents": contents, "attached": attachments}
     )
     return Recording(manifest, new_parts[memory.owner_id], withdrawals)
 
@@ -140,7 +141,12 @@ async def _store_agent_parts(
 def _lines(prompt: Prompt, beside: _Beside) -> Iterator[Line]:
     yield from prompt.system
     yield from (line for each in prompt.conversation if isinstance(each, Joined) for line in each.lines)
+    yield from prompt.resent.values()
     yield from filter(None, beside)
+
+
+def _content_id(prompt: Prompt, parts: dict[Line, Part], message_id: str) -> str:
+    return parts[prompt.resent[message_id]].id if message_id in prompt.resent else message_id
 
 
 def _layout(prompt: Prompt, parts: dict[Line, Part]) -> Iterator[Entry]:
@@ -150,7 +156,7 @@ def _layout(prompt: Prompt, parts: dict[Line, Part]) -> Iterator[Entry]:
             yield {
                 "joined": [
                     *(parts[line].id for line in each.lines),
-                    *(message.id for message in each.messages),
+                    *(_content_id(prompt, parts, message.id) for message in each.messages),
                 ]
             }
         else:

@@ -1,11 +1,12 @@
 """The running session's recent turns, as they are replayed."""
 
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, takewhile
 
 from memory_graph.cache.working_set import WorkingSet
-from memory_graph.model.conversations import Message, Session
+from memory_graph.model.conversations import Message, Place, Session
+from memory_graph.model.parts import Line
 from memory_graph.model.vocabulary import Role
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
@@ -17,41 +18,73 @@ Turns = Sequence[Sequence[Message]]
 
 
 @dataclass(frozen=True)
+class Given:
+    """The history that a client sent."""
+
+    messages: Sequence[Message] = ()
+    places: Collection[Place] = ()
+    """The stored turns that it stands for."""
+    lines: Mapping[str, Line] = field(default_factory=dict)
+    """What records each of its messages that no turn holds, by the id that the message has here."""
+
+
+_NOTHING = Given()
+
+
+@dataclass(frozen=True)
 class Transcript:
     replayed: list[Message]
     """Those that Rastro adds by itself."""
-    given: list[Message]
-    """Those that the client sent, which follow."""
-    omitted_turn_count: int
+    given: Given
+    """What follows them."""
+    omitted_indexes: Sequence[int]
+    """The session's turns that neither has, and no compaction stands for."""
+
+    @property
+    def omitted_turn_count(self) -> int:
+        return len(self.omitted_indexes)
 
 
 def fill_transcript(
     memory: WorkingSet,
-    session_id: str,
+    session: Session,
     after: int,
     before: int,
     room: int,
     spare: int,
     inherited: Turns = (),
-    given: int = 0,
+    given: Given = _NOTHING,
 ) -> Transcript:
-    """Returns the last `given` turns, and as many before them as fit.
+    """Returns as many as fit of the turns that led up to `before`, but for those that the client has given.
 
     Each is whole, so that a tool call is never parted from its results. The previous turn is what the message
     answers, so it may take `spare` tokens where others have `room`.
     """
-    own = (memory.turn(session_id, index) for index in range(before - 1, after, -1))
-    latest_first = map(replayable, takewhile(bool, chain(own, () if after else reversed(inherited))))
-    theirs = list(islice(latest_first, given))
-    ours: list[list[Message]] = []
+    indexes = takewhile(lambda index: index > after, session.indexes_before(before))
+    own = [Place(session.id, index) for index in indexes]
+    older = (
+        {}
+        if after
+        else {turn[0].place: turn for turn in reversed(inherited) if not memory.is_replaced(turn[0])}
+    )
+    ours: dict[Place, list[Message]] = {}
     tokens = 0
-    for turn in latest_first:
-        tokens += message_tokens(turn)
-        if tokens > (room if ours or theirs else max(room, spare)):
+    for place in _left_to_rastro(own, list(older), given.places):
+        if not (turn := older.get(place) or memory.turn(place.session_id, place.index)):
             break
-        ours.append(turn)
-    omitted = max(before - 1 - after - len(theirs) - len(ours), 0)
-    return Transcript(list(chain(*reversed(ours))), list(chain(*reversed(theirs))), omitted)
+        tokens += message_tokens(replayed := replayable(turn))
+        if tokens > (room if ours or given.messages else max(room, spare)):
+            break
+        ours[place] = replayed
+    omitted = [place.index for place in own if place not in ours and place not in given.places]
+    return Transcript(list(chain(*reversed(ours.values()))), given, omitted)
+
+
+def _left_to_rastro(own: list[Place], inherited: list[Place], given: Container[Place]) -> list[Place]:
+    """Returns the turns that lie outside the client's history, latest first. What it dropped inside stays out."""
+    places = [*own, *inherited]
+    theirs = [number for number, place in enumerate(places) if place in given]
+    return [*own[: theirs[0]], *places[theirs[-1] + 1 :]] if theirs else places
 
 
 async def read_inherited(database: Database, session: Session, memory: WorkingSet) -> Turns:

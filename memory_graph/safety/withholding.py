@@ -71,10 +71,15 @@ class OldContent:
     def is_echoed_by(self, message: Message, text: str, session: Session) -> bool:
         """Whether this stretch of a message may repeat it.
 
-        A session that began later never had the old content, so its words are its own.
+        A session that began later never had the old content, so its words are its own. So are all that follow the
+        replacing of a turn, which leaves even a running session's transcript at once.
         """
         prompted = could_have_prompted(self.memory, message, session, on_purpose=self.on_purpose)
-        return session.started_at <= self.withdrawn_at and self.is_repeated_by(text, prompted=prompted)
+        if self.memory.replaced_at:
+            at_hand = self.memory.learned_at < message.at <= self.withdrawn_at and not self.relearned
+        else:  # A regenerated turn's message may be older than its session.
+            at_hand = min(session.started_at, message.at) <= self.withdrawn_at
+        return at_hand and self.is_repeated_by(text, prompted=prompted)
 
     def giveaways_in(self, commitment: Memory, sayings: Sayings) -> list[Span]:
         """Returns where a commitment took over a fact's words, as "Will ring them on 612 345 678" does."""
@@ -127,7 +132,8 @@ class Withdrawn:
 
     def repeats(self, text: str) -> bool:
         """Whether a text that was just written says something that had been taken back."""
-        return any(old.is_repeated_by(text) and not old.relearned for old in self._touched_by(text))
+        lasting = (old for old in self._touched_by(text) if not (old.relearned or old.memory.replaced_at))
+        return any(old.is_repeated_by(text) for old in lasting)
 
     def outdates(self, text: str, basis: Basis, counter: int, sayings: Sayings) -> bool:
         """Whether a text written when the owner's counter stood at `counter` may hold old content.
@@ -196,7 +202,7 @@ class _Survey:
         moments = [memory.withdrawn_at, memory.expires_at if memory.expired(self.now) else None]
         heir, gist = self._heir(memory), None
         replacement, terms = heir.text if heir else "", content_terms(text)
-        if memory.deleted_at or text in memory.former_texts:
+        if (memory.deleted_at and not memory.replaced_at) or text in memory.former_texts:
             gist = Gist.of(
                 text, of_agent=memory.of_agent, replacement=replacement, elsewhere=self._terms_in_force
             )

@@ -38,8 +38,10 @@ async def compact_session(attempt: Attempt) -> None:
     if not session.ended_at:
         # Half the budget is left free, so that the next compaction is many turns away.
         room = attempt.services.settings.transcript_tokens // 2
-        kept = fill_transcript(context.memory, session.id, 0, session.turn_count + 1, room, room)
-        through = max(min(kept.omitted_turn_count, through - 1), old.last_turn_index if old else 0)
+        kept = fill_transcript(context.memory, session, 0, session.turn_count + 1, room, room)
+        through = max(
+            min(max(kept.omitted_indexes, default=0), through - 1), old.last_turn_index if old else 0
+        )
     new = await summarise(context, session, through) if through and not session.deleted_at else None
     await (context.replace(new, old) if new else context.leave())
 

@@ -110,6 +110,9 @@ class WritingContext:
 
         Call it under the owner's lock.
         """
+        sessions = filter(None, map(locked.sessions.get, basis.source_ids))
+        if any((session.branched_counter or 0) > basis.counter for session in sessions):
+            raise Outdated
         knowledge = locked if self.memory is self.knowledge else self.knowledge
         if locked.screen(self.agent, knowledge, self.attempt.services.now()).outdates(text, basis):
             raise Outdated

@@ -126,7 +126,8 @@ class _Document:
         self._relate("used", details, activity=injection.turn_id, entity=entity)
 
     def _add_turn(self, turn: Turn, messages: Iterable[Message]) -> None:
-        self._add("activity", turn.id, session=turn.session_id, index=turn.index, channel=turn.channel)
+        details: Json = {"index": turn.index, "channel": turn.channel, "replacedAt": turn.replaced_at}
+        self._add("activity", turn.id, session=turn.session_id, **details)
         self._records["activity"][f"rastro:{turn.id}"]["prov:startTime"] = turn.at.isoformat()
         self._add("agent", turn.agent_id, "prov:SoftwareAgent")
         self._relate("wasAssociatedWith", activity=turn.id, agent=turn.agent_id)

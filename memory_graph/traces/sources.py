@@ -34,6 +34,11 @@ SOURCE_ROWS = Listing("traces/list_source_rows", (str,), Memory.model_validate)
 BUILT_ON = Listing("traces/list_built_on", (str,), parse_derived)
 
 
+async def read_first_sources(database: Database, memory_ids: Sequence[str]) -> list[Evidence | None]:
+    rows = await database.read("traces/read_first_sources", ids=memory_ids)
+    return [next(map(_evidence, row["sources"]), None) for row in rows]
+
+
 async def read_closings(database: Database, commitment_ids: Sequence[str]) -> list[Evidence | None]:
     rows = await database.read("traces/read_closings", ids=commitment_ids)
     return [next(map(_evidence, row["closings"]), None) for row in rows]

@@ -148,7 +148,9 @@ def _altered(turn: _StoredTurn, checker: _SealChecker) -> Iterator[str]:
         yield "The messages are not those"
     if not all(map(checker.vouches_for, turn.messages)):
         yield "The text was changed in a message"
-    if turn.messages and turn.at != min(turn.messages, key=lambda message: message.position).at:
+    # A regenerated turn's message is older than the turn, which began with its first call.
+    began = [message.at for message in sorted(turn.messages, key=lambda message: message.position)[:1]]
+    if began and turn.at not in (*began, *(manifest.at for manifest in turn.manifests[:1])):
         yield "The time was changed"
     expected: dict[tuple[str, int | None], list[Any]] = {}
     for manifest in turn.manifests:

@@ -151,3 +151,17 @@ def test_a_failed_job_shows_without_a_reload_and_chat_names_the_missing_setting(
 
     expect(page.get_by_role("row").filter(has_text="Extraction")).to_contain_text("Failed")
     expect(page.get_by_role("link", name="Jobs 1")).to_be_visible()
+
+
+def test_a_replaced_turn_is_marked_in_the_transcript_and_in_its_facts_trace(console, api, user):
+    session = user.session()
+    first = session.say("I'm allergic to cotton.")
+    [cotton] = user.facts()
+    session.complete(session.prepare("I'm allergic to wool.", replaces=first["id"]))
+    page = console(api, path_of(user))
+
+    expect(page.get_by_role("article", name="Session 1 · T1")).to_contain_text("has left memory")
+    expect(page.get_by_role("article", name="Session 1 · T2")).not_to_contain_text("Replaced")
+    page = console(api, f"{path_of(user).partition('/users/')[0]}/trace/{cotton['id']}")
+    expect(page.get_by_role("figure")).to_contain_text("Replaced")
+    expect(page.get_by_text("Left memory with a replaced turn")).to_be_visible()

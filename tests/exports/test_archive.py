@@ -193,3 +193,19 @@ def test_vectors_are_made_again_for_another_model(agent, user, cypher, elsewhere
     assert cypher("MATCH (n:Item) WHERE n.embedding_model = 'other' RETURN n") == []
     assert graph(cypher)[1] == before[1]
     assert "My dog" in " ".join(User(Agent(other, agent.id), user.id, "ana").recall("Do I have a pet puppy?"))
+
+
+def test_replaced_turns_move_and_can_be_restored(agent, user, cypher, elsewhere, load):
+    session = user.session()
+    first = session.say("I'm allergic to cotton.")
+    session.complete(session.prepare("I'm allergic to wool.", replaces=first["id"]))
+    agent.settle()
+    lines, before, other = exported(agent), graph(cypher), elsewhere()
+
+    load(other, lines)
+
+    moved = User(Agent(other, agent.id), user.id, "ana")
+    assert (graph(cypher), verdicts(other, cypher)) == (before, [True])
+    assert "cotton" not in str(moved.ask("What am I allergic to?"))
+    other.do("turnRestore", "turn { id }", id=first["id"])
+    assert moved.statuses() == {"Is allergic to cotton.": "ACTIVE"}

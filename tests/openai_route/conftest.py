@@ -47,3 +47,24 @@ def stored(cypher):
       RETURN COLLECT { MATCH (session)-->()-[:HAS_MESSAGE]->(m) RETURN m.text ORDER BY m.position } AS said
       ORDER BY session.id"""
     return lambda: [row["said"] for row in cypher(query)]
+
+
+@pytest.fixture(params=[None, "chat-7"], ids=["no header", "header"])
+def converse(ask, agent, request):
+    """Sends a request of one conversation, with and without the session header, and waits for its extraction."""
+
+    def send(*said, **options):
+        headers = {"X-Rastro-Session": request.param} if request.param else {}
+        completion = ask(*said, extra_headers=headers, **options)
+        agent.settle()
+        return completion
+
+    return send
+
+
+@pytest.fixture
+def replaced(cypher):
+    """The first message of each replaced turn."""
+    query = """MATCH (turn:Turn)-[:HAS_MESSAGE]->(message {role: 'USER'}) WHERE turn.replaced_at IS NOT NULL
+      RETURN message.text AS text ORDER BY turn.id"""
+    return lambda: [row["text"] for row in cypher(query)]

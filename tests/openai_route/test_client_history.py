@@ -18,15 +18,16 @@ def test_a_resent_history_is_one_session_and_is_stored_once(ask, model, stored, 
     assert spoken(model) == ["First", "One.", "Second", "Two.\n", "Third"]
 
 
-def test_conversations_that_open_alike_stay_apart(ask, model, stored):
-    model.script("chat", "Hello!", "Hello!", "Bikes.", "Boats.", "a", "b")
+@pytest.mark.parametrize("who", ["ana", None])
+def test_conversations_that_open_alike_stay_apart(ask, model, stored, who):
+    model.script("chat", "Hello!", "Bikes.", "Hello!", "Boats.", "a", "b")
 
-    ask("Hi")
-    ask("Hi")
-    ask("Hi", "Hello!", "Bikes?")
-    ask("Hi", "Hello!", "Boats?")
-    ask("Hi", "Hello!", "Bikes?", "Bikes.", "More")
-    ask("Hi", "Hello!", "Boats?", "Boats.", "More")
+    ask("Hi", user=who)
+    ask("Hi", "Hello!", "Bikes?", user=who)
+    ask("Hi", user=who)
+    ask("Hi", "Hello!", "Boats?", user=who)
+    ask("Hi", "Hello!", "Bikes?", "Bikes.", "More", user=who)
+    ask("Hi", "Hello!", "Boats?", "Boats.", "More", user=who)
 
     assert sorted(stored()) == [
         ["Hi", "Hello!", "Bikes?", "Bikes.", "More", "a"],
@@ -70,13 +71,13 @@ def test_a_history_from_before_rastro_is_stored_once_and_extracted_from(ask, age
     assert user.statuses() == {"Lives in Quito.": "ACTIVE"}
 
 
-def test_an_edited_message_starts_a_branch_that_shares_what_came_before(ask, api, model, stored):
+def test_with_no_user_an_edit_starts_a_session_that_shares_what_came_before(ask, api, model, stored):
     model.script("chat", "One.", "Two.", "Other.")
-    ask("First")
-    ask("First", "One.", "Second")
+    ask("First", user=None)
+    ask("First", "One.", "Second", user=None)
 
-    ask("First", "One.", "Second, reworded")
-    last = ask("First", "One.", "Second, reworded", "Other.", "Third")
+    ask("First", "One.", "Second, reworded", user=None)
+    last = ask("First", "One.", "Second, reworded", "Other.", "Third", user=None)
 
     assert stored() == [
         ["First", "One.", "Second", "Two."],

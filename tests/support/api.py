@@ -212,6 +212,10 @@ class User:
     def add_fact(self, text, **more):
         return self.agent.add_fact(text, userExternalId=self.external_id, **more)
 
+    def commitments(self):
+        nodes = self.read("commitments(first: 200) { nodes { text state } }")["commitments"]["nodes"]
+        return {each["text"]: each["state"] for each in nodes}
+
     def statuses(self):
         return {fact["text"]: fact["status"] for fact in self.facts("text status")}
 

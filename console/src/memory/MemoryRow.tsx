@@ -111,6 +111,7 @@ export function MemoryRow({ memory, earlier, revise, children }: Props) {
         <div className="meta">
           {children}
           {earlier && <Since memory={memory} revision={earlier.revision} />}
+          {!earlier && memory.replacedAt && <Pill>{vocabulary.replaced}</Pill>}
           {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
         </div>
       </div>

@@ -28,6 +28,7 @@ type Then = { memory: MemoryStateFragment; revision: number | null | undefined }
 export function Since({ memory, revision }: Then) {
   const words = useWords();
   if (memory.erasure) return <Erased erasure={memory.erasure} />;
+  if (memory.replacedAt) return <Pill>{words.replacedSince}</Pill>;
   if (memory.deletedAt) return <Pill tone="red">{words.deletedSince}</Pill>;
   return revision && revision !== memory.revision ? <Pill tone="amber">{words.editedSince}</Pill> : null;
 }

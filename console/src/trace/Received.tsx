@@ -10,7 +10,7 @@ import { Button } from "../ui/Button";
 import { useParameter } from "../ui/hooks";
 import { Section } from "../ui/Page";
 import { Listed } from "../ui/States";
-import { nameOf, Prose } from "../ui/Text";
+import { nameOf, Pill, Prose } from "../ui/Text";
 import { useWords } from "./words";
 
 /** Every turn that received an item, the latest first, or only those of the session in the address. */
@@ -53,6 +53,7 @@ export function Received({ id, ofManyUsers }: { id: string; ofManyUsers: boolean
                       <span>{format.moment(turn.at)}</span>
                       <span>{`${vocabulary.layer[layer]}, ${words.rank(rank)}`}</span>
                       {revision && <span>{common.revision(revision)}</span>}
+                      {turn.replacedAt && <Pill>{vocabulary.replaced}</Pill>}
                     </div>
                     {turn.userMessage && <Prose text={turn.userMessage.text} most={200} />}
                     {turn.reply && <Prose className="muted" text={turn.reply.text} most={200} />}

@@ -34,8 +34,9 @@ function Card({ tone, icon: Icon, title, foot, main, children }: CardProps) {
 
 function Source({ source }: Of<"source">) {
   const title = <TurnLink turn={source.turn} quote={source} className="covering" />;
-  const deleted = useVocabulary().deleted;
-  const foot = [useFormat().day(source.turn.at), source.turn.session.deletedAt && deleted].filter(Boolean).join(" · ");
+  const { deleted, replaced } = useVocabulary();
+  const { at, replacedAt, session } = source.turn;
+  const foot = [useFormat().day(at), replacedAt && replaced, session.deletedAt && deleted].filter(Boolean).join(" · ");
   return (
     <Card tone="amber" icon={Quote} title={title} foot={foot}>
       <p>

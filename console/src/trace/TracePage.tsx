@@ -50,7 +50,9 @@ function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
         <div className="meta">
           <strong>{vocabulary.kind[memory.__typename]}</strong>
           {memory.erasure && <Erased erasure={memory.erasure} />}
-          {memory.deletedAt && !memory.erasure && <Pill tone="red">{vocabulary.deleted}</Pill>}
+          {memory.deletedAt && !memory.erasure && (
+            <Pill tone="red">{memory.replacedAt ? vocabulary.replaced : vocabulary.deleted}</Pill>
+          )}
           {!memory.deletedAt && <StatusPill status={memory.status} />}
           {memory.__typename === "Commitment" && <StatePill state={memory.state} />}
           {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}

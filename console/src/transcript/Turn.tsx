@@ -91,6 +91,7 @@ type Props = {
 export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Props) {
   const words = useWords();
   const format = useFormat();
+  const vocabulary = useVocabulary();
   const { session } = turn;
   const closesSession = turn.index === session.turnCount && session.endedAt && session.mode === "LIVE";
   return (
@@ -99,12 +100,13 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
       <article
         id={turn.id}
         data-turn
-        className={targeted ? "turn targeted" : "turn"}
+        className={["turn", targeted && "targeted", turn.replacedAt && "replaced"].filter(Boolean).join(" ")}
         aria-label={useCommon().place(session.number, turn.index)}
         tabIndex={-1}
       >
         <div className="turn-head meta">
           {turn.manifest && <SentButton turnId={turn.id} counts={user && turn.manifest} />}
+          {turn.replacedAt && <Pill>{vocabulary.replaced}</Pill>}
           <time dateTime={turn.at} title={format.moment(turn.at)}>
             T{turn.index} · {format.time(turn.at)}
           </time>
@@ -114,7 +116,11 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
         ))}
         {turn.state === "FAILED" && <Prose className="notice red" text={`${words.failed}: ${turn.error}`} most={300} />}
         {turn.state !== "FAILED" && turn.state !== "COMPLETED" && <p className="meta">{words.unanswered}</p>}
-        <Extracted label={words.learned} memories={turn.extracted.filter(({ deletedAt }) => !deletedAt)} />
+        {turn.replacedAt ? (
+          <p className="meta">{words.replaced(format.moment(turn.replacedAt))}</p>
+        ) : (
+          <Extracted label={words.learned} memories={turn.extracted.filter(({ deletedAt }) => !deletedAt)} />
+        )}
         {turn.state === "COMPLETED" && turn.messages.at(-1)?.role === "ASSISTANT" && !session.erasure && (
           <Notes turn={turn} />
         )}
