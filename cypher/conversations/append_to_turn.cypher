@@ -9,9 +9,10 @@ WHERE session.event_count = $expected.event_count AND session.erasure_id IS NULL
   AND (session.ended_at IS NOT NULL) = $expected.ended
   AND ($expected.state IS NULL OR EXISTS { (:Turn {id: $turn.id, state: $expected.state}) })
   AND ($expected.withdrawals IS NULL OR $expected.withdrawals = [counter.withdrawals, agent_counter.withdrawals])
+  // A read can miss a turn that was being committed, and yet see its session as that turn left it.
+  AND NOT ($opens AND EXISTS { (:Turn {key: $turn.key}) })
   AND ($expected.cached IS NULL OR (
     $expected.cached.counters = [counter.changes, agent_counter.changes]
-    AND NOT EXISTS { (:Turn {key: $turn.key}) }
     AND NOT EXISTS {
       MATCH (user:User {id: $owner_id}) WHERE coalesce(user.time_zone, 'UTC') <> $expected.cached.zone
     }
