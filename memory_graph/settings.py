@@ -39,6 +39,8 @@ class Settings(BaseSettings):
     """How long an END_USER token lasts, unless it is given an expiry."""
     cors_origins: str | None = None
     """The sites whose pages may call the API, with commas between: `https://shop.example`. Unset: none."""
+    user_header: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")] | None = None
+    """A header that names the end user in `/v1`, such as `X-Forwarded-User`. It outranks the request's `user`."""
     log_level: Literal["info", "warning", "error"] | None = None
     """`info` logs every request. Unset: `info`, or `warning` on a terminal."""
     otlp_endpoint: Annotated[str, Field(pattern="^https?://")] | None = None

@@ -1,4 +1,4 @@
-"""`/v1/chat/completions` and `/v1/models`, for any client of OpenAI's API."""
+"""`/v1/chat/completions`, `/v1/responses` and `/v1/models`, for any client of OpenAI's API."""
 
 from graph_api.openai_route.routes import add_openai_routes
 

@@ -79,4 +79,6 @@ def _of_a_refusal(refusal: Refusal, status: int) -> Failure:
         status, code = 400, "string_above_max_length"
     elif (refusal.code, refusal.field) == (ErrorCode.NOT_FOUND, "model"):
         code = "model_not_found"
+    elif (refusal.code, refusal.field) == (ErrorCode.NOT_FOUND, "previous_response_id"):
+        status, code = 400, "previous_response_not_found"
     return Failure(status, code, refusal.message, refusal.field, headers)

@@ -1,123 +1,85 @@
-"""A turn's reply in OpenAI's shape: whole, or as a stream of chunks."""
+"""A turn's reply as a chat completion: whole, or as a stream of chunks."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from typing import Any
 
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 
 from graph_api.json_bodies import encode
-from graph_api.openai_route.errors import TURN_HEADER, Failure
-from graph_api.openai_route.requests import CompletionRequest
-from memory_graph.conversations.appending import TurnResult
-from memory_graph.conversations.chat import Call
+from graph_api.openai_route.answering import (
+    Answer,
+    Answering,
+    Json,
+    StreamedAnswer,
+    event_stream,
+    ids_of,
+    json_reply,
+)
+from graph_api.openai_route.errors import Failure
+from graph_api.openai_route.legacy_functions import with_function_call
 from memory_graph.model.calls import Completion
-from memory_graph.model.conversations import Message, Turn
-
-Json = dict[str, Any]
-Answering = Callable[[Call], Awaitable[tuple[TurnResult, Message]]]
+from memory_graph.model.conversations import Turn
 
 
 @dataclass(frozen=True)
-class _Envelope:
-    turn: Turn
+class CompletionReply:
     model: str
+    wants_usage: bool
+    legacy_functions: bool
 
-    @property
-    def headers(self) -> dict[str, str]:
-        return {
-            TURN_HEADER: self.turn.id,
-            "X-Rastro-Session-Id": self.turn.session_id,
-            "Cache-Control": "no-store",
-        }
-
-    def around(self, kind: str, choice: Json | None, usage: Json | None = None) -> bytes:
-        """Encodes a completion or a chunk. Each call has its own id, since clients keep one message for each."""
-        turn = self.turn
-        return encode(
-            {
-                "id": f"chatcmpl-{turn.id}-{turn.call_count}",
-                "object": kind,
-                "created": int(turn.at.timestamp()),
-                "model": self.model,
-                "choices": [{"index": 0, "logprobs": None, **choice}] if choice else [],
-                "usage": usage,
-                "rastro": {"turn_id": turn.id, "session_id": turn.session_id},
-            }
+    async def whole(self, answering: Answering) -> Response:
+        answer = await Answer.whole(answering)
+        choice = self._choice("message", answer.message, answer.finish_reason)
+        return json_reply(
+            answer.turn, self._envelope(answer.turn, "chat.completion", [choice], _usage(answer.completion))
         )
 
-    def chunk(self, delta: Json | None, finish_reason: str | None = None, usage: Json | None = None) -> bytes:
-        choice = None if delta is None else {"delta": delta, "finish_reason": finish_reason}
-        return _event(self.around("chat.completion.chunk", choice, usage))
+    async def streamed(self, answering: Answering) -> Response:
+        stream = await StreamedAnswer.begin(answering)
+        return event_stream(stream.turn, self._events(stream))
 
+    async def _events(self, stream: StreamedAnswer) -> AsyncIterator[bytes]:
+        def chunk(delta: Json | None, finish_reason: str | None = None, usage: Json | None = None) -> bytes:
+            choices = [] if delta is None else [self._choice("delta", delta, finish_reason)]
+            return _event(encode(self._envelope(stream.turn, "chat.completion.chunk", choices, usage)))
 
-async def whole(request: CompletionRequest, model: str, answering: Answering) -> Response:
-    turn, reply = await answering(Call())
-    choice = {"message": _message(turn, reply), "finish_reason": _finish_reason(turn, reply)}
-    envelope = _Envelope(turn, model)
-    body = envelope.around("chat.completion", choice, _usage(turn))
-    return Response(body, 200, envelope.headers, "application/json")
-
-
-async def streamed(request: CompletionRequest, model: str, answering: Answering) -> Response:
-    """Answers with server-sent events.
-
-    Nothing is sent until the model has begun, so that a failure before then has its HTTP status.
-    """
-    pieces: asyncio.Queue[Json | None] = asyncio.Queue()
-    started: list[Turn] = []
-    running = asyncio.ensure_future(answering(Call(pieces.put_nowait, started.append)))
-    running.add_done_callback(lambda _: pieces.put_nowait(None))
-    # If the client has hung up, the turn records its own failure.
-    running.add_done_callback(lambda done: done.cancelled() or done.exception())
-    first = await pieces.get()
-    envelope = _Envelope(started[-1] if first else (await running)[0], model)
-
-    async def events() -> AsyncIterator[bytes]:
-        yield envelope.chunk({"role": "assistant", "content": ""})
-        piece = first
-        while piece:
-            yield envelope.chunk(piece)
-            piece = await pieces.get()
-        if error := running.exception():
+        yield chunk({"role": "assistant", "content": ""})
+        async for delta in stream.deltas:
+            yield chunk(delta)
+        if error := stream.ending.exception():
             yield _event(encode(Failure.of(error).body))
             return
-        turn, reply = running.result()
-        if not first:  # A repeated request gets the reply that the first one did.
-            calls = [
-                {"index": index, **call} for index, call in enumerate(reply.as_sent().get("tool_calls", ()))
-            ]
-            yield envelope.chunk({"content": reply.text, "tool_calls": calls or None})
-        yield envelope.chunk({}, _finish_reason(turn, reply))
-        if request.wants_usage:
-            yield envelope.chunk(None, usage=_usage(turn))
+        answer = Answer(*stream.ending.result())
+        yield chunk({}, answer.finish_reason)
+        if self.wants_usage:
+            yield chunk(None, usage=_usage(answer.completion))
         yield _event(b"[DONE]")
 
-    return StreamingResponse(
-        events(), 200, envelope.headers | {"X-Accel-Buffering": "no"}, "text/event-stream"
-    )
+    def _choice(self, name: str, message: Json, finish_reason: str | None) -> Json:
+        if self.legacy_functions:
+            message = with_function_call(message)
+            finish_reason = "function_call" if finish_reason == "tool_calls" else finish_reason
+        return {"index": 0, name: message, "logprobs": None, "finish_reason": finish_reason}
 
-
-def _message(turn: TurnResult, reply: Message) -> Json:
-    """Returns the reply as the model gave it or, to a repeated request, as it was stored."""
-    given = turn.completion or Completion(reply.text)
-    content = given.text or (None if reply.tool_calls_json or given.refusal else "")
-    return reply.as_sent() | {"content": content, "refusal": given.refusal, **given.reasoning}
+    def _envelope(self, turn: Turn, kind: str, choices: list[Json], usage: Json | None) -> Json:
+        """Returns a completion or a chunk. Each call has its own id, since clients keep one message for each."""
+        return {
+            "id": f"chatcmpl-{turn.id}-{turn.call_count}",
+            "object": kind,
+            "created": int(turn.at.timestamp()),
+            "model": self.model,
+            "choices": choices,
+            "usage": usage,
+            "rastro": ids_of(turn),
+        }
 
 
 def _event(data: bytes) -> bytes:
     return b"data: " + data + b"\n\n"
 
 
-def _finish_reason(turn: TurnResult, reply: Message) -> str:
-    given = turn.completion.finish_reason if turn.completion else "stop"
-    return "tool_calls" if reply.tool_calls_json and given != "length" else given
-
-
-def _usage(turn: TurnResult) -> Json:
-    """Returns the tokens as the provider counted them, memory included. A repeated request used none."""
-    used = turn.completion or Completion("")
+def _usage(used: Completion) -> Json:
+    """Returns the provider's own figures, memory included."""
     return {
         "prompt_tokens": used.prompt_tokens,
         "completion_tokens": used.reply_tokens,

@@ -39,6 +39,11 @@ class ClientHistory:
     """Rastro's id for a session, or the caller's own."""
     idempotency_key: str | None = None
 
+    @property
+    def mode(self) -> SessionMode:
+        """TEST, which writes no memory, if the request has no user or wants none."""
+        return SessionMode.LIVE if self.user_external_id and self.setup.with_memory else SessionMode.TEST
+
 
 async def answer_history(
     services: Services, history: ClientHistory, call: Call
@@ -49,7 +54,7 @@ async def answer_history(
     external_id, agent_id = history.user_external_id, history.agent.id
     user_id = None if external_id is None else (await ensure_user(services, agent_id, external_id)).id
     *earlier, current = history.turns
-    matcher = HistoryMatcher(services, agent_id, user_id, earlier, current)
+    matcher = HistoryMatcher(services, agent_id, user_id, earlier, current, history.setup.with_memory)
     references = checked_references(references_in(current))
 
     async with services.queue_for(f"resent:{user_id or id(history)}"):
@@ -94,7 +99,7 @@ async def _awaiting_results(matcher: HistoryMatcher) -> MatchingTurn | None:
         return None
     asked = current[: _after_last_call(current)]
     [matches] = await matcher.matches([current], MATCHES, calling=asked[-1].tool_calls[0].id)
-    for stored in matches:
+    for stored in filter(matcher.may_join, matches):
         waiting = len(stored.messages) == len(asked) and begins_with(stored.messages, asked)
         if not stored.session.deleted_at and (waiting or begins_with(stored.messages, current)):
             return stored
@@ -112,21 +117,19 @@ async def _resumed(matcher: HistoryMatcher, awaiting: MatchingTurn) -> tuple[Ses
 
 
 async def _placed(matcher: HistoryMatcher, history: ClientHistory) -> tuple[Session, Placement]:
-    """Finds or starts the conversation's session, and stores the turns that Rastro has never seen.
-
-    With no user it is a TEST session, which reads only the agent's knowledge and writes nothing.
-    """
+    """Finds or starts the conversation's session, and stores the turns that Rastro has never seen."""
     services, key = matcher.services, history.idempotency_key
     name = optional_label(history.session_name, "X-Rastro-Session")
-    mode = SessionMode.LIVE if matcher.user_id else SessionMode.TEST
-    opening = Opening(matcher.agent_id, matcher.user_id, mode, name, Channel.OPENAI)
+    opening = Opening(matcher.agent_id, matcher.user_id, history.mode, name, Channel.OPENAI)
     placer = Placer(matcher, history.setup, name, key)
     placement = await (placer.in_named(await _named(services, opening)) if name else placer.in_unnamed())
     counterparts, after = await matcher.completed(placement.counterparts), placement.after
 
     if not (session := placement.session):
         inherited_ids = tuple(message.id for turn in counterparts for message in turn) or None
-        request_key = key and of_turns(services.trace_key, matcher.scope_id, key, history.turns)
+        request_key = key and of_turns(
+            services.trace_key, matcher.scope_id, history.mode + key, history.turns
+        )
         opening = replace(opening, inherited_ids=inherited_ids, request_key=request_key)
         session = await open_session(services, opening, running=True)
     if after and not all(counterparts):

@@ -19,6 +19,7 @@ from memory_graph.conversations.likeness import (
 from memory_graph.model.base import Value
 from memory_graph.model.conversations import Message, Place, Session, Turn
 from memory_graph.model.ids import fingerprint
+from memory_graph.model.vocabulary import Channel, SessionMode
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.services import Services
 
@@ -53,10 +54,17 @@ class HistoryMatcher:
     user_id: str | None
     earlier: Sequence[Said]
     current: Said
+    with_memory: bool
 
     @property
     def scope_id(self) -> str:
         return self.user_id or self.agent_id
+
+    def may_join(self, found: MatchingTurn) -> bool:
+        """Whether the request may go into that turn's session. A user's turns with and without memory stay apart."""
+        session = found.session
+        without_memory = (session.mode, session.channel) == (SessionMode.TEST, Channel.OPENAI)
+        return not self.user_id or without_memory != self.with_memory
 
     async def matches(
         self, turns: Sequence[Said], limit: int, calling: str | None = None
@@ -83,7 +91,8 @@ class HistoryMatcher:
             # Its reply was changed, or it ends with turns that Rastro has not seen.
             wanted = [self.earlier[-1][:1], *self.earlier[-_LAST_TURNS:-1]]
             endings += [each for found in await self.matches(wanted, MATCHES) for each in found]
-        return [each for each in endings if not each.session.deleted_at], attempts
+        standing = (each for each in endings if not each.session.deleted_at)
+        return list(filter(self.may_join, standing)), list(filter(self.may_join, attempts))
 
     async def aligned(
         self, session: Session, tips: Iterable[Place], *, named: bool = False

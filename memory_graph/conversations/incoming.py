@@ -96,7 +96,7 @@ def checked_message(
         text=limit.check(
             incoming.text,
             text_field or f"{field}.text",
-            may_be_empty=bool(calls) or incoming.role == Role.TOOL,
+            may_be_empty=bool(calls) or incoming.role == Role.TOOL or channel == Channel.OPENAI,
         ),
         name=optional_label(incoming.name, f"{field}.name"),
         tool_calls=calls,

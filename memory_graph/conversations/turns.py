@@ -75,7 +75,7 @@ async def prepare_turn(
         IncomingMessage(Role.USER, request.message), "message", services.settings, "message", request.channel
     )
     opening = incoming.in_place_of(request.regenerates) if request.regenerates else incoming
-    setup, steps = request.setup, _checked_steps(request.steps, services)
+    setup, steps = request.setup, _checked_steps(request.steps, services, request.channel)
     references, key = checked_references(request.references), request.idempotency_key
     if key is not None:
         key = lookup_key(request.session_id, TextLimit(_LONGEST_KEY).check(key, "idempotencyKey"))
@@ -247,11 +247,18 @@ def _holds(messages: Sequence[Message], said: Sequence[IncomingMessage]) -> bool
     return any(all(map(IncomingMessage.says_the_same_as, said, messages[start:])) for start in starts)
 
 
-def _checked_steps(steps: Sequence[IncomingMessage], services: Services) -> list[IncomingMessage]:
+def _checked_steps(
+    steps: Sequence[IncomingMessage], services: Services, channel: Channel = Channel.GRAPHQL
+) -> list[IncomingMessage]:
+    """Returns the steps, checked. In OpenAI's API one may also be the start of a reply, for the model to go on from."""
     for i, step in enumerate(steps):
-        if step.role == Role.USER or (step.role == Role.ASSISTANT and not step.tool_calls):
+        only_speaks = step.role == Role.ASSISTANT and not step.tool_calls
+        if step.role == Role.USER or (only_speaks and channel != Channel.OPENAI):
             raise invalid(f"steps.{i}", "A step is an ASSISTANT message with `toolCalls`, or a TOOL result.")
-    return [checked_message(step, f"steps.{i}", services.settings) for i, step in enumerate(steps)]
+    return [
+        checked_message(step, f"steps.{i}", services.settings, channel=channel)
+        for i, step in enumerate(steps)
+    ]
 
 
 def _check_tool_order(stored: Sequence[Message], steps: Sequence[IncomingMessage]) -> None:

@@ -27,6 +27,8 @@ def read_completion(response: Any) -> Completion:
         refusal=well_formed(getattr(message, "refusal", None) or "") or None,
         reasoning=well_formed_json(_fields_of(message, REASONING_FIELDS)),
         cached_tokens=getattr(getattr(usage, "prompt_tokens_details", None), "cached_tokens", 0) or 0,
+        cache_write_tokens=getattr(getattr(usage, "prompt_tokens_details", None), "cache_write_tokens", 0)
+        or 0,
         reasoning_tokens=getattr(getattr(usage, "completion_tokens_details", None), "reasoning_tokens", 0)
         or 0,
     )

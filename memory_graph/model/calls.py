@@ -40,6 +40,8 @@ class CallSetup:
     attachments: Sequence[tuple[Role, str, tuple[Attachment, ...]]] = ()
     """In order, the role, text and attachments of each message that the client sent with any."""
     with_memory: bool = True
+    instructions: str | None = None
+    """Sent before `system`. A response that follows this one carries `system` over, and not these."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Completion:
     reasoning: Mapping[str, Any] = field(default_factory=dict)
     """Those of the `REASONING_FIELDS` that it has."""
     cached_tokens: int = 0
+    cache_write_tokens: int = 0
     reasoning_tokens: int = 0
 
     @property

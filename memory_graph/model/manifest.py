@@ -67,6 +67,8 @@ class Detail:
     tokens: dict[str, int]
     options_part_id: str | None = None
     attachments_part_id: str | None = None
+    system_part_id: str | None = None
+    """Which part of the layout holds the caller's own system message."""
 
     def content_ids(self) -> Iterator[str]:
         for entry in self.layout:

@@ -182,7 +182,8 @@ def _lay_out(
         return [opening, *lines, closing] if lines else []
 
     instructions = None if inputs.only_recalls else agent.instructions
-    frames = (agent.id, instructions), (memory.owner_id, inputs.setup.system), (agent.id, MEMORY_RULE)
+    callers = [(memory.owner_id, text) for text in (inputs.setup.instructions, inputs.setup.system)]
+    frames = (agent.id, instructions), *callers, (agent.id, MEMORY_RULE)
     head = [frame_line(owner_id, text) for owner_id, text in frames if text]
     head += block(Layer.AGENT_KNOWLEDGE)
     head.append(frame_line(memory.owner_id, f"Today is {day(inputs.now, memory.zone)}."))

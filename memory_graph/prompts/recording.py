@@ -32,6 +32,8 @@ class _Beside(NamedTuple):
     tools: Line | None
     options: Line | None
     attachments: Line | None
+    system: Line | None
+    """The caller's, which is in the prompt too."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ async def record_prompt(
     beside = _Beside(
         *(
             frame_line(memory.owner_id, text) if text else None
-            for text in (inputs.setup.tools, inputs.setup.options, attached.record)
+            for text in (inputs.setup.tools, inputs.setup.options, attached.record, inputs.setup.system)
         )
     )
 
@@ -191,6 +193,7 @@ def _detail(prompt: Prompt, beside: _Beside, parts: dict[Line, Part], agent_id: 
         tools_part_id=parts[beside.tools].id if beside.tools else None,
         options_part_id=parts[beside.options].id if beside.options else None,
         attachments_part_id=parts[beside.attachments].id if beside.attachments else None,
+        system_part_id=parts[beside.system].id if beside.system else None,
         injections=injections,
         cut_off=rounded(prompt.cut_off),
         near_misses=near_misses,

@@ -1,6 +1,8 @@
 import openai
 import pytest
 
+from tests.support.responses import response_of
+
 
 @pytest.fixture
 def client_of():
@@ -36,6 +38,14 @@ def ask(client):
         ]
         named = {"user": user} if user else {}
         return client.chat.completions.create(model="shop", messages=messages, **named, **options)
+
+    return send
+
+
+@pytest.fixture
+def respond(client):
+    def send(input, user="ana", **options):
+        return response_of(client, model="shop", input=input, **({"user": user} if user else {}), **options)
 
     return send
 
