@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo serve test test-quick lint snapshots constraints
+.PHONY: demo serve test test-quick test-clients lint snapshots constraints
 
 demo: .venv/.installed
 	$(BIN)/rastro demo $(ARGS)
@@ -15,6 +15,10 @@ test: .venv/.installed-dev
 # The tests that need no server.
 test-quick: .venv/.installed-dev
 	$(BIN)/pytest -n auto --quick $(ARGS)
+
+# The newest release of each real client, in an environment of its own.
+test-clients: .venv/.installed-dev
+	$(BIN)/pytest tests/clients $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

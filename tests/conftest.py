@@ -20,6 +20,9 @@ from tests.support.ports import spare_port  # noqa: E402
 from tests.support.provider_rules import any_provider  # noqa: E402
 from tests.support.server import Clock, Server  # noqa: E402
 
+# `make test-clients` runs these, since they install every client's newest release.
+collect_ignore = ["clients"]
+
 # A developer's own settings must not point tests at their data or their paid model.
 for name in [name for name in os.environ if name.startswith("RASTRO_")]:
     del os.environ[name]

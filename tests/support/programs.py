@@ -41,7 +41,7 @@ def npm_file(package, name):
     path = CONSOLE / "node_modules" / package / name
     # Another worker's `npm ci` may be half done.
     with sole_downloader(FETCHED / "npm", package, silent):
-        if not path.is_file() and (failure := _fetch_npm_packages(_path_with_node())):
+        if not path.is_file() and (failure := _fetch_npm_packages(path_with_node())):
             missing(f"The npm package {package}", failure, "Run `npm ci` in console/.")
     return path
 
@@ -49,7 +49,7 @@ def npm_file(package, name):
 def typescript(*arguments, cwd):
     """Runs the console's TypeScript compiler."""
     command = [npm_file("typescript", "bin/tsc"), *arguments]
-    subprocess.run(command, cwd=cwd, env=os.environ | {"PATH": _path_with_node()}, check=True)
+    subprocess.run(command, cwd=cwd, env=os.environ | {"PATH": path_with_node()}, check=True)
 
 
 @cache
@@ -58,7 +58,7 @@ def fetch_chromium():
     return _failure_of([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"])
 
 
-def _path_with_node():
+def path_with_node():
     if has_usable_node():
         return os.environ["PATH"]
     if failure := _fetch_from_conda_forge(CONDA_NODE, "node"):
