@@ -38,7 +38,7 @@ async def _examine(settings: "Settings") -> int:
             return f"Neo4j answers at {login.uri}."
 
     passed = [
-        await _report("Disk", lambda: checkup.check_disk(folder.path)),
+        await _report("Disk", lambda: checkup.check_disk(folder.path, settings.min_free_disk_megabytes)),
         await _report("Database", check_database),
         await _report("Embedder", lambda: checkup.check_embedder(settings, progress)),
     ]

@@ -1,7 +1,6 @@
 """Tries each thing that Rastro depends on. A check returns what it found, or raises what to fix."""
 
 import json
-import shutil
 import tempfile
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
@@ -22,11 +21,11 @@ from memory_graph.rules.candidates import Utterance
 from memory_graph.runtime.opening import load_embedder
 from memory_graph.settings import RULES, Settings
 from memory_graph.store.database import Login, connect
+from memory_graph.store.disk import MEGABYTE, free_bytes
 from memory_graph.store.migrations import check_installation, stored_format
 
 Check = Callable[[], Awaitable[str]]
 
-_LEAST_FREE = 10**9
 _STOCK = {
     "name": "stock",
     "description": "Counts what is in stock.",
@@ -35,7 +34,7 @@ _STOCK = {
 _RULES = {"role": "system", "content": "You work for a bike shop. Be brief."}
 
 
-async def check_disk(folder: Path) -> str:
+async def check_disk(folder: Path, floor_megabytes: int) -> str:
     """Tries the folder or, until it is made, the nearest one above it."""
     existing = next(each for each in (folder, *folder.parents) if each.exists())
     try:
@@ -43,10 +42,10 @@ async def check_disk(folder: Path) -> str:
             file.write(b"Rastro")
     except OSError as error:
         raise StartupError(f"Cannot write to {existing}: {error.strerror}. Choose another folder.") from None
-    free = shutil.disk_usage(existing).free
-    found = f"{folder} has {free / 10**9:.1f} GB free."
-    if free < _LEAST_FREE:
-        raise StartupError(f"{found} Make room for at least {_LEAST_FREE / 10**9:g} GB.")
+    free = free_bytes(existing) // MEGABYTE
+    found = f"{folder} has {free:,} MB free."
+    if free < floor_megabytes:
+        raise StartupError(f"{found} Make room: RASTRO_MIN_FREE_DISK_MEGABYTES is {floor_megabytes:,}.")
     return found
 
 

@@ -1,6 +1,5 @@
 import asyncio
 import re
-import shutil
 
 import pytest
 
@@ -59,12 +58,10 @@ def test_before_the_first_start_it_makes_nothing(rastro, tmp_path):
     assert not (tmp_path / "here" / "data").exists()
 
 
-def test_a_folder_that_cannot_be_written_and_a_full_disk(tmp_path, monkeypatch):
+def test_a_folder_that_cannot_be_written_and_a_full_disk(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(StartupError, match="Cannot write"):
-        asyncio.run(check_disk(tmp_path / "file" / "data"))
+        asyncio.run(check_disk(tmp_path / "file" / "data", 0))
 
-    nearly_full = shutil.disk_usage(tmp_path)._replace(free=10**8)
-    monkeypatch.setattr(shutil, "disk_usage", lambda path: nearly_full)
-    with pytest.raises(StartupError, match=r"0\.1 GB free"):
-        asyncio.run(check_disk(tmp_path))
+    with pytest.raises(StartupError, match="Make room"):
+        asyncio.run(check_disk(tmp_path, floor_megabytes=10**12))
