@@ -178,6 +178,14 @@ class Rejection(StrEnum):
     NEVER_REMEMBER = "NEVER_REMEMBER"
 
 
+class ClaimOutcome(StrEnum):
+    """What became of a claim."""
+
+    KEPT = "KEPT"
+    HELD = "HELD"
+    REJECTED = "REJECTED"
+
+
 class KeyRole(StrEnum):
     """What a key may do. Each role can do all that the later ones can."""
 
