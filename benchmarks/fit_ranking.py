@@ -23,7 +23,7 @@ import platformdirs
 from benchmarks import customers, locomo
 from benchmarks.trials import CachedEmbedder, Trial, extracted_facts, observed_facts
 from memory_graph.embedding.embedders import load_local_embedder
-from memory_graph.embedding.model_files import LOCAL_MODELS
+from memory_graph.local_models.catalogue import EMBEDDING_MODELS
 from memory_graph.progress import silent
 from memory_graph.ranking.ranking import Query
 from memory_graph.ranking.signals import measure
@@ -203,7 +203,7 @@ def main() -> None:
 
     conversations = locomo.load_conversations(arguments.data)
     runs: list[Run] = []
-    for name in LOCAL_MODELS:
+    for name in EMBEDDING_MODELS:
         embedder = load_local_embedder(name, platformdirs.user_cache_path("rastro"), silent)
         runs += runs_of(conversations, CachedEmbedder(embedder, arguments.vectors))
     if not arguments.fit:

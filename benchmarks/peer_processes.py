@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from memory_graph.data_folder import DataFolder, cache_dir
-from memory_graph.embedding.model_files import ensure_model
+from memory_graph.local_models.catalogue import EMBEDDING_MODELS
+from memory_graph.local_models.model_files import ensure_model
 from memory_graph.progress import silent
 from memory_graph.store.embedded import embedded_neo4j
 from memory_graph.store.embedded.ports import free_port
@@ -67,7 +68,7 @@ def draw_chart(panels: dict[str, dict[str, float]], path: Path) -> None:
 
 @contextmanager
 def _process(module: str, scratch: Path, details: dict[str, Any]) -> Iterator[Call]:
-    model = shutil.copytree(ensure_model("english", cache_dir(), silent), scratch / "model")
+    model = shutil.copytree(ensure_model(EMBEDDING_MODELS["english"], cache_dir(), silent), scratch / "model")
     with subprocess.Popen(
         [peers_python(), "-m", f"benchmarks.peers.{module}"],
         cwd=_ROOT,

@@ -16,7 +16,7 @@ from typing import Any
 from benchmarks import customers, locomo
 from benchmarks.customers import Customer, Found, Result
 from benchmarks.harness import Client, running_rastro
-from memory_graph.embedding.model_files import LOCAL_MODELS
+from memory_graph.local_models.catalogue import EMBEDDING_MODELS
 
 # A turn leaves out of its recalled layer the facts that it sends anyway, and here that would be all of them.
 # `User.recall` does not depend on this setting.
@@ -100,10 +100,12 @@ def _found(text: str, item: dict[str, Any]) -> Found:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--locomo", type=Path, help="LoCoMo's JSON file")
-    parser.add_argument("--model", choices=list(LOCAL_MODELS), help="one embedding model, in place of both")
+    parser.add_argument(
+        "--model", choices=list(EMBEDDING_MODELS), help="one embedding model, in place of both"
+    )
     arguments = parser.parse_args()
 
-    for model in [arguments.model] if arguments.model else LOCAL_MODELS:
+    for model in [arguments.model] if arguments.model else EMBEDDING_MODELS:
         with running_rastro(embedding_model=model, **NO_CORE_FACTS) as rastro:
             client = rastro.client()
             print(f"\n{model}, customers, in the top {customers.TOP}")

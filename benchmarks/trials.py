@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.customers import Found
 from benchmarks.locomo import Conversation, Observation
 from memory_graph.embedding.embedders import Embedder
-from memory_graph.embedding.model_files import LOCAL_MODELS
+from memory_graph.local_models.catalogue import EMBEDDING_MODELS
 from memory_graph.model.vectors import Vectors, pack_vectors, unpack_vectors
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
 from memory_graph.ranking.ranking import Query, rank
@@ -32,7 +32,7 @@ class CachedEmbedder:
     folder: Path
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        key = hashlib.sha256(repr((LOCAL_MODELS[self.embedder.name], list(texts))).encode()).hexdigest()
+        key = hashlib.sha256(repr((EMBEDDING_MODELS[self.embedder.name], list(texts))).encode()).hexdigest()
         if not (self.folder / key).exists():
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / key).write_bytes(pack_vectors(asyncio.run(self.embedder.embed(texts))))

@@ -11,7 +11,9 @@ from memory_graph.cache.keyring import Keyring
 from memory_graph.cache.positions import PositionCache
 from memory_graph.cache.scopes import Scopes
 from memory_graph.cache.working_sets import WorkingSets
+from memory_graph.data_folder import cache_dir
 from memory_graph.embedding.embedders import Embedder
+from memory_graph.entailment.judging import Entailment
 from memory_graph.llm.models import Models
 from memory_graph.metrics import Metrics
 from memory_graph.model.conversations import Agent
@@ -45,6 +47,7 @@ class Services:
 
     def __post_init__(self) -> None:
         self.models = Models(self.settings)
+        self.entailment = Entailment(cache_dir())
         self.working_sets = WorkingSets(self.database, self.settings)
         self.positions = PositionCache()
         self.keyring = Keyring(self.database)

@@ -113,7 +113,7 @@ class Client:
 
     def _begin_with_a_user(self, agent_id: str, name: str) -> None:
         self._user = User(agent_id, name, id="")
-        self._session_id = start_session(self._servers, self._user)
+        self._session_id: str = start_session(self._servers, self._user)
         self._ledger.users.append(self._user)
         self._make_keys()
 

@@ -30,7 +30,7 @@ async def add_fact(
     With no user it is agent knowledge. With a session it shows in that session's snapshot.
     """
     agent = await require(services.database, Agent, agent_id, "agentId")
-    fields = checked_details(details) | {"session_id": session_id}
+    fields: dict[str, Any] = checked_details(details) | {"session_id": session_id}
     if user_external_id is not None:
         checked_label(user_external_id, "userExternalId")
     if session_id is not None:

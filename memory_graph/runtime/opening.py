@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from memory_graph.data_folder import cache_dir
 from memory_graph.embedding.embedders import Embedder, load_local_embedder
-from memory_graph.embedding.model_files import LOCAL_MODELS
 from memory_graph.llm.models import Models, RemoteEmbedder
+from memory_graph.local_models.catalogue import EMBEDDING_MODELS
 from memory_graph.model.errors import DiskFull, ModelError, StartupError
 from memory_graph.model.jobs import Queued
 from memory_graph.model.vectors import Vectors
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 def load_embedder(settings: Settings, progress: Progress) -> Embedder:
     """Blocks, and may download."""
-    if settings.embedding_model in LOCAL_MODELS:
+    if settings.embedding_model in EMBEDDING_MODELS:
         return load_local_embedder(settings.embedding_model, cache_dir(), progress)
     return RemoteEmbedder(settings.embedding_model, Models(settings))
 

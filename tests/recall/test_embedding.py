@@ -13,9 +13,10 @@ import platformdirs
 import pytest
 from safetensors.numpy import save_file
 
-from memory_graph.embedding.bert_onnx import build_bert
 from memory_graph.embedding.embedders import load_local_embedder
-from memory_graph.embedding.model_files import GRAPH, LOCAL_MODELS, TOKENIZER, ensure_model
+from memory_graph.local_models.bert import build_bert
+from memory_graph.local_models.catalogue import EMBEDDING_MODELS
+from memory_graph.local_models.model_files import GRAPH, TOKENIZER, ensure_model
 from memory_graph.model.errors import StartupError
 from memory_graph.model.vectors import pack_vectors, unpack_vectors
 from memory_graph.progress import silent
@@ -41,7 +42,7 @@ except StartupError as error:
 @pytest.fixture
 def hub():
     """Serves the real English model over the hub's protocol."""
-    folder = ensure_model("english", platformdirs.user_cache_path("rastro"), silent)
+    folder = ensure_model(EMBEDDING_MODELS["english"], platformdirs.user_cache_path("rastro"), silent)
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
@@ -50,7 +51,7 @@ def hub():
             refused = "/resolve/" not in self.path or name == server.refuses
             body = b"" if refused else (folder / name).read_bytes()
             self.send_response(403 if refused else 200)
-            self.send_header("X-Repo-Commit", LOCAL_MODELS["english"].revision)
+            self.send_header("X-Repo-Commit", EMBEDDING_MODELS["english"].revision)
             self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
@@ -99,7 +100,7 @@ def test_failed_download_says_what_to_do_and_the_next_start_heals(hub, tmp_path)
 
 
 def test_damaged_model_names_the_folder_to_delete(tmp_path):
-    folder = tmp_path / "embedding" / f"english-{LOCAL_MODELS['english'].revision[:12]}"
+    folder = tmp_path / "embedding" / f"english-{EMBEDDING_MODELS['english'].revision[:12]}"
     folder.mkdir(parents=True)
     for name in GRAPH, TOKENIZER:
         (folder / name).write_text("damaged")
@@ -112,7 +113,7 @@ def test_unknown_model_lists_the_known_ones(tmp_path):
         load_local_embedder("klingon", tmp_path, silent)
 
 
-@pytest.mark.parametrize("model", LOCAL_MODELS)
+@pytest.mark.parametrize("model", EMBEDDING_MODELS)
 def test_any_text_gets_a_unit_vector_that_does_not_depend_on_its_batch(local_embedder, model):
     def embed(texts):
         return asyncio.run(local_embedder(model).embed(texts))

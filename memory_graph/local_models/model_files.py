@@ -1,8 +1,9 @@
-"""The embedding models that run on this machine, and how their files get into the cache."""
+"""How a model's files get from Hugging Face into the cache."""
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,56 +15,40 @@ from memory_graph.progress import Advance, Progress
 
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
-_SAFETENSORS = "model.safetensors"
-_CONFIG = "config.json"
+SAFETENSORS = "model.safetensors"
+CONFIG = "config.json"
 
 
 @dataclass(frozen=True)
 class LocalModel:
+    name: str
+    purpose: str
     repository: str
     revision: str
-    """Pinned, because stored vectors are only comparable with those of the same weights."""
-    weights: str
+    """Pinned, because stored vectors and chosen thresholds hold only for the same weights."""
     sizes: Mapping[str, int]
     """The bytes of each file to download."""
-    dimensions: int
+    build: Callable[[Path, Path], object]
+    """Writes the graph, given the folder of downloads and the graph's path."""
     max_tokens: int
 
-
-LOCAL_MODELS: Mapping[str, LocalModel] = {
-    "english": LocalModel(
-        repository="Xenova/all-MiniLM-L6-v2",
-        revision="751bff37182d3f1213fa05d7196b954e230abad9",
-        weights="onnx/model_quantized.onnx",
-        sizes={TOKENIZER: 711_661, "onnx/model_quantized.onnx": 22_972_370},
-        dimensions=384,
-        max_tokens=256,
-    ),
-    "multilingual": LocalModel(
-        repository="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-        weights=_SAFETENSORS,
-        sizes={_CONFIG: 645, TOKENIZER: 9_081_518, _SAFETENSORS: 470_641_600},
-        dimensions=384,
-        max_tokens=128,
-    ),
-}
+    def __str__(self) -> str:
+        return f"the {self.name} {self.purpose} model"
 
 
-def ensure_model(name: str, cache: Path, progress: Progress) -> Path:
+def ensure_model(model: LocalModel, cache: Path, progress: Progress) -> Path:
     """Returns the folder with the model's graph and tokenizer, fetched if need be. It is whole or absent."""
-    model = LOCAL_MODELS[name]
-    folder = cache / "embedding" / f"{name}-{model.revision[:12]}"
+    folder = cache / model.purpose / f"{model.name}-{model.revision[:12]}"
     if _is_whole(folder):
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not _is_whole(folder):
-                _install(name, folder, progress)
+                _install(model, folder, progress)
     except OSError as error:
         raise StartupError(
-            f"Could not write the {name} embedding model to {folder.parent}: {error}. "
+            f"Could not write {model} to {folder.parent}: {error}. "
             "Check that the folder is writable and that its disk has 1 GB free."
         ) from error
     return folder
@@ -73,35 +58,29 @@ def _is_whole(folder: Path) -> bool:
     return (folder / GRAPH).is_file() and (folder / TOKENIZER).is_file()
 
 
-def _install(name: str, folder: Path, progress: Progress) -> None:
-    model = LOCAL_MODELS[name]
+def _install(model: LocalModel, folder: Path, progress: Progress) -> None:
     # Downloads outlive a failure, so that the next attempt keeps the files that had arrived.
     downloads, staged = folder.with_suffix(".downloads"), folder.with_suffix(".staged")
-    with progress(f"Downloading the {name} embedding model", sum(model.sizes.values())) as advance:
+    with progress(f"Downloading {model}", sum(model.sizes.values())) as advance:
         for file in model.sizes:
-            _download(name, file, downloads, advance)
+            _download(model, file, downloads, advance)
 
-    staged.mkdir(exist_ok=True)
+    shutil.rmtree(staged, ignore_errors=True)
+    staged.mkdir()
     shutil.copyfile(downloads / TOKENIZER, staged / TOKENIZER)
-    if model.weights == _SAFETENSORS:
-        from memory_graph.embedding.bert_onnx import build_bert
-
-        with progress(f"Building the {name} embedding model", None):
-            build_bert(downloads / _SAFETENSORS, downloads / _CONFIG, staged / GRAPH)
-    else:
-        shutil.copyfile(downloads / model.weights, staged / GRAPH)
+    with progress(f"Building {model}", None) if SAFETENSORS in model.sizes else nullcontext():
+        model.build(downloads, staged / GRAPH)
     shutil.rmtree(folder, ignore_errors=True)
     staged.rename(folder)
     shutil.rmtree(downloads, ignore_errors=True)
 
 
-def _download(name: str, file: str, into: Path, advance: Advance) -> None:
+def _download(model: LocalModel, file: str, into: Path, advance: Advance) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read when the library is imported.
     from huggingface_hub import constants, hf_hub_download
     from huggingface_hub.utils.tqdm import tqdm
 
     constants.HF_HUB_DISABLE_TELEMETRY = True  # In case another library imported it first.
-    model = LOCAL_MODELS[name]
     unreported = model.sizes[file]
 
     class Bar(tqdm):
@@ -122,8 +101,7 @@ def _download(name: str, file: str, into: Path, advance: Advance) -> None:
         )
     except Exception as error:  # The hub lets the errors of whichever HTTP library it uses through.
         raise StartupError(
-            f"Could not download the {name} embedding model ({model.repository}) from Hugging Face: {error}\n"
-            "It is needed only once. Check the network and the free disk space, and start again; or set "
-            "HF_ENDPOINT to a mirror, or RASTRO_EMBEDDING_MODEL to a LiteLLM embedding model."
+            f"Could not download {model} ({model.repository}) from Hugging Face: {error}\n"
+            "It is needed only once. Check the network and the free disk space, or set HF_ENDPOINT to a mirror."
         ) from error
     advance(unreported)

@@ -1,0 +1,1 @@
+"""The models that run on this machine: fetching their weights, building their graphs, and loading them."""

@@ -1,0 +1,117 @@
+"""The graph of a DeBERTa-v3 classifier. It gives `probabilities`, one for each label.
+
+DeBERTa's attention adds to each score what the two tokens' contents make of the distance between them.
+"""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from safetensors import safe_open
+
+from memory_graph.local_models.onnx_graph import MICROSOFT, Graph, quantise
+
+_BLOCK = 32
+
+
+class _BlockwiseGraph(Graph):
+    """Scales activations in small blocks. This model's have outliers, which one scale for all cannot span."""
+
+    def dense(self, value: str, layer: str) -> str:
+        matrix = self.weight(f"{layer}.weight")
+        outputs, inputs = matrix.shape
+        blocks, scales = quantise(matrix.reshape(-1, _BLOCK), limit=127)
+        unsigned = (blocks.astype(np.int16) + 128).astype(np.uint8).reshape(outputs, -1, _BLOCK)
+        weights, scale = self.constant(unsigned), self.constant(scales.reshape(outputs, -1))
+        layout: dict[str, Any] = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK}
+        product = self.apply(
+            "MatMulNBits", value, weights, scale, accuracy_level=4, domain=MICROSOFT, **layout
+        )
+        return self.apply("Add", product, self.constant(self.weight(f"{layer}.bias")))
+
+
+class _Distances(NamedTuple):
+    embeddings: NDArray[np.float32]
+    """One for each bucket of distances."""
+    buckets: str
+    """The bucket of each distance that the text holds, from the most negative."""
+    of_pairs: str
+    """For each head and pair of tokens, the place in `buckets` of their distance."""
+
+
+def build_deberta(weights: Path, config: Path, target: Path) -> None:
+    shape = json.loads(config.read_text(encoding="utf-8"))
+    with safe_open(weights, framework="np") as tensors:
+        graph = _BlockwiseGraph(tensors, shape["layer_norm_eps"])
+        words = graph.word_vectors("deberta.embeddings.word_embeddings.weight")
+        hidden, distances = graph.normalise(words, "deberta.embeddings"), _distances(graph, shape)
+        for number in range(shape["num_hidden_layers"]):
+            layer = f"deberta.encoder.layer.{number}"
+            attended = _attention(graph, hidden, distances, layer, shape["num_attention_heads"])
+            hidden = graph.after_attention(attended, hidden, layer)
+        first = graph.apply("Gather", hidden, graph.integers(0), axis=1)
+        logits = graph.dense(graph.gelu(graph.dense(first, "pooler.dense")), "classifier")
+    model = graph.finish(graph.apply("Softmax", logits), "probabilities", [1, len(shape["id2label"])])
+    # Weights in a file of their own are mapped, so the words that no text uses are never read.
+    onnx.save(model, target, save_as_external_data=True, location="weights")
+
+
+def _distances(graph: Graph, shape: dict[str, Any]) -> _Distances:
+    table = graph.weight("deberta.encoder.rel_embeddings.weight")
+    table = (table - table.mean(1, keepdims=True)) / np.sqrt(table.var(1, keepdims=True) + graph.epsilon)
+    table = table * graph.weight("deberta.encoder.LayerNorm.weight")
+    table = table + graph.weight("deberta.encoder.LayerNorm.bias")
+
+    longest, one = shape["max_position_embeddings"], graph.integers(1)
+    tokens = graph.apply("Gather", graph.apply("Shape", "input_ids"), one)
+    last = graph.apply("Sub", tokens, one)
+    held = graph.apply("Range", graph.apply("Neg", last), tokens, one)
+    every_bucket = graph.constant(_buckets(longest, shape["position_buckets"]))
+    buckets = graph.apply("Gather", every_bucket, graph.apply("Add", held, graph.integers(longest)))
+
+    places = graph.apply("Range", graph.integers(0), tokens, one)
+    apart = graph.apply("Sub", graph.apply("Unsqueeze", places, graph.integers([1])), places)
+    each_head = graph.integers([1, shape["num_attention_heads"], 1, 1])
+    return _Distances(table, buckets, graph.apply("Expand", graph.apply("Add", apart, last), each_head))
+
+
+def _buckets(longest: int, each_way: int) -> NDArray[np.int64]:
+    """Returns the bucket of each distance from `-longest`. Short ones have their own, and the rest grow wider."""
+    distance, exact = np.arange(-longest, longest), each_way // 2
+    beyond = np.log(np.maximum(np.abs(distance), exact) / exact) / np.log((longest - 1) / exact)
+    size = np.where(np.abs(distance) <= exact, np.abs(distance), np.ceil(beyond * (exact - 1)) + exact)
+    return np.asarray(np.clip(np.sign(distance) * size + each_way, 0, 2 * each_way - 1), np.int64)
+
+
+def _attention(graph: Graph, hidden: str, distances: _Distances, layer: str, heads: int) -> str:
+    def of_content(name: str) -> str:
+        projected = graph.dense(hidden, f"{layer}.attention.self.{name}_proj")
+        split = graph.apply("Reshape", projected, graph.integers([0, 0, heads, -1]))
+        return graph.apply("Transpose", split, perm=[0, 2, 1, 3])
+
+    def of_distances(name: str) -> str:
+        weight, bias = (graph.weight(f"{layer}.attention.self.{name}_proj.{p}") for p in ("weight", "bias"))
+        projected = (distances.embeddings @ weight.T + bias).reshape(len(distances.embeddings), heads, -1)
+        held = graph.apply("Gather", graph.constant(projected), distances.buckets)
+        return graph.apply("Transpose", held, perm=[1, 2, 0])
+
+    def transposed(matrices: str) -> str:
+        return graph.apply("Transpose", matrices, perm=[0, 1, 3, 2])
+
+    query, key, value = map(of_content, ("query", "key", "value"))
+    to_content = graph.apply("MatMul", query, transposed(key))
+    to_distance = graph.apply("MatMul", query, of_distances("key"))
+    from_distance = transposed(graph.apply("MatMul", key, of_distances("query")))
+    scores = graph.apply(
+        "Sum",
+        to_content,
+        graph.apply("GatherElements", to_distance, distances.of_pairs, axis=3),
+        graph.apply("GatherElements", from_distance, distances.of_pairs, axis=2),
+    )
+    scale = graph.constant(np.array((3 * distances.embeddings.shape[1] / heads) ** -0.5, np.float32))
+    attended = graph.apply("MatMul", graph.apply("Softmax", graph.apply("Mul", scores, scale)), value)
+    joined = graph.apply("Transpose", attended, perm=[0, 2, 1, 3])
+    return graph.apply("Reshape", joined, graph.integers([0, 0, -1]))
