@@ -15,6 +15,8 @@ _FACTS = "query ($id: ID!) { user(id: $id) { facts(last: 200) { nodes { id text 
 
 
 class Client:
+    _session_id: str
+
     def __init__(self, name: str, servers: Servers, ledger: Ledger, seed: int) -> None:
         self.done: Counter[str] = Counter()
         self.latest_learned = 0.0
@@ -113,7 +115,7 @@ class Client:
 
     def _begin_with_a_user(self, agent_id: str, name: str) -> None:
         self._user = User(agent_id, name, id="")
-        self._session_id: str = start_session(self._servers, self._user)
+        self._session_id = start_session(self._servers, self._user)
         self._ledger.users.append(self._user)
         self._make_keys()
 
