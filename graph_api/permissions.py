@@ -38,7 +38,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Query": "agent user session turn",
         "Mutation": """
             chatContinue turnPrepare turnContinue turnComplete sessionEnd sessionReset transcriptImport
-            userCreate userUpdate apiKeyCreate apiKeyRevoke
+            userCreate userUpdate apiKeyCreate apiKeyRevoke factPropose
         """,
         "Subscription": "chatContinue",
         "Agent": "user pendingJobCount failedJobCount",
@@ -66,6 +66,9 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "PinnedFacts": "pinnedFactIds",
         "CompactionPreview": "preview",
         "TokenShare": "part tokens",
+        "Claim": "kind text outcome reason extractor createdAt turn source fact commitment",
+        "Source": "start end quote message turn",
+        "ClaimPayload": "claim",
         "UserPayload": "user",
         "ApiKeyPayload": "apiKey secret",
     },
@@ -75,7 +78,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             agentUpdate agentReextract harvestRun jobRerun jobRerunAll sessionDelete sessionReprocess
             factAdd factEdit factUpdate factDelete factRestore factReinstate factErase trajectoryEdit
             commitmentUpdate commitmentDelete commitmentRestore commitmentErase userErase
-            turnReplay turnAttribute noteAdd noteDelete reviewRelease reviewKeep reviewDismiss
+            turnReplay turnAttribute noteAdd noteDelete reviewRelease reviewKeep reviewDismiss claimAccept claimDismiss
         """,
         "Subscription": "memoryChanged jobsChanged",
         "Agent": """
@@ -88,7 +91,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             unfinishedErasure
         """,
         "Session": "summary snapshot verify erasure",
-        "Turn": "extracted notes extraction whyNot diff",
+        "Turn": "extracted claims notes extraction whyNot diff",
         "Message": "quarantined erasure mayRepeatErased",
         "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions",
         "Memory": _MEMORY_IN_DEPTH,
@@ -104,7 +107,6 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "KeyEvent": "summary outcome turnIndex",
         "Snapshot": "postProcessedAt facts commitments trajectory",
         "SnapshotEntry": "memory text revision status state isNew",
-        "Source": "start end quote message turn",
         "Revision": "number text provenance at author",
         "Change": "kind recordedAt saidAt author revision status",
         "ReceivingSession": "turnCount revisions session",
@@ -129,7 +131,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "KnowledgeDelivery": "delivery fact",
         "OmittedItem": "reason score item",
         "Note": "text betterReply provenance author createdAt turn trainingExample",
-        "Review": "id reviewedAt reviewedBy kind reason state text subject conflictsWith user",
+        "Review": "id reviewedAt reviewedBy kind reason state text subject source conflictsWith user",
         "Job": "kind state outcome attempts error createdAt finishedAt durationMs tokensUsed rejections subject",
         "JobTotals": "done tokensUsed rejections",
         "ReextractionEstimate": "model sessionCount turnCount modelCalls inputTokens",

@@ -17,6 +17,7 @@ from graph_api.limits import without_long_lists
 from graph_api.prefetching import start_embedding
 from graph_api.request_errors import RequestError
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
+from graph_api.resolvers.claims import ClaimMutations
 from graph_api.resolvers.erasure import ErasureMutations, ErasureQueries
 from graph_api.resolvers.jobs import JobMutations, JobSubscriptions
 from graph_api.resolvers.keys import KeyMutations, KeyQueries
@@ -50,6 +51,7 @@ class Mutation(
     KeyMutations,
     ReplayMutations,
     JobMutations,
+    ClaimMutations,
     ReviewMutations,
     NoteMutations,
     MemoryMutations,

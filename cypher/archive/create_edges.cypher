@@ -3,6 +3,7 @@ UNWIND $edges AS each
 CALL (each) {
   MATCH (node:Item {id: each.to}) RETURN node
   UNION ALL MATCH (node:Turn {id: each.to}) RETURN node
+  UNION ALL MATCH (node:Claim {id: each.to}) RETURN node
 }
 WITH each, node, [(node)<-[edge]-(other) | [type(edge), other.id, properties(edge)]] AS known
 UNWIND [edge IN each.edges WHERE NOT edge IN known] AS wanted

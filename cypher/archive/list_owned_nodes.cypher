@@ -9,6 +9,7 @@ RETURN properties(counter) AS counter,
   + [item IN items | item.id]
   + [turn IN turns | turn.id]
   + COLLECT { UNWIND turns AS turn MATCH (turn)<-[:ANNOTATES]-(note) RETURN note.id }
+  + COLLECT { UNWIND turns AS turn MATCH (turn)-[:HAS_CLAIM]->(claim) RETURN claim.id }
   + COLLECT { MATCH (part:Part) WHERE part.owner_id = $id AND part.changed >= 0 RETURN part.id }
   + COLLECT { MATCH (job:Job) WHERE job.owner_id = $id AND job.place > '' RETURN job.id }
   + COLLECT { MATCH (erasure:Erasure) WHERE erasure.agent_id = $id AND erasure.id > '' RETURN erasure.id } AS ids

@@ -33,6 +33,11 @@ RETURN
     RETURN properties(note)
   } AS notes,
   COLLECT {
+    UNWIND sessions AS session
+    MATCH (session)-[:HAS_TURN]->()-[:HAS_CLAIM]->(claim) WHERE claim.erasure_id IS NULL
+    RETURN properties(claim)
+  } AS claims,
+  COLLECT {
     UNWIND memories AS memory
     UNWIND [memory.tags] + [(memory)-[:HAS_CHANGE]->(change) | change.tags] AS tags
     UNWIND tags AS tag

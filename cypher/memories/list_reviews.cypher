@@ -1,9 +1,28 @@
-// A page of each agent's texts in these states of review, oldest first.
+// A page of each agent's held texts, held claims and flagged facts in these states of review, oldest first.
 UNWIND $ids AS id
-RETURN id, COUNT { MATCH (item:Item {agent_id: id}) WHERE item.review_state IN $states } AS total, COLLECT {
-  MATCH (item:Item {agent_id: id}) WHERE item.review_state IN $states
-  WITH item, split(item.id, '_')[1] AS age
-  WHERE age > coalesce($after[0], '') AND age < coalesce($before[0], '~')
-  WITH item, age ORDER BY age ASC LIMIT $limit
-  RETURN [[age], properties(item)]
-} AS rows
+CALL (id) {
+  CALL (id) {
+    MATCH (item:Item {agent_id: id}) WHERE item.review_state IN $states
+      AND (item.flag_state IS NULL OR item.review_state <> 'RELEASED')
+    RETURN item
+    UNION ALL
+    // A claim waits only while its turn counts.
+    MATCH (item:Claim {agent_id: id}) WHERE item.review_state IN $states
+      AND (item.review_state <> 'OPEN' OR EXISTS {
+        (item)<-[:HAS_CLAIM]-(turn)<-[:HAS_TURN]-(session) WHERE turn.replaced_at IS NULL AND session.deleted_at IS NULL
+      })
+    RETURN item
+    UNION ALL
+    // A flag waits only while the fact, and any that it may conflict with, is in force.
+    MATCH (item:Fact {agent_id: id}) WHERE item.flag_state IN $states
+      AND coalesce(item.review_state, 'RELEASED') = 'RELEASED'
+    OPTIONAL MATCH (other:Fact {id: item.may_conflict_with_id})
+    WITH item, other WHERE item.flag_state <> 'OPEN'
+      OR none(fact IN [item, coalesce(other, item)] WHERE fact.deleted_at IS NOT NULL OR fact.status = 'CONTRADICTED')
+    RETURN item
+  }
+  WITH item, split(item.id, '_')[1] AS age ORDER BY age ASC
+  WITH item, age, age > coalesce($after[0], '') AND age < coalesce($before[0], '~') AS in_window
+  RETURN count(item) AS total, collect(CASE WHEN in_window THEN [age, item] END)[..$limit] AS page
+}
+RETURN id, total, [each IN page | [[each[0]], properties(each[1])]] AS rows

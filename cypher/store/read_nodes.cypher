@@ -7,6 +7,7 @@ CALL () {
   UNION ALL MATCH (node:Agent) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Job) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Note) WHERE node.id IN $ids RETURN node
+  UNION ALL MATCH (node:Claim) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:ApiKey) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Erasure) WHERE node.id IN $ids RETURN node
 }

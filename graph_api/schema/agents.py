@@ -93,7 +93,7 @@ class Agent(Node):
     async def digest(agent: Parent[records.Agent], info: Info) -> Digest | None:
         return current_digest(await info.context.services.working_sets.current(agent.id))
 
-    @paged(Connection[ReviewType], "Texts that are held back from prompts for a builder to decide on.")
+    @paged(Connection[ReviewType], "Held texts and claims, and flagged facts, for a builder to decide on.")
     @staticmethod
     async def reviews(
         agent: Parent[records.Agent], info: Info, window: Window, state: ReviewState = ReviewState.OPEN

@@ -33,8 +33,17 @@ _DESCRIPTIONS = {
     vocabulary.Caller: "Who called the model. Only with RASTRO did Rastro see the call itself.",
     vocabulary.Omission: "Why an item was left out. WITHHELD means that it repeats something that was taken back.",
     vocabulary.ChangeKind: "What happened to a memory.",
-    vocabulary.ReviewKind: "QUARANTINE: it seems to give the model orders. CONFLICT: it contradicts a builder.",
-    vocabulary.ReviewState: "OPEN awaits a builder. Only a RELEASED text reaches prompts.",
+    vocabulary.ReviewKind: (
+        "Held back from prompts: QUARANTINE seems to give the model orders, CONFLICT contradicts a builder, and "
+        "a CLAIM may not be borne out by its quote. Flagged, and still in force: a DOUBT is a fact that its quote "
+        "may not bear out, and a POSSIBLE_CONFLICT is one that may have replaced another."
+    ),
+    vocabulary.ClaimKind: "What a claim would put into memory. A CLOSING says that a commitment was kept or dropped.",
+    vocabulary.ClaimOutcome: (
+        "KEPT: it became a memory, or a source of one. HELD: its quote may not bear it out, so it waits for a "
+        "builder and reaches no prompt. REJECTED: its quote says otherwise, or it is not to be remembered."
+    ),
+    vocabulary.ReviewState: "OPEN awaits a builder. A text that was held back reaches prompts only once RELEASED.",
     vocabulary.Delivery: "How a piece of agent knowledge reached a prompt. LEFT_OUT: the digest did not cover it yet.",
     vocabulary.PersonalKind: "A kind of detail that an agent can be told never to remember about its users.",
     vocabulary.PortraitStatus: "Only the ACTIVE portrait is sent in prompts.",

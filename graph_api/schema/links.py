@@ -6,6 +6,7 @@ from strawberry import lazy
 
 if TYPE_CHECKING:
     from graph_api.schema.agents import Agent
+    from graph_api.schema.claims import Claim
     from graph_api.schema.jobs import Job
     from graph_api.schema.manifests import Injection, Manifest
     from graph_api.schema.memories import Commitment, Fact, Memory, Source, Trajectory
@@ -29,6 +30,7 @@ FactType = Annotated["Fact", lazy("graph_api.schema.memories")]
 CommitmentType = Annotated["Commitment", lazy("graph_api.schema.memories")]
 TrajectoryType = Annotated["Trajectory", lazy("graph_api.schema.memories")]
 SourceType = Annotated["Source", lazy("graph_api.schema.memories")]
+ClaimType = Annotated["Claim", lazy("graph_api.schema.claims")]
 JobType = Annotated["Job", lazy("graph_api.schema.jobs")]
 NoteType = Annotated["Note", lazy("graph_api.schema.notes")]
 ReviewType = Annotated["Review", lazy("graph_api.schema.reviews")]

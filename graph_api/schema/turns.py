@@ -8,7 +8,15 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.erasure import erasure_field
 from graph_api.schema.explanations import diff_field, why_not_field
 from graph_api.schema.fields import loaded_field, node_field
-from graph_api.schema.links import JobType, ManifestType, MemoryType, NoteType, SessionType, TurnType
+from graph_api.schema.links import (
+    ClaimType,
+    JobType,
+    ManifestType,
+    MemoryType,
+    NoteType,
+    SessionType,
+    TurnType,
+)
 from graph_api.schema.payloads import Payload, subject
 from memory_graph.conversations.notes import read_notes
 from memory_graph.model import conversations as records
@@ -17,7 +25,7 @@ from memory_graph.model.manifest import Manifest
 from memory_graph.model.vocabulary import Channel, Role, TurnState
 from memory_graph.queue.reports import latest_extractions
 from memory_graph.traces.injections import read_manifests
-from memory_graph.traces.sources import read_extracted
+from memory_graph.traces.sources import read_claims, read_extracted
 
 
 @strawberry.type(description="A tool that the model asked to have run.")
@@ -86,6 +94,7 @@ class Turn(Node):
         list[ManifestType], read_manifests, "One for each call: retries and tool loops add more."
     )
     extracted = loaded_field(list[MemoryType], read_extracted, "The memories that it is a source of.")
+    claims = loaded_field(list[ClaimType], read_claims, "All that was claimed from its words, kept or not.")
     notes = loaded_field(list[NoteType], read_notes, "Builders' notes on its reply, oldest first.")
     extraction = loaded_field(
         JobType | None, latest_extractions, "Its latest extraction job, if it has had one."

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from memory_graph.model.base import Record
+from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Agent, Message, Reference, Session, Turn, User
 from memory_graph.model.derived import Digest, Portrait, SessionSummary
 from memory_graph.model.erasures import Erasure
@@ -39,6 +40,7 @@ KINDS: dict[str, tuple[type[Record], str]] = {
     "digest": (Digest, "Digest Derived Item"),
     "part": (Part, "Part"),
     "note": (Note, "Note"),
+    "claim": (Claim, "Claim"),
     "job": (Job, "Job"),
     "erasure": (Erasure, "Erasure"),
     "counter": (Record, "Counter"),
@@ -50,7 +52,7 @@ CHILDREN: dict[str, type[Record]] = {"revision": Revision, "change": Change, "ma
 EDGES = frozenset(
     """
     HAS_USER HAS_SESSION HAS_TURN HAS_MESSAGE REMEMBERS EXTRACTED_AT CLOSED_AT INJECTED_IN SUPERSEDES
-    HARVESTED_FROM DERIVED_FROM REPORTED ANNOTATES
+    HARVESTED_FROM DERIVED_FROM REPORTED ANNOTATES HAS_CLAIM
     """.split()
 )
 

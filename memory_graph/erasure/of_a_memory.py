@@ -12,7 +12,7 @@ from memory_graph.model.erasures import ERASED
 from memory_graph.model.memories import Memory
 from memory_graph.model.parts import REASONING, Part, as_data
 from memory_graph.model.vectors import pack_vectors, unpack_vectors
-from memory_graph.model.vocabulary import MemoryKind, Role
+from memory_graph.model.vocabulary import ClaimOutcome, MemoryKind, Role
 from memory_graph.safety.gist import repeating_sentences
 from memory_graph.text.passages import Span
 
@@ -31,6 +31,7 @@ class _ContentErasure:
         self._tainted = self._blanked | {s.session_id for copy in target.copies for s in copy.sources}
         """The memories and sessions that held any of it, so that whatever was written from them may too."""
         self._masked_messages: dict[str, str] = {}
+        self._withheld: dict[str, Sequence[Span]] = {}
         self._blanked_lines: set[tuple[str, str]] = set()
         self._written_from_it: list[str] = []
 
@@ -45,6 +46,7 @@ class _ContentErasure:
         self._derived()
         self._parts()
         self._references_and_notes()
+        self._claims()
         self._plan.drop_tags([tag for tag in self._texts.tags if self._target.giveaways(tag)])
 
     def _message(self, message: Message) -> None:
@@ -67,6 +69,7 @@ class _ContentErasure:
             plan.paraphrase_ids.append(message.id)
         stretches = [(0, len(text))] if listed else spans
         withheld = (*(message.withheld or ()), *chain.from_iterable(stretches))
+        self._withheld[message.id] = stretches
         if after != message:
             plan.rewrite(message, **new, vectors=_vectors_without(message, spans), withheld=withheld)
             self._masked_messages[message.id] = as_data(text)
@@ -182,6 +185,19 @@ class _ContentErasure:
             )
             if (text, better) != (note.text, note.better_reply):
                 self._plan.rewrite_note(note, text=text, better_reply=better)
+
+    def _claims(self) -> None:
+        """Blanks each claim that gave it or may state it, and whatever else was made of its words and not kept."""
+        for claim in self._texts.claims:
+            lost = self._withheld.get(claim.message_id or "", ())
+            of_its_words = any(start < claim.end and claim.start < end for start, end in lost)
+            texts = claim.text, *claim.held_tags
+            if (
+                claim.memory_id in self._blanked
+                or (of_its_words and claim.outcome != ClaimOutcome.KEPT)
+                or any(self._target.giveaways(text) or self._target.may_be_stated_by(text) for text in texts)
+            ):
+                self._plan.blank_claim(claim)
 
 
 def _vectors_without(message: Message, spans: Sequence[Span]) -> bytes | None:

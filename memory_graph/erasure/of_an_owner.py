@@ -27,4 +27,6 @@ def erase_everything(plan: Plan) -> None:
         plan.rewrite_reference(reference, name=ERASED, kind=ERASED, locator=ERASED)
     for note in texts.notes:
         plan.delete_note(note)
+    for claim in texts.claims:
+        plan.blank_claim(claim)
     plan.close_owner()

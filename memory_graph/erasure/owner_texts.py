@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from memory_graph.model.base import surviving
+from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Message, Reference, Session
 from memory_graph.model.derived import Derived, parse_derived
 from memory_graph.model.memories import Memory, Note, Revision
@@ -30,6 +31,8 @@ class OwnerTexts:
     parts: list[Part]
     references: list[Reference]
     notes: list[Note]
+    claims: list[Claim]
+    """Those that no erasure has blanked yet."""
     tags: list[str]
     """Every tag that any of the memories has had."""
 
@@ -50,5 +53,6 @@ async def read_owner_texts(runner: Runner, owner_id: str) -> OwnerTexts:
         parts=[Part.model_validate(each) for each in row["parts"]],
         references=[Reference.model_validate(each) for each in row["references"]],
         notes=list(surviving(Note.model_validate, row["notes"])),
+        claims=[Claim.model_validate(each) for each in row["claims"]],
         tags=row["tags"],
     )

@@ -8,15 +8,16 @@ from typing import Any
 from memory_graph.erasure.owner_texts import OwnedRevision, OwnerTexts
 from memory_graph.memories.upkeep import rewrite_job
 from memory_graph.model.base import Record
+from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Reference, Session
 from memory_graph.model.derived import Derived, Portrait, SessionSummary
 from memory_graph.model.erasures import ERASED, MOST_LISTED, Erasure, Tally
 from memory_graph.model.ids import kind_of
 from memory_graph.model.jobs import Job
-from memory_graph.model.memories import Change, Memory, Note, quarantine
+from memory_graph.model.memories import NO_FLAG, Change, Memory, Note, quarantine
 from memory_graph.model.seals import Sealed, resealed
 from memory_graph.model.summary_content import SummaryContent
-from memory_graph.model.vocabulary import ChangeKind, PortraitStatus
+from memory_graph.model.vocabulary import ChangeKind, ClaimOutcome, PortraitStatus
 from memory_graph.queue.lanes import add_jobs
 from memory_graph.store.database import Runner
 from memory_graph.text.terms import fold
@@ -34,6 +35,7 @@ class Plan:
             "items": [],
             "parts": [],
             "notes": [],
+            "claims": [],
             "revisions": [],
         }
         self._changes: list[Change] = []
@@ -73,6 +75,7 @@ class Plan:
             "erasure_id": self.erasure.id,
             **dict.fromkeys(("topic", "value", "due_at")),
             **quarantine(None),
+            **NO_FLAG,
         }
         self.change(memory, folded_text=fold(ERASED), **new)
         self._changes.append(
@@ -83,7 +86,7 @@ class Plan:
     def mask_memory(self, memory: Memory, text: str) -> None:
         """Gives a memory that stays what is left of its text, and lists it."""
         blank = {"vector": bytes(len(memory.vector)), "topic": None, "value": None}
-        self.change(memory, text=text, folded_text=fold(text), **blank)
+        self.change(memory, text=text, folded_text=fold(text), **blank, **NO_FLAG)
         self._counts["memory"] += 1
         if memory.id not in self.paraphrase_ids:
             self.paraphrase_ids.append(memory.id)
@@ -104,6 +107,12 @@ class Plan:
             new |= {"tags": (), "status": PortraitStatus.SUPERSEDED}
         self.change(derived, **new)
         self._counts["derived"] += 1
+
+    def blank_claim(self, claim: Claim) -> None:
+        """Blanks a claim. One that was held can no longer be accepted."""
+        outcome = ClaimOutcome.REJECTED if claim.outcome == ClaimOutcome.HELD else claim.outcome
+        blank = {"text": ERASED, "reason": ERASED, "held_json": None, **quarantine(None)}
+        self._edit("claims", claim, outcome=outcome, erasure_id=self.erasure.id, **blank)
 
     def write_again(self, item: Derived | Memory) -> None:
         self.jobs.append(rewrite_job(item, self.erasure.at))

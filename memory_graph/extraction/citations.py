@@ -59,7 +59,7 @@ class NumberedTurn:
     def cited(
         self, items: Sequence[Any], shape: type[Item], prefer: Role | None = None
     ) -> Iterator[tuple[Item, Utterance, Span]]:
-        """Each well-formed item that cites real sentences, with the one message that they are taken from."""
+        """Each well-formed item, with the one message that it cites. Its span is empty if it cites none."""
         for raw in items:
             try:
                 item = shape.model_validate(raw)
@@ -68,7 +68,8 @@ class NumberedTurn:
                 continue
             cited = [self.sentences[n] for n in item.sentences if n in self.sentences]
             if not cited:
-                self._rejections.append(Rejection.NO_EVIDENCE)
+                said = self.sentences[1].utterance
+                yield item, said, Span(said.message_id, 0, 0)
                 continue
             said = next((each for each in cited if each.utterance.role == prefer), cited[0]).utterance
             own = [each for each in cited if each.utterance is said]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from memory_graph.extraction.evidence import fault_in_evidence, fault_in_wording
+from memory_graph.extraction.evidence import fault_in_evidence
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.model.conversations import Message
 from memory_graph.model.vocabulary import Rejection, Role
@@ -13,14 +13,10 @@ from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
 
 
-def screened(
-    candidate: Candidate, exchange: Exchange, longest: int, by_a_model: bool
-) -> Candidate | Rejection:
+def screened(candidate: Candidate, exchange: Exchange, longest: int) -> Candidate | Rejection:
     if not 0 < len(candidate.text) <= longest:
         return Rejection.MALFORMED
     if fault := fault_in_evidence(candidate, exchange) or _forbidden(candidate, exchange):
-        return fault
-    if by_a_model and (fault := fault_in_wording(candidate, exchange)):
         return fault
     evidence = clean_span(candidate.evidence, exchange, candidate.text)
     if evidence is None:

@@ -24,6 +24,8 @@ class Observation:
     """Its turn is being extracted from again, because an earlier one was extracted from after it."""
     restored: bool = False
     """It is no new reading, but what its turn had given before it was replaced."""
+    deliberate: bool = False
+    """A caller or a builder asked for this very text, so it is no rewording of what its words gave before."""
 
     @property
     def source(self) -> Source:
@@ -53,7 +55,7 @@ def extracted_before(observation: Observation, known: Iterable[Memory], draft: D
         # However the words are read this time, a builder has already ruled on them.
         ruled_on = memory.deleted_at is not None or memory.by_builder
         earlier_run = memory.id in draft.before and (ruled_on or _cosine(new, memory) >= _REWORDED)
-        return earlier_run or _says_the_same(observation, memory)
+        return (earlier_run and not observation.deliberate) or _says_the_same(observation, memory)
 
     return max(filter(gave, known), key=lambda memory: _cosine(new, memory), default=None)
 

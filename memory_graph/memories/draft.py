@@ -47,8 +47,8 @@ class Draft:
 
     def twin_of(self, text: str, *, held_too: bool = False) -> Memory | None:
         """Returns the fact in force that has this text, but for case, spacing and a final full stop."""
-        wanted = _spelling(text)
-        twins = (m for m in self if m.kind == MemoryKind.FACT and _spelling(m.text) == wanted)
+        wanted = spelling(text)
+        twins = (m for m in self if m.kind == MemoryKind.FACT and spelling(m.text) == wanted)
         current = (m for m in twins if not (m.deleted_at or m.superseded_by_id or m.expired(self.now)))
         return next((m for m in current if m.standing or (held_too and m.quarantined)), None)
 
@@ -117,8 +117,11 @@ class Draft:
         )
 
 
-def _spelling(text: str) -> str:
-    """Accents and other marks stay, since "C" is not "C#" and "-5" is not "5"."""
+def spelling(text: str) -> str:
+    """Returns a text without case, spacing or a final full stop.
+
+    Accents and other marks stay, since "C" is not "C#" and "-5" is not "5".
+    """
     return " ".join(unicodedata.normalize("NFC", text).casefold().removesuffix(".").split())
 
 
@@ -139,10 +142,12 @@ async def change_memories(
     decide: Callable[[Draft], T],
     *,
     author: str | None = None,
+    first: Callable[[Runner], Awaitable[None]] | None = None,
     and_then: Callable[[Runner, Draft], Awaitable[None]] | None = None,
 ) -> T:
     """Runs `decide` on the owner's memories, and saves the result, in one transaction.
 
+    `first` reads whatever else it needs, and `and_then` writes whatever goes with it, under the same lock.
     A change with an `author` is a builder's, and voids any prompt being built meanwhile.
     """
 
@@ -150,6 +155,8 @@ async def change_memories(
         draft = Draft(await services.working_sets.locked(transaction, owner_id), services.now(), author)
         if draft.working_set.erased:
             raise erased(kind_of(owner_id), "id")
+        if first:
+            await first(transaction)
         result = decide(draft)
         await draft.save(transaction)
         jobs = owed_after_change(draft.working_set, draft.memories, draft.changed, services)

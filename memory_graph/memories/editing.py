@@ -10,7 +10,7 @@ from memory_graph.model.checks import checked_label, invalid
 from memory_graph.model.conversations import Agent, Session, User
 from memory_graph.model.errors import ErrorCode, Refusal, erased, not_found
 from memory_graph.model.ids import kind_of, new_id
-from memory_graph.model.memories import Memory
+from memory_graph.model.memories import NO_FLAG, Memory
 from memory_graph.model.vocabulary import ChangeKind, MemoryKind, MemoryStatus, Provenance
 from memory_graph.owners.users import ensure_user, find_users
 from memory_graph.services import Services
@@ -122,7 +122,7 @@ def _add_again(draft: Draft, twin: Memory, fields: dict[str, Any]) -> Memory:
     if not twin.by_builder:
         new |= {name: fields[name] for name in ("confidence", "revised_at", "topic", "value") if fields[name]}
         new |= {"provenance": Provenance.BUILDER_AUTHORED, "status": MemoryStatus.ACTIVE}
-        new |= {"expires_at": fields.get("expires_at")}
+        new |= {"expires_at": fields.get("expires_at"), **NO_FLAG}
     if (repeated := twin.model_copy(update=new)) == twin:
         return twin
     change = draft.withdraw if repeated.expired(draft.now) else draft.change

@@ -1,9 +1,10 @@
-"""The review queue: quarantined text, and users' statements that contradict a builder's."""
+"""The review queue, and decisions on its memories and messages."""
 
 from collections.abc import Callable
 
 from memory_graph.memories.draft import Draft
 from memory_graph.memories.editing import change_one
+from memory_graph.memories.flags import resolve_flag
 from memory_graph.memories.standing import decision
 from memory_graph.memories.timeline import contradict
 from memory_graph.model.conversations import Message, Reviewable
@@ -34,6 +35,8 @@ async def review(services: Services, subject_id: str, verdict: ReviewState, auth
 
 def _decider(verdict: ReviewState) -> Callable[[Draft, Memory], Memory]:
     def decide(draft: Draft, memory: Memory) -> Memory:
+        if memory.flagged:
+            return resolve_flag(draft, memory, verdict)
         _check_held(memory, verdict)
         if memory.review_state == verdict:
             return memory

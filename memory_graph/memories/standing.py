@@ -46,6 +46,8 @@ async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, a
         if not memory.deleted_at:
             return memory
         review = {"review_state": ReviewState.OPEN} if memory.review_state == ReviewState.DISMISSED else {}
+        if memory.flag_state == ReviewState.DISMISSED:
+            review["flag_state"] = ReviewState.KEPT
         twin = draft.twin_of(memory.text) if kind == MemoryKind.FACT else None
         deleted_at, memory = (
             memory.deleted_at,

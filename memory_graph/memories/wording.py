@@ -6,7 +6,7 @@ from typing import Any
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, Refusal
-from memory_graph.model.memories import quarantine
+from memory_graph.model.memories import NO_FLAG, quarantine
 from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import Confidence, MemoryKind
 from memory_graph.rules.fact_topics import topic_of
@@ -49,5 +49,6 @@ async def worded(
         "value": value,
         "conflicts_with_id": None,
         "source_ids": None,
+        **NO_FLAG,
         **quarantine(find_prompt_injection(text, scrutiny)),
     }

@@ -1,6 +1,6 @@
 """Facts, commitments and the trajectory, as they are stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -31,6 +31,9 @@ def quarantine(reason: str | None) -> dict[str, Any]:
     """The fields of a text that is held for review for this reason, or of one that is not held."""
     held = ReviewState.OPEN if reason else None
     return {"quarantine_reason": reason, "review_state": held, "reviewed_at": None, "reviewed_by": None}
+
+
+NO_FLAG: Mapping[str, None] = dict.fromkeys(("flag_state", "flag_reason", "may_conflict_with_id"))
 
 
 class Source(Value):
@@ -86,6 +89,10 @@ class Memory(Reviewable):
     """The row that took its sources, when a turn that was extracted from late showed the two to be one."""
     conflicts_with_id: str | None = None
     """The builder's text that it contradicts, for which it was held for review."""
+    flag_state: ReviewState | None = None
+    """Where its review stands, if it was listed for one without being held back."""
+    flag_reason: str | None = None
+    may_conflict_with_id: str | None = None
     tags: tuple[str, ...] = ()
     type_label: str | None = None
     topic: str | None = None
@@ -164,6 +171,11 @@ class Memory(Reviewable):
     def standing(self) -> bool:
         """Whether nobody has taken it back or held it back. It may still have expired."""
         return self.deleted_at is None and self.status != MemoryStatus.CONTRADICTED and not self.quarantined
+
+    @property
+    def flagged(self) -> bool:
+        """Whether its review is about a flag, and not about being held back."""
+        return self.flag_state is not None and not self.quarantined
 
     def expired(self, now: datetime) -> bool:
         return self.expires_at is not None and self.expires_at <= now

@@ -102,6 +102,7 @@ class ChangeKind(StrEnum):
     REPLACED = "REPLACED"
     RESTORED = "RESTORED"
     REINSTATED = "REINSTATED"
+    FLAGGED = "FLAGGED"
     REVIEWED = "REVIEWED"
     AGED = "AGED"
     HARVESTED = "HARVESTED"
@@ -123,6 +124,9 @@ class Priority(StrEnum):
 class ReviewKind(StrEnum):
     QUARANTINE = "QUARANTINE"
     CONFLICT = "CONFLICT"
+    CLAIM = "CLAIM"
+    DOUBT = "DOUBT"
+    POSSIBLE_CONFLICT = "POSSIBLE_CONFLICT"
 
 
 class ReviewState(StrEnum):
@@ -176,6 +180,12 @@ class Rejection(StrEnum):
     MALFORMED = "MALFORMED"
     SECRET = "SECRET"
     NEVER_REMEMBER = "NEVER_REMEMBER"
+
+
+class ClaimKind(StrEnum):
+    FACT = "FACT"
+    COMMITMENT = "COMMITMENT"
+    CLOSING = "CLOSING"
 
 
 class ClaimOutcome(StrEnum):

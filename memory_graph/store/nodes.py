@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from memory_graph.model.base import Deleted, Record, surviving
+from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Agent, Message, Reference, Session, Turn, User
 from memory_graph.model.derived import DERIVED
 from memory_graph.model.erasures import Erasure
@@ -27,6 +28,7 @@ _RECORDS: dict[str, type[Record]] = {
     "commitment": Memory,
     "trajectory": Memory,
     "note": Note,
+    "claim": Claim,
     "reference": Reference,
     **DERIVED,
     "part": Part,

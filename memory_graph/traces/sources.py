@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Message
 from memory_graph.model.derived import parse_derived
 from memory_graph.model.erasures import ERASED
@@ -42,6 +43,11 @@ async def read_first_sources(database: Database, memory_ids: Sequence[str]) -> l
 async def read_closings(database: Database, commitment_ids: Sequence[str]) -> list[Evidence | None]:
     rows = await database.read("traces/read_closings", ids=commitment_ids)
     return [next(map(_evidence, row["closings"]), None) for row in rows]
+
+
+async def read_claims(database: Database, turn_ids: Sequence[str]) -> list[list[Claim]]:
+    rows = await database.read("traces/read_claims", ids=turn_ids)
+    return [[Claim.model_validate(each) for each in row["claims"]] for row in rows]
 
 
 async def read_extracted(database: Database, turn_ids: Sequence[str]) -> list[list[Memory]]:

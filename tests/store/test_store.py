@@ -19,6 +19,7 @@ ONLY_LOCKS = {
     "archive/list_owned_nodes",
     "cache/read_changes",
     "erasure/read_owner_texts",
+    "extraction/lock_claims",
     "memories/read_changed_items",
     "traces/read_chain",
 }

@@ -23,15 +23,41 @@ import { useWords } from "./words";
 
 const STATES = ["OPEN", "RELEASED", "KEPT", "DISMISSED"] as const;
 
-function Review({ review }: { review: NonNullable<ReviewsQuery["agent"]>["reviews"]["nodes"][number] }) {
-  const words = useWords().reviews;
+type Item = NonNullable<ReviewsQuery["agent"]>["reviews"]["nodes"][number];
+
+/** A kind of review has a button for each decision that it has words for. */
+type KindWords = { name: string; beside?: string; text?: string; dismiss: string; keep?: string; release?: string };
+
+function Decisions({ review: { id, state }, words }: { review: Item; words: KindWords }) {
+  if (state !== "OPEN" && state !== "KEPT") return null;
+  return (
+    <div className="buttons">
+      <ActionButton look="quiet" action={() => change(DismissReviewDocument, { id })}>
+        {words.dismiss}
+      </ActionButton>
+      {words.keep && state === "OPEN" && (
+        <ActionButton action={() => change(KeepReviewDocument, { id })}>{words.keep}</ActionButton>
+      )}
+      {words.release && (
+        <ActionButton action={() => change(ReleaseReviewDocument, { id })}>{words.release}</ActionButton>
+      )}
+    </div>
+  );
+}
+
+function Review({ review }: { review: Item }) {
+  const { kinds, inForce } = useWords().reviews;
   const vocabulary = useVocabulary();
   const agentId = useId("agentId");
-  const { id, kind, state, subject, user } = review;
+  const { id, kind, state, subject, source, conflictsWith, user } = review;
+  const words: KindWords = kinds[kind];
+  const beside = words.beside && (conflictsWith?.text ?? source?.quote);
+  const flagged = kind === "DOUBT" || kind === "POSSIBLE_CONFLICT";
   return (
     <li className="card padded review">
       <div className="meta">
-        <Pill tone={kind === "CONFLICT" ? "violet" : "amber"}>{words.kinds[kind]}</Pill>
+        <Pill tone={conflictsWith ? "violet" : "amber"}>{words.name}</Pill>
+        {flagged && state === "OPEN" && <Pill tone="green">{inForce}</Pill>}
         {user ? (
           <Link className="link one-line" to={userPath(agentId, user.id)}>
             {nameOf(user)}
@@ -39,34 +65,26 @@ function Review({ review }: { review: NonNullable<ReviewsQuery["agent"]>["review
         ) : (
           vocabulary.layer.AGENT_KNOWLEDGE
         )}
-        {subject.__typename === "Message" ? <TurnLink turn={subject.turn} /> : <TraceLink id={id} />}
+        {subject.__typename === "Message" && <TurnLink turn={subject.turn} />}
+        {source && <TurnLink turn={source.turn} quote={source} />}
+        {subject.__typename !== "Message" && kind !== "CLAIM" && <TraceLink id={id} />}
         {review.reviewedAt && <Signed at={review.reviewedAt} by={review.reviewedBy} />}
       </div>
       <div className="review-texts">
-        {review.conflictsWith && (
+        {beside && (
           <blockquote>
-            <span className="meta">{words.builders}</span>
-            <Prose text={review.conflictsWith.text} />
+            <span className="meta">{words.beside}</span>
+            <Prose text={beside} />
           </blockquote>
         )}
         <blockquote>
-          {review.conflictsWith && <span className="meta">{words.users}</span>}
+          {beside && <span className="meta">{words.text}</span>}
           <Prose text={review.text} />
         </blockquote>
       </div>
       <div className="toolbar">
-        <p className="meta">{kind === "QUARANTINE" && review.reason}</p>
-        {(state === "OPEN" || state === "KEPT") && (
-          <div className="buttons">
-            <ActionButton look="quiet" action={() => change(DismissReviewDocument, { id })}>
-              {words.dismiss}
-            </ActionButton>
-            {state === "OPEN" && (
-              <ActionButton action={() => change(KeepReviewDocument, { id })}>{words.keep[kind]}</ActionButton>
-            )}
-            <ActionButton action={() => change(ReleaseReviewDocument, { id })}>{words.release[kind]}</ActionButton>
-          </div>
-        )}
+        <p className="meta">{kind !== "CONFLICT" && review.reason}</p>
+        <Decisions review={review} words={words} />
       </div>
     </li>
   );

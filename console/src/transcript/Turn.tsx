@@ -8,6 +8,7 @@ import { SentButton } from "../manifest/SentButton";
 import { Extracted } from "../memory/Links";
 import type { Highlight } from "../paths";
 import { Pill, Prose } from "../ui/Text";
+import { Claims } from "./Claims";
 import { Notes } from "./Notes";
 import { Snapshot, type Speaker } from "./Snapshot";
 import { Verify } from "./Verify";
@@ -121,6 +122,7 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
         ) : (
           <Extracted label={words.learned} memories={turn.extracted.filter(({ deletedAt }) => !deletedAt)} />
         )}
+        {!session.erasure && <Claims turn={turn} />}
         {turn.state === "COMPLETED" && turn.messages.at(-1)?.role === "ASSISTANT" && !session.erasure && (
           <Notes turn={turn} />
         )}

@@ -1,0 +1,6 @@
+// Writes the new state of some of a turn's claims.
+MATCH (turn:Turn {id: $turn_id})
+UNWIND $claims AS properties
+MERGE (claim:Claim {id: properties.id})
+SET claim = properties
+MERGE (turn)-[:HAS_CLAIM]->(claim)

@@ -1,0 +1,72 @@
+"""A claim from a caller's own extractor, checked before the call returns."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from memory_graph.extraction.claims import judge
+from memory_graph.extraction.reading import CALLER, Reading, read_exchange
+from memory_graph.extraction.settling import settle
+from memory_graph.model.checks import invalid
+from memory_graph.model.claims import Claim
+from memory_graph.model.errors import ErrorCode, ModelError, Refusal, erased
+from memory_graph.model.vocabulary import Channel, MemoryKind, Role, SessionMode
+from memory_graph.queue.lanes import Outdated
+from memory_graph.rules.candidates import Candidate, Span
+from memory_graph.rules.fact_topics import topic_of
+from memory_graph.services import Services
+from memory_graph.store.positions import Position, read_position
+from memory_graph.text.dates import resolve_dates
+from memory_graph.text.unicode import well_formed
+
+
+async def propose_fact(services: Services, turn_id: str, text: str, quote: str) -> Claim:
+    """Checks a fact against the user's words in a turn, and keeps, holds or rejects it."""
+    text = services.settings.fact_limit.check(text.strip(), "text")
+    while True:
+        position = await read_position(services.database, turn_id=turn_id)
+        check_still_counts(position, "turnId")
+        if position.session.mode == SessionMode.TEST or position.session.channel == Channel.MCP:
+            raise invalid(
+                "turnId", "Nothing is learned from a turn of a TEST session, or from a call over MCP."
+            )
+        reading = Reading(services, position, await read_exchange(services, position), CALLER)
+        with suppress(Outdated), refusing_if_a_model_fails():
+            candidate = _candidate(reading, text, _find(reading, well_formed(quote).strip()))
+            [claim] = await settle(reading, [await judge(reading, candidate)])
+            return claim
+
+
+def check_still_counts(position: Position, field: str) -> None:
+    """Refuses a turn that memory no longer learns from."""
+    if position.session.erasure_id:
+        raise erased("session", field)
+    if position.session.deleted_at:
+        raise Refusal(
+            ErrorCode.CONFLICT, "This turn's session was deleted, so nothing is learned from it.", field
+        )
+    if position.turn and position.turn.replaced_at:
+        raise Refusal(ErrorCode.CONFLICT, "This turn was replaced, so nothing is learned from it.", field)
+
+
+@contextmanager
+def refusing_if_a_model_fails() -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise Refusal(ErrorCode.MODEL_FAILED, f"{error} Nothing was stored.") from error
+
+
+def _find(reading: Reading, quote: str) -> Span:
+    for message in reading.position.messages:
+        if quote and message.role == Role.USER and (start := message.text.find(quote)) >= 0:
+            if reading.is_withheld(span := Span(message.id, start, start + len(quote))):
+                raise Refusal(ErrorCode.CONFLICT, "An erasure has withheld these words for good.", "quote")
+            return span
+    raise invalid("quote", "`quote` is not in what the user said in this turn. Copy their words exactly.")
+
+
+def _candidate(reading: Reading, text: str, evidence: Span) -> Candidate:
+    said_at = reading.exchange.utterances[evidence.message_id].at
+    text = resolve_dates(text, said_at)
+    topic, value = (None, None) if reading.training else topic_of(text, said_at)
+    return Candidate(MemoryKind.FACT, text, evidence, topic=topic, value=value)
