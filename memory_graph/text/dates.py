@@ -77,6 +77,13 @@ def due_date(text: str, said_at: datetime) -> datetime | None:
     return None
 
 
+def periods_named(text: str, today: date) -> list[tuple[Period, tuple[int, int]]]:
+    """Each period that a relative date in `text` may mean, whatever the tense, with the span of that date."""
+    tenses: tuple[Tense, ...] = ("past", "future")
+    found = (mention for tense in tenses for mention in _mentions(text, today, RELATIVE, tense))
+    return [(mention.period, (mention.start, mention.end)) for mention in found]
+
+
 def _wait(found: re.Match[str]) -> timedelta:
     count = count_in(found) if found["count"] else 1
     return timedelta(hours=count) if found["hours"] else timedelta(minutes=count)

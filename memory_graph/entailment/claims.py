@@ -1,0 +1,73 @@
+"""Whether someone's words bear out a claim that was made of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from memory_graph.entailment.framing import Pair, Words, of_a_closing
+from memory_graph.entailment.judging import Entailment, Judgement
+from memory_graph.entailment.values import compare_values
+from memory_graph.model.vocabulary import ClaimOutcome, CommitmentState
+
+BORNE_OUT = 0.12
+DENIED = 0.9
+
+Framing = Callable[[Words, str], Pair]
+
+
+class Verdict(NamedTuple):
+    outcome: ClaimOutcome
+    reason: str
+
+
+_KEPT = Verdict(ClaimOutcome.KEPT, "Its quote bears it out.")
+_UNSURE = Verdict(ClaimOutcome.HELD, "Its quote may not say this.")
+_DENIED = Verdict(ClaimOutcome.REJECTED, "Its quote says otherwise.")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    words: Words
+    """The whole sentences that the quote is in."""
+    today: date
+    background: str = ""
+    """What the speaker had said before them, which may tell who "she" is or what "it" was."""
+    afterthought: str = ""
+    """What they added straight after, which may take it back."""
+
+
+async def check_claim(model: Entailment, claim: str, evidence: Evidence, framing: Framing) -> Verdict:
+    words, background = evidence.words, evidence.background
+
+    async def judge(*said: str) -> tuple[Judgement, list[str]]:
+        heard = words._replace(said=" ".join(said))
+        reworded, unsaid = compare_values(claim, f"{heard.said}\n{heard.before}", evidence.today)
+        judgement = await model.judge_one(*framing(heard, reworded))
+        return judgement._replace(entails=0) if unsaid else judgement, unsaid
+
+    judgement, unsaid = await judge(words.said)
+    if judgement.entails >= BORNE_OUT:
+        if (
+            evidence.afterthought
+            and (await judge(words.said, evidence.afterthought))[0].contradicts >= DENIED
+        ):
+            return Verdict(ClaimOutcome.HELD, "The words after its quote may take it back.")
+        return _KEPT
+    if background and (await judge(background, words.said))[0].entails >= BORNE_OUT:
+        if (await judge(background))[0].entails >= BORNE_OUT:
+            return Verdict(ClaimOutcome.HELD, "It rests on earlier words, and not on its quote.")
+        return _KEPT
+    if unsaid and judgement.contradicts < DENIED:
+        return Verdict(ClaimOutcome.HELD, f"Its quote does not give {' or '.join(unsaid)}.")
+    return _verdict(judgement)
+
+
+async def check_closing(model: Entailment, commitment: str, state: CommitmentState, words: Words) -> Verdict:
+    return _verdict(await model.judge_one(*of_a_closing(words, commitment, state)))
+
+
+def _verdict(judgement: Judgement) -> Verdict:
+    if judgement.entails >= BORNE_OUT:
+        return _KEPT
+    return _DENIED if judgement.contradicts >= DENIED else _UNSURE

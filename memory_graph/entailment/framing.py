@@ -1,0 +1,53 @@
+"""How each question is put to the model, as a premise and a hypothesis.
+
+The model's adapter was fitted on these wordings, so changing one calls for fitting it again.
+"""
+
+import re
+from typing import NamedTuple
+
+from memory_graph.model.vocabulary import CommitmentState, Role
+
+Pair = tuple[str, str]
+
+_THE_USER = re.compile(r"\b(?:the )?user\b", re.IGNORECASE)
+_ENDINGS = {
+    CommitmentState.DONE: "That has now been done.",
+    CommitmentState.ABANDONED: "That has been called off.",
+}
+
+
+class Words(NamedTuple):
+    """What someone said, and what the other had said just before."""
+
+    said: str
+    before: str = ""
+    by: Role = Role.USER
+
+    def as_premise(self) -> str:
+        speaker, other = ("assistant", "user") if self.by == Role.ASSISTANT else ("user", "assistant")
+        answer = f'The {speaker} says: "{self.said}"'
+        return f'The {other} says: "{self.before}" {answer}' if self.before else answer
+
+
+def of_a_fact(words: Words, fact: str) -> Pair:
+    return words.as_premise(), _with_a_subject(fact)
+
+
+def of_a_promise(words: Words, commitment: str) -> Pair:
+    return words.as_premise(), commitment
+
+
+def of_a_closing(words: Words, commitment: str, state: CommitmentState) -> Pair:
+    return f"{commitment} Later: {words.as_premise()}", _ENDINGS[state]
+
+
+def of_two_facts(new: str, old: str) -> Pair:
+    return _with_a_subject(new), _with_a_subject(old)
+
+
+def _with_a_subject(fact: str) -> str:
+    """Facts mostly have none. The model reads past this one where a fact has its own, and in any language."""
+    if _THE_USER.search(fact):
+        return _THE_USER.sub("The user", fact)
+    return f"The user {fact[:1].lower()}{fact[1:]}"
