@@ -5,7 +5,7 @@ Roles say which fields a key may use; `guards.py` says on whose data.
 
 from memory_graph.model.vocabulary import KeyRole
 
-_MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expiresAt tags"
+_MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expiresAt tags speaker"
 _MEMORY_IN_DEPTH = """
     deletedAt erasure quarantined quarantineReason typeLabel extractor extractorVersion portraits summaries
     digests user extractedAt sources revisions history injections receivingSessions impact withheldQuotes
@@ -67,7 +67,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "CompactionPreview": "preview",
         "TokenShare": "part tokens",
         "Claim": "kind text outcome reason extractor createdAt turn source fact commitment",
-        "Source": "start end quote message turn",
+        "Source": "start end quote message turn role tool",
         "ClaimPayload": "claim",
         "UserPayload": "user",
         "ApiKeyPayload": "apiKey secret",
@@ -83,6 +83,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Subscription": "memoryChanged jobsChanged",
         "Agent": """
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
+            trustedTools
             erasures knowledge users digest reviews notes jobs jobTotals reextractionEstimate turnCount chatModel
             deliveries memoryHealth unfinishedErasure
         """,
@@ -108,7 +109,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Snapshot": "postProcessedAt facts commitments trajectory",
         "SnapshotEntry": "memory text revision status state isNew",
         "Revision": "number text provenance at author",
-        "Change": "kind recordedAt saidAt author revision status",
+        "Change": "kind recordedAt saidAt author revision status reason",
         "ReceivingSession": "turnCount revisions session",
         "Explanation": "verdict detail revision score scoreAtMost cutOff carriedBy",
         "ManifestDiff": """

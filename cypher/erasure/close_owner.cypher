@@ -11,7 +11,7 @@ CALL () {
 }
 CALL () {
   MATCH (session:Item:Session)-[:HAS_TURN]->(turn) WHERE session.owner_id = $id AND session.changed >= 0
-  REMOVE turn.key, turn.fingerprint
+  REMOVE turn.key, turn.fingerprint, turn.setup_fingerprint
 }
 CALL () {
   MATCH (memory:Item:Memory) WHERE memory.owner_id = $id AND memory.changed >= 0

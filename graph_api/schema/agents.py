@@ -43,6 +43,7 @@ class Agent(Node):
     )
     never_remember: list[PersonalKind] = described("Kept out of its users' facts, excerpts and summaries.")
     never_remember_patterns: list[str] = described("Likewise: RE2 regular expressions, matched in any case.")
+    trusted_tools: list[str] = described("The names of the tools whose results are evidence for facts.")
     created_at: datetime = described("When it was created.")
     erasure: object = erasure_field()
     unfinished_erasure: object = unfinished_erasure_field()
@@ -150,6 +151,7 @@ class AgentUpdateInput:
     memory_guidance: str | None = described("What is worth remembering, in your own words.", default=UNSET)
     never_remember: list[PersonalKind] | None = described("Details never to keep about users.", default=UNSET)
     never_remember_patterns: list[str] | None = described("The same, as RE2 expressions.", default=UNSET)
+    trusted_tools: list[str] | None = described("Tools whose results are evidence, by name.", default=UNSET)
 
 
 @strawberry.input(description="A new agent.")

@@ -24,7 +24,7 @@ from graph_api.schema.links import (
 from memory_graph.memories.listing import MemoryFilter, read_history, read_revisions
 from memory_graph.model import memories as records
 from memory_graph.model.base import Record
-from memory_graph.model.conversations import Agent, Message, Turn, User
+from memory_graph.model.conversations import Agent, Message, Turn, User, tool_of
 from memory_graph.model.vocabulary import (
     ChangeKind,
     CommitmentState,
@@ -43,6 +43,7 @@ from memory_graph.traces.sources import (
     read_closings,
     read_first_sources,
 )
+from memory_graph.traces.transcripts import read_messages
 
 
 @strawberry.type(
@@ -63,6 +64,18 @@ class Source:
     async def turn(evidence: Parent[Evidence], info: Info) -> Turn:
         return await info.context.loaders.get(Turn, evidence.message.turn_id)
 
+    @strawberry.field(description="Whose words they are.")
+    @staticmethod
+    def role(evidence: Parent[Evidence]) -> Role:
+        return evidence.message.role
+
+    @strawberry.field(description="The name of the tool, if they are a tool's result.")
+    @staticmethod
+    async def tool(evidence: Parent[Evidence], info: Info) -> str | None:
+        if (message := evidence.message).role != Role.TOOL:
+            return None
+        return tool_of(message, await info.context.loaders.load(read_messages, message.turn_id))
+
 
 @strawberry.type(description="One text that a memory has had. It never changes.")
 class Revision:
@@ -82,6 +95,14 @@ class Change:
     revision: int = described("The revision afterwards.")
     status: MemoryStatus = described("The status afterwards.")
 
+    @strawberry.field(
+        graphql_type=Source | None, description="The user's words that asked for it, if any did."
+    )
+    @staticmethod
+    async def reason(change: Parent[records.Change], info: Info) -> Evidence | None:
+        message = await info.context.loaders.find(Message, change.reason_message_id)
+        return Evidence(message, change.reason_start or 0, change.reason_end or 0) if message else None
+
 
 @strawberry.interface(description="A fact, a commitment or the trajectory.")
 class Memory(Node):
@@ -93,7 +114,9 @@ class Memory(Node):
     learned_at: datetime = described("When it was first said.")
     last_seen_at: datetime = described("When it was last said.")
     expires_at: datetime | None = described("From then on it is never recalled.")
-    deleted_at: datetime | None = described("When a builder deleted it, or else its `replacedAt`.")
+    deleted_at: datetime | None = described(
+        "When a builder deleted it, its user asked to forget it, or else its `replacedAt`."
+    )
     replaced_at: datetime | None = described(
         "When it left memory, because every turn that said it was replaced."
     )
@@ -101,6 +124,7 @@ class Memory(Node):
     unfinished_erasure: object = unfinished_erasure_field()
     quarantined: bool = described("Whether it is held back from prompts, pending or after review.")
     quarantine_reason: str | None = described("Why it was held back, if it ever was.")
+    speaker: str | None = described("Whose it is, where several people speak as one user.")
     tags: list[str] = described("Free labels, in lower case.")
     type_label: str | None = described("The agent's type label when it was learned.")
     extractor: str | None = described("The model that extracted it, or `rules`.")

@@ -50,6 +50,7 @@ class MessageInput(StepInput):
 class TurnInput:
     session_id: strawberry.ID = described("A running session.")
     message: str = described("What the user said.")
+    name: str | None = described("Who said it, where several people speak as one user.", default=UNSET)
     idempotency_key: str | None = described(
         "Sending it again in this session returns the first result, or retries a failed call.", default=UNSET
     )
@@ -61,7 +62,9 @@ class TurnInput:
 
     async def request(self, context: Context) -> TurnRequest:
         setup, key = checked_setup(context.services.settings, self.tools), self.idempotency_key or None
-        request = TurnRequest(self.session_id, self.message, key, setup, prefetched=context.prefetched)
+        request = TurnRequest(
+            self.session_id, self.message, key, setup, prefetched=context.prefetched, name=self.name or None
+        )
         return await replacing(context.services, request, self.replaces) if self.replaces else request
 
 

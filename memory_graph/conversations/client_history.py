@@ -70,7 +70,9 @@ async def answer_history(
             )
         message, key = current[0].text, history.idempotency_key
         request = TurnRequest(session.id, message, key, setup, current[1:], references, Channel.OPENAI)
-        request = replace(request, after=placement.after, regenerates=placement.regenerates)
+        request = replace(
+            request, after=placement.after, regenerates=placement.regenerates, name=current[0].name
+        )
         return await chat(services, request, call)
 
     setup = replace(history.setup, history=resent)

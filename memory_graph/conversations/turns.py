@@ -46,6 +46,8 @@ class TurnRequest:
     """The turn that it follows, if not the latest. The turns that followed that one so far are replaced."""
     regenerates: Message | None = None
     """The same message, as the user first said it."""
+    name: str | None = None
+    """Who said the message."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,11 @@ async def prepare_turn(
 ) -> TurnResult:
     """Stores the message, and the manifest of a prompt for it. `state` is CALLING if Rastro will send it."""
     incoming = checked_message(
-        IncomingMessage(Role.USER, request.message), "message", services.settings, "message", request.channel
+        IncomingMessage(Role.USER, request.message, request.name),
+        "message",
+        services.settings,
+        "message",
+        request.channel,
     )
     opening = incoming.in_place_of(request.regenerates) if request.regenerates else incoming
     setup, steps = request.setup, _checked_steps(request.steps, services, request.channel)

@@ -73,7 +73,7 @@ class Plan:
             "withdrawn_at": at,
             "withdrawn_counter": self.texts.counter + 1,
             "erasure_id": self.erasure.id,
-            **dict.fromkeys(("topic", "value", "due_at")),
+            **dict.fromkeys(("topic", "value", "due_at", "speaker")),
             **quarantine(None),
             **NO_FLAG,
         }

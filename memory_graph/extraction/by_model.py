@@ -17,7 +17,7 @@ from memory_graph.rules.candidates import Candidate, Closure, Proposal, Span, Ut
 from memory_graph.text.dates import due_date, resolve_dates
 from memory_graph.text.replies import listed
 
-PROMPT_VERSION = "facts-1"
+PROMPT_VERSION = "facts-2"
 
 INSTRUCTIONS = """\
 You keep an assistant's long-term memory of one user. You are given one turn of their conversation as JSON. \
@@ -29,6 +29,9 @@ worth keeping, and then all three lists are empty.
 A fact is {"text", "sentences", "confirmed", "tags", "expires_on", "repeats", "conflicts_with"}.
 - Keep only what the user says about themselves or their people and that will matter in later conversations. \
 Skip small talk, questions, hypotheticals, quotations, and whatever only the assistant said.
+- A sentence marked "pasted" is someone else's text. Never cite it.
+- A user with a "name" is one of several people. Begin their facts with that name.
+- A sentence whose speaker is "tool" is a record that the builder trusts. Keep what it shows about this user.
 - "text" is one short, self-contained statement in the third person, close to the user's words and in their \
 language: "Lives in Porto.", "Su hermana es celíaca." Write dates as YYYY-MM-DD, counting from "today".
 - "sentences" lists the numbers of the user's sentences that state it.
@@ -113,9 +116,9 @@ def _in_the_third_person(item: FactItem, said: Utterance) -> FactItem:
 
     Small models copy the user's sentence, whose "I" a later prompt could take for the agent.
     """
-    if item.text.strip() not in said.text:
+    if said.role != Role.USER or item.text.strip() not in said.text:
         return item
-    restated = extract_by_rules([replace(said, text=item.text)], []).candidates
+    restated = extract_by_rules([replace(said, text=item.text, pasted=())], []).candidates
     return item.model_copy(update={"text": " ".join(each.text for each in restated) or item.text})
 
 

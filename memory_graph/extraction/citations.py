@@ -1,6 +1,7 @@
 """What a model is shown of a turn. It cites sentences by number; message, speaker and span are derived here."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
@@ -8,8 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.model.vocabulary import Rejection, Role
 from memory_graph.rules.candidates import Span, Utterance
+from memory_graph.text.pasted import sentences_apart
 from memory_graph.text.replies import listed
-from memory_graph.text.sentences import split_sentences
 
 _CONTEXT_CHARS = 600
 
@@ -28,11 +29,16 @@ class Sentence(NamedTuple):
     utterance: Utterance
     start: int
     end: int
+    pasted: bool
 
 
 class NumberedTurn:
     def __init__(self, exchange: Exchange, rejections: list[Rejection]) -> None:
-        found = (Sentence(u, *span) for u in exchange.utterances.values() for span in split_sentences(u.text))
+        found = (
+            Sentence(said, *sentence)
+            for said in exchange.utterances.values()
+            for sentence in sentences_apart(said.text, said.pasted)
+        )
         self.sentences = dict(enumerate(found, start=1))
         self._known = dict(enumerate(exchange.known, start=1))
         self._exchange = exchange
@@ -47,14 +53,17 @@ class NumberedTurn:
                 for n, memory in self._known.items()
             ],
             "earlier": [
-                {"speaker": u.role.lower(), "text": shown(u, len(u.text) - _CONTEXT_CHARS, len(u.text))}
-                for u in self._exchange.earlier
+                _whose(said) | {"text": self._end_of(said.own_words())} for said in self._exchange.earlier
             ],
             "sentences": [
-                {"n": n, "speaker": sentence.utterance.role.lower(), "text": shown(*sentence)}
-                for n, sentence in self.sentences.items()
+                {"n": n, **_whose(said, pasted), "text": shown(said, start, end)}
+                for n, (said, start, end, pasted) in self.sentences.items()
             ],
         }
+
+    def _end_of(self, said: Utterance) -> str:
+        end = len(said.text.rstrip())
+        return " ".join(self._exchange.shown(said, end - _CONTEXT_CHARS, end).split())
 
     def cited(
         self, items: Sequence[Any], shape: type[Item], prefer: Role | None = None
@@ -71,9 +80,24 @@ class NumberedTurn:
                 said = self.sentences[1].utterance
                 yield item, said, Span(said.message_id, 0, 0)
                 continue
-            said = next((each for each in cited if each.utterance.role == prefer), cited[0]).utterance
-            own = [each for each in cited if each.utterance is said]
-            yield item, said, Span(said.message_id, min(s.start for s in own), max(s.end for s in own))
+            results = (each for each in cited if each.utterance.tool and prefer)
+            preferred = (each for each in cited if each.utterance.role == prefer)
+            said = next(chain(results, preferred, cited)).utterance
+            yield item, said, _span([each for each in cited if each.utterance is said])
 
     def ids(self, *numbers: int | None) -> tuple[str, ...]:
         return tuple(self._known[n].id for n in numbers if n is not None and n in self._known)
+
+
+def _whose(said: Utterance, pasted: bool = False) -> dict[str, Any]:
+    marks = {"speaker": said.role.lower(), "name": said.speaker or said.tool, "pasted": pasted}
+    return {name: value for name, value in marks.items() if value}
+
+
+def _span(cited: Sequence[Sentence]) -> Span:
+    """Returns the span of one message's sentences. It takes in no pasted text that was not itself cited."""
+    said = cited[0].utterance
+    if not any(each.pasted for each in cited):
+        longest = max(cited, key=lambda each: each.end - each.start)
+        cited = [s for s in cited if not said.is_pasted(min(s.start, longest.start), max(s.end, longest.end))]
+    return Span(said.message_id, min(each.start for each in cited), max(each.end for each in cited))

@@ -68,6 +68,9 @@ def screen(reading: Reading, proposed: Proposed) -> Proposed | Rejection:
     exchange = reading.exchange
     if isinstance(proposed, Candidate):
         return screened(proposed, exchange, reading.services.settings.max_fact_chars)
+    cited = proposed.evidence
+    if exchange.quote(cited) and exchange.utterances[cited.message_id].is_pasted(cited.start, cited.end):
+        return Rejection.NOT_THE_SPEAKERS_WORDS
     span = exchange.quote(proposed.evidence) and clean_span(proposed.evidence, exchange)
     return replace(proposed, evidence=span) if span else Rejection.NO_EVIDENCE
 

@@ -26,8 +26,11 @@ _LEAST_SUPPORT = 1 / 3
 def fault_in_evidence(candidate: Candidate, exchange: Exchange) -> Rejection | None:
     if not exchange.quote(candidate.evidence):
         return Rejection.NO_EVIDENCE
-    speaker = Role.USER if candidate.kind == MemoryKind.FACT else candidate.promised_by
-    if exchange.speaker(candidate.evidence) != speaker:
+    span, said = candidate.evidence, exchange.utterances[candidate.evidence.message_id]
+    # An exchange holds the results of trusted tools only.
+    speakers = (Role.USER, Role.TOOL) if candidate.kind == MemoryKind.FACT else (candidate.promised_by,)
+    promised_by_a_tool = candidate.promised_by == Role.TOOL
+    if said.role not in speakers or promised_by_a_tool or said.is_pasted(span.start, span.end):
         return Rejection.NOT_THE_SPEAKERS_WORDS
     return None
 

@@ -1,6 +1,6 @@
 """One turn as an extractor meets it: what was said, what came just before, and what is already known."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -8,16 +8,19 @@ import numpy as np
 
 from memory_graph.cache.working_set import WorkingSet
 from memory_graph.memories.commitments import open_during
+from memory_graph.memories.speakers import is_about, is_group, unattributed
 from memory_graph.memories.timeline import has_ended
-from memory_graph.model.conversations import Message
+from memory_graph.model.conversations import Message, tool_of
 from memory_graph.model.memories import Memory
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, MemoryStatus, Role
 from memory_graph.rules.candidates import Span, Utterance
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.policy import Policy, redacted
+from memory_graph.text.pasted import pasted_spans
 
 _KNOWN_FACTS = 30
+_TOOL_CHARS = 4000
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Exchange:
     """None if a manager has plainly asked for a secret to be kept."""
     hidden: Mapping[str, list[Finding]]
     """For each message, what the policy keeps out of memory."""
+    owes_names: bool = False
+    """Its session has turned out to be a group's, and earlier memories from it do not say whose they are."""
 
     @classmethod
     def of(
@@ -38,27 +43,40 @@ class Exchange:
         memory: WorkingSet,
         policy: Policy | None,
         now: datetime,
+        trusted_tools: Collection[str] = (),
     ) -> "Exchange":
         """Gathers a turn's exchange.
 
         `talk` holds the session, and `memory` what is learned from it. They differ in Training.
         """
+        opening, training = messages[0], talk is not memory
+        in_a_group = not training and is_group(talk, opening)
 
-        def spoken(said: Iterable[Message]) -> list[Utterance]:
-            return [
-                Utterance(m.id, m.role, m.remembered_text, m.at.astimezone(talk.zone))
-                for m in said
-                if m.role != Role.TOOL and not m.may_repeat_erased
-            ]
+        def spoken(turn: Sequence[Message], tools: Collection[str]) -> Iterator[Utterance]:
+            for message in (each for each in turn if not each.may_repeat_erased):
+                text, at = message.remembered_text, message.at.astimezone(talk.zone)
+                if message.role != Role.TOOL:
+                    speaker = message.name if in_a_group and message.role == Role.USER else None
+                    # What a manager pastes is what they teach.
+                    pasted = () if training else pasted_spans(text)
+                    yield Utterance(message.id, message.role, text, at, speaker, pasted)
+                elif (tool := tool_of(message, turn)) in tools:
+                    yield Utterance(message.id, message.role, text[:_TOOL_CHARS], at, tool=tool)
 
-        utterances = spoken(messages)
-        earlier = spoken(talk.turn_before(messages[0].session_id, messages[0].turn_index))
+        utterances = list(spoken(messages, trusted_tools))
+        before = talk.turn_before(opening.session_id, opening.turn_index)
+        earlier = list(spoken([each for each in before if not each.off_record], ()))
         hidden = {
             each.message_id: policy.findings_in(each.text) if policy else []
             for each in (*earlier, *utterances)
         }
         by_id = {each.message_id: each for each in utterances}
-        return cls(by_id, earlier, _known(memory, messages, now), policy, hidden)
+        speaker = opening.name if in_a_group and opening.role == Role.USER else None
+        rows = {
+            id: row for id, row in memory.memories.items() if is_about(row, speaker, opening.name, memory)
+        }
+        owes_names = in_a_group and bool(unattributed(memory, opening.session_id))
+        return cls(by_id, earlier, _known(memory, rows, messages, now), policy, hidden, owes_names)
 
     def quote(self, span: Span) -> str | None:
         said = self.utterances.get(span.message_id)
@@ -74,16 +92,18 @@ class Exchange:
         return redacted(said.text, self.hidden[said.message_id], max(start, 0), end)
 
 
-def _known(memory: WorkingSet, messages: Sequence[Message], now: datetime) -> list[Memory]:
+def _known(
+    memory: WorkingSet, rows: Mapping[str, Memory], messages: Sequence[Message], now: datetime
+) -> list[Memory]:
     """Returns the facts nearest to what was said that held then or later, and the commitments that were open."""
-    turn, rows = [(message.at, message.id, 0) for message in messages], memory.memories
+    turn = [(message.at, message.id, 0) for message in messages]
     contradicted_since = (
         row
         for row in rows.values()
         if row.status == MemoryStatus.CONTRADICTED
         and not (row.deleted_at or row.quarantined or has_ended(row, min(turn), rows))
     )
-    held = (*memory.by_priority(), *contradicted_since)
+    held = (*(row for row in memory.by_priority() if row.id in rows), *contradicted_since)
     facts = [row for row in held if row.kind == MemoryKind.FACT and not row.expired(now)]
     said = [unpack_vectors(m.vectors, len(m.spans)) for m in messages if m.vectors and m.role == Role.USER]
     if said and len(facts) > _KNOWN_FACTS:

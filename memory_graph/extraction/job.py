@@ -48,7 +48,7 @@ async def extract_turn(attempt: Attempt) -> None:
             transaction, JobOutcome.REMEMBERED if draft.changed else JobOutcome.NOTHING_TO_REMEMBER
         )
 
-    if judged or reading.revisits:
+    if judged or reading.revisits or exchange.owes_names:
         await settle(reading, judged, and_then=finish)
     else:
         await attempt.finish(services.database, JobOutcome.NOTHING_TO_REMEMBER)
@@ -75,5 +75,6 @@ async def _propose(attempt: Attempt, reading: Reading) -> Proposal:
         return await teaching.lessons_by_model(attempt, model, exchange)
     if reading.by_rules:
         promised = [OpenCommitment(m.id, m.text, m.promised_by) for m in exchange.known if m.promised_by]
-        return await asyncio.to_thread(extract_by_rules, list(exchange.utterances.values()), promised)
+        own = [said.own_words() for said in exchange.utterances.values()]
+        return await asyncio.to_thread(extract_by_rules, own, promised)
     return await by_model.extract_by_model(attempt, model, exchange, reading.position.agent.memory_guidance)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.extraction.screening import prompt_injection_in
 from memory_graph.memories.comparing import Observation
+from memory_graph.memories.speakers import attributed
 from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Memory, Source, quarantine, tidy_tags
 from memory_graph.model.vectors import Vectors, pack_vectors
@@ -26,7 +27,8 @@ async def read_exchange(services: Services, position: Position) -> Exchange:
     session, messages, now = position.session, position.messages, services.now()
     talk = await services.working_sets.at_least(session.owner_id, position.counter, position.zone)
     if session.mode != SessionMode.TRAINING:
-        return Exchange.of(messages, talk, talk, Policy.of(position.agent, talk.secrets), now)
+        agent = position.agent
+        return Exchange.of(messages, talk, talk, Policy.of(agent, talk.secrets), now, agent.trusted_tools)
     knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
     # The shop's own phone number is nobody's personal detail, so only secrets are kept out.
     policy = None if asks_to_keep_secret(messages[0].text) else Policy(known_secrets=talk.secrets)
@@ -74,6 +76,7 @@ class Reading:
             start=span.start,
             end=span.end,
             said_at=self.exchange.utterances[span.message_id].at,
+            from_tool=bool(self.exchange.utterances[span.message_id].tool) or None,
         )
 
     async def observations(self, candidates: Sequence[Candidate]) -> list[Observation]:
@@ -84,13 +87,15 @@ class Reading:
     def _observation(self, candidate: Candidate, vector: Vectors) -> Observation:
         source, agent = self.source(candidate.evidence), self.position.agent
         scrutiny = Scrutiny.AGENT_KNOWLEDGE if self.training else Scrutiny.USER_TEXT
+        speaker = self.exchange.utterances[source.message_id].speaker
         memory = Memory(
             id=new_id(candidate.kind.lower()),
             agent_id=agent.id,
             owner_id=self.owner_id,
             session_id=source.session_id,
             kind=candidate.kind,
-            text=candidate.text,
+            text=attributed(candidate.text, speaker),
+            speaker=speaker,
             provenance=Provenance.RULE_EXTRACTED if self.by_rules else Provenance.LLM_GENERATED,
             confidence=candidate.confidence,
             learned_at=source.said_at,

@@ -12,6 +12,7 @@ from memory_graph.memories.commitments import close, reopen_others
 from memory_graph.memories.comparing import Observation, extracted_before
 from memory_graph.memories.draft import Draft, change_memories, spelling
 from memory_graph.memories.reconcile import reconcile
+from memory_graph.memories.speakers import attribute_earlier
 from memory_graph.model.claims import Claim
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.memories import Memory
@@ -84,6 +85,8 @@ class _Settlement:
             closures = (each.proposed for each in self._judged if each.kept)
             closed_ids = {each.commitment_id for each in closures if isinstance(each, Closure)}
             reopen_others(draft, reading.turn_id, closed_ids)
+        if reading.exchange.owes_names:
+            attribute_earlier(draft, reading.position.session.id)
         settled = []
         for each in self._judged:
             settled.append(claim := self._settle(draft, each))

@@ -9,6 +9,7 @@ from datetime import datetime
 
 from memory_graph.memories.comparing import Observation, extracted_before, taken_back, twins_and_rivals
 from memory_graph.memories.draft import Draft
+from memory_graph.memories.speakers import of_one_person
 from memory_graph.memories.timeline import (
     Order,
     contradict,
@@ -33,7 +34,9 @@ def reconcile(draft: Draft, observation: Observation) -> None:
     kin = [
         memory
         for memory in draft
-        if memory.kind == new.kind and not (memory.merged_into_id or memory.replaced_at)
+        if memory.kind == new.kind
+        and not (memory.merged_into_id or memory.replaced_at)
+        and of_one_person(new, memory, draft.working_set)
     ]
     known = None if observation.restored else extracted_before(observation, kin, draft)
     if (known and not observation.revisited) or any(taken_back(observation, memory) for memory in kin):

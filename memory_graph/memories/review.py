@@ -5,6 +5,7 @@ from collections.abc import Callable
 from memory_graph.memories.draft import Draft
 from memory_graph.memories.editing import change_one
 from memory_graph.memories.flags import resolve_flag
+from memory_graph.memories.speakers import of_one_person
 from memory_graph.memories.standing import decision
 from memory_graph.memories.timeline import contradict
 from memory_graph.model.conversations import Message, Reviewable
@@ -48,7 +49,7 @@ def _decider(verdict: ReviewState) -> Callable[[Draft, Memory], Memory]:
                 overruled = rival.id == memory.conflicts_with_id or (
                     same_topic and rival.touched_at < memory.touched_at
                 )
-                if rival.standing and overruled:
+                if rival.standing and overruled and of_one_person(memory, rival, draft.working_set):
                     contradict(draft, rival, by=memory)
         return memory
 

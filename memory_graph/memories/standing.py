@@ -56,7 +56,8 @@ async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, a
         since = (
             m for m in draft if m.standing and m.learned_at > deleted_at and last_said(m) > last_said(memory)
         )
-        heir = next((m for m in since if memory.topic and m.topic == memory.topic), twin)
+        subject = memory.topic, memory.speaker
+        heir = next((m for m in since if memory.topic and (m.topic, m.speaker) == subject), twin)
         return contradict(draft, memory, by=heir) if heir and memory.standing else memory
 
     return await change_one(services, await find_memory(services, kind, memory_id), author, restore)

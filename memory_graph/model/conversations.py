@@ -26,6 +26,7 @@ class Agent(Erasable):
     memory_guidance: str = ""
     never_remember: tuple[PersonalKind, ...] = ()
     never_remember_patterns: tuple[str, ...] = ()
+    trusted_tools: tuple[str, ...] = ()
     created_at: Moment
 
 
@@ -79,6 +80,8 @@ class Session(Erasable):
     """For each turn that does not follow the one before it: its index, and the session and index that it follows."""
     branched_counter: int | None = None
     """The owner's counter when one of its turns was last replaced or restored."""
+    off_record_counter: int | None = None
+    """The owner's counter when some of its words were last taken off the record."""
 
     @property
     def is_running(self) -> bool:
@@ -176,6 +179,11 @@ class Message(Reviewable):
     """The start and end of each secret in the text, likewise."""
     withheld: tuple[int, ...] | None = None
     """Likewise, each stretch that an erasure masked or found suspect. It is never recalled or learned from."""
+    off_record: tuple[int, ...] | None = None
+    """Likewise, each stretch that the user asked not to be remembered. Only its own transcript replays it."""
+    asks_to_forget: bool | None = None
+    covers_next: bool | None = None
+    """It asks that the user's next message not be remembered."""
     position: int
     salt: bytes | None = None
     digest: bytes
@@ -198,7 +206,8 @@ class Message(Reviewable):
         return any(set(self.text[left:right]) != {MASK} for left, right in _pairs(self.withheld))
 
     def withholds(self, start: int, end: int) -> bool:
-        overlaps = (left < end and start < right for left, right in _pairs(self.withheld or ()))
+        stretches = _pairs((*(self.withheld or ()), *(self.off_record or ())))
+        overlaps = (left < end and start < right for left, right in stretches)
         return any(overlaps) or self.may_repeat_erased
 
     @property
@@ -213,6 +222,10 @@ class Message(Reviewable):
     @property
     def withheld_spans(self) -> tuple[tuple[int, int], ...]:
         return _pairs(self.withheld or ())
+
+    @property
+    def off_record_spans(self) -> tuple[tuple[int, int], ...]:
+        return _pairs(self.off_record or ())
 
     @property
     def secret_spans(self) -> tuple[tuple[int, int], ...]:
@@ -256,6 +269,13 @@ class Reference(Record):
 
 def _pairs(numbers: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
     return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def tool_of(result: Message, turn: Sequence[Message]) -> str | None:
+    """Returns the name of the tool that gave a result. An imported one may have no call, and only its own name."""
+    calls = (call for message in turn if message.position < result.position for call in message.tool_calls)
+    names = {call.id: call.name for call in calls}
+    return names.get(result.tool_call_id or "", result.name) if result.role == Role.TOOL else None
 
 
 def reply_of(messages: Sequence[Message]) -> Message | None:

@@ -23,6 +23,8 @@ def memory_line(memory: Memory, zone: tzinfo) -> Line:
         notes.append(f"due {day(memory.due_at, zone)}")
     if not memory.confirmed and memory.kind != MemoryKind.TRAJECTORY:
         notes.append("inferred")
+    if memory.sources and not memory.by_builder and all(source.from_tool for source in memory.sources):
+        notes.append("from a tool")
     prefix = f"- [{', '.join(notes)}] " if notes else "- "
     return Line(memory.owner_id, memory.id, prefix, as_data(memory.text))
 

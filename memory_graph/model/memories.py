@@ -49,6 +49,8 @@ class Source(Value):
     """Its turn has been replaced, so it backs nothing."""
     closed_as: CommitmentState | None = None
     """The state that it gave a commitment, if it closed one."""
+    from_tool: bool | None = None
+    """The message is a trusted tool's result."""
 
     @property
     def order(self) -> tuple[datetime, str, int]:
@@ -93,6 +95,10 @@ class Memory(Reviewable):
     """Where its review stands, if it was listed for one without being held back."""
     flag_reason: str | None = None
     may_conflict_with_id: str | None = None
+    speaker: str | None = None
+    """Whose it is, where several people speak as one user."""
+    forgotten_in_id: str | None = None
+    """The message that asked for it to be forgotten. Its `deleted_at` is then when that was said."""
     tags: tuple[str, ...] = ()
     type_label: str | None = None
     topic: str | None = None
@@ -216,6 +222,10 @@ class Change(Record):
     session_id: str | None = None
     tags: tuple[str, ...] = ()
     state: CommitmentState | None = None
+    reason_message_id: str | None = None
+    """Where the user's words are that asked for it. It keeps no copy of them for an erasure to miss."""
+    reason_start: int | None = None
+    reason_end: int | None = None
 
     @classmethod
     def of(

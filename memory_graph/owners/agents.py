@@ -16,6 +16,7 @@ AGENTS = Listing("owners/list_agents", (str,), Agent.model_validate)
 
 _LONGEST_GUIDANCE = 4000
 _MOST_PATTERNS = 50
+_MOST_TOOLS = 200
 
 
 async def create_agent(services: Services, details: Mapping[str, Any], agent_id: str | None = None) -> Agent:
@@ -70,9 +71,18 @@ def _checked(services: Services, details: Mapping[str, Any]) -> dict[str, Any]:
                 checked[name] = list(dict.fromkeys(value or ()))
             case "never_remember_patterns":
                 checked[name] = _checked_patterns(value or ())
+            case "trusted_tools":
+                checked[name] = _checked_tools(value or ())
             case _:
                 raise TypeError(f"An agent has no detail called {name}.")
     return checked
+
+
+def _checked_tools(names: Sequence[str]) -> list[str]:
+    if len(names) > _MOST_TOOLS:
+        raise invalid("trustedTools", f"An agent trusts at most {_MOST_TOOLS} tools.")
+    checked = (checked_label(name.strip(), f"trustedTools.{i}") for i, name in enumerate(names))
+    return list(dict.fromkeys(checked))
 
 
 def _checked_patterns(patterns: Sequence[str]) -> list[str]:

@@ -1,9 +1,10 @@
 """What an extractor is given, and what it proposes. Nothing here has been checked or stored yet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from memory_graph.model.vocabulary import CommitmentState, Confidence, MemoryKind, Role
+from memory_graph.text.pasted import filled
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,19 @@ class Utterance:
     role: Role
     text: str
     at: datetime
+    speaker: str | None = None
+    """Its speaker's name, only where several people speak as the user."""
+    pasted: tuple[tuple[int, int], ...] = ()
+    """The stretches that its speaker pasted or quoted, and did not say."""
+    tool: str | None = None
+    """The trusted tool whose result it is."""
+
+    def is_pasted(self, start: int, end: int) -> bool:
+        return any(left < end and start < right for left, right in self.pasted)
+
+    def own_words(self) -> "Utterance":
+        """Returns it with line breaks in place of what was pasted, so that its spans stay the same."""
+        return replace(self, text=filled(self.text, self.pasted, "\n"), pasted=())
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,6 +49,8 @@ def summarise_by_rules(
 
 def _event(turn: TurnMaterial) -> KeyEvent | None:
     asked, answered = (max(_sentences(turn, who), key=_weight, default=None) for who in ("user", "assistant"))
+    if asked and (name := turn["messages"][0].get("name")):
+        asked = f"({name}) {asked}"
     return KeyEvent(turn=turn["turn"], summary=asked, outcome=answered) if asked else None
 
 

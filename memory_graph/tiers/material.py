@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
+from memory_graph.memories.speakers import is_group
 from memory_graph.model.conversations import Message, Session
 from memory_graph.model.vocabulary import Role
 from memory_graph.safety.policy import redacted
 from memory_graph.safety.screen import Screen
-from memory_graph.text.sentences import split_sentences
+from memory_graph.text.pasted import pasted_spans, sentences_apart
 from memory_graph.tiers.writing import WritingContext
 
 _TOOL_CHARS = 500
@@ -16,6 +17,9 @@ _TOOL_CHARS = 500
 class Said(TypedDict):
     speaker: str
     text: str
+    name: NotRequired[str]
+    pasted: NotRequired[str]
+    """What the speaker pasted or quoted, which `text` is without."""
     calls: NotRequired[list[str]]
 
 
@@ -33,29 +37,41 @@ async def read_material(
     rows = await services.database.read("tiers/read_turns", id=session.id, first=first, last=last)
     # A turn must fit in one piece, even in a script that takes three bytes a character.
     longest = services.settings.job_input_tokens
-    turns = ([Message.model_validate(each) for each in row["messages"]] for row in rows)
+    turns = [[Message.model_validate(each) for each in row["messages"]] for row in rows]
+    opening = next((turn[0] for turn in turns if turn[0].role == Role.USER and turn[0].name), None)
+    in_a_group = opening is not None and is_group(context.memory, opening)
     return [
         TurnMaterial(turn=messages[0].turn_index, messages=said)
         for messages in turns
-        if not messages[0].quarantined and (said := _screened(messages, session, context.screen, longest))
+        if not messages[0].quarantined
+        and (said := _screened(messages, session, context.screen, longest, in_a_group))
     ]
 
 
-def _screened(messages: Sequence[Message], session: Session, screen: Screen, longest: int) -> list[Said]:
+def _screened(
+    messages: Sequence[Message], session: Session, screen: Screen, longest: int, in_a_group: bool
+) -> list[Said]:
     kept = []
     for message in messages:
         findings = screen.findings_in(message)
-        spans = [
-            span for span in split_sentences(message.text) if not screen.withholds(message, *span, session)
-        ]
-        text = " ".join(redacted(message.text, findings, *span) for span in spans)
+        own: list[str] = []
+        pasted: list[str] = []
+        stretches = pasted_spans(message.remembered_text) if message.role == Role.USER else ()
+        for start, end, is_pasted in sentences_apart(message.text, stretches):
+            if not screen.withholds(message, start, end, session):
+                (pasted if is_pasted else own).append(redacted(message.text, findings, start, end))
+        text = " ".join(own)
         room = max(longest // len(messages), 80)
         said = Said(
             speaker=message.role.lower(),
             text=text[: min(room, _TOOL_CHARS) if message.role == Role.TOOL else room],
         )
+        if pasted:
+            said["pasted"] = " ".join(pasted)[: max(room - len(text), 0)]
+        if message.role == Role.USER and message.name and in_a_group:
+            said["name"] = message.name
         if message.tool_calls_json:
             said["calls"] = [call.name for call in message.tool_calls]
-        if text or message.tool_calls_json or message.role == Role.TOOL:
+        if text or pasted or message.tool_calls_json or message.role == Role.TOOL:
             kept.append(said)
     return kept

@@ -15,7 +15,8 @@ from memory_graph.tiers.writing import WritingContext, as_many_as_fit
 
 INSTRUCTIONS = """\
 Summarise a conversation between a user and an assistant. "material" holds its turns, and "so_far" your summary \
-of the turns before them, which you bring up to date. Keep names, numbers and dates exact. Reply with JSON:
+of the turns before them, which you bring up to date. Keep names, numbers and dates exact. What is "pasted" is \
+someone else's text, and says nothing about the user. Reply with JSON:
 {"prose": a summary of at most 120 words,
  "open_threads": [{"description", "next_action", "blocked_by", "priority": "HIGH", "MEDIUM" or "LOW"}],
  "user_profile": {"domain_literacy", "interaction_style", "inferred_project", "stated_goals": [], \

@@ -54,7 +54,10 @@ NOT_IN_A_USERS_DATA = {
     "It would help to forge their token": "key.secret_hash",
 }
 NEVER_AT_REST_HERE = {
-    "Ids of other nodes": "agent.erasure_id session.inherited_ids memory.merged_into_id",
+    "Ids of other nodes": """
+        agent.erasure_id session.inherited_ids session.forks memory.merged_into_id memory.contradicted_ids
+        memory.forgotten_in_id change.reason_message_id
+    """,
     "Kept only while an erasure is unfinished, which test_unfinished.py follows": "erasure.also_redact",
     "Of a job that is waiting or has failed, which an erasure deletes": "job.place job.error",
 }
@@ -119,7 +122,8 @@ def use_everything(api, model, folder):
     agent = Agent(api, write_history(Client(api.url, api.key)).agent_id)
     ana = User(agent, agent.read('user(externalId: "ana") { id }')["user"]["id"], "ana")
     details = {"model": "openai/chat", "memoryGuidance": "Keep sizes.", "neverRememberPatterns": ["VIP-\\d+"]}
-    api.do("agentUpdate", "agent { id }", id=agent.id, input=details)
+    api.do("agentUpdate", "agent { id }", id=agent.id, input=details | {"trustedTools": ["crm"]})
+    ana.imported(*({"role": "USER", "text": "I have a cat.", "name": name} for name in ("Ana", "Bruno")))
     ana.imported({"role": "USER", "text": "Hi", "name": "Ana", "externalId": "m1"}, externalId="chat-1")
     api.server.call(import_from_mem0, agent.id, folder / "mem0.json")
     ana.add_fact("Rides a gravel bike.", tags=["bikes"])

@@ -17,6 +17,10 @@ type Agent = NonNullable<AgentSettingsQuery["agent"]>;
 const PERSONAL_KINDS = ["PHONE", "EMAIL", "ADDRESS"] as const;
 
 const textOf = (form: FormData, name: keyof Agent) => String(form.get(name) ?? "");
+const linesOf = (form: FormData, name: keyof Agent) =>
+  textOf(form, name)
+    .split(/\r?\n/)
+    .filter((line) => line.trim());
 
 export function basicsOf(form: FormData) {
   return {
@@ -32,9 +36,8 @@ function settingsOf(form: FormData) {
     ...basicsOf(form),
     memoryGuidance: textOf(form, "memoryGuidance"),
     neverRemember: PERSONAL_KINDS.filter((kind) => form.has(kind)),
-    neverRememberPatterns: textOf(form, "neverRememberPatterns")
-      .split(/\r?\n/)
-      .filter((line) => line.trim()),
+    neverRememberPatterns: linesOf(form, "neverRememberPatterns"),
+    trustedTools: linesOf(form, "trustedTools"),
   };
 }
 
@@ -103,6 +106,9 @@ function SettingsForm({ agent }: { agent: Agent }) {
             defaultValue={agent.neverRememberPatterns.join("\n")}
             spellCheck={false}
           />
+        </Field>
+        <Field label={words.trustedTools} hint={words.trustedToolsHint}>
+          <textarea name="trustedTools" defaultValue={agent.trustedTools.join("\n")} spellCheck={false} />
         </Field>
       </section>
       <Refused error={error} />

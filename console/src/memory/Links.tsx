@@ -6,6 +6,7 @@ import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { quoteParameter, tracePath, transcriptPath, useId } from "../paths";
 import { useWide } from "../ui/hooks";
+import { Pill } from "../ui/Text";
 import { useWords } from "./words";
 
 type TurnLinkProps = { turn: TurnPlaceFragment; quote?: QuoteFragment; className?: string; children?: ReactNode };
@@ -34,10 +35,19 @@ export function Learned({ memory }: { memory: MemoryRowFragment }) {
   const source = memory.extractedAt;
   if (!source) return <span>{words.added(day)}</span>;
   return (
-    <TurnLink turn={source.turn} quote={source}>
-      {memory.__typename === "Commitment" ? words.promised(day) : words.learned(day)}
-    </TurnLink>
+    <>
+      <TurnLink turn={source.turn} quote={source}>
+        {memory.__typename === "Commitment" ? words.promised(day) : words.learned(day)}
+      </TurnLink>
+      <FromTool source={source} />
+    </>
   );
+}
+
+/** Marks words that are a trusted tool's result, which the user never said. */
+export function FromTool({ source }: { source: QuoteFragment }) {
+  const words = useWords();
+  return source.tool && <Pill>{words.fromTool(source.tool)}</Pill>;
 }
 
 export function Due({ memory }: { memory: MemoryRowFragment }) {

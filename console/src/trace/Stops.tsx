@@ -7,7 +7,7 @@ import { useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary, wordFor } from "../language/vocabulary";
-import { TurnLink } from "../memory/Links";
+import { FromTool, TurnLink } from "../memory/Links";
 import { agentPath, tracePath, useId, userPath } from "../paths";
 import { useParameter } from "../ui/hooks";
 import { nameOf, type Tone } from "../ui/Text";
@@ -40,7 +40,7 @@ function Source({ source }: Of<"source">) {
   return (
     <Card tone="amber" icon={Quote} title={title} foot={foot}>
       <p>
-        <i>“{source.quote}”</i>
+        <FromTool source={source} /> <i>“{source.quote}”</i>
       </p>
     </Card>
   );

@@ -10,7 +10,7 @@ import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { reviseFact, reviseTrajectory } from "../memory/changes";
-import { Due, Learned } from "../memory/Links";
+import { Due, Learned, TurnLink } from "../memory/Links";
 import { EraseMemory, Revising, StandingButtons } from "../memory/MemoryRow";
 import { StatePill, StatusPill } from "../memory/Pills";
 import { agentPath, tracePath, useId, userPath } from "../paths";
@@ -101,9 +101,16 @@ function History({ history }: Pick<TracedMemoryFragment, "history">) {
     <div className="card padded">
       <Section level="h2" title={words.history}>
         <ol className="history">
-          {[...history.entries()].toReversed().map(([position, { kind, recordedAt, author }]) => (
+          {[...history.entries()].toReversed().map(([position, { kind, recordedAt, author, reason }]) => (
             <li key={position}>
-              {words.changes[kind]}
+              <span>
+                {reason ? words.forgotten : words.changes[kind]}{" "}
+                {reason && (
+                  <TurnLink turn={reason.turn} quote={reason}>
+                    “{reason.quote}”
+                  </TurnLink>
+                )}
+              </span>
               <span className="meta">
                 <Signed at={recordedAt} by={author} />
               </span>

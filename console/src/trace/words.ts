@@ -33,6 +33,7 @@ export const useWords = defineWords({
       download: "Download CSV",
     },
     history: "History",
+    forgotten: "Deleted at the user's request:",
     changes: {
       LEARNED: "Learned",
       REPEATED: "Said again",
@@ -85,6 +86,7 @@ export const useWords = defineWords({
       download: "Descargar CSV",
     },
     history: "Historial",
+    forgotten: "Eliminado a petición del usuario:",
     changes: {
       LEARNED: "Aprendido",
       REPEATED: "Dicho otra vez",

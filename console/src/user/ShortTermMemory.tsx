@@ -11,7 +11,7 @@ import { useList, useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
-import { TraceLink, TurnLink } from "../memory/Links";
+import { FromTool, TraceLink, TurnLink } from "../memory/Links";
 import { StatePill, StatusPill } from "../memory/Pills";
 import { Listed, Loaded } from "../ui/States";
 import { Pill, Prose } from "../ui/Text";
@@ -37,6 +37,7 @@ function Row({ row }: { row: ShortTermRowFragment }) {
               “{source.quote}”
             </TurnLink>
           )}
+          {source && <FromTool source={source} />}
           {row.__typename === "Commitment" && <StatePill state={row.state} />}
           {row.typeLabel && <Pill>{row.typeLabel}</Pill>}
           {row.tags.map((tag) => (
