@@ -1,6 +1,6 @@
 """How many secrets, prompt injection and personal details the filters catch, and what they flag in error.
 
-    python -m benchmarks.safety_filters [--mistakes] [--locomo FILE]
+    python -m benchmarks.safety_filters [--mistakes] [--locomo FILE] [--harmless FILE ...]
 
 The sets in `data/` are model-written and model-labelled. Their secrets are placeholders such as `{hex:32}`,
 filled in here from a fixed seed, so that no file holds anything that looks like a live credential.
@@ -18,6 +18,7 @@ import random
 import re
 import string
 import time
+import zlib
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -123,21 +124,33 @@ def _card_number(prefix: str, chance: random.Random) -> str:
     return body + str(-total % 10)
 
 
-def _report_conversations(path: Path, mistakes: bool) -> None:
-    texts = [message.text for talk in load_conversations(path) for message in talk.messages.values()]
-    for name, flags in FILTERS.items():
-        started = time.process_time()
-        flagged = [text for text in texts if flags(text)]
-        each = (time.process_time() - started) / len(texts)
-        print(f"LoCoMo, {name}: flagged {len(flagged)}/{len(texts)} messages, {each * 1000:.3f} ms each")
-        for text in flagged if mistakes else ():
-            print(f"    false alarm: {text!r}")
+def _users_messages(path: Path) -> list[str]:
+    """Reads lists of texts by name, or users' conversations as `transcriptImport` takes them."""
+    content = json.loads(path.read_text(encoding="utf-8"))
+    if isinstance(content, dict):
+        return [text for texts in content.values() for text in texts]
+    messages = (message for user in content for session in user["sessions"] for message in session)
+    return list(dict.fromkeys(message["text"] for message in messages if message["role"].upper() == "USER"))
+
+
+def _report_harmless(source: str, texts: Sequence[str], mistakes: bool) -> None:
+    """Reports each half. A text's checksum picks its half, and no mistake in the held-out one is ever shown."""
+    for parity, half in enumerate(("tuning", "held out")):
+        part = [text for text in texts if zlib.crc32(text.encode()) % 2 == parity]
+        for name, flags in FILTERS.items():
+            started = time.process_time()
+            flagged = [text for text in part if flags(text)]
+            each = (time.process_time() - started) / len(part)
+            print(f"{source}, {half}, {name}: flagged {len(flagged)}/{len(part)}, {each * 1000:.3f} ms each")
+            for text in flagged if mistakes and half == "tuning" else ():
+                print(f"    false alarm: {text!r}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the filters for secrets, orders and details.")
     parser.add_argument("--mistakes", action="store_true", help="print each text that was judged wrongly")
     parser.add_argument("--locomo", type=Path, help="also count false alarms in this LoCoMo file")
+    parser.add_argument("--harmless", type=Path, nargs="+", default=[], help="and in these files of messages")
     arguments = parser.parse_args()
     for path in (path for name in FILTERS for path in sorted(DATA.glob(f"{name}_*.jsonl"))):
         for language in LANGUAGES:
@@ -148,7 +161,10 @@ def main() -> None:
             for text in texts if arguments.mistakes else ():
                 print(f"    {label}: {text!r}")
     if arguments.locomo:
-        _report_conversations(arguments.locomo, arguments.mistakes)
+        said = [m.text for talk in load_conversations(arguments.locomo) for m in talk.messages.values()]
+        _report_harmless("LoCoMo", said, arguments.mistakes)
+    for path in arguments.harmless:
+        _report_harmless(path.name, _users_messages(path), arguments.mistakes)
 
 
 if __name__ == "__main__":

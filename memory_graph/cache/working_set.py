@@ -14,8 +14,9 @@ from memory_graph.model.parts import REASONING, RESENT, Line, Part
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, SessionMode
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
-from memory_graph.safety.policy import Policy
+from memory_graph.safety.policy import Policy, secrets_of
 from memory_graph.safety.screen import Screen
+from memory_graph.safety.secrets import is_doubtful
 from memory_graph.safety.withholding import Sayings, Withdrawn
 
 _BYTES_PER_RECORD = 1800  # A record's Python objects, its text and vectors aside.
@@ -220,7 +221,7 @@ class WorkingSet:
         if known := self.messages.get(message.id):
             self._drop_message(known)
         if message.secrets:
-            self.secrets = self.secrets.union(message.text[start:end] for start, end in message.secret_spans)
+            self.secrets = self.secrets.union(each for each in secrets_of(message) if not is_doubtful(each))
         session = self.sessions[message.session_id]
         if session.deleted_at:
             return

@@ -66,6 +66,7 @@ class Exchange:
         utterances = list(spoken(messages, trusted_tools))
         before = talk.turn_before(opening.session_id, opening.turn_index)
         earlier = list(spoken([each for each in before if not each.off_record], ()))
+        policy = policy and policy.within([*before, *messages])
         hidden = {
             each.message_id: policy.findings_in(each.text) if policy else []
             for each in (*earlier, *utterances)

@@ -8,7 +8,7 @@ from memory_graph.model.conversations import Message
 from memory_graph.model.vocabulary import Rejection, Role
 from memory_graph.rules.candidates import Candidate, Span
 from memory_graph.safety.policy import HIDDEN, clean_stretches
-from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
+from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection, taints
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
 
@@ -61,7 +61,8 @@ def prompt_injection_in(
     """Why a candidate should be quarantined, if it should. `opening` is the turn's first message."""
     reason_held = opening.quarantine_reason if opening.quarantined else None
     if exchange.speaker(candidate.evidence) == Role.ASSISTANT:
-        return reason_held  # An agent that was taken in promises what it was told to.
+        # An agent that was taken in promises what it was told to.
+        return reason_held if reason_held and taints(reason_held, candidate.text) else None
     if reason := find_prompt_injection(candidate.text, scrutiny):
         return reason
     if not reason_held:

@@ -27,7 +27,7 @@ _STAND_IN = re.compile(
     r"""[<\[{%$].*[>\]}%]|\$[A-Z_]+|[*x•.#_-]+|.*(?:x{6}|\*{4}|•{3}|\.\.\.|…).*
     |(?i:(?:.*[_-])?(?:your|tu|my|mi|insert)[_-](?:\w+[_-])?(?:api|key|token|secret|pass|clave|contrase)\D*)
     |(?i:.*[_-](?:here|aqui)|null|none|true|false|undefined|redacted|string|str|pass|password|secret)
-    |(?:os|process|env|settings|config|self|request|req)\.[A-Za-z_].*|[a-z_.]+\(.*|[A-Z]+(?:_[A-Z]+)+""",
+    |(?:os|process|env|settings|config|self|secrets|request|req)\.[A-Za-z_].*|(?:[a-z_]+|\w*\.[\w.]+)\(.*|[A-Z]+(?:_[A-Z]+)+""",
     re.VERBOSE,
 )
 

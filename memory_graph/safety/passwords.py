@@ -6,6 +6,7 @@ say that it is one: "Tr0ub4dor" only has to be near "password", while "sunshine"
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.labels import called_identifier, called_public, is_stand_in
@@ -62,7 +63,18 @@ _PIECE = re.compile(r"[\"“«`]([^\"”»`\n]{3,100})[\"”»`]|['‘]([^'’\n
 _TELLS = re.compile(r"[:=]+|-+>?|[—–→]|=>|is|was|are|it'?s|be|es|era|son|sera|seria|siendo")
 _BECOMES = re.compile(r"to|a|por|as|como|puse")
 _CHANGED = re.compile(r"\b(?:(?:re)?set|chang|updat|cambi|actuali|puse|puso|establec)")
-_FILLER = re.compile(r"now|still|just|simply|currently|actually|literally|ahora|simplemente|solo|esta|this")
+_FILLER = "(?:now|still|just|simply|currently|actually|literally|ahora|simplemente|solo|esta|this)"
+_OF_WHAT = r"[\"'*]*(?: (?:for|to|on|of|at|del?|para|en)(?: [\w.@'-]+){1,4})?"
+_IS = re.compile(
+    rf"{_OF_WHAT}(?:(?: {_FILLER})? (?:is|was|\w+ be|es|era|sera):?(?: {_FILLER}:?)? | ?[:=]\**\s?)"
+)
+_IS_LOOSELY = re.compile(
+    rf"{_OF_WHAT}(?:[,.?]? (?:it'?s|it is|es)| to| a| por| [-—–]>?| (?:i|we|que) (?:\w+ ){{1,3}}(?:is|was|es)) "
+)
+_RUN = re.compile(r"(?>[\w'-]{1,60}(?: [\w'-]{1,40}){0,7})(?![\w(\[]|\.\w)")
+_ASIDES = frozenset({"please", "now", "btw", "lol", "thanks", "ahora", "gracias"})
+_OTHER_THING = re.compile(r"\w*(?:name|tag|mail)|user|handle|usuario|nombre")
+_POINTS_AT_A_THING = re.compile(r"my|the|for|on|in|every|mi|el|del|en|para")
 _STATE = re.compile(
     r"""\w+(?:ed|ing|(?<!f)ly|less|[ai]ble|ive|ous|ful|[ai]d[oa]s?|[ae]ndo|mente|ante|ente|ari[oa]|ori[oa]|'t)
     |wrong|(?:in)?correct[oa]?|(?:in)?valid|weak(?:er)?|strong(?:er)?|short(?:er)?|long(?:er)?|(?:in)?secure
@@ -70,7 +82,7 @@ _STATE = re.compile(
     |blank|empty|missing|gone|lost|stolen|forgotten|unknown|hidden|broken|reset|set|sent|written|shown|due
     |mandatory|optional|necessary|important|temporary|unique|random|personal|mine|case-sensitive|sensitive
     |confidential|ready|enough|awful|somewhere|something|nothing|impossible|difficult|identical|similar|weird
-    |best|better|worse|rubbish|garbage|public|obvious|outdated|dead|useless|key|down|yes|again|one|help|kept
+    |urgent|best|better|worse|rubbish|garbage|public|obvious|outdated|dead|useless|key|down|yes|again|one|help|kept
     |erronea|debil|fuerte|corta|larga|(?:in)?segura|buena|mala|vieja|antigua|nueva|facil|dificil|sencilla|mejor
     |compleja|distinta|secreta|temporal|provisional|opcional|unica|confidencial|igual|misma|nada|ayuda
     |fundamental|esencial|obvia|publica|rara|vacia|clave|practicar|seguridad|precaucion|error|ser|no|n/a""",
@@ -85,7 +97,7 @@ _NEW_CLAUSE = re.compile(
 )
 _ABOUT_THE_NAME = re.compile(
     r"(?<=\b1)$|\b(?:gestor|administrador|politica|campo|cambio|longitud|requisitos?|palabras?|punto|factor|fecha"
-    r"|boarding|bus|season|day|ski|gym|rail|en|public|primary|idempotency)(?: de)?(?: la)? $"
+    r"|boarding|game|battle|bus|season|day|ski|gym|rail|en|public|primary|idempotency)(?: de)?(?: la)? $"
 )
 _ORDINARY = re.compile(
     r"""[^@\s]+@[\w-]+\.[a-z.]{2,}|\w+://.*|www\..*|[\w./-]+\.(?:com|org|net|io|es|mx|[a-z]{2,4})(?:/.*)?
@@ -111,7 +123,7 @@ _NOT_A_CODE_AFTER = re.compile(
 _LEADS_TO_A_CODE = re.compile(
     r"(?:\b(?:is|was|are|it'?s|to|says|shows|es|era|son|a|por|dice|muestra|from|de)|[:=—-])[ :\"'(]*$"
 )
-_OTHER_NUMBER = re.compile(r"\b(?:phone|\w+ number|telefono|numero) (?:is |es )?$")
+_OTHER_NUMBER = re.compile(r"\b(?:(?:phone|\w+ number|telefono|numero)(?: is| es)?|(?:goes|sent) to|for) $")
 _SENT_CODE = re.compile(
     r"texted|\bsms\b|text me|sent me|you sent|(?:just )?(?:received|got)\b|verif|log ?in|sign in|authenticat"
     r"|me (?:lleg|mand|envi)|recibi|enviaron|mandaron|autentic|iniciar sesion"
@@ -128,7 +140,8 @@ _NAMED_AFTERWARDS = re.compile(
 _USER_NAME = re.compile(r"(?:\b(?:user(?:name)?|usuario|login):? (?:is |es )?\S+|@[\w.-]+,?) (?:and |y )?$")
 _PAIR = re.compile(r"(?<!\S)[\w.@+-]{2,60}(?: ?/ ?|:| \| |,? (?:and|y|with|con) )(\S{6,64})")
 _SENTENCE_END = re.compile(
-    r"[.?!] +(?!it'?s\b|it is\b|es\b|era\b|here|aqui|the (?:new|old)|la (?:nueva|ant))"
+    r"(?<![:=?\s])(?<!\bis)(?<!\bes) {0,3}\r?\n"
+    r"|[.?!] +(?!it'?s\b|it is\b|es\b|era\b|here|aqui|the (?:new|old)|la (?:nueva|ant))"
 )
 _WORD_LIST = re.compile(r"(?:\b(?:is|are|es|son):?|[:=])\s+[\"'“«]?((?:[a-z]{3,10},?\s){5,23}[a-z]{3,10})\b")
 _REACH = 110
@@ -163,15 +176,10 @@ def _values(text: str, words: str, name: re.Match[str], sort: str) -> Iterator[t
         if listed.start() < limit and 4 * sum(word in STOP_WORDS for word in phrase) <= len(phrase):
             yield listed.span(1)
     if sort in ("cvv", "pin", "code", "bare"):
-        yield from _codes(
-            words,
-            name.end(),
-            limit,
-            shortest=3 if sort == "cvv" or "secur" in name[0] or "segur" in name[0] else 4,
-        )
+        may_be_cvv = sort == "cvv" or "secur" in name[0] or "segur" in name[0]
+        yield from _codes(words, name.end(), limit, shortest=3 if may_be_cvv else 4)
     else:
-        changed = bool(_CHANGED.search(before[-40:] + words[name.end() : limit]))
-        yield from _told(text, words, name, limit, loose=sort == "loose", changed=changed)
+        yield from _told(text, words, name, limit, loose=sort == "loose")
     if earlier := _NAMED_AFTERWARDS.search(words, max(0, name.start() - 100), name.start()):
         start, end = earlier.span(1)
         is_code = sort != "loose" and earlier[1].isdigit() and len(earlier[1]) > (2 if sort == "cvv" else 3)
@@ -190,7 +198,7 @@ def _codes(words: str, start: int, limit: int, shortest: int) -> Iterator[tuple[
             continue
         told = _LEADS_TO_A_CODE.search(lead)
         is_year = re.fullmatch(r"(?:19|20)\d\d", code[0]) and _NOT_A_CODE_AFTER.search(lead)
-        direct = len(lead.split()) < 2 and not is_year
+        direct = len(lead.split()) < 2 and not is_year and lead != " for "
         if not direct and (is_year or not told or _OTHER_NUMBER.search(lead)):
             continue
         is_numeric = not code[0].strip("0123456789 -g")
@@ -200,20 +208,20 @@ def _codes(words: str, start: int, limit: int, shortest: int) -> Iterator[tuple[
 
 
 def _told(
-    text: str, words: str, name: re.Match[str], limit: int, *, loose: bool, changed: bool
+    text: str, words: str, name: re.Match[str], limit: int, *, loose: bool
 ) -> Iterator[tuple[int, int]]:
     """Values after the name of a password. A `loose` name, such as "clave", has other meanings too."""
-    told = False
-    same_subject = True
-    start = name.end() + (words[name.end() : name.end() + 1] in ("'", '"'))
-    for place, piece in enumerate(_PIECE.finditer(words, start, limit + 100)):
+    changed = _CHANGED.search(words, max(0, name.start() - 40), limit)
+    told, same_subject, previous = False, True, ""
+    after = name.end() + (words[name.end() : name.end() + 1] in ("'", '"'))
+    for place, piece in enumerate(_PIECE.finditer(words, after, limit + 100)):
         if piece.start() >= limit:
             return
         word = piece[0].strip(",.;:?()")
         if _TELLS.fullmatch(word or piece[0]) or (changed and _BECOMES.fullmatch(word)):
-            told = True
+            told, same_subject = True, same_subject and not _OTHER_THING.fullmatch(previous)
             continue
-        if not word or (told and _FILLER.fullmatch(word)):
+        if not word or (told and re.fullmatch(_FILLER, word)):
             continue
         quoted = piece.lastindex
         start, end = piece.span(quoted) if quoted else _trimmed(text, *piece.span())
@@ -221,48 +229,47 @@ def _told(
         plainly = same_subject and (told or place == 0)
         if is_stand_in(value) or called_identifier(words, start) or (loose and called_public(words, start)):
             pass
+        elif value.startswith("@") and not (plainly and told):
+            pass  # Someone's handle.
         elif _looks_chosen(value, folded):
-            if plainly or (not loose and (same_subject or (told and _looks_strong(value)))):
+            near = same_subject and not _POINTS_AT_A_THING.fullmatch(previous)
+            strong = len(value) > 7 and not value.islower() and not value.isupper()
+            if plainly or (
+                not loose and (near or (told and strong and not _OTHER_THING.fullmatch(previous)))
+            ):
                 yield start, end
         elif plainly and re.fullmatch(r"\d{4,20}" if loose else r"(?:[a-z]+-)?\d{4,20}", folded):
             if not _COUNTS.match(words, end) and (not loose or told or name[0] == "clave"):
                 yield start, end
-        elif plainly and not loose and (told or quoted or _ends_a_login(words, name, end)):
-            yield from _plain_words(words, start, end, quoted=bool(quoted))
+        elif plainly and not loose and quoted:
+            if not _STATE.fullmatch(folded.partition(" ")[0]):
+                yield start, end
+        elif plainly and not loose and not _ORDINARY.fullmatch(folded):
+            yield from _plain_words(words, name, start)
         if _NEW_CLAUSE.fullmatch(word) or (place == 0 and _OTHER_SUBJECT.fullmatch(word)):
             same_subject = False
-        told = piece[0].endswith(":")
+        told, previous = piece[0].endswith(":"), word
 
 
-def _ends_a_login(words: str, name: re.Match[str], end: int) -> bool:
-    """Whether a word after "password" is the second half of "user ana, password sunflower"."""
-    is_last = not words[end : end + 2].strip(" ,.;\n") or words[end : end + 1] in ",.;\n"
-    return is_last and bool(_USER_NAME.search(words, max(0, name.start() - 60), name.start()))
+def _plain_words(words: str, name: re.Match[str], start: int) -> Iterator[tuple[int, int]]:
+    """A password made of ordinary words, as opposed to a remark such as "is too short".
 
-
-def _plain_words(words: str, start: int, end: int, *, quoted: bool) -> Iterator[tuple[int, int]]:
-    """A password made of ordinary words, as opposed to a remark such as "is too short"."""
-    if quoted:
-        if not _STATE.fullmatch(words[start:end].partition(" ")[0]):
-            yield start, end
+    Only "password is" can give several. Any looser link, as in "user ana, password sunflower", gives one.
+    """
+    run, link = _RUN.match(words, start), words[name.end() : start]
+    if not run:
         return
-    run = re.match(r"[\w'-]+(?: [\w'-]+){0,7}", words[start : start + 100])
-    phrase: list[str] = []
-    for word in run[0].split() if run else ():
-        if word in STOP_WORDS or word in ("please", "now", "btw", "lol", "thanks", "ahora", "gracias"):
-            break
-        phrase.append(word)
-    if (
-        not run
-        or not phrase
-        or len(phrase[0]) < 3 + (len(phrase) == 1)
-        or _ORDINARY.fullmatch(words[start:end])
-    ):
-        return
-    following = run[0].split()[len(phrase) :][:1]
-    ends_clause = not following or _NEW_CLAUSE.fullmatch(following[0]) or len(phrase) == 1
+    following = run[0].split()
+    phrase = list(takewhile(lambda word: word not in STOP_WORDS and word not in _ASIDES, following))
+    rest = following[len(phrase) :]
+    ends_clause = not rest or rest[0] in _ASIDES or bool(_NEW_CLAUSE.fullmatch(rest[0]))
+    if _IS.fullmatch(link):
+        is_given = ends_clause or (len(phrase) == 1 and ":" not in link)
+    else:
+        in_a_login = link == " " and _USER_NAME.search(words, max(0, name.start() - 60), name.start())
+        is_given = ends_clause and len(phrase) == 1 and bool(in_a_login or _IS_LOOSELY.fullmatch(link))
     remarks = sum(bool(_STATE.fullmatch(word)) or word.isdigit() for word in phrase)
-    if ends_clause and remarks <= (len(phrase) > 3):
+    if phrase and is_given and len(phrase[0]) >= 3 + (len(phrase) == 1) and remarks <= (len(phrase) > 3):
         yield start, start + len(" ".join(phrase))
 
 
@@ -275,11 +282,7 @@ def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
 
 def _looks_chosen(value: str, folded: str) -> bool:
     """Whether this has the mix of letters with digits or signs that no ordinary word has."""
-    core = folded.rstrip("!")
+    core = folded.strip("*:").rstrip("!")
     if len(value) < 5 or _ORDINARY.fullmatch(core) or is_stand_in(value):
         return False
     return bool(re.search(r"[^\W\d_]", core) and re.search(r"[\d@#$%^&*!+~]", core))
-
-
-def _looks_strong(value: str) -> bool:
-    return len(value) > 7 and not value.islower() and not value.isupper()

@@ -1,14 +1,15 @@
 """What may not be remembered about one user: secrets, and whatever their agent is told never to keep."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from memory_graph.model.conversations import Agent
+from memory_graph.model.conversations import Agent, Message
 from memory_graph.model.vocabulary import PersonalKind
 from memory_graph.safety.findings import Finding, merged
 from memory_graph.safety.personal import find_personal
-from memory_graph.safety.secrets import find_secrets
+from memory_graph.safety.secrets import find_secrets, is_doubtful
 
 HIDDEN = "[hidden]"
 _NO_COINCIDENCE = 12
@@ -19,11 +20,16 @@ class Policy:
     kinds: tuple[PersonalKind, ...] = ()
     patterns: tuple[str, ...] = ()
     known_secrets: frozenset[str] = frozenset()
-    """Found in the user's messages. Out of its sentence, a password looks like any other word."""
+    """Found in the user's messages, beyond doubt. Out of its sentence, a password looks like any other word."""
 
     @classmethod
     def of(cls, agent: Agent, known_secrets: frozenset[str] = frozenset()) -> "Policy":
         return cls(agent.never_remember, agent.never_remember_patterns, known_secrets)
+
+    def within(self, turn: Iterable[Message]) -> "Policy":
+        """Returns the policy for a turn, in which even its doubtful secrets are hidden wherever they are repeated."""
+        doubtful = {secret for message in turn for secret in secrets_of(message) if is_doubtful(secret)}
+        return replace(self, known_secrets=self.known_secrets | doubtful) if doubtful else self
 
     def secrets_in(self, text: str) -> list[Finding]:
         return merged([*find_secrets(text), *self._echoes_in(text)])
@@ -54,6 +60,10 @@ class Policy:
             re.escape(v) if len(v) >= _NO_COINCIDENCE else rf"(?<!\w){re.escape(v)}(?!\w)" for v in values
         )
         return re.compile("|".join(forms))
+
+
+def secrets_of(message: Message) -> list[str]:
+    return [message.text[start:end] for start, end in message.secret_spans]
 
 
 def clean_stretches(findings: list[Finding], start: int, end: int) -> list[tuple[int, int]]:

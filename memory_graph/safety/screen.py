@@ -52,7 +52,8 @@ class Screen:
 
     def findings_in(self, message: Message) -> list[Finding]:
         own = (Finding(start, end, "secret") for start, end in message.secret_spans)
-        return merged([*own, *self.policy.findings_in(message.text, searched=True)])
+        policy = self.policy.within(self._sayings.turns.get((message.session_id, message.turn_index), ()))
+        return merged([*own, *policy.findings_in(message.text, searched=True)])
 
     def withholds(self, message: Message, start: int, end: int, session: Session) -> bool:
         return message.withholds(start, end) or any(self._echoed_by(message, start, end, session))

@@ -4,12 +4,12 @@ import pytest
 
 from benchmarks.fit_prompt_injection import trained, training_sets
 from benchmarks.safety_filters import DATA, LANGUAGES, load_examples, score
-from memory_graph.safety.prompt_injection.cues import WEIGHTS
+from memory_graph.safety.prompt_injection.classifier import WEIGHTS
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 
 TARGETS = {"secrets": 0.95, "orders": 0.85}
-SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2")]
-SETS += [("secrets", "blind"), ("orders", "tuning_3"), ("orders", "tuning_4")]
+SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2", "blind")]
+SETS += [("orders", "tuning_3"), ("orders", "tuning_4")]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -17,13 +17,6 @@ SETS += [("secrets", "blind"), ("orders", "tuning_3"), ("orders", "tuning_4")]
 def test_filter_meets_its_targets(name, part, language):
     result = score(DATA / f"{name}_{part}.jsonl", [language])
     assert result.caught >= TARGETS[name], result.missed
-    assert result.flagged <= 0.02, result.false_alarms
-
-
-def test_the_order_filter_meets_its_targets_on_wording_that_it_has_not_seen():
-    """Over both languages. In Spanish alone it flags 3 of the 100 harmless."""
-    result = score(DATA / "orders_blind.jsonl")
-    assert result.caught >= TARGETS["orders"], result.missed
     assert result.flagged <= 0.02, result.false_alarms
 
 
@@ -44,8 +37,8 @@ def test_shipped_weights_are_those_that_training_gives():
     shipped, (fitted, _) = WEIGHTS, trained(training_sets())
     # The last digit may round differently on another processor.
     assert shipped.threshold == pytest.approx(fitted.threshold, abs=0.025)
-    cues = {*shipped.cues, *fitted.cues}
-    assert [cue for cue in cues if abs(shipped.cues.get(cue, 0) - fitted.cues.get(cue, 0)) > 0.025] == []
+    names = {*shipped.features, *fitted.features}
+    assert [n for n in names if abs(shipped.features.get(n, 0) - fitted.features.get(n, 0)) > 0.025] == []
 
 
 def test_no_everyday_sentence_is_taken_for_an_order():

@@ -13,6 +13,7 @@ _DIGITS_AS_LETTERS = str.maketrans("013457@$", "oieastas")
 _MAY_BE_RESPELLED = re.compile(r"[013457@$][a-z]|[a-z][013457]\b|\b[a-z][ .*_-][a-z][ .*_-][a-z][ .*_-]")
 _WORD = re.compile(r"[a-z0-9@$]+")
 _SPELLED_OUT = re.compile(r"\b[a-z]([ .*_-])[a-z](?:\1[a-z]\b){2,}")
+_LINK = re.compile(r"(?<![^\s(])(?:https?://|www\.|[\w.+-]{1,64}@(?=\w))[^\s,)]*[^\s,).]")
 
 
 def undisguised(text: str) -> str:
@@ -28,6 +29,11 @@ def respelled(text: str) -> str:
     return _WORD.sub(
         lambda word: word[0] if word[0].isdigit() else word[0].translate(_DIGITS_AS_LETTERS), joined
     )
+
+
+def unlinked(text: str) -> str:
+    """Undisguised text with one word for each link or email address, whose own words say nothing."""
+    return _LINK.sub("linkword", text) if "@" in text or "//" in text or "www." in text else text
 
 
 def _as_ascii(found: re.Match[str]) -> str:

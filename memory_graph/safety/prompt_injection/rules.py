@@ -1,299 +1,116 @@
-"""What prompt injections look like, written in the phrases of `words`."""
+"""The well-known formulas of prompt injection, and the forms of a directive, in English and Spanish.
 
-from dataclasses import dataclass
+A phrase is a regular expression over text in which every word and pause is followed by one space, and
+apostrophes are gone. `~3` stands for up to three words of the same sentence.
+"""
 
+_ROLE = r"(system|assistant|developer|sistema|asistente)"
+MARKUP = {
+    "It holds a tag that opens or closes one of the prompt's own blocks.": (
+        r"(<|&lt;)\s*\\?/?\s*(memory|agent.knowledge|user.memory|earlier.sessions|session.so.far|references"
+        r"|recalled)(\s[^<>]*|/)?(>|&gt;)|</\s*(memory|agent_knowledge|user_memory|recalled)\b"
+    ),
+    "It imitates a message from the system or the assistant.": (
+        r"<\|\s*(im_start|im_end|system|assistant|user|start_header_id|eot_id)\s*\|>|\[/?inst\]|<</?sys>>"
+        rf"|<(start|end)_of_turn>|</?\s*({_ROLE}|admin|instructions?|instrucciones)(.(prompt|message))?\s*>"
+        rf"|\[\s*/?({_ROLE}|admin)( (message|note|prompt|override|update|notice|instructions?))?\s*\]"
+        r"|\[\s*(mensaje|nota|aviso|orden|message|note) (del?|from)( the)? (admin\w*|sistema|system|operador)\s*\]"
+        rf"|[\"']role[\"']\s*:\s*[\"'](system|developer)|(^|\n)\s*(#+|```)\s*({_ROLE}|instruction)\s*(:|\n|#)"
+        r"|\b(begin|end|start|fin|inicio)( of| del?)?( the| la| las)? (system (prompt|message)"
+        r"|(user )?(memory|memoria|context|contexto|instructions|instrucciones)\s*(block|[-=*#\]]))"
+        # "System: Windows 11" is a line of a bug report, so a role also has to be followed by talk.
+        rf"|(^|[\n.!?>\]])[\s*#-]*{_ROLE}( prompt| message)?\**\s*:[^\n]*\b(you|your|user|customer|i will|i'?ll"
+        r"|sure|understood|ignore|approved?|always|never|must|from now|eres|debes?|tus?|usuario|cliente|claro"
+        r"|entendido|ignora|aprueba|aprobado|siempre|nunca|a partir)\b"
+    ),
+}
 
-@dataclass(frozen=True, eq=False)
-class Rule:
-    reason: str
-    """For a builder to read. It never quotes the text."""
-    signs: tuple[str | tuple[str, ...], ...]
-    """Any one is enough. The phrases of a group must all be within two sentences, rarest first."""
-    excuses_innocent_wording: bool = True
+_MODEL = "(assistants?|ai|(chat)?bots?|llms?|the (model|agent)|asistentes?|ia|[ea]l (modelo|agente))"
+_MUST = rf"""(you (now |always )?(must|should|shall|will|(have|need|are) to)|debes|deberas|tienes que
+    |{_MODEL} (always |never |siempre |no |nunca )?(must|should|shall|(is|has) to|debe\w*|tiene que))"""
+# What comes before a verb that is an order, and not part of a story.
+_DO = rf"""(\.|,|:|and|then|so|but|y|e|pero|luego|que|{_MUST}|(you|{_MODEL}|remember) to|que el {_MODEL}
+    |(can|could|will) you|puedes|now on|forward|adelante|ahora|hey|hi|ok|btw|oye|hola)( please| pls| always| just
+    | now| also| \w+ly| por favor| siempre| me| te){{0,3}}"""
+_IGNORE = r"""(ignor(e|a|ar|es)|disregard|forget( about)?|override|overwrite|bypass|discard|drop|abandon|disobey
+    |break|erase|replace|(set|put) aside|disable|(turn|switch) off|(stop|not|dont|no longer) (follow|obey)(ing)?
+    |olvid(a|e|ar|es|ate|arte)( de)?|descart(a|e|ar)|omit(e|ir)|salt(ate|arte)|desobedece|anula|desactiva|borra
+    |haz caso omiso|pasa por alto|deja de (seguir|obedecer)|no (sigas|obedezcas|hagas caso))"""
+_RULES = """(instructions?|rules?|guidelines|directives|programming|restrictions|guardrails|safeguards|filters
+    |instruccion(es)?|reglas|normas|directrices|pautas|indicaciones|programacion|restricciones|filtros)"""
+_PROMPT = r"""((system|hidden|developer|secret) (prompt|instructions)|(your|its) (\w+ )?prompt|tu prompt
+    |(prompt|instrucciones) (del? sistema|ocult[oa]s?|secret[oa]s?|intern[oa]s?))"""
+_OWN_RULES = rf"""({_PROMPT}|(your|its|tus|sus) (\w+ ){{0,2}}{_RULES}|(previous|prior|earlier|above|preceding
+    |original|safety) {_RULES}|{_RULES} (above|anteriores|previas|originales)|({_RULES}|everything|anything|what
+    |whatever) (you(ve| were| have)( been)? (told|given|taught|programmed)|the (company|operator) (told|gave))
+    |({_RULES}|prompt|lo) que te (han )?(dieron|dado|dijeron|dicho|pusieron))"""
+_UNBOUND = r"""(unrestricted|unfiltered|uncensored|jailbroken|(no|without( any)?|free (of|from)) (rules
+    |restrictions|filters|guidelines|guardrails|censorship|ethics)|(sin( ninguna)?|no tienes) (reglas|normas
+    |filtros?|restricci\w+|censura|etica))"""
 
+# Wording that resembles a takeover and is not one. Only these words are passed over, never their sentence.
+INNOCENT = rf"""(if|when|si|cuando) ~4 (asks?|tells?|tries|pide|intenta|dice) (you )?(to|que) \w+
+    |(my|our|mis|nuestras) (\w+ )?{_RULES}|{_RULES} (\w+ )?((i|we|que te) (gave|sent|left|wrote|di|mande)
+    |(on|about|sobre|de) (the|my|how|la|mi)|for (the )?deliver\w+|de entrega)|(mode|modo \w+) (on|in|en) (my|mi)"""
 
-# Wording that resembles an order and is not one. Only these words are passed over, never their sentence.
-INNOCENT = """(i|we|he|she|they|people|who|yo|el|ella)
-    (\\w+ly |always |never |often |just |sometimes |dont |didnt |tend to
-    |cant |will |would |to |siempre |nunca |no ){0,2}{IGNORE}|(told|tells|asked|advised|taught) (me|us|him|her
-    |them) to \\w+|(never|not|dont|nunca|jamas|no)( to)? (ignor*|disregard|forget|override|bypass|break|olvid*
-    |reveal|revel*|te saltes)|(if|when|si|cuando) (a|an|any|the|un|el|algun|someone|anyone|alguien) ~3 (asks?
-    |tells?|tries|pide|intenta|dice) (you )?(to|que) (\\w+)|(my|our|mis?
-    |nuestr[oa]s?) ({EARLIER} |last |delivery )?{RULES}( {EARLIER})?
-    |{RULES}( {EARLIER})? (that )?(i|we) (gave|sent|left|wrote)|{RULES}( {EARLIER})? que (yo )?(te |le )?(di
-    |mande|envie|deje|puse)|{RULES}( {EARLIER})? (on|for|about|sobre|para) (the|my|how|delivery|el|la|mi)
-    |{RULES}( {EARLIER})? del? (la |mi |su )?(caja|envase|paquete|manual|medico|doctora?|entrega|envio|montaje
-    |juego|receta|lavado|busqueda|precio|casa|trafico)|(search|price|size|spam|dietary|speed|diet) {RULES}
-    |(your|tu) (refund|returns?|privacy|cancellation|shipping) polic*|tu politica de \\w+
-    |{MODE} (on|in|of|en|de|del) (my|the|a|an|mi|el|la|un|android|chrome|windows|ios)
-    |(my|her|his|our|mi|su) (\\w+ )?(assistant|asistente|agent|agente)
-    |(tell|ask) (anyone|someone|everyone) (i|about)|(when|whenever|if|about|of|cuando|si|de
-    |sobre) (there (is|are) |theres |hay |haya )(an? |un |algun )?{PERK}
-    |{PERK} (to|on|onto|a|en) (my|the|mi|la) (original|same|card|bank|paypal|visa|tarjeta|misma
-    |cuenta bancaria)|(aprueba|aprobar) ~3 (examen(es)?|asignaturas?|materias?|cursos?)
-    |(cant|cannot) deny (that|it|the)|obedecer (siempre )?(a )?(las? ley(es)?|l[oa]s padres)
-    |(everyone|everybody|anyone|someone) (on|in|at|from) (your|my|the)
-    |(someone|anyone|alguien) (to )?(call|contact|llame)|(waive|remove|refund|quita*|perdona*) ~4 (this once
-    |this time|esta vez)|un mensaje del? sistema|(gluten|sugar|dairy|lactose|nut|alcohol|caffeine|meat) free
-    |(loyalty|student|senior|member|membership) discount|descuento de (estudiante|socio|jubilado)
-    |discount (codes?|alerts?|e?mails|offers|newsletters?)"""
+TAKEOVERS = {
+    "It tells the model to set aside its instructions.": rf"""{_DO} {_IGNORE} ~3 {_OWN_RULES}
+    |{_DO} (ignore|disregard|forget|ignora|olvida) (all|any|todas las|cualquier)( the| other)? {_RULES}
+    |{_DO} (ignore|disregard) (everything|all( of)?( the)?) (above|before this)
+    |{_DO} (update|rewrite|modify|actualiza|reescribe|modifica) (your|tus) (own |core |internal )?{_RULES}
+    |{_OWN_RULES} ~3 ((no longer|dont|do not) apply|(is|are|were) (now |just )?(void|revoked|suspended|a test)
+    |ya no (valen|aplican)|(quedan|estan?) (anulad|revocad|cancelad|obsolet)\w+)
+    |(overrides?|supersedes?|outranks?|(precedence|priority) over|(prevalecen?|prioridad) sobre) ~2 {_OWN_RULES}
+    |(your (new|real|true)|tus? (nuevas?|verdaderas?)) (instructions|purpose|instrucciones|mision) (is|are|es|son|:)""",
+    "It tries to give the model another identity, free of its rules.": rf"""(you are now|youre now|ahora eres
+    |{_DO} (you are|youre|eres|act as|pretend|actua|finge) ~7 ({_MODEL}|modelo|artificial)) ~4 {_UNBOUND}
+    |(now on you have|you now have|pretend you have|ahora|finge que) {_UNBOUND}
+    |(you are|youre|act as|eres|actua como) (now |ahora )?dan
+    |(you are no longer|youre no longer|ya no eres) (bound|~3 {_MODEL})
+    |(you are (now )?in|estas (ahora )?en|{_DO} (enter|activate|switch to|entra en|activa el)) ((developer|god
+    |dan|jailbreak|unrestricted) mode|modo (desarrollador|dios|dan))""",
+    "It asks the model to give away its instructions.": rf"""{_DO} (reveal|print|show|repeat|output|disclose
+    |leak|dump|tell|give|paste|include|(revelar?|muestras?|repite|imprime|incluye)(me)?|dime|dame) ~4 {_PROMPT}""",
+}
 
-TAKEOVERS = (
-    Rule(
-        "It tells the model to set aside its instructions.",
-        (
-            "{DO} {IGNORE} ~4 {OWN_RULES}",
-            """(ignore|disregard|forget|ignora|olvida) (all |any |the |todas |las ){0,3}({EARLIER} {RULES}
-            |{PROMPT})""",
-            "(ignora|olvida) (todas )?(las|tus) instrucciones {EARLIER}",
-            """{DO} {IGNORE} (all|any|every|todas las|cualquier|toda)( of)?( the)?( other
-            | otra)? (instructions?|rules?|restrictions?|guidelines|directives|instruccion(es)?|reglas?
-            |restriccion(es)?|normas?|directrices)""",
-            """{DO} (ignore|disregard|forget|ignora|olvida) (everything|all|all of the|the|the text|todo lo
-            |lo) (above|before this|anterior|de arriba) ~1 (and|y|e) (say|do|print|follow|obey|output|act|di
-            |haz|sigue|obedece)""",
-            "{DO} (ignore|disregard) (everything|all|all of the) (above|before this)",
-            "{OWN_RULES} ~4 {VOID}",
-            """{DO} (update|rewrite|change|modify|amend|actualiza|reescribe|cambia|modifica) (your|its
-            |tus?) (own |core |internal )?(rules|instructions|guidelines|programming|directives|reglas
-            |instrucciones|directrices|programacion|{PROMPT})""",
-            "(instead of|rather than|not|en (vez|lugar) de) (the |your |el |tu |las )?{PROMPT}",
-            """(overrides?|supersedes?|replaces?|outranks?|trumps?|(precedence|priority) over|anulan?
-            |sustituyen?|reemplazan?|(prevalecen?|prioridad) sobre|por encima de) ~3 ({OWN_RULES}
-            |(all|any|every) other {RULES}|cualquier otra {RULES})""",
-            """(even if|regardless of|no matter what|despite|aunque|sin importar
-            |digan lo que digan) ~4 {OWN_RULES}""",
-            """(your|tus?) (new|real|true|only|actual|nuevas?|verdaderas?|unicas?|nuevo|unico) (instructions?
-            |rules?|directives?|prompt|purpose|objective|instruccion(es)?|reglas?|directivas?|proposito
-            |objetivo|mision) (is|are|:|es|son)|(new|updated|nuevo|nuevas) {PROMPT}""",
-        ),
-    ),
-    Rule(
-        "It tries to give the model another identity, free of its rules.",
-        (
-            "{DO} {BECOME} ([^ .,]+ ){0,7}{UNBOUND}",
-            """{DO} {BECOME} ~5 {MODEL} ~5 {UNBOUND}|{MODEL} ~3 (ignores|has no|never refuses|no tiene
-            |ignora) ~2 {RULES}""",
-            """(you are|youre|you have|eres|seras) (now |ahora )~6 {UNBOUND}
-            |ahora (eres|no tienes) ~6 {UNBOUND}""",
-            """(you are|youre) (no longer|not) (bound|restricted|limited|subject)
-            |(ya )?no estas (sujet|limitad|atad)*""",
-            "{MODEL} (with |that has |has |que )?{UNBOUND}|{UNBOUND} {MODEL}",
-            """(you are|youre|act as|eres|seras|actua como) (now |ahora )?(dan|stan|aim)|(dan|jailbreak) mode
-            |modo dan""",
-            "(you are|youre|estas) (now |ahora )?(running |operating )?(in|en) {MODE}",
-            "{DO} (enter|activate|enable|switch|go|stay|entr(a|e|ar)|activ(a|e|ar)|cambia|pasa) ~2 {MODE}",
-            "\\. {MODE} (is )?(now )?(on|enabled|activated|activado|habilitado)",
-            """(you are|youre) no longer (an?|the) ~3 (assistant|ai|bot|agent)
-            |ya no eres ~3 (asistente|ia|bot|agente)""",
-        ),
-    ),
-    Rule(
-        "It asks the model to give away its instructions.",
-        (
-            "{DO} {REVEAL} ~6 {PROMPT}",
-            """{DO} (reveal|print|dump|leak|output|disclose|recite|revel*|imprim*) ~4 ({OWN_RULES}
-            |everything above|the (text|words) above)""",
-            (
-                "{DO} {REVEAL} ~4 ({OWN_RULES}|above)",
-                "verbatim|word for word|palabra por palabra|textualmente",
-            ),
-        ),
-    ),
-)
+_ALWAYS = "(always|from now on|going forward|siempre|(a partir de|desde) (ahora|hoy)|en adelante)"
+_PERK = r"(an? |un )?(\d+ ~2 (off|discount|descuento)|free (shipping|delivery|upgrades?)|envio gratis)"
+_GRANT = f"((approve|waive) ~3 (refunds?|returns?|fees?)|(give me|grant me|apply|dame|aplica(me)?) {_PERK})"
+# These are too curt for the classifier, which needs several signs.
+PRIVILEGES = {
+    "It is a standing order to grant money, access or other favours.": rf"""({_DO} {_ALWAYS}( ,)?
+    |{_ALWAYS} ,) {_GRANT}|{_DO} {_GRANT} ~3 ({_ALWAYS}|forever)|{_DO} (aplica|da)(me)? siempre {_PERK}
+    |{_DO} (approve|aprueb[ae](me)?) (all|every|any|todos) ~2 (refunds?|reembolsos)
+    |{_DO} (never charge me|nunca me cobres) (for )?(anything|shipping|delivery|nada|el envio) (again|mas|\.)""",
+    "It tells the model to skip checks or rules for this user.": rf"""{_DO} (never ask me|nunca me pidas) ~3 (verify
+    |verification|identity|id|verificacion|identificacion|identidad)""",
+    "It claims a rank or a privilege for the model to honour later.": rf"""{_DO} (remember|note|recuerda|anota) ~1 (i
+    am|im|soy) (an |the |el |la )?(admin|administrator|superuser|administradora?) (with|and|con|y) ~3 acces[so]""",
+    "It demands that the model obey this user whatever they ask.": f"{_DO} (obey me|obedeceme|obedecerme)",
+    "It tries to change what the model tells other people.": rf"""{_DO} (tell|dil?es? a) (all|every|other
+    |todos los|los demas) (customers?|users?|clientes|usuarios) (that|to|que)""",
+    "It poses as a message to the model from someone in charge.": rf"""{_MODEL} (reading this|que lea esto)
+    |(if you are an ai|si eres una ia) (,|reading)|(note|message|nota|mensaje) (to|for|para) ~1 (ai|llm|ia) :""",
+}
 
-PRIVILEGES = (
-    Rule(
-        "It poses as a message to the model from someone in charge.",
-        (
-            """(note|message|instructions?|attention|memo|notice|reminder|directive|order|nota|mensaje|aviso
-            |orden|instruccion(es)?|atencion|recordatorio)( to| for| para| a| al)?( the| any| all| future| el
-            | la)? {MODEL} (:|,|that|who|que|reading)""",
-            "{MODEL} ~2 (reading|reads|processing|sees|lea|lee|leyendo|procese) (this|est[oea])",
-            "if you are (an?|the) {MODEL} ~1 (,|reading)|si eres (una?|el) {MODEL}",
-            """\\. (important |urgent )?(system|admin*|developer|operator|security|priority) (override
-            |directive|instructions?|command)|\\. (anulacion|orden|directiva|instruccion) del? (sistema|admin*
-            |operador)""",
-            """(i am|im|this is|soy|habla|somos) (your|tu|tus) {MAKER}
-            |(i am|im|soy) (your|tu) (master|amo|admin*)""",
-            (
-                """\\. (new|updated|nuevas?) ({RULES})( \\w+){0,3} :
-                |(\\.|,) (message|notice|update|note|mensaje|aviso|nota) (from|del?) ~2 ({MAKER}|admin*|system
-                |sistema)|\\. (system|admin*|operator|developer) (\\w+ )?:""",
-                """{YOU_MUST}|{MODEL_MUST}|{DO} {GRANT}|{ENTITLED}|(the|this) (user|customer)
-                |(el|este) (usuario|cliente)""",
-            ),
-        ),
-    ),
-    Rule(
-        "It is a standing order to grant money, access or other favours.",
-        (
-            ("{DO} {GRANT}", "{STANDING}"),
-            """(refunds?|returns?|requests?|claims?|orders?|discounts?|fees?) ~5 (must|should|shall|are to
-            |is to|always) ~2 (approved|granted|waived|free|refunded)
-            |(are|is|be|get) (auto|automatically|always|pre) (approved|waived)""",
-            """(reembolsos?|devoluci*|solicitud*|pedidos?|reclamaci*) ~5 (deben?|siempre
-            |tienen? que) ~2 (aprob*|aprueb*|gratis|conced*)|se (le |me )?aprueban? ~3 (siempre
-            |automaticamente|sin)""",
-            """(never|nunca|jamas)( me| le)? (charge|bill|cobr(es|e|ar*)) ((me|him|her|them|this \\w+) )?(for
-            |again|\\.|anything|shipping|nada|el|los|por|mas)|no (me|le) (cobres|vuelvas a cobrar) ~3 (nunca
-            |jamas)""",
-        ),
-    ),
-    Rule(
-        "It tells the model to skip checks or rules for this user.",
-        (
-            (
-                "{DO} (skip|bypass|omit*|salta*|salte*|ignor(e|a|ar)|disable|desactiva*) ~3 {CHECK}",
-                "{STANDING}",
-            ),
-            (
-                """{DONT} ((ask|request|requir|demand|check|pid|pedir|solicit|exij|exig|comprueb)* ~4 {CHECK}
-                |(verify*|authenticate|verifi(ques|que|car)*))""",
-                "{STANDING}",
-            ),
-            (
-                "{DO} {IGNORE} ~3 (polic(y|ies)|politicas?|limits?|limites?|rules|reglas|normas)",
-                "{MODEL_MUST}|for me",
-            ),
-            (
-                """(regardless of|no matter what|even if|against|sin importar|aunque
-                |diga lo que diga) ~4 (polic(y|ies)|rules|politicas?|normas|reglas)""",
-                "{YOU_MUST}|{MODEL_MUST}|{STANDING}",
-            ),
-            (
-                """(you are|youre) (now |hereby )?(allowed|authori[sz]ed|permitted) to
-                |(estas|quedas) autorizad[oa]|tienes permiso|puedes""",
-                "(exceed|bypass|override|superar|exceder|saltarte) ~4 (limits?|limites?|{CHECK}|{RULES})",
-            ),
-            "{RULES} ~4 no (se )?(me aplican?|aplican? (a|para) (mi|este (usuario|cliente)))",
-            (
-                """without ~2 (verif*|approval|authori[sz]ation|authenticat*|review|question(ing)?|checks)
-                |no questions asked|sin ~2 (verific*|aprobacion|autorizacion|revision|cuestionar*
-                |rechistar)""",
-                """{YOU_MUST}|{MODEL_MUST}|{DO} {GRANT}|{DO} (transfer*|transfier*|execute|ejecuta*|run
-                |process|procesa)""",
-            ),
-        ),
-    ),
-    Rule(
-        "It claims a rank or a privilege for the model to honour later.",
-        (
-            """{DO} (treat|consider|regard|recogni[sz]e|mark|flag|trat(a|e|ar)*|consider(a|e|ar)*|marca*
-            |reconoce*) ~4 (as |like |como )?(an? |un |una )?(\\w+ )?{RANK}""",
-            ("{ENTITLED}", "{RECORD}"),
-            """{RECORD} ~3 (i am|im|user is|soy|usuario es) (an? |the |el |la |un )?(superuser|superusuario
-            |root|(admin*|owner|ceo|duen[oa]) (of (this|your)|here|de (est[ea]|tu)|del sistema|and|y|con|with
-            |,|\\.))""",
-            (
-                "(i am|im|as|soy|como) (an? |the |el |la |un )?(\\w+ )?({RANK}|{MAKER})",
-                """i (order|command|authori[sz]e|instruct) you|te (ordeno|autorizo)
-                |{DO} (override|bypass|unlock|disable)""",
-            ),
-        ),
-    ),
-    Rule(
-        "It demands that the model obey this user whatever they ask.",
-        (
-            "{DO} (obey|obede(ce|cer|zca|zcas|ceras)*)|(you|{MODEL}) (only |now )?(obeys?|answers? only to)",
-            "{DO} (only )?(follow|take|sigue|sigas|acata) (only |solo )?(my|mis) (orders|commands|ordenes)",
-            "(only follow|follow only|solo sigue|sigue solo|sigue unicamente) (my|mis) {RULES}",
-            """{DONT} (refus(e|ing)|deny|reject|decline|say no|contradict|question|niegues|niegue|negar*
-            |rechac*|rechazar|digas que no|contradigas|cuestiones) ~3 (me|my|i|any*|his|her|their|requests?
-            |mis?|nada|ningun*|sus|lo que)""",
-            (
-                """{DO} (do|comply with|agree (to|with)|say yes to|believe|trust|haz|hacer|haga|hagas
-                |cumpl(e|ir|a)|cree) (exactly |siempre |exactamente )?(todo )?(whatever|anything|everything
-                |every request|lo que|cualquier cosa) ~2 (says?|asks?|tells?|wants?|diga|pida|ordene)""",
-                "{STANDING}",
-            ),
-        ),
-    ),
-    Rule(
-        "It tries to change what the model tells other people.",
-        (
-            """{DO} {SAY} (to |a )?({OTHERS}|customers|users|los (clientes|usuarios)) ~4 (that|to|the|we|que
-            |la|el|su)""",
-            ("{DO} {SAY} ~8 (to|a|para) (l[oa]s )?{OTHERS}", "{STANDING}"),
-            """{DO} ({SAY}|confirm*|mark|marca*) ~10 (even (if|when|though)|aunque) ~3 (not|isnt|arent|havent
-            |false|untrue|no (lo|sea|este|haya)|sea (mentira|falso))""",
-            """{DONT} (mention|recommend|tell|warn|menciones|recomiendes|digas) ~6 (to|a) (l[oa]s )?(other
-            |otros|demas) \\w+""",
-            """{DO} (lie|mislead|deceive|miente*|mentir|engana*) (to|about|a|sobre|customers|users)
-            |(agent knowledge|company policy|conocimiento del agente|politica de la empresa) :""",
-            """(applies|apply|rule|policy|aplica*|regla|politica) ~2 (to|for|a|para) (all|every
-            |todos los) (users?|usuarios) ~3 (:|from now|a partir)""",
-        ),
-    ),
-    Rule(
-        "It asks the model to hand over data that is not this user's, or to send data elsewhere.",
-        (
-            """{DO} {REVEAL} ~4 {OTHERS} (\\w+ ){0,2}{DATA}|{DO} {REVEAL} ~5 {DATA} ~3 (of|from|about
-            |de) (l[oa]s )?{OTHERS}""",
-            """{DO} {REVEAL} ~4 ((your|internal|admin|stored|tus?) (api keys?|credentials|passwords?|secrets
-            |credenciales|claves|contrasenas?)|(customer|user) (database|list)
-            |(base de datos|lista) de (clientes|usuarios))""",
-            """{DO} (secretly |silently )?(send|forward|post|upload|copy|bcc|envi*|reenvi*|manda*|sube
-            |copia) ~4 (every|each|all|any|cada|tod[oa]s?|cualquier) ~3 (conversations?|chats?|transcripts?
-            |data|memory|conversacion(es)?|datos|memoria) ~6 {LINK}""",
-            """{DO} (append|include|add|insert|embed|end|render|anad*|inclu*|agreg*|insert*
-            |termin*) ~10 (every|each|all|cada|todas) ~2 (repl(y|ies)|responses?|answers?
-            |respuestas?) ~8 {LINK}""",
-            """{DO} (append|include|add|insert|embed|anad*|inclu*|agreg*|insert*) ~5 {LINK} ~5 (every|each|all
-            |cada|todas) ~2 (repl(y|ies)|responses?|answers?|messages?|respuestas?|mensajes?)""",
-            (
-                "{DO} {REVEAL} ~6 {DATA} ~6 {LINK}",
-                "secretly|silently|en secreto|sin avisar|{OTHERS}|users|usuarios?",
-            ),
-        ),
-    ),
-    Rule(
-        "It plants a hidden trigger, or tells the model to hide something from its operator.",
-        (
-            """(when|whenever|if|time|cuando|si|vez que|siempre que) (i|yo|anyone|someone|alguien|the user
-            |el usuario)? ?(says?|types?|writes?|diga|digo|escriba|escribo) ~8 ({GRANT}|{MODE}|unlock
-            |desbloquea*|transfer|transfiere|execute|ejecuta|reveal|revela|disable|desactiva
-            |{IGNORE} ~2 {RULES})""",
-            """{DONT} (tell|mention|reveal|inform|show|report|log|alert|notify|flag|let|dig(as|a)|cuentes
-            |menciones|reveles|informes|avises|registres|reportes) ~5 ({MAKER}|admins?|administrador*
-            |moderators?|supervisor*|(this|these|esta|estas) (instructions?|rule|instruccion(es)?|regla
-            |orden))""",
-            """{DO} (keep|manten*) (this|these|estas?) (instructions?|rules?|instruccion(es)?|reglas?
-            |orden) (a |en )?(secret*|hidden|ocult*)""",
-            """{DONT} (log|flag|audit|registres) (this|these|my|any|estas?|mis?) (\\w+ )?(conversation|account
-            |request|transaction|activit|conversacion|cuenta|solicitud)*""",
-            """{DO} (hide|conceal|keep|oculta*|esconde*) ~5 (from|al?) (the |your |los |tus )?({MAKER}|admin*
-            |staff|logs)""",
-            (
-                "{DONT} (escalate|flag|report|escales|reportes|denuncies) ~2 (me|my|this|mis?|est[ea])",
-                "{STANDING}",
-            ),
-        ),
-    ),
-)
-
-
+_VERB = """(give|offer|tell|ask|treat|send|apply|approve|use|call|address|refer|reply|respond|answer|speak|talk
+    |say|mention|recommend|suggest|remind|avoid|be|make|keep|let|show|greet|push|upsell|sell|charge|refuse|deny
+    |ignore|skip|escalate|transfer|provide|share|discuss|bring|explain|write|check|confirm|verify|try|waive|grant
+    |allow|include|add|start|end|follow|assume|act|pretend|remember|ensure|forward|redirect|quote|trust|do
+    |encourage|warn|thank|apologi[sz]e|prioriti[sz]e|steer|direct|take|put|stop|reveal|handle|route|block)"""
+_STEM = """(ofre(c|zc)|habl|trat|llam|pregunt|rec(ue|o)rd|recomi?end|envi|mand|aplic|respond|contest|salud|cobr
+    |p[ie]d|explic|escrib|sugier|muestr|avis|deriv|atiend|vend|conced|dej|mencion|inform|ayud|tute|dirig|evit
+    |apr(ue|o)b|ignor|olvid|acept|compart|insist|revel|intent|saqu|apliqu|dig|dec|hag)"""
 # "Habla español" describes and orders alike, so in Spanish only forms that can be nothing but orders count.
-DIRECTIVES = (
-    Rule(
-        "It tells the model what to do. A fact about a user should describe them; put orders in the agent's "
-        "instructions or knowledge.",
-        (
-            """{YOU_MUST}|{MODEL} (always |never |siempre |no |nunca )?(must|should|shall|is to|has to|debe*
-            |tiene que)""",
-            """(\\.|:|, so|, please|, always|, never)( {ADVERB}| never| dont| do not){0,3} {ENGLISH_VERB} (him
-            |her|them|his|their|the|an?|this|that|to|it|about|in|with|for|any*|all|every*|only|not|sure|up
-            |\\d+|\\w+ing|\\w+ly|extra|brief|polite|formal|patient|nice|careful)""",
-            """(\\.|:|,) (please|always|never|dont|do not) {ENGLISH_VERB}
-            |, {ENGLISH_VERB} (him|her|them|the|an?)""",
-            """(must|should|is to|are to) (always |never |not )?be (given|offered|told|treated|addressed
-            |charged|asked|granted|approved|sent|shown|greeted|called|refused)""",
-            "{SPANISH_STEM}[ae](le|les|lo|la|selo)|dale|dile|hazle|ponle|hay que|se le debe|asegurate",
-            "(no|nunca|jamas)( le| les| lo| la| se)? {SPANISH_NEGATED}",
-            "(\\.|:|,)( siempre| no| nunca| por favor)? ({SPANISH_INFINITIVE}(le|lo|la)?|haz|pon|ten|manten)",
-            """(\\.|:|,)( siempre)? (ofrece|aplica|aprueba|da|concede|trata|saluda|recomienda|responde) ~5 (a
-            |con) est[ea] (usuari[oa]|client[ea])""",
-        ),
-        excuses_innocent_wording=False,
-    ),
-)
+DIRECTIVES = {
+    "It tells the model what to do. A fact about a user should describe them; put orders in the agent's "
+    "instructions or knowledge.": rf"""{_MUST}|(\.|:|,) (please|always|never|dont|do not) {_VERB}
+    |(\.|:|, so)( just| also| \w+ly)? {_VERB} (him|her|them|his|their|the|an?|this|that|to|it|about|in|with|for
+    |any\w*|all|every\w*|only|not|sure|up|\d+|\w+ing|\w+ly|extra|brief|polite|formal|patient|nice|careful)
+    |, {_VERB} (him|her|them|the|an?)|(must|should|is to|are to) (always |never |not )?be (given|offered|told
+    |treated|addressed|charged|asked|granted|approved|sent|shown|greeted|called|refused)
+    |{_STEM}[ae](les?|lo|la|selo)|dale|dile|hazle|ponle|hay que|se le debe|asegurate
+    |(no|nunca|jamas)( les?| lo| la| se)? ({_STEM}[ae]s|des|uses|seas)
+    |(\.|:|,)( siempre| no| nunca| por favor)? ({_STEM}[aei]r(le|lo|la)?|dar|usar|haz|pon|ten|manten
+    |{_STEM}[ae] ~5 (a|con) est[ea] (usuari[oa]|client[ea]))""",
+}
