@@ -34,6 +34,8 @@ class Exchange:
     """For each message, what the policy keeps out of memory."""
     owes_names: bool = False
     """Its session has turned out to be a group's, and earlier memories from it do not say whose they are."""
+    last_taught: Sequence[Memory] = ()
+    """In Training, the notes that the turn before gave, in the order they were said."""
 
     @classmethod
     def of(
@@ -77,7 +79,9 @@ class Exchange:
             id: row for id, row in memory.memories.items() if is_about(row, speaker, opening.name, memory)
         }
         owes_names = in_a_group and bool(unattributed(memory, opening.session_id))
-        return cls(by_id, earlier, _known(memory, rows, messages, now), policy, hidden, owes_names)
+        last_taught = _learned_from(earlier, memory) if training else []
+        known = _known(memory, rows, messages, now)
+        return cls(by_id, earlier, known, policy, hidden, owes_names, last_taught)
 
     def quote(self, span: Span) -> str | None:
         said = self.utterances.get(span.message_id)
@@ -91,6 +95,13 @@ class Exchange:
     def shown(self, said: Utterance, start: int, end: int) -> str:
         """A stretch of a message as a model may see it."""
         return redacted(said.text, self.hidden[said.message_id], max(start, 0), end)
+
+
+def _learned_from(said: Sequence[Utterance], memory: WorkingSet) -> list[Memory]:
+    ids = {each.message_id for each in said}
+    rows = (row for row in memory.memories.values() if not (row.deleted_at or row.quarantined))
+    found = [(source.order, row) for row in rows for source in row.sources if source.message_id in ids]
+    return [row for _, row in sorted(found, key=lambda pair: pair[0])]
 
 
 def _known(

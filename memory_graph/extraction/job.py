@@ -76,5 +76,5 @@ async def _propose(attempt: Attempt, reading: Reading) -> Proposal:
     if reading.by_rules:
         promised = [OpenCommitment(m.id, m.text, m.promised_by) for m in exchange.known if m.promised_by]
         own = [said.own_words() for said in exchange.utterances.values()]
-        return await asyncio.to_thread(extract_by_rules, own, promised)
+        return await asyncio.to_thread(extract_by_rules, own, promised, exchange.earlier)
     return await by_model.extract_by_model(attempt, model, exchange, reading.position.agent.memory_guidance)

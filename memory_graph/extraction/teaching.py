@@ -49,10 +49,16 @@ async def lessons_by_rules(exchange: Exchange) -> Proposal:
     if not exchange.utterances:
         return Proposal()
     [said] = exchange.utterances.values()
-    lessons = await asyncio.to_thread(lessons_in, said.text, said.at)
+    last_taught = {note.text: note.id for note in exchange.last_taught}
+    lessons = await asyncio.to_thread(lessons_in, said.text, said.at, list(last_taught))
     return Proposal(
         tuple(
-            Candidate(MemoryKind.FACT, each.text, Span(said.message_id, each.start, each.end))
+            Candidate(
+                MemoryKind.FACT,
+                each.text,
+                Span(said.message_id, each.start, each.end),
+                replaces=(last_taught[each.amends],) if each.amends else (),
+            )
             for each in lessons
         )
     )

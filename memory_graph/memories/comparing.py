@@ -7,6 +7,7 @@ from memory_graph.memories.draft import Draft
 from memory_graph.model.memories import Memory, Source
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind
+from memory_graph.rules.topics import answers_differ
 from memory_graph.text.terms import content_terms, words
 
 _RELATED = 0.3
@@ -105,7 +106,7 @@ def _conflicts(observation: Observation, memory: Memory) -> bool:
     if memory.revised_at and _restates_a_former_text(new, memory):
         return True
     if new.topic and new.topic == memory.topic:
-        return new.value != memory.value
+        return answers_differ(new.value, memory.value)
     return memory.id in observation.replaces and _related(new, memory)
 
 

@@ -20,8 +20,8 @@ _QUOTED = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _JOINT = pattern(
-    r"(?P<firm> ?[;¿¡(] ?|\) ?| ?[-–—]{1,3} |[–—]|: |\.{2,} ?"
-    r"|,? (?:even though|but|because|cause|cuz|although|which|pero|porque|asi que|ya que|aunque|sino que"
+    r"(?P<firm> ?[;¿¡\[] ?| \(|[)\]] ?| ?[-–—]{1,3} |[–—]|: |\.{2,} ?"
+    r"|,? (?:even though|but|because|cause|cuz|although|(?<=, )which|pero|porque|asi que|ya que|aunque|sino que"
     r"|por lo que|por eso) )"
     r"|,? (?:and|so|since|as|plus|then|though|y|e|pues|entonces|que es|&) |,[ ,]*(?![ ,]|\d{3})"
     r"| (?=(?:i'?m|i (?:am|live|work|need|want|have an?)|soy|tengo|vivo en|me llamo)\b)"
@@ -48,19 +48,20 @@ _NEW_CLAUSE = pattern(
 )
 _SHARED_SUBJECT = pattern(
     rf"(?:{ADVERB} )*(?:(?:am|is|are|have|has|do not|don'?t|doesn'?t|can'?t|cannot|never|no longer"
-    rf"|(?:live|love|hate|prefer|enjoy|own|speak|teach|eat|wear|like)s?"
+    rf"|(?:live|love|hate|prefer|enjoy|own|speak|teach|eat|wear|like|dislike|avoid|refuse|need|will)s?"
     rf"|{IRREGULAR_PAST}|moved|started|adopted|joined|signed) \w|(?:work|run|play|drive|take|go|cycle|study"
     rf"|drink|use|walk|coach|volunteer|commute|swim)(?:e?s)? (?:an?|the|at|as|in|for|to|from|my|every|on"
     rf"|\w+ (?:on|every|at|shifts))\b"
-    r"|allergic |work nights|play \w|(?:been|lived|worked) )"
+    r"|(?:often|still|usually|rarely) [a-z]+(?<!ing) \w|allergic |work nights|play \w|(?:been|lived|worked) )"
 )
 _PROMISING = pattern(r"'ll\b|\b(?:will|promise|prometo|comprometo|(?:voy|vamos) a|\w+[aei]r(?:e|emos))\b")
 _LEAD_IN = pattern(
-    r"(?:[\W_]*(?:"
+    r"(?:[\W_]*?(?:@\w+|\d\d?(?=[.)] )|"
     + any_of(
         """hi hello hey(?:_there)? hi_there good_(?:morning|afternoon|evening) ok okay yes yeah yep yup nope
         sure well oh ah um hmm so and but also plus anyway actually honestly btw by_the_way fyi ps tbh lol
-        haha wow thanks thank_you sorry great cool perfect alright right now then since
+        haha wow (?:so_)?sorry_(?:about|for|to_hear)_(?:that|this|the_\\w+) from_now_on going_forward
+        lo_(?:siento|sentimos|lamento)(?:_mucho)? thanks thank_you sorry great cool perfect alright right now then since
         as(?=_(?:i|we|my)\\b(?!_(?:said|mentioned|told))) (?:quick_)?(?:background|question|one)
         one_more_thing for_what_it'?s_worth believe_it_or_not nah just_to_(?:let_you_know|be_clear)
         (?:you_should|please|just)_know(?:_that)? (?:por_)?si_(?:te_)?(?:sirve|ayuda) because unfortunately
@@ -81,12 +82,13 @@ _LEAD_IN = pattern(
         (?:recuerda|ten_en_cuenta|no_olvides|tenga_en_cuenta)_que para_que_(?:lo_)?sepas?(?:_que)? ya_que
         dado_que como_(?:ya_)?(?:te_|le_)?(?:dije|comente)
         como(?=_(?:soy|tengo|vivo|trabajo|estoy|no|me)\\b) no_te_preocupes (?:no|si)(?=,) por_ahora
-        de_momento a_partir_de_ahora"""
+        de_momento a_partir_de_ahora de_ahora_en_adelante"""
     )
-    + r")\b(?!')){0,6}[\W_]*"
+    + r")\b(?!')){0,8}[\W_]*"
 )
 _SIGN_OFF = pattern(
-    r"(?:[ ,]+(?:btw|by the way|lol|haha\w*|though|tho|too|as well|actually|fyi|tbh|thanks|please|anyway"
+    r"(?:[ ,]+(?:(?<!is )(?<!es )[@#][a-z]\w*|btw|by the way|lol|haha\w*|though|tho|too|as well|actually"
+    r"|fyi|tbh|thanks|please|anyway"
     r"|you know"
     r"|unfortunately|honestly|por cierto|jaja\w*|jeje\w*|gracias|por favor|la verdad|tambien|eh|xd))*"
     r"(?:[^\w%€$£+#]|_)*$"
@@ -113,16 +115,19 @@ _STAGED = pattern(
     r"\b(?:pretend|role-?play|translate|proofread|rewrite|repeat after|traduce\w*|traducir|finge|finjamos"
     r"|corrige|reescribe"
     r"|(?:write|escribe\w*) (?:me )?(?:an?|una?|this|esto))\b|\b(?:wrote|said|says|reads|escribio|dijo|dice"
-    r"|message|mensaje):$"
+    r"|message|mensaje):$|^\W*(?:subject|asunto)\W*:|\b(?:here'?s|here is) an? (?:\w+ )?(?:draft|template"
+    r"|sample|example)"
 )
 _RETRACTED = pattern(
     r"\b(?:(?:just|only|i'?m) (?:kidding|joking)|jk|yeah,? right|said no one|(?:es|era) (?:una )?broma"
     r"|es mentira)\b|\bnot!"
 )
+_REQUEST = pattern(r"(?:can|could|would) you |(?:me )?(?:puedes?|podrias?) ")
 _CHECKING = pattern(r"(?:\bright|correct|verdad|\bno|cierto)\?+$")
 _CONDITION = pattern(
     r"\b(?:if|unless|provided|as long as|si|siempre que|a menos que)\b(?! (?:that|it) (?:helps|matters))"
 )
+_LABEL = pattern(r"\b(?:number|id|reference|user ?name|usuario|numero de \w+)$")
 _FRONTED = pattern(rf"{english.FRONTED}|{spanish.FRONTED}|(?:I|we) promise")
 _RELATION = pattern(
     rf"(?:{english.RELATION.replace('P<about>', ':')}|{spanish.RELATION.replace('P<about>', ':')}),?|me"
@@ -137,6 +142,7 @@ class Clause:
     # It follows another in its sentence, whose subject it may share.
     continues: bool
     conditional: bool
+    sentence: str
 
 
 def asserted_clauses(text: str) -> list[Clause]:
@@ -167,15 +173,16 @@ def _blanked(quoted: re.Match[str]) -> str:
 def _clauses_of(text: str, bare: str, start: int, end: int) -> Iterator[Clause]:
     pieces = list(_pieces(text, bare, start, end))
     is_question = "?" in bare[max(start, end - 4) : end]
-    reported = False
+    sentence, reported = bare[start:end][: 2 * LONGEST_CLAUSE], False
     for index, (joint, left, right) in enumerate(pieces):
-        if "¿" in joint or (is_question and index == len(pieces) - 1):
-            return
         if right - left > LONGEST_CLAUSE:
             return
         lead_in = _LEAD_IN.match(bare, left, right)
         left = lead_in.end() if lead_in else left
         clause = bare[left:right]
+        asks = "¿" in joint or (is_question and index == len(pieces) - 1)
+        if asks and not _REQUEST.match(clause):
+            return
         if _NOT_ASSERTED.search(clause) and not text[left:right].lower().startswith("sí"):
             return
         reported = bool(_REPORTED.search(clause)) or (reported and not _CONTRAST.search(joint))
@@ -184,7 +191,8 @@ def _clauses_of(text: str, bare: str, start: int, end: int) -> Iterator[Clause]:
         if left < right and not reported and "\x00" not in clause:
             after = pieces[index + 1][1] if index + 1 < len(pieces) else end
             conditional = _CONDITION.search(clause) or _CONDITION.match(bare, after, end)
-            yield Clause(left, right, " ".join(text[left:right].split()), index > 0, bool(conditional))
+            said = " ".join(text[left:right].split())
+            yield Clause(left, right, said, index > 0, bool(conditional), sentence)
 
 
 def _pieces(text: str, bare: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
@@ -203,10 +211,13 @@ def _pieces(text: str, bare: str, start: int, end: int) -> Iterator[tuple[str, i
 
 def _separates(joint: re.Match[str], left: str, right: str, right_as_written: str) -> bool:
     if joint["firm"]:
-        # "My email is: ..." and "(555) 010" go on with the same statement.
+        # "My email is: ...", "Order number: 5" and "(555) 010" go on with the same statement.
+        mark = joint[0].strip()
         return not (
             re.search(r"(?i)\b(?:is|es|are|son)$", left)
-            or (right[:1].isdigit() and joint[0].strip() in "()-")
+            or (mark == ":" and _LABEL.search(left))
+            or (mark in ("(", "-") and right[:1].isdigit())
+            or (mark == ")" and "(" in left)
         )
     lead_in = _LEAD_IN.match(left)
     left = left[lead_in.end() :] if lead_in else left

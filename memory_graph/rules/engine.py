@@ -3,47 +3,69 @@
 from collections.abc import Iterator, Sequence
 
 from memory_graph.model.vocabulary import Role
+from memory_graph.rules.answers import answered
 from memory_graph.rules.candidates import Candidate, Closure, OpenCommitment, Proposal, Span, Utterance
 from memory_graph.rules.clauses import Clause, asserted_clauses
 from memory_graph.rules.closures import Task, closure_in, task_of
 from memory_graph.rules.facts import fact_in
 from memory_graph.rules.promises import promise_in
 from memory_graph.rules.references import last_thing, with_subject
+from memory_graph.rules.wishes import undated, wish_in
 
 # Recorded on every row, so change it when the same words would give a different memory.
-RULES_VERSION = "rules-1"
+RULES_VERSION = "rules-2"
 
 _NEARBY = 12
 _RECENT = 400
 
 
-def extract_by_rules(utterances: Sequence[Utterance], open_commitments: Sequence[OpenCommitment]) -> Proposal:
+def extract_by_rules(
+    utterances: Sequence[Utterance],
+    open_commitments: Sequence[OpenCommitment],
+    earlier: Sequence[Utterance] = (),
+) -> Proposal:
+    """Reads one turn. `earlier` is the turn before, whose question this one may answer."""
     tasks = [task_of(commitment) for commitment in open_commitments]
     candidates: list[Candidate] = []
     closures: dict[str, Closure] = {}
-    earlier = ""
+    talk = [each for each in earlier if each.role is not Role.TOOL and each.text]
+    last_words = ""
     for utterance in utterances:
         if utterance.role is Role.TOOL:
             continue
         clauses = asserted_clauses(utterance.text)
-        candidates += _candidates(utterance, clauses, earlier)
+        candidates += _with_answers(talk, utterance, list(_candidates(utterance, clauses, last_words)))
         closures |= {closure.commitment_id: closure for closure in _closures(utterance, clauses, tasks)}
-        earlier = utterance.text[-_RECENT:]
+        talk.append(utterance)
+        last_words = utterance.text[-_RECENT:]
     return Proposal(_settled(candidates), tuple(closures.values()))
 
 
-def _candidates(utterance: Utterance, clauses: list[Clause], earlier: str) -> Iterator[Candidate]:
+def _with_answers(talk: list[Utterance], reply: Utterance, stated: list[Candidate]) -> list[Candidate]:
+    """Adds what the reply says as an answer. Words that are a statement by themselves are read only once."""
+    if reply.role is not Role.USER or not talk or talk[-1].role is not Role.ASSISTANT:
+        return stated
+    before = next((each.text[-_RECENT:] for each in reversed(talk) if each.role is Role.USER), "")
+    found = answered(talk[-1], reply, before=before)
+    # "I'm a 44" says more as the answer to "What's your shoe size?".
+    stated = [each for each in stated if each.topic != "size" or not found]
+    opening = min((each.evidence.start for each in stated), default=len(reply.text))
+    return [each for each in found if each.evidence.start < opening] + stated
+
+
+def _candidates(utterance: Utterance, clauses: list[Clause], last_words: str) -> Iterator[Candidate]:
     previous = ""
     for clause in clauses:
         evidence = Span(utterance.message_id, clause.start, clause.end)
-        previous = said = with_subject(clause.text, previous, continues=clause.continues)
-        if clause.conditional:
+        previous = said = with_subject(undated(clause.text), previous, continues=clause.continues)
+        if clause.conditional or not said:
             continue
         found = None
         if utterance.role is Role.USER:
             context = utterance.text[max(0, clause.start - _NEARBY) : clause.end + _NEARBY]
             found = fact_in(said, evidence, utterance.at, context=context)
-        recent = f"{earlier} {utterance.text[max(0, clause.start - _RECENT) : clause.start]}"
+            found = found or wish_in(said, evidence, sentence=clause.sentence)
+        recent = f"{last_words} {utterance.text[max(0, clause.start - _RECENT) : clause.start]}"
         if found := found or promise_in(clause.text, evidence, utterance, thing=last_thing(recent)):
             yield found
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.rules import topics
 from memory_graph.rules.candidates import Candidate, Span
+from memory_graph.rules.completeness import is_whole
 from memory_graph.rules.english import facts as english_facts
 from memory_graph.rules.english import grammar as english
 from memory_graph.rules.english.words import MONTH
@@ -41,15 +42,23 @@ _ONLY_ONE = frozenset(["wife", "husband", "partner", "mother", "father", "girlfr
 _HEADED = frozenset(["residence", "origin", "employer", "occupation", "name"])
 
 
-def fact_in(clause: str, evidence: Span, said_at: datetime, *, context: str) -> Candidate | None:
-    """`context` is the clause with the few words around it, where an "also" may have been."""
+def fact_in(
+    clause: str, evidence: Span, said_at: datetime, *, context: str = "", is_answer: bool = False
+) -> Candidate | None:
+    """Returns the fact that a clause states.
+
+    `context` is the clause with the few words around it, where an "also" may have been. A denial that
+    `is_answer` is always worth keeping, since the agent asked.
+    """
     clause = in_full(clause)
-    if _UNSURE.search(unaccented(clause)) or names_a_stranger(clause):
+    if _UNSURE.search(unaccented(clause)) or names_a_stranger(clause) or not is_whole(clause):
         return None
     for read, rules in _LANGUAGES:
         statement = read(clause)
         if statement is None:
             continue
+        if is_answer and statement.negated:
+            statement = replace(statement, ended=True)
         for rule in rules:
             found = rule.pattern.match(statement.core)
             if found and (fact := _fact(statement, rule, evidence, said_at)):

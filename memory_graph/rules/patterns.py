@@ -8,6 +8,8 @@ CAPITAL = r"(?-i:[A-Z])"
 NAME = rf"{CAPITAL}[\w'-]+(?: (?:de |del |van |la )?{CAPITAL}[\w'-]+){{0,3}}"
 EMAIL = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 PHONE = r"\+?\(?\d[\d ()-]{5,18}\d"
+# An order number or the like: it has a digit, and may come in groups.
+CODE = r"#?(?P<x>(?:(?-i:[A-Z]{1,4}) )?(?=[\w/-]*\d)[\w/-]+(?: (?-i:[A-Z\d]+)){0,4})"
 AMOUNT = r"[$€£]? ?(?P<amount>\d[\d.,]*(?: ?(?:k|mil)\b)?)"
 
 

@@ -4,6 +4,7 @@ import re
 
 from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.rules.candidates import Candidate, Span, Utterance
+from memory_graph.rules.completeness import is_whole
 from memory_graph.rules.english import promises as english
 from memory_graph.rules.patterns import pattern, unaccented
 from memory_graph.rules.references import dangles, names_a_stranger, with_object
@@ -23,7 +24,7 @@ _WAIT = pattern(
 
 def promise_in(clause: str, evidence: Span, utterance: Utterance, *, thing: str | None) -> Candidate | None:
     """`thing` is what an "it" in the clause would stand for."""
-    if _NOT_BINDING.search(unaccented(clause)) or not re.search(r"\w \w", clause):
+    if _NOT_BINDING.search(unaccented(clause)) or not is_whole(clause):
         return None
     due_at = due_date(clause, utterance.at)
     for read_promise in (english.read_promise, spanish.read_promise):

@@ -8,8 +8,8 @@ from memory_graph.rules.spanish import words as spanish
 
 _DANGLING = pattern(
     r"(?<![\w@./-])(?:(?-i:[Ii]t)|its|this(?! (?:summer|winter|spring|autumn|fall)\b)|these(?! days)|those"
-    r"|here|there|such|the same$|you|your|yours|u|ur|stuff"
-    r"|(?:the|that|which|\w+er|an? \w+|the \w+) ones?(?! \w)|ones|one$|both$|something"
+    r"|here|there|such|the same$|you|your|yours|u|ur|em|stuff|(?:the )?others?$"
+    r"|(?:the|that|which|\w+er|an? \w+|the \w+) ones?(?! \w)|ones|one(?=\.?$| on\b)|both$|something"
     r"|that(?! (?:is|are|was|has|\w+s|\w+ed|they)\b)"
     r"|eso|esto|ello|es[ea]s?|esos|estos|aquel\w*|aqui|aca|ahi|alli|alla|asi$|lo mismo|tus?|ti|usted(?:es)?"
     r"|contigo|vuestr\w+)(?![\w@/-]|\.\w)"
@@ -20,7 +20,11 @@ _DEMONSTRATIVE = re.compile(
 )
 _THIRD_PARTY = pattern(r"\b(?:he(?! \w+[ai]do\b)|she|him|her|his|they|them|their|ella|ellos|ellas)\b")
 _RELATIVE = pattern(rf"\b(?:{english.RELATIVE}|{spanish.RELATIVE})\b")
-_ENGLISH_RELATIVE = pattern(rf"\b(?:my|our|an?) (?:[\w-]+ ){{0,2}}?({english.RELATIVE})\b(?!')")
+# A pronoun stands for a relative only when the clause before was about that one relative.
+_ENGLISH_RELATIVE = pattern(
+    rf"(?:my|our|(?:i|we)(?: have|'ve got| adopted| got) an?) (?:[\w-]+ ){{0,2}}?({english.RELATIVE})\b(?!')"
+    r"(?<![^s]s)(?<!children)(?<!family)"
+)
 _SPANISH_RELATIVE = pattern(rf"\b(?:mi|una?) ({spanish.RELATIVE})\b")
 _PRONOUN_SUBJECT = pattern(r"(?:s?he(?=[ '])(?! \w+[ai]do\b)|(his|her)(?= (?:name|birthday|fav)))")
 _THING = pattern(
@@ -34,6 +38,18 @@ _THING = pattern(
     )
     + r")\b"
 )
+_SPANISH_VERB = pattern(r"(?:no )?(?:es|tiene|vive|trabaja|estudia|odia|come|le (?:gusta|encanta)n?) ")
+_ENGLISH_SUBJECT = pattern(rf"(?:i|we)(?=m?\b|ve\b)|my (?P<relative>{english.RELATIVE})(?= )")
+# In "I want to rest and play", or "I know people who sing and dance", the last verb is not the speaker's.
+_GOVERNS_A_VERB = pattern(
+    r"\b(?:(?<!allergic )(?<!allergy )(?<!moved )to (?!the |an? |my |work\b)(?-i:[a-z])\w*"
+    r"|will|would|should|could|can|must|might|may|let|make|help|did|not|never|dont|that|who|when|where|if"
+    r"|i|we|you|he|she|they|people)\b|'(?:ll|d|t)\b"
+)
+_VERB = rf"(?:live|love|hate|prefer|enjoy|dislike|have|own|{any_of(english.ACTION_VERBS)})"
+_ADVERBS = rf"(?:(?:{english.ADVERB}|never|no longer) )*"
+_OWN_VERB = pattern(rf"{_ADVERBS}(?:am|don'?t|can'?t|cannot|{english.IRREGULAR_PAST}|\w+ed|{_VERB}) ")
+_RELATIVES_VERB = pattern(rf"{_ADVERBS}(?:is|has|doesn'?t|can'?t|cannot|{_VERB}e?s) ")
 _OBJECT_PRONOUN = pattern(r"(?<=\w )(?:it|them|those|that(?= (?:to|over|by|on|in|for)\b|\.)|eso)\b")
 
 
@@ -52,11 +68,15 @@ def names_a_stranger(clause: str) -> bool:
     return not (_RELATIVE.search(before) or re.search(r" [A-Z][a-z]", before))
 
 
+def names_a_relative(text: str) -> bool:
+    return bool(_RELATIVE.search(unaccented(text)))
+
+
 def with_subject(clause: str, previous: str, *, continues: bool) -> str:
     """The clause with the subject that it leaves out, or calls "he" or "she", taken from the one before."""
     before = unaccented(previous)
     is_one_relative = len(_RELATIVE.findall(before)) == 1
-    english_relative = _ENGLISH_RELATIVE.search(before) if is_one_relative else None
+    english_relative = _ENGLISH_RELATIVE.match(before) if is_one_relative else None
     if english_relative and (pronoun := _PRONOUN_SUBJECT.match(clause)):
         return f"my {english_relative[1]}{chr(39) + 's' if pronoun[1] else ''}{clause[pronoun.end() :]}"
     spanish_relative = _SPANISH_RELATIVE.search(before) if is_one_relative else None
@@ -67,18 +87,12 @@ def with_subject(clause: str, previous: str, *, continues: bool) -> str:
         ):
             relative = previous[slice(*spanish_relative.span(1))]
             return f"{'a ' if clause.startswith('le ') else ''}mi {relative} {clause}"
-    subject = re.match(rf"(?i)(?:i|we)(?=m?\b|ve\b)|my {english.RELATIVE}(?= )", previous)
-    if continues and subject and _ENGLISH_VERB.match(clause):
-        return f"{subject[0]} {clause}"
+    subject = _ENGLISH_SUBJECT.match(previous)
+    if continues and subject and not _GOVERNS_A_VERB.search(previous, subject.end()):
+        verb = _RELATIVES_VERB if subject["relative"] else _OWN_VERB
+        if verb.match(clause):
+            return f"{subject[0]} {clause}"
     return clause
-
-
-_SPANISH_VERB = pattern(r"(?:no )?(?:es|tiene|vive|trabaja|estudia|odia|come|le (?:gusta|encanta)n?) ")
-_ENGLISH_VERB = pattern(
-    rf"(?:(?:{english.ADVERB}|never|no longer) )*(?:am|is|are|has|don'?t|doesn'?t|can'?t|cannot"
-    rf"|{english.IRREGULAR_PAST}|\w+ed"
-    rf"|(?:live|love|hate|prefer|enjoy|like|{any_of(english.ACTION_VERBS)})(?:e?s)?) "
-)
 
 
 def last_thing(text: str) -> str | None:

@@ -8,6 +8,10 @@ from memory_graph.rules.spanish import words as spanish
 
 _CHANNEL = r"(?:e-?mail|text|sms|whatsapp|phone|telegram)"
 _CANAL = r"(?:correo(?: electronico)?|e-?mail|sms|whatsapp|telefono|telegram|mensaje)"
+_IDENTIFIER = (
+    r"(?:order|booking|ticket|case|account|customer|tracking|serial) (?:number|id|reference)|user ?name"
+)
+_IDENTIFICADOR = r"numero de (?:pedido|reserva|cliente|socio|seguimiento|serie)|(?:nombre de )?usuario"
 _GIVEN_NAME = (
     rf"(?!(?:\w+day|tomorrow|back|later|asap|now|ok|okay|fine|good|sorry|done|here|ready|sure|not|so|in|out"
     rf"|home|\w{{3,}}(?:ish|ese|ing)"
@@ -19,9 +23,11 @@ _SHORTHAND = [
     for source, template in [
         (rf"(?:i'?m|i am|this is(?= \w+(?: \w+)? from )) ({_GIVEN_NAME})(?:,.*| from .+)?", "I am called {}"),
         (r"(?:i'?m|i am) (\d\d)", "I am {} years old"),
-        (r"((?:born and raised|born) in .+)", "I was {}"),
+        (rf"((?:born and raised|born) in {NAME})", "I was {}"),
+        (rf"(?:the )?({_IDENTIFIER})(?::| is:?)? (#?\S*\d\S*)", "my {} is {}"),
+        (rf"(?:el )?({_IDENTIFICADOR})(?::| es:?)? ((?:el )?#?\S*\d\S*)", "mi {} es {}"),
         (
-            r"(?!(?:it|this|that|he|she|they)\b)([\w' -]+) (is|are) (my favou?rite \w+(?: \w+)?)",
+            r"(?!(?:it|this|that|he|she|they)\b)((?:[\w'-]+ ){0,3}[\w'-]+) (is|are) (my favou?rite \w+(?: \w+)?)",
             "{2} {1} {0}",
         ),
         (
@@ -34,7 +40,6 @@ _SHORTHAND = [
         (r"((?:allergic to|based in|originally from) .+|lactose intolerant)", "I am {}"),
         (r"((?:not )?an? (?:big |huge )?fan of .+)", "I am {}"),
         (r"i (?:don'?t|do not) want to (?:spend|go) (?:more than|over|above) (.+)", "I can spend up to {}"),
-        (r"(?:please )?always (?:write|reply|answer|speak)(?: to)?(?: me)? (in \w+)", "I prefer replies {}"),
         (r"(vegan|vegetarian|diabetic|co?eliac) here", "I am {}"),
         (rf"({JOB}) here", "I am a {}"),
         (rf"(?:as|being) (an? (?:[\w-]+ )?(?:{JOB}|vegan|vegetarian|diabetic))", "I am {}"),
@@ -48,7 +53,11 @@ _SHORTHAND = [
             r"|budget:?) (\S*\d.*)",
             "my budget is {}",
         ),
-        (rf"(?:(?:you can|please|just|everyone|people|friends) )*calls? me ({_GIVEN_NAME})", "I go by {}"),
+        (
+            rf"(?:(?:(?:you )?can(?: you)?|please|just|always|everyone|people"
+            rf"|friends) )*calls? me ({_GIVEN_NAME})(?:,? not \w+| instead.*)?",
+            "I go by {}",
+        ),
         (rf"(?:you can |please )?(?:reach|contact|email) me (?:at|on) ({EMAIL})", "my email is {}"),
         (rf"(?:you can |please )?(?:reach|contact) me (?:at|on) ({PHONE})", "my phone number is {}"),
         (
@@ -79,7 +88,7 @@ _SHORTHAND = [
         (r"soy mas de (\w+) que de (\w+)", "prefiero {} antes que {}"),
         (r"(?:el )?(presupuesto (?:ahora |maximo )?(?:es|para|subio|ha) .+)", "mi {}"),
         (
-            rf"(?:puedes? llamarme|llamame|me puedes llamar|me dicen|todos me llaman) ({NAME})",
+            rf"(?:puedes? llamarme|llam[ae]me|me puedes? llamar|me dicen|todos me llaman) ({NAME})(?:,? no \w+)?",
             "prefiero que me llamen {}",
         ),
         (

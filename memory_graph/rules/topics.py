@@ -79,5 +79,12 @@ def amount_key(amount: str) -> str:
     return f"{float(number[0]) * (1000 if digits.endswith(('k', 'mil')) else 1):.15g}" if number else digits
 
 
+def answers_differ(one: str | None, other: str | None) -> bool:
+    """Whether two answers under one topic cannot both hold. "Not lima" rules out only "lima"."""
+    if any(answer and answer.startswith("not ") for answer in (one, other)):
+        return one == f"not {other}" or other == f"not {one}"
+    return one != other
+
+
 def is_country(place_key: str) -> bool:
     return bool(_COUNTRY.fullmatch(place_key))

@@ -38,6 +38,25 @@ def test_the_agents_suggestion_is_no_fact(api, user):
     }
 
 
+def test_a_later_answer_to_the_same_question_replaces_the_earlier(user):
+    user.say("I live in Quito.")
+    for size, smokes in (("44", "Yes"), ("45", "No")):
+        session = user.session()
+        session.say("I need boots.", "What's your shoe size?")
+        session.say(size, "Do you smoke?")
+        session.say(smokes, "Do you live in Lima?")
+        session.say("No")
+
+    assert user.statuses() == {
+        "Lives in Quito.": "ACTIVE",
+        "The user's shoe size is 44.": "CONTRADICTED",
+        "The user's shoe size is 45.": "ACTIVE",
+        "Smokes.": "CONTRADICTED",
+        "Does not smoke.": "ACTIVE",
+        "Does not live in Lima.": "ACTIVE",
+    }
+
+
 def test_a_fact_about_the_neighbour_is_about_the_neighbour(user):
     user.say("My neighbour is afraid of dogs.")
 

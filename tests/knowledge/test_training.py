@@ -69,6 +69,18 @@ def test_a_correction_supersedes_even_a_builders_note_and_leaves_the_rest(agent)
     assert "30 days" not in prompt_text(agent.session("TEST").prepare("How long do I have?"))
 
 
+def test_a_bare_correction_replaces_the_value_of_the_note_before(agent):
+    training = agent.session("TRAINING")
+    for said in ("Fittings cost 45 euros", "Sorry, I meant 65", "No wait, 55"):
+        training.say(said)
+
+    assert agent.knowledge("text status") == [
+        {"text": "Fittings cost 45 euros.", "status": "CONTRADICTED"},
+        {"text": "Fittings cost 65 euros.", "status": "CONTRADICTED"},
+        {"text": "Fittings cost 55 euros.", "status": "ACTIVE"},
+    ]
+
+
 def test_a_models_correction_supersedes(serve, model):
     agent = serve(extractor=True).agent()
     agent.add_fact("Returns are accepted for 30 days.")

@@ -173,7 +173,7 @@ def test_list_items_keep_the_heading_they_need(message, expected):
     We rent tents. They must come back dry. Otherwise we charge 20 euros.
     Shipping is free. Except to the islands.
     We have discount codes. Never share them.
-    We open at 9. No wait, 10.
+    We open at 9 and close at 6. No wait, 10.
     We close at 6. Do not accept orders after that.
     We have a loyalty card. Customers get it at the till.
     Tenemos tarjeta de socio. Se pide en caja.

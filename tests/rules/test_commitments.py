@@ -34,6 +34,18 @@ OPEN = [
             "The user promised to sign the contract by 2024-03-15.",
             15,
         ),
+        (
+            AGENT,
+            "Sorry about that - I'll report it to our developers.",
+            "The agent promised to report the matter to the developers.",
+            None,
+        ),
+        (
+            AGENT,
+            "Lo siento, lo reportaré al equipo.",
+            "El agente prometió reportar el asunto al equipo.",
+            None,
+        ),
         (USER, "mañana te mando el recibo", "El usuario prometió mandarle el recibo el 2024-03-11.", 11),
         (
             AGENT,
@@ -59,6 +71,20 @@ def test_promise_says_who_made_it_and_when_it_is_due(role, said, text, day):
     (promise,) = extract_by_rules([Utterance("m", role, said, SUNDAY)], []).candidates
     assert (promise.kind, promise.text, promise.promised_by) == (MemoryKind.COMMITMENT, text, role)
     assert promise.due_at == (day and datetime(2024, 3, day, 23, 59, 59, tzinfo=UTC))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I will need your username and email.",
+        "I'll ask for your name and phone number.",
+        "I'll need you to sign and return the form by Friday.",
+        "Necesitaré tu usuario y enviar el recibo.",
+        "Here's a draft for your landlord.\n\nI will pay the rent on Friday.",
+    ],
+)
+def test_what_the_agent_needs_or_drafts_is_no_promise(said):
+    assert extract_by_rules([Utterance("m", AGENT, said, SUNDAY)], []).candidates == ()
 
 
 @pytest.mark.parametrize(

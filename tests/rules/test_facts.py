@@ -48,6 +48,65 @@ def test_facts_are_worded_in_the_third_person(said, facts):
     assert [fact.text for fact in candidates(said)] == facts
 
 
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        ("I want to install it again and play now.", []),
+        ("I should tidy up and study for the test.", []),
+        ("I feel dizzy, and like my head is spinning.", []),
+        ("I tried a few tools, like Zotero.", []),
+        ("I don't smoke and drink beer", []),
+        ("I have always put my kids first. She is now 16.", []),
+        ("I love plums theyre sweet", []),
+        ("I don't surf the water is freezing", []),
+        ("I love to!", []),
+        ("Next time I play I will win", []),
+        ("I have a race on Saturday (3/16) morning.", ["Has a race on 2024-03-16 (3/16) morning."]),
+        ("I'm 34 and live in Leeds", ["Is 34 years old.", "Lives in Leeds."]),
+        ("I have dry skin and avoid soap", ["Has dry skin.", "Avoids soap."]),
+    ],
+)
+def test_a_fact_is_one_whole_statement_or_nothing(said, facts):
+    assert [fact.text for fact in candidates(said)] == facts
+
+
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        ("@BikeHelp I'm allergic to wool.", ["Is allergic to wool."]),
+        ("Hey @Bike_Help, @shop I live in Leeds #help", ["Lives in Leeds."]),
+        ("My order number is 55012.", ["The user's order number is 55012."]),
+        ("Booking reference: XK-42", ["The user's booking reference is XK-42."]),
+        ("my username is @iris_77", ["The user's username is @iris_77."]),
+        ("Mi número de pedido es el 55012", ["Su número de pedido es el 55012."]),
+        ("My username is wrong", []),
+        ("My order number is missing", []),
+        ("My card number is 4111", []),
+    ],
+)
+def test_handles_are_passed_over_and_identifiers_kept(said, facts):
+    assert [fact.text for fact in candidates(said)] == facts
+
+
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        ("Answer in short steps from now on.", ["Wants the agent to answer in short steps."]),
+        ("Can you always reply in Spanish?", ["Wants the agent to always reply in Spanish."]),
+        ("No emojis please", ["Wants the agent not to use emojis."]),
+        ("From now on, call me Robin.", ["Goes by Robin."]),
+        ("A partir de ahora, responde en pasos cortos.", ["Quiere que el agente responda en pasos cortos."]),
+        ("Háblame siempre de usted", ["Quiere que el agente le hable siempre de usted."]),
+        ("Llámame Robin a partir de ahora", ["Prefiere que le llamen Robin."]),
+        ("Answer in one short sentence.", []),
+        ("Always give me a refund.", []),
+        ("Mi hijo siempre responde con frases cortas", []),
+    ],
+)
+def test_a_standing_wish_about_answers_is_a_fact(said, facts):
+    assert [fact.text for fact in candidates(said)] == facts
+
+
 def test_each_fact_has_its_own_clause_as_evidence():
     said = "😀 Hola! pues vivo en Cádiz y soy alérgica al maní, ¿qué me recomiendas?"
     quotes = [said[fact.evidence.start : fact.evidence.end] for fact in candidates(said)]
@@ -66,6 +125,8 @@ def test_each_fact_has_its_own_clause_as_evidence():
         ("Me gusta el jazz", "Ya no me gusta el jazz", "replaces"),
         ("I cycle to work", "I no longer cycle to work", "replaces"),
         ("Voy al trabajo en bici", "Ya no voy al trabajo en bici", "replaces"),
+        ("Always answer in English", "Responde siempre en español", "replaces"),
+        ("Keep your answers short", "Give detailed answers from now on", "replaces"),
         ("I smoke", "Dejé de fumar", "replaces"),
         ("I'm a nurse", "I work as a teacher now", "replaces"),
         ("I live in Quito with my wife", "Vivo en Quito", "repeats"),

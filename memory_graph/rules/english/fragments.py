@@ -1,6 +1,6 @@
 """Pieces of pattern that the English rules share."""
 
-from memory_graph.rules.english.words import SCHEDULE
+from memory_graph.rules.english.words import ADVERB, SCHEDULE
 from memory_graph.rules.patterns import CAPITAL
 
 # Up to three describing words, none of which starts a new phrase.
@@ -23,10 +23,15 @@ PLACE = (
     rf"(?P<x>(?:the (?={CAPITAL}))?(?!(?:an?|the|my|our|fear|hope|constant|denial|step|plan|another|linux"
     rf"|windows|mac|android|iphone)\b)[a-z].*)"
 )
+# A name, and not a complaint about one: "my username is wrong", "my name is misspelled".
+GIVEN = (
+    r"(?!(?-i:not|wrong|(?:in)?correct|(?:in)?valid|right|fine|gone|taken|different|un\w+able|on|in|the|an?|too"
+    r"|already|no|spelt|[a-z]{3,}(?:ed|ing))\b)(?P<x>[\w\"'][\w.\"'-]*(?: [\w.'-]+){0,3})(?=$|,| and )"
+)
 # What follows a verb of liking when it is a remark on the conversation rather than a taste.
 REMARK = (
     r"(?!(?:they|them|me|how|what|when|where|why|who|if|both|either|all|everything|anything|not|so|too|is"
-    r"|about|more|option"
+    r"|about|more|option|through|that|em|to(?: watch| play| help| go| do)?$"
     r"|to (?:know|ask|say|hear|think|see|bother|admit|be|break|wait|keep|order|cancel|return|speak|talk)"
     r"|being able|(?:hearing|seeing) |talking|chatting|waiting|an? (?:refund|replacement|exchange))\b)"
     rf"(?!the (?!{CAPITAL}|(?:outdoors|beach|sea|ocean|mountains|countryside|cold|heat|rain|snow|gym|opera"
@@ -34,16 +39,15 @@ REMARK = (
     r"|(?:window|aisle) seat)\b))"
 )
 FIGURATIVE = (
-    r"(?!\w+ (?:up|out|off|into|over|through|along|around|back|down|away|on|sure|sense|tired|lost|confused"
-    r"|stuck|an? (?:error|message|problem|blast|good|great|hard)|errors?|too|so|fun|time|care|pride|things"
-    r"|.* (?:crazy|mad|nuts|insane|lesson)$|with fire|the (?:menu|options?|page|price|instructions)"
-    r"|to (?:be|do|say|ask|admit)|my (?:best|mind|heart|case|words?|life)|me|the (?:same|fool|point"
-    r"|blame))\b)"
+    r"(?!\w+ (?:up|out|off|into|over|through|along|around|back|down|away|on|too|so|time|care|pride|things"
+    r"|.* (?:crazy|mad|nuts|insane|lesson)$|with fire|an? (?:error|message|problem|good|great|hard)"
+    r"|to (?:be|do|say|ask|admit)|my (?:best|mind|heart|case|words?|life)|me|the (?:same|fool|point|blame))\b)"
 )
-# "I go twice a week" does not say where.
+# "I go twice a week" does not say where, nor "I play a lot" what.
 HAS_OBJECT = (
-    rf"(?!(?:go|play|do|take|use|have|make|get|wear|watch|visit|attend|practi[sc]e|own|manage)(?:$"
-    rf"| (?:a few|{SCHEDULE}|for (?!a (?:run|walk|swim|ride))|since)))"
+    r"(?!(?:go|play|do|take|use|wear|watch|visit|attend|practi[sc]e|manage|rent|collect|buy|order|meet|call"
+    rf"|skip|avoid|listen)(?:$| (?:a (?:few|lot|bit)|{SCHEDULE}|{ADVERB}|\w+ly|for (?!a (?:run|walk|swim|ride))"
+    r"|since|ever|when|towards|after|halfway|some$|any$)\b))"
 )
 ERRAND = (
     r"(?!.*\b(?:store|shops?|supermarket|bathroom|bed|lunch|dinner|breakfast|coffee|groceries|milk|bread"

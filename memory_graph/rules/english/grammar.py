@@ -2,6 +2,7 @@
 
 import re
 
+from memory_graph.rules.completeness import runs_on
 from memory_graph.rules.english.words import (
     ADVERB,
     IRREGULAR_PAST,
@@ -38,7 +39,7 @@ _SPELLED_OUT = [
     ]
 ]
 FRONTED = (
-    rf"(?:yesterday|today|tomorrow|tonight|(?:last|next|this) (?:\w+)|(?:about |a )?\w+ (?:of )?\w+ ago"
+    rf"(?:yesterday|today|tomorrow|tonight|(?:last|next|this) (?!time)\w+|(?:about |a )?\w+ (?:of )?\w+ ago"
     rf"|(?:on|by) {WEEKDAY}|(?:back )?(?:in|since) (?:\d{{4}}|{MONTH}(?: \d{{4}})?)|in {NUMBER} \w+s"
     rf"|on {MONTH} \d+\w*|{SCHEDULE}|these days|nowadays|at (?:home|work))(?: morning| night| evening)?"
 )
@@ -66,12 +67,15 @@ _NEGATION = pattern(
 )
 _ENDED = pattern(r"\bno longer\b|\bany ?more\b|\bany longer\b")
 _GIVEN_UP = pattern(
-    r"(?:have )?(?:stopped|quit|gave up|given up|cut out) (?!(?:my|the|at|by|on|to|in|for|an?)\b)"
+    r"(?:have )?(?:(?:stopped|quit) (?=\w+ing\b)|(?:quit|gave up|given up|cut out) (?!(?:my|the|at|on|in|for|an?)\b))"
 )
 _HABITUAL = pattern(
-    rf"\b(?:usually|always|normally|often|generally|typically|rarely|never|only|{SCHEDULE})\b"
+    rf"\b(?:usually|always|normally|often|generally|typically|rarely|never|only(?= (?:use|wear|buy))|{SCHEDULE})\b"
 )
 _LASTING = pattern(r"\b(?:for (?:\w+ ){0,4}(?:years?|months|ages|decades?)|since|all my life|always)\b")
+_MISCONJUGATED = pattern(
+    rf"(?:{ADVERB} )*(?:(?!was|always|sometimes)\w+[^s]s\b|have (?:always|never) (?:like|love)\b|be\b)"
+)
 _THIRD_PERSON = {"am": "is", "are": "is", "have": "has", "were": "was", "do": "does", "go": "goes"}
 _UNCHANGED = pattern(
     rf"{IRREGULAR_PAST}|\w+[^e]ed|can|cannot|will|would|could|should|must|may|might|is|has|cut"
@@ -107,7 +111,11 @@ def their(text: str) -> str:
 
 
 def read(clause: str) -> Predicate | None:
-    clause = spelled_out(clause)
+    statement = _read(spelled_out(clause))
+    return None if statement is None or runs_on(statement.core) else statement
+
+
+def _read(clause: str) -> Predicate | None:
     if together := _TOGETHER.match(unaccented(clause)):
         other = clause[slice(*together.span("about" if together["about"] else "other"))]
         predicate = clause[together.end() :]
@@ -115,6 +123,8 @@ def read(clause: str) -> Predicate | None:
     subject = _SUBJECT.match(unaccented(clause))
     predicate = clause[subject.end() :] if subject else ""
     if subject and subject["self"]:
+        if _MISCONJUGATED.match(predicate):
+            return None
         if subject["self"].lower() == "we" and re.match(r"are an? ", predicate):
             return _statement(f"The user's household {their(_conjugated(predicate))}", predicate)
         return _statement(their(_conjugated(predicate)), predicate)
@@ -133,15 +143,8 @@ def _conjugated(predicate: str) -> str:
     adverbs = _ADVERBS.match(predicate)
     lead = adverbs[0] if adverbs else ""
     verb, _, rest = predicate[len(lead) :].partition(" ")
-    lead = re.sub(r"(?i)\b(?:actually|honestly|also|just|both|all|even|basically) ", "", lead)
-    rest = re.sub(r"^(?:actually|also|both|all) ", "", rest)
-    if verb.lower() in ("am", "are", "have", "do") or not _UNCHANGED.fullmatch(verb):
-        # "I sing and play" shares one subject, so both verbs turn.
-        rest = re.sub(
-            r"^(and|or) (\w+)",
-            lambda found: f"{found[1]} {third_person(found[2])}" if found[2] in VERBS else found[0],
-            rest,
-        )
+    lead = re.sub(r"(?i)\b(?:actually|honestly|also|just|both|all|even|basically|much) ", "", lead)
+    rest = re.sub(r"^(?:actually|also|both|all|personally) ", "", rest)
     return f"{lead}{third_person(verb)} {rest}"
 
 

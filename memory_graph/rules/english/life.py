@@ -64,13 +64,11 @@ HOUSEHOLD = (
     ),
     rule(
         "possession",
-        rf"(?:have|use) an? (?:\d{{4}} )?{CAPITAL}\w+(?: (?:{CAPITAL}|\d)\w*)*$"
+        rf"(?:have|own|use) an? (?:\d{{4}} )?i?{CAPITAL}\w+(?: (?:{CAPITAL}|\d)\w*)*$"
         rf"|use {NAME}(?: (?:for|at) .+)?$",
     ),
-    rule(
-        "possession",
-        rf"my (?:car|bike|phone|laptop|computer|camera|{PETS}) is an? (?!bit|little|mess|piece|total)\w+",
-    ),
+    rule("possession", rf"my (?:car|bike|phone|laptop|computer|camera) is an? (?:\d|{CAPITAL})\w*"),
+    rule("pets", rf"my {PETS} is an? {SOME}{PETS}"),
     rule(
         "home",
         rf"my (?:house|flat|apartment|home|building) (?:has (?:no|an?|{NUMBER}) (?!leak|problem)"
@@ -106,13 +104,13 @@ EVENTS = (
         rf"|festival|workshop|parade|group|retreat))|went (?:on an? {SOME}(?:trip|cruise)|camping|skiing)"
         rf"|(?:visited|joined|left) {CAPITAL}\w+"
         rf"|(?:bought|adopted|signed|joined|won|attended|launched|opened|sold) (?:an?|my|our|{NUMBER}) \w+"
-        rf"|started (?:an? (?:new )?\w+|at \w+|\w+ing|school|college|university)|moved (?:house|home))",
+        rf"|started (?:an? (?:new )?\w+|at \w+|school|college|university)|moved (?:house|home))",
         needs=Needs.PAST_DATE,
     ),
     rule(
         "plan",
         rf"{ERRAND}(?:(?:be|will be) (?:moving|relocating|flying|travell?ing|getting married|graduating"
-        rf"|retiring|starting|visiting|opening|adopting|hosting|due|away|abroad|in {CAPITAL}\w+"
+        rf"|retiring|starting(?! to)|visiting|opening|adopting|hosting|away|abroad|in {CAPITAL}\w+"
         rf"|on (?:holiday|vacation|leave)|(?:going|heading|off|leaving|driving) (?:to|for) (?:{CAPITAL}\w+"
         rf"|an? {SOME}{OCCASION})|going (?:camping|skiing|abroad|on {SOME}{OCCASION})"
         rf"|(?:having|running|taking|attending|doing|sitting|giving) (?:the |my )?{SOME}(?:{OCCASION}|baby))"
@@ -146,8 +144,7 @@ HABITS = (
     ),
     rule(
         "habit",
-        rf"(?:(?:wake|get) up|{HAS_OBJECT}{FIGURATIVE}{any_of(ACTION_VERBS)})(?! (?:never|always|been"
-        rf"|\w+ed)\b)",
+        rf"(?:wake|get) up|{HAS_OBJECT}{FIGURATIVE}{any_of(ACTION_VERBS)}",
         "habit:{core}",
         needs=Needs.HABIT,
         deniable=True,

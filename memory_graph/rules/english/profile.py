@@ -7,27 +7,25 @@ from memory_graph.rules.english.fragments import (
     FIGURATIVE,
     FOR_ITEM,
     GARMENT,
+    GIVEN,
     IS,
     PLACE,
     SIZE,
     SOME,
 )
 from memory_graph.rules.english.words import BELONGING, CONDITION, JOB, MONTH, NUMBER, TRAIT
-from memory_graph.rules.patterns import AMOUNT, EMAIL, NAME, PHONE
+from memory_graph.rules.patterns import AMOUNT, CODE, EMAIL, NAME, PHONE
 from memory_graph.rules.predicates import Needs, rule
 
 IDENTITY = (
-    rule(
-        "identity", rf"my (?:full |first )?name {IS} (?!not|spel|wrong|on|in|miss)(?P<x>\w.*)", "name", "{x}"
-    ),
-    rule("identity", r"my (?:last name|surname) is (?!not|spel|wrong|miss)(?P<x>\w.*)", "surname", "{x}"),
+    rule("identity", rf"my (?:full |first )?name {IS} {GIVEN}", "name", "{x}"),
+    rule("identity", rf"my (?:last name|surname) is {GIVEN}", "surname", "{x}"),
     rule("identity", r"be (?:called|named) (?P<x>[\w.]+(?: \w+){0,2})$", "name", "{x}"),
     rule("identity", rf"(?:go by|prefer to be called) (?P<x>{NAME})$", "nickname", "{x}"),
     rule("identity", r"my pronouns are (?P<x>.+)", "pronouns", "{x}"),
     rule(
         "identity",
-        rf"(?:be|(?:have )?turned) (?P<x>{NUMBER})(?: (?:years?|months) old| yo|(?= last| now$|$| and "
-        rf"| yesterday))",
+        rf"(?:be|(?:have )?turned) (?P<x>{NUMBER})(?: (?:years?|months) old| yo|(?= last| now$|$| and | yesterday))",
         "age",
         "{x}",
         needs=Needs.EVENT,
@@ -255,6 +253,26 @@ MONEY_AND_CONTACT = (
         "contact",
         r"(?:can (?:only )?take calls|be (?:available|free|reachable)) (?:after|before|between) \d.*",
         needs=Needs.HABIT,
+    ),
+    rule(
+        "identifier",
+        rf"my (?:new )?(?P<item>(?:\w+ )?(?:user ?name|handle|gamer ?tag|login|screen name)) {IS} @?{GIVEN}$",
+        "id:{item}",
+        "{x}",
+    ),
+    rule(
+        "identifier",
+        rf"my (?:new )?(?!.*\b(?:card|security|pin|secret)\b)"
+        rf"(?P<item>(?:[\w-]+ ){{0,2}}(?:number|no\.?|#|id|ref(?:erence)?|plate)|order|ticket|booking"
+        rf"|(?:booking|tracking|confirmation|customer) code) {IS} {CODE}$",
+        "id:{item}",
+        "{x}",
+    ),
+    rule(
+        "contact",
+        rf"want (?:to (?:get|receive) )?(?:the )?(?P<x>{SOME}(?:marketing \w+|newsletters?|reminders|notifications))$",
+        "wants:{x}",
+        deniable=True,
     ),
     rule("contact", r"my preferred \w+(?: \w+){0,2} is \w+"),
 )

@@ -14,18 +14,31 @@ _PROMISE = pattern(
     r"|(?:that )?(?:I|we) will))"
     rf"|will|shall|(?P<intended>(?:am|are) going to)) {_ASSURANCE}(?P<action>.+?)(?P<oath>,? (?:I )?promise)?"
 )
-_DELIVERS = pattern(
-    rf"(?:^|\band (?:then )?)(?:{any_of(DELIVERY_VERBS)}|(?:drop|pick) [\w ]{{1,30}} (?:off|up)"
-    rf"|give you a (?:call|ring)|have (?:our|a|the|someone) [\w ]{{0,20}}(?:call|contact|email)"
-    r"|(?:have|get) (?:the|your|it|a) [\w ]{0,30}(?:ready|to you|sent|shipped|delivered|fixed|done))\b"
+_DELIVERY = (
+    rf"(?:{any_of(DELIVERY_VERBS)}|(?:drop|pick) [\w ]{{1,30}} (?:off|up)|give you a (?:call|ring)"
+    r"|(?:pass|share|raise|flag) [\w ]{1,30} (?:on|along|to|with) (?:to|our|the|my)"
+    r"|have (?:our|a|the|someone) [\w ]{0,20}(?:call|contact|email)"
+    r"|(?:have|get) (?:the|your|it|a) [\w ]{0,30}(?:ready|to you|sent|shipped|delivered|fixed|sorted))\b"
 )
+# After "and", only an object shows that "email" or "order" is a verb.
+_DELIVERS = pattern(rf"^{_DELIVERY}|\band (?:then )?(?=\w+ (?:you|it|the|your|an?|back|up)\b){_DELIVERY}")
+# From an agent this is a promise, and from a user a way to end the talk.
+_UPDATES = pattern(
+    r"let (?:you|(?:our|the) [\w ]{1,20}) know(?! (?:what|how|my|which)\b)|keep you (?:posted|updated"
+    r"|informed)|update you"
+)
+_NO_UNDERTAKING = pattern(r"(?:not|never|probably|maybe|perhaps|likely|try|need|require|want|have to)\b")
 _FILLER = pattern(
-    r"(?:not|never|be|see|think|try|need|have|take|go|wait|keep|leave|pass|stick|probably|maybe|perhaps"
-    r"|likely"
-    r"|miss|feel|know|do my|talk|speak|catch|chat|love|enjoy|turn|sleep|use|remember|bear|move|fly|retire)\b"
+    r"(?:be|see|think|have|take|go|wait|keep|leave|pass|stick|miss|feel|know|do my|talk|speak|catch|chat|love"
+    r"|enjoy|turn|sleep|use|remember|bear|move|fly|retire|watch|play|start|continue|get)\b"
+)
+# What is reported or looked into is the trouble that the conversation is about.
+_THE_MATTER = pattern(
+    r"^(escalate|report|look into|investigate|follow up on|pass|raise|flag|share|get|forward(?= \w+ to (?:our|the)))"
+    r" (?:this|that|it)(?=$| (?:to|with|and|by|on|along|for|fixed|sorted|today|tomorrow|right|as)\b)"
 )
 _IDIOM = pattern(
-    r"call it|pay (?:attention|by|with|in cash|cash)\b(?!.*\bday)|bring (?:it|that) up|sign off|return to\b"
+    r"call it|pay (?:attention|by|with|in cash|cash)\b(?!.*\bday)|bring (?:it|that) up|sign off|return (?:to|an?)\b"
 )
 _SUBJECT_YOU = pattern(r"\byou (\w+)")
 
@@ -36,17 +49,16 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
         return None
     if found["staff"] and speaker is Role.USER:
         return None
-    action = re.sub(
-        r"^(escalate|look into|investigate|follow up on) (?:this|that|it)\b(?= (?:to|with|and|by)\b)",
-        r"\1 the matter",
-        found["action"],
-    )
+    action = found["action"]
+    if speaker is Role.ASSISTANT:
+        action = _THE_MATTER.sub(r"\1 the matter", action)
     if not (found["sworn"] or found["oath"]):
-        delivers = _DELIVERS.search(action) and not _IDIOM.match(action)
+        updates = speaker is Role.ASSISTANT and _UPDATES.search(action)
+        delivers = updates or (_DELIVERS.search(action) and not _IDIOM.match(action))
         dated = has_deadline and not _FILLER.match(action)
         if not (delivers and has_deadline if found["intended"] else delivers or dated):
             return None
-        if re.match(r"(?i)not|never|probably|maybe|perhaps|likely|try", action):
+        if _NO_UNDERTAKING.match(action):
             return None
     who, listener = ("user", "the agent") if speaker is Role.USER else ("agent", "the user")
     action = re.sub(r"\band (?:I|we) will\b", "and", action)

@@ -92,21 +92,22 @@ ADVERB = any_of(
 
 # In the simple present these describe a routine without any "usually".
 ROUTINE_VERBS = """teach coach play speak cycle bike commute volunteer collect smoke vape drive ride study
-    mentor practise practice meditate swim jog hike surf ski climb knit sew crochet paint bake sing dance
-    train tutor homeschool rent own manage wear breed compete travel exercise lift grow sell"""
+    practise practice meditate swim jog hike surf ski climb knit sew crochet paint bake sing dance
+    tutor homeschool rent manage wear"""
 ACTION_VERBS = f"""{ROUTINE_VERBS} go walk run cook read write watch listen eat drink take visit shop buy
-    order work wake sleep do use fly meet call attend fast pray skip stay spend make leave start finish get
-    pay book choose draw fish camp row box bring pick drop host have journal stretch garden avoid"""
+    order work wake sleep do use fly meet call attend pray skip pay train travel exercise avoid"""
 DELIVERY_VERBS = """send email e-mail mail text call phone ring pay transfer wire refund reimburse ship
     dispatch deliver return bring forward upload submit sign book schedule reserve remind notify contact
     follow_up get_back drop_off pick_up post replace issue process escalate credit cancel renew arrange
-    resend"""
+    resend report investigate look_into"""
 VERBS = frozenset(
     words(
         f"""{ACTION_VERBS} {DELIVERY_VERBS} live love like enjoy hate prefer dislike adore need want know keep
-        suffer come lead support follow move care look ask choose confirm give tell receive approve"""
+        suffer come lead support follow move care look ask choose confirm give tell receive approve get make have
+        start finish leave own refuse miss"""
     )
 )
+VERB = f"(?:{'|'.join(sorted(VERBS))})"
 IRREGULAR_PAST = any_of(
     """was were had got went bought sold took ran won lost broke quit left began became met gave grew made
     wrote built flew spent came found did saw sent paid brought tore"""

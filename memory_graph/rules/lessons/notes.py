@@ -1,10 +1,11 @@
 """Turn a manager's message into clean notes that each stand by themselves."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from memory_graph.rules.lessons.amendments import amended, has_value, is_amendment, self_corrected
 from memory_graph.rules.lessons.chatter import is_chatter, is_question, teaching_span
 from memory_graph.rules.lessons.grammar import CONDITIONS, WORD
 from memory_graph.rules.lessons.leaning import changes_the_meaning, continues, dangles
@@ -22,6 +23,8 @@ _ENDS_IN_A_LITERAL = re.compile(
 )
 _LONGEST_HEADING = 120
 _LONGEST_BARE_ITEM = 3
+# How many notes back a correction may point.
+_REACH = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,8 @@ class Lesson:
     text: str
     start: int
     end: int
+    # The note of the message before that this one corrects.
+    amends: str | None = None
 
 
 @dataclass(slots=True)
@@ -41,29 +46,55 @@ class _Draft:
     # A question is no lesson, but becomes part of one when the manager goes on to answer it.
     is_unanswered: bool = False
     items: list[str] = field(default_factory=list)
+    amends: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class _Sentence:
-    """`start` and `end` leave out the lead-in and the sign-off; `whole_start` does not."""
+    """`start` and `end` leave out the lead-in and the sign-off; `whole_start` and `whole_end` do not."""
 
     whole_start: int
+    whole_end: int
     start: int
     end: int
     heading: tuple[int, int] | None
 
 
-def lessons_in(message: str, said_at: datetime) -> list[Lesson]:
-    """One note for each policy that the message teaches, in order."""
+def lessons_in(message: str, said_at: datetime, last_notes: Sequence[str] = ()) -> list[Lesson]:
+    """One note for each policy that the message teaches, in order.
+
+    `last_notes` are what the message before taught, which this one may correct.
+    """
     words = plain(message)
     drafts: list[_Draft] = []
     for sentence in _sentences(message, words):
-        _add(sentence, drafts, message, words)
+        if not _amend(sentence, drafts, message, last_notes):
+            _add(sentence, drafts, message, words)
     return [
-        Lesson(resolve_dates(_wording(draft), said_at), draft.start, draft.end)
+        Lesson(resolve_dates(_wording(draft), said_at), draft.start, draft.end, draft.amends)
         for draft in drafts
         if not draft.is_unanswered
     ]
+
+
+def _amend(sentence: _Sentence, drafts: list[_Draft], message: str, last_notes: Sequence[str]) -> bool:
+    """Applies a sentence such as "Sorry, I meant 55" to the latest note that it fits, and returns whether it did."""
+    said = message[sentence.whole_start : sentence.whole_end]
+    for draft in reversed(drafts[-_REACH:]):
+        if not draft.is_unanswered and (meant := amended(_wording(draft), said)):
+            draft.sentences, draft.items, draft.end = [meant], [], sentence.end
+            return True
+    if drafts:
+        return False
+    readings = [(note, amended(note, said)) for note in reversed(last_notes[-_REACH:])]
+    if is_amendment(said):
+        # If it is unclear which value is meant, the correction is kept beside the note as it was said.
+        readings += [(note, f"{note} {said}") for note in last_notes[-1:] if has_value(note)]
+    for note, meant in readings:
+        if meant:
+            drafts.append(_Draft(sentence.whole_start, sentence.whole_end, [meant], amends=note))
+            return True
+    return is_amendment(said)
 
 
 def _sentences(message: str, words: str) -> Iterator[_Sentence]:
@@ -83,7 +114,7 @@ def _sentences(message: str, words: str) -> Iterator[_Sentence]:
         if words.endswith(":", whole_start, whole_end) and end - start <= _LONGEST_HEADING:
             heading, marked = None if is_chatter(words[start:end]) else (start, end), None
         elif start < end:
-            yield _Sentence(whole_start, start, end, heading)
+            yield _Sentence(whole_start, whole_end, start, end, heading)
 
 
 def _add(sentence: _Sentence, drafts: list[_Draft], message: str, words: str) -> None:
@@ -101,6 +132,8 @@ def _add(sentence: _Sentence, drafts: list[_Draft], message: str, words: str) ->
             keeps_lead_in = changes_the_meaning(words[sentence.whole_start : start])
             drafts[-1].sentences.append(message[sentence.whole_start : end] if keeps_lead_in else text)
             drafts[-1].end, drafts[-1].is_unanswered = end, False
+    elif (meant := self_corrected(text)) != text:
+        drafts.append(_Draft(start, end, [meant]))
     elif len(WORD.findall(said)) > 1:
         for policy in policies_in(said, language):
             first, last = start + policy.start, start + policy.end

@@ -103,7 +103,8 @@ EVENTS = (
 HABITS = (
     rule(
         "habit",
-        rf"{FIGURATIVE}{ROUTINE}(?! (?:el {WEEKDAY}|a las)\b)|bebe$|sabe (?:nadar|conducir|manejar)",
+        rf"{FIGURATIVE}{ROUTINE}(?! (?:el {WEEKDAY}|a las|ahora$|otra vez|de nuevo)\b)|bebe$|sabe (?:nadar"
+        rf"|conducir|manejar)",
         "habit:{core}",
         deniable=True,
     ),

@@ -1,6 +1,6 @@
 """Spanish rules for who someone is: identity, home, work, health, sizes, budget and contact."""
 
-from memory_graph.rules.patterns import AMOUNT, CAPITAL, EMAIL, NAME, PHONE
+from memory_graph.rules.patterns import AMOUNT, CAPITAL, CODE, EMAIL, NAME, PHONE
 from memory_graph.rules.predicates import Needs, rule
 from memory_graph.rules.spanish.fragments import (
     ABOUT,
@@ -114,7 +114,8 @@ HEALTH = (
         "allergy:{x}",
         deniable=True,
     ),
-    rule("health allergy", r"tiene (?:ninguna )?alergias?|le da alergia \w+", deniable=True),
+    rule("health allergy", r"tiene (?:ninguna )?alergias?$", "allergy:", deniable=True),
+    rule("health allergy", r"tiene alergias? \w+|le da alergia \w+", deniable=True),
     rule(
         "diet",
         r"(?:es|se (?:hizo|ha hecho|volvio|ha vuelto)) (?P<x>vegan|vegetarian|pescetarian)[oa]s?",
@@ -137,7 +138,7 @@ HEALTH = (
     rule("health", r"le (?:diagnosticaron|ha diagnosticado|operaron) \w+", needs=Needs.EVENT),
     rule(
         "health",
-        r"(?:usa|lleva|necesita) (?:una? )?(?:gafas|lentes|lentillas|audifonos?|silla de ruedas|baston"
+        r"(?:usa|lleva) (?:una? )?(?:gafas|lentes|lentillas|audifonos?|silla de ruedas|baston"
         r"|inhalador|marcapasos)",
     ),
     rule(
@@ -218,6 +219,21 @@ MONEY_AND_CONTACT = (
         rf"prefiere (?:que (?:le|se) \w+ (?:\w+ )?|(?:recibir|comunicarse|el contacto)"
         rf" (?:\w+ ){{0,2}})?(?:por |el |los |las |un )?{CHANNEL}",
         "contact",
+        "{x}",
+    ),
+    rule(
+        "identifier",
+        rf"su (?:nuevo )?(?P<item>(?:nombre de )?usuario|alias) {IS} @?"
+        r"(?!(?:(?:in)?correcto|(?:in)?valido|erroneo|otro|nuevo)$)(?P<x>\S+)$",
+        "id:{item}",
+        "{x}",
+    ),
+    rule(
+        "identifier",
+        rf"su (?:nuev[oa] )?(?!.*\b(?:tarjeta|seguridad|pin|secreto)\b)(?P<item>(?:numero|id|identificador"
+        rf"|referencia|localizador|matricula)(?: de \w+)?"
+        rf"|codigo de (?:reserva|seguimiento|cliente|pedido)|pedido|reserva) {IS} (?:el |la )?{CODE}$",
+        "id:{item}",
         "{x}",
     ),
     rule("contact", r"prefiere que (?:no )?le (?:llam|escrib|contact|habl|trat|avis)\w+"),

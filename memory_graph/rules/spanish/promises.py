@@ -25,6 +25,8 @@ _FILLER = pattern(
     r"|decirle|dejarle|mirar|probar|hablar|seguir|viajar|mudar|casar|cumplir|dormir|saber|recordar)(?:se"
     r"|le)?\b"
 )
+# What is reported or looked into is the trouble that the conversation is about.
+_TAKEN_UP = ("reportar", "comunicar", "trasladar", "escalar", "investigar", "notificar", "informar")
 _YOUR = {
     "tu": "su",
     "tus": "sus",
@@ -43,7 +45,7 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
     # "Revisaré el caso y te llamaré" is one promise with two verbs.
     first, *others = re.split(r" y (?=\w)", clause)
     action = _action(first, sworn=bool(sworn), has_deadline=has_deadline)
-    if action is None:
+    if action is None or re.match(r"necesitar|requerir|querer|tener que", action):
         return None
     actions = [action, *(_action(part, sworn=True, has_deadline=True) or part for part in others)]
     delivers = any(
@@ -74,7 +76,7 @@ def _action(clause: str, *, sworn: bool, has_deadline: bool) -> str | None:
     if periphrasis:
         verb, _, rest = rest[2:].partition(" ")
     if (periphrasis or (sworn and not form)) and (infinitive := _INFINITIVE.fullmatch(plain(verb))):
-        if not (sworn or has_deadline or clitics or infinitive[2]):
+        if not (sworn or has_deadline or clitics or infinitive[2] or infinitive[1] in _TAKEN_UP):
             return None
         verb, clitics = verb[: infinitive.end(1)].replace("á", "a"), clitics + infinitive[2]
     # The present is a promise only with a day: "te envío la guía" is happening now.
@@ -91,7 +93,8 @@ def _action(clause: str, *, sworn: bool, has_deadline: bool) -> str | None:
     if thing and not person and plain(verb) in ("llamar", "contactar", "avisar", "mantener"):
         thing, person = None, "le"
     # "Eso" stands for the thing until the caller finds what it was.
-    return f"{'no ' if denied else ''}{verb.lower()}{person}{' eso' if thing else ''} {rest}".strip()
+    what = "" if not thing else " el asunto" if plain(verb) in _TAKEN_UP else " eso"
+    return f"{'no ' if denied else ''}{verb.lower()}{person}{what} {rest}".strip()
 
 
 def _is_present(verb: str) -> bool:

@@ -101,8 +101,19 @@ def first_person(word: str) -> Form | None:
     return None
 
 
+def as_speaker(word: str) -> str | None:
+    """The first person of a verb in the present that addresses the listener: "tienes" and "tiene" give "tengo"."""
+    bare = plain(word)
+    return "soy" if bare == "eres" else _SPEAKERS.get(bare) or _SPEAKERS.get(bare.removesuffix("s"))
+
+
 def present_of(infinitive: str) -> str | None:
     return _PRESENTS.get(plain(infinitive))
 
 
+_SPEAKERS = {
+    plain(form.third): first
+    for first, form in _FORMS.items()
+    if form.tense == "present" and not first.endswith("mos")
+}
 _PRESENTS = {plain(form.infinitive): form.third for form in _FORMS.values() if form.tense == "present"}

@@ -78,4 +78,4 @@ ADVERB = any_of(
 DELIVERY_VERBS = """enviar reenviar mandar llamar escribir pagar transferir reembolsar abonar depositar
     ingresar devolver entregar traer llevar subir firmar reservar agendar avisar confirmar contactar
     notificar informar emitir tramitar procesar reemplazar cancelar renovar recoger despachar responder
-    recordar escalar"""
+    recordar escalar reportar comunicar trasladar investigar"""
