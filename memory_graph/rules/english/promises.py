@@ -32,6 +32,8 @@ _FILLER = pattern(
     r"(?:be|see|think|have|take|go|wait|keep|leave|pass|stick|miss|feel|know|do my|talk|speak|catch|chat|love"
     r"|enjoy|turn|sleep|use|remember|bear|move|fly|retire|watch|play|start|continue|get)\b"
 )
+# In "make the most of tonight" the day is the topic, and no deadline.
+_ABOUT_A_DAY = pattern(r"\b(?:of|about) (?:today|tonight|tomorrow|this \w+)")
 # What is reported or looked into is the trouble that the conversation is about.
 _THE_MATTER = pattern(
     r"^(escalate|report|look into|investigate|follow up on|pass|raise|flag|share|get|forward(?= \w+ to (?:our|the)))"
@@ -55,13 +57,13 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
     if not (found["sworn"] or found["oath"]):
         updates = speaker is Role.ASSISTANT and _UPDATES.search(action)
         delivers = updates or (_DELIVERS.search(action) and not _IDIOM.match(action))
-        dated = has_deadline and not _FILLER.match(action)
+        dated = has_deadline and not (_FILLER.match(action) or _ABOUT_A_DAY.search(action))
         if not (delivers and has_deadline if found["intended"] else delivers or dated):
             return None
         if _NO_UNDERTAKING.match(action):
             return None
     who, listener = ("user", "the agent") if speaker is Role.USER else ("agent", "the user")
-    action = re.sub(r"\band (?:I|we) will\b", "and", action)
+    action = re.sub(r"\band (?:I |we )?will\b", "and", action)
     action = their(action) if speaker is Role.USER else their(re.sub(r"\b(?:my|our)\b", "the", action))
     action = _SUBJECT_YOU.sub(lambda you: _with_subject(listener, you), action)
     action = re.sub(r"(?i)\byou\b", listener, re.sub(r"(?i)\byour\b", f"{listener}'s", action))
