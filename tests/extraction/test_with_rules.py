@@ -164,3 +164,12 @@ def test_the_agent_repeating_a_fact_for_twenty_turns_changes_nothing(user):
     user.agent.settle()
 
     assert user.facts() == before
+
+
+def test_a_standing_wish_reaches_the_next_prompt(user):
+    user.say("Answer in short steps from now on.")
+    user.say("A partir de ahora, no uses emojis.")
+
+    prompt = prompt_text(user.session().prepare("How do I pump a tyre?"))
+    assert "Wants the agent to answer in short steps." in prompt
+    assert "Quiere que el agente no use emojis." in prompt
