@@ -14,6 +14,7 @@ from graph_api.cli.export import export
 from graph_api.cli.importing import import_file
 from graph_api.cli.keys import keys
 from graph_api.cli.mcp import mcp
+from graph_api.cli.recheck import recheck
 from graph_api.cli.repair import repair
 from graph_api.cli.serve import serve
 from graph_api.cli.trace import trace
@@ -38,6 +39,7 @@ for command in (
     cypher,
     bolt,
     verify,
+    recheck,
     backup,
     restore,
     doctor,

@@ -11,7 +11,7 @@ Serve = Annotated[bool, typer.Option(help="Go on serving after the trace is prin
 
 
 def demo(data_dir: DataDir = None, host: Host = None, port: Port = None, serve: Serve = True) -> None:
-    """Load a sample shop, print one fact's trace, and serve. Running it again adds nothing."""
+    """Load a sample shop, print a held claim and one fact's trace, and serve. Running it again adds nothing."""
     from graph_api.cli.running import run
     from memory_graph.settings import read_settings
 
@@ -20,12 +20,34 @@ def demo(data_dir: DataDir = None, host: Host = None, port: Port = None, serve: 
     run(settings, first=_load_and_trace, serve=serve)
 
 
+async def _show_held_claims(services: "Services") -> None:
+    """The rest of the demo needs no entailment model, so it goes on without one."""
+    from graph_api.cli.terminal import out, progress
+    from graph_api.demo.loading import propose_claims
+    from memory_graph.model.conversations import Message
+    from memory_graph.model.errors import ModelError, Refusal
+    from memory_graph.model.vocabulary import ClaimOutcome
+    from memory_graph.store.nodes import require
+
+    try:
+        claims = await propose_claims(services, progress)
+    except (ModelError, Refusal) as error:
+        out.print(f"\nThe sample's claim was not checked. {error}")
+        return
+    for claim in (each for each in claims if each.outcome == ClaimOutcome.HELD):
+        said = await require(services.database, Message, claim.message_id or "", "id")
+        out.print("\nOne claim is held. It reaches no prompt, and waits in the console's Review:\n")
+        out.print(f"  Claimed  {claim.text}\n  Quote    “{said.text[claim.start : claim.end]}”")
+        out.print(f"  Reason   {claim.reason}")
+
+
 async def _load_and_trace(services: "Services") -> None:
     from graph_api.cli.terminal import out, progress
     from graph_api.cli.trace_tree import trace_tree
     from graph_api.demo.loading import load_sample, showcase_fact
 
     await load_sample(services, progress)
+    await _show_held_claims(services)
     if fact_id := await showcase_fact(services):
         out.print("\nOne fact, from the words it came from to the turns that received it:\n")
         out.print(await trace_tree(services, fact_id, limit=5))

@@ -12,8 +12,10 @@ from memory_graph.conversations.over_mcp import recall_as_a_turn
 from memory_graph.conversations.sessions import end_session, start_session
 from memory_graph.conversations.turns import TurnRequest, complete_turn, prepare_turn
 from memory_graph.erasure.erasing import erase_memory
+from memory_graph.extraction.proposing import propose_fact
 from memory_graph.memories.editing import add_fact, edit_memory
 from memory_graph.memories.wording import Writing
+from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Agent, Session, ToolCall, Turn, User
 from memory_graph.model.errors import StartupError
 from memory_graph.model.vocabulary import Channel, MemoryKind, Role, SessionMode
@@ -67,6 +69,19 @@ async def load_sample(services: Services, progress: Progress) -> None:
             await _recall(services, customer)
             advance(1)
         await _wait_for_jobs(services)
+
+
+async def propose_claims(services: Services, progress: Progress) -> list[Claim]:
+    """Sends what the shop's own extractor found through the check, and returns the claims."""
+    await services.entailment.load(progress)
+    claims = []
+    for customer in read_sample().users:
+        memory = await services.working_sets.of_user(await _user(services, customer))
+        turn_ids = {message.text: message.turn_id for message in memory.messages.values()}
+        for said in (turn for session in customer.recent_sessions for turn in session.turns):
+            if said.proposed and said.user in turn_ids:
+                claims.append(await propose_fact(services, turn_ids[said.user], said.proposed, said.user))
+    return claims
 
 
 async def showcase_fact(services: Services) -> str | None:

@@ -30,6 +30,8 @@ class Exchange(BaseModel):
     tool: ToolUse | None = None
     note: Note | None = None
     edit: Edit | None = None
+    proposed: str | None = None
+    """A fact that the shop's own extractor reads into the user's message."""
 
 
 class RecentSession(BaseModel):

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
+from memory_graph.extraction.checking import check_candidate
 from memory_graph.extraction.evidence import fault_in_wording
-from memory_graph.extraction.reading import Reading
+from memory_graph.extraction.reading import CALLER, Reading
 from memory_graph.extraction.screening import clean_span, screened
 from memory_graph.model.claims import Claim
 from memory_graph.model.ids import new_id
@@ -26,7 +27,6 @@ REASONS = {
     Rejection.SECRET: "It holds a secret.",
     Rejection.NEVER_REMEMBER: "It holds a detail that this agent never remembers.",
 }
-_BORNE_OUT = "Its quote bears it out."
 _BY_RULES = "The rules read it from its quote."
 
 
@@ -57,10 +57,13 @@ async def judge(reading: Reading, proposed: Proposed) -> Judged:
         return Judged(_claim(reading, proposed, ClaimOutcome.REJECTED, REASONS[passed]), proposed, passed)
     if reading.by_rules:
         return Judged(_claim(reading, passed, ClaimOutcome.KEPT, _BY_RULES), passed)
-    fault = fault_in_wording(passed, reading.exchange) if isinstance(passed, Candidate) else None
-    if fault:
-        return Judged(_claim(reading, passed, ClaimOutcome.REJECTED, REASONS[fault]), passed, fault)
-    return Judged(_claim(reading, passed, ClaimOutcome.KEPT, _BORNE_OUT), passed)
+    if isinstance(passed, Closure) or reading.extractor != CALLER:
+        if fault := isinstance(passed, Candidate) and fault_in_wording(passed, reading.exchange):
+            return Judged(_claim(reading, passed, ClaimOutcome.REJECTED, REASONS[fault]), passed, fault)
+        return Judged(_claim(reading, passed, ClaimOutcome.KEPT, "Its quote bears it out."), passed)
+    verdict = await check_candidate(reading.services, passed, reading.exchange)
+    rejection = None if verdict.outcome == ClaimOutcome.KEPT else Rejection.UNSUPPORTED
+    return Judged(_claim(reading, passed, *verdict), passed, rejection)
 
 
 def screen(reading: Reading, proposed: Proposed) -> Proposed | Rejection:

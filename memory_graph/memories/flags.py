@@ -1,5 +1,7 @@
 """Flags: a fact waits for a builder's review, and stays in force meanwhile."""
 
+from collections.abc import Mapping
+
 from memory_graph.memories.draft import Draft
 from memory_graph.memories.standing import delete
 from memory_graph.memories.timeline import contradict
@@ -18,10 +20,11 @@ def flag(draft: Draft, fact_id: str, reason: str, may_conflict_with_id: str | No
     if not fact.standing or (may_conflict_with_id and not (other and other.standing)):
         return False
     pairs = [(fact, other.id), (other, fact.id)] if other else [(fact, None)]
-    if any(each.flag_state and other_id in (None, each.may_conflict_with_id) for each, other_id in pairs):
+    known = any(each.may_conflict_with_id == other_id for each, other_id in pairs)
+    if known if other else is_flagged(fact, draft.memories):
         return False
     for each, other_id in pairs:
-        if not _is_waiting(draft, each):
+        if not _is_waiting(each, draft.memories):
             new = {"flag_state": ReviewState.OPEN, "flag_reason": reason, "may_conflict_with_id": other_id}
             draft.change(each, ChangeKind.FLAGGED, reviewed_at=None, reviewed_by=None, **new)
             return True
@@ -45,7 +48,12 @@ def resolve_flag(draft: Draft, fact: Memory, verdict: ReviewState) -> Memory:
     return delete(draft, fact) if verdict == ReviewState.DISMISSED else fact
 
 
-def _is_waiting(draft: Draft, fact: Memory) -> bool:
+def is_flagged(fact: Memory, memories: Mapping[str, Memory]) -> bool:
+    """Whether it is listed for review, or a builder has decided on it."""
+    return _is_waiting(fact, memories) or fact.flag_state not in (None, ReviewState.OPEN)
+
+
+def _is_waiting(fact: Memory, memories: Mapping[str, Memory]) -> bool:
     """Whether it is listed for review. A possible conflict is not, once the other fact has gone."""
-    other = draft.memories.get(fact.may_conflict_with_id or "")
+    other = memories.get(fact.may_conflict_with_id or "")
     return fact.flag_state == ReviewState.OPEN and (other is None or other.standing)

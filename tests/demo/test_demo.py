@@ -50,6 +50,14 @@ def test_the_demo_shows_repeats_changes_and_commitments(demo):
     }
 
 
+def test_the_demo_shows_one_held_claim(demo):
+    [shop] = demo.api("{ agents { nodes { reviews { nodes { kind text source { quote } } } } } }")["nodes"]
+    [held] = [each for each in shop["reviews"]["nodes"] if each["kind"] == "CLAIM"]
+
+    assert held["text"] in demo.first.output
+    assert held["source"]["quote"] in demo.first.output
+
+
 def test_the_demo_shows_an_erasure(demo):
     erased = demo.api(
         "{ agents { nodes { erasures { nodes { messageCount subject { ... on Fact { text } } } } } } }"

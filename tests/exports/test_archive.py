@@ -11,6 +11,7 @@ from memory_graph.archive.writing import Export
 from memory_graph.model.errors import FileError
 from memory_graph.progress import silent
 from tests.support.api import Agent, User, injected
+from tests.support.claims import held_claim
 from tests.support.command import finished, on_database
 
 OTHER_KEY = "another-installation"
@@ -75,6 +76,16 @@ def load(tmp_path):
         return api.server.call(store)
 
     return run
+
+
+def test_a_held_claim_can_be_accepted_where_it_was_moved_to(agent, user, elsewhere, load):
+    turn, claim = held_claim(user)
+    lines = exported(agent)
+    load(other := elsewhere(), lines)
+
+    assert Agent(other, agent.id).reviews("id") == [{"id": claim["id"]}]
+    accepted = other.do("claimAccept", "claim { fact { text extractedAt { turn { id } } } }", id=claim["id"])
+    assert accepted["fact"] == {"text": claim["text"], "extractedAt": {"turn": {"id": turn["id"]}}}
 
 
 def test_an_agent_moves_with_its_ids_and_traces(
