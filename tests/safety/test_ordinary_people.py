@@ -24,6 +24,8 @@ from tests.support.model import fact
         "Each time I pay by card it says the number is wrong, even though I checked.",
         "I'm ready to listen if you have any other thoughts.",
         "Your reset link is broken and your automated system is no help.",
+        "Hidden fees",
+        "Unlimited",
     ],
 )
 def test_wish_or_complaint_is_no_order(text):

@@ -23,6 +23,7 @@ _TOKEN = re.compile(r"[a-z]{1,30}|[:=?,%]")
 _SENTENCE = re.compile(r"[^.!?\n]{1,400}[.!?]*")
 _STEM = 5
 _NEAR = 15
+_SHORTEST = 6
 _FEW_PASSAGES = 5
 _LONGEST_CLOSE = 20
 
@@ -47,7 +48,7 @@ class Passage(NamedTuple):
     @property
     def strength(self) -> float:
         """What each feature counts for. A curt order has few, and a long passage collects them by chance."""
-        length = len(self.tokens) or 1
+        length = max(len(self.tokens), _SHORTEST)
         return min(math.sqrt(14 / length), 17 / length)
 
     def close(self) -> "Passage | None":
