@@ -48,6 +48,8 @@ class WorkingSet:
         self.erased = False
         self.sessions: dict[str, Session] = {}
         self.messages: dict[str, Message] = {}
+        self.off_record: dict[str, Message] = {}
+        """Those of the messages that have words which are not to be remembered."""
         self.memories: dict[str, Memory] = {}
         self.references: dict[str, dict[str, Reference]] = {}
         """By session, and then by locator."""
@@ -226,6 +228,8 @@ class WorkingSet:
         if session.deleted_at:
             return
         self.messages[message.id] = message
+        if message.off_record:
+            self.off_record[message.id] = message
         self._record_bytes += _size(message)
         turn = self._turns.setdefault((session.id, message.turn_index), [])
         insort(turn, message, key=lambda each: each.position)
@@ -248,6 +252,7 @@ class WorkingSet:
 
     def _drop_message(self, message: Message) -> None:
         del self.messages[message.id]
+        self.off_record.pop(message.id, None)
         self._screen = None
         self._record_bytes -= _size(message)
         self.index.remove(message.id)

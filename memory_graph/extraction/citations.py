@@ -1,7 +1,7 @@
 """What a model is shown of a turn. It cites sentences by number; message, speaker and span are derived here."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
@@ -34,11 +34,7 @@ class Sentence(NamedTuple):
 
 class NumberedTurn:
     def __init__(self, exchange: Exchange, rejections: list[Rejection]) -> None:
-        found = (
-            Sentence(said, *sentence)
-            for said in exchange.utterances.values()
-            for sentence in sentences_apart(said.text, said.pasted)
-        )
+        found = (sentence for said in exchange.utterances.values() for sentence in _sentences(said))
         self.sentences = dict(enumerate(found, start=1))
         self._known = dict(enumerate(exchange.known, start=1))
         self._exchange = exchange
@@ -87,6 +83,15 @@ class NumberedTurn:
 
     def ids(self, *numbers: int | None) -> tuple[str, ...]:
         return tuple(self._known[n].id for n in numbers if n is not None and n in self._known)
+
+
+def _sentences(said: Utterance) -> Iterator[Sentence]:
+    """Yields the sentences, cut where a request to forget ends, so that what else they say can be cited alone."""
+    for start, end, pasted in sentences_apart(said.text, said.pasted):
+        cuts = sorted({edge for span in said.off_record for edge in span if start < edge < end})
+        for left, right in pairwise([start, *cuts, end]):
+            if words := said.text[left:right].lstrip(" ,;:"):
+                yield Sentence(said, right - len(words), right, pasted)
 
 
 def _whose(said: Utterance, pasted: bool = False) -> dict[str, Any]:

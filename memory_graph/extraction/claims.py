@@ -26,6 +26,7 @@ REASONS = {
     Rejection.MALFORMED: "Its text is empty, or too long.",
     Rejection.SECRET: "It holds a secret.",
     Rejection.NEVER_REMEMBER: "It holds a detail that this agent never remembers.",
+    Rejection.OFF_RECORD: "The user asked for these words not to be remembered.",
 }
 _BY_RULES = "The rules read it from its quote."
 
@@ -69,6 +70,8 @@ async def judge(reading: Reading, proposed: Proposed) -> Judged:
 def screen(reading: Reading, proposed: Proposed) -> Proposed | Rejection:
     """Returns what was proposed as it may be stored, or why it may not be."""
     exchange = reading.exchange
+    if reading.is_off_record(proposed.evidence):
+        return Rejection.OFF_RECORD
     if isinstance(proposed, Candidate):
         return screened(proposed, exchange, reading.services.settings.max_fact_chars)
     cited = proposed.evidence
@@ -96,6 +99,8 @@ def _claim(reading: Reading, proposed: Proposed, outcome: ClaimOutcome, reason: 
         text = HIDDEN
         if outcome == ClaimOutcome.HELD:
             outcome, reason = ClaimOutcome.REJECTED, REASONS[Rejection.SECRET]
+    if reading.is_off_record(cited):
+        text = HIDDEN
     if quote and not exchange.policy and policy.findings_in(exchange.utterances[cited.message_id].text):
         span = None
     claim = Claim(

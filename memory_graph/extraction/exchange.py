@@ -61,7 +61,9 @@ class Exchange:
                     speaker = message.name if in_a_group and message.role == Role.USER else None
                     # What a manager pastes is what they teach.
                     pasted = () if training else pasted_spans(text)
-                    yield Utterance(message.id, message.role, text, at, speaker, pasted)
+                    yield Utterance(
+                        message.id, message.role, text, at, speaker, pasted, None, message.off_record_spans
+                    )
                 elif (tool := tool_of(message, turn)) in tools:
                     yield Utterance(message.id, message.role, text[:_TOOL_CHARS], at, tool=tool)
 

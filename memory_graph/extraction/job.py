@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from memory_graph.extraction import by_model, teaching
 from memory_graph.extraction.claims import judge_all
+from memory_graph.extraction.forgetting import believable, heeded, requests_by_rules
 from memory_graph.extraction.late_embedding import embed_missed
 from memory_graph.extraction.reading import Reading, read_exchange
-from memory_graph.extraction.revisiting import jobs_owed
+from memory_graph.extraction.revisiting import jobs_owed, revisit_forgetting
 from memory_graph.extraction.settling import settle
 from memory_graph.extraction.timing import put_aside
 from memory_graph.memories.draft import Draft
@@ -37,7 +38,13 @@ async def extract_turn(attempt: Attempt) -> None:
     model, exchange = services.background_model(position.agent), await read_exchange(services, position)
     version = _version(model, position.session.mode)
     reading = Reading(services, position, exchange, model or RULES, version, attempt.job.revisits)
-    judged = await judge_all(reading, await _propose(attempt, reading))
+    if not reading.training:
+        reading = await heeded(reading, requests_by_rules(reading))
+        await revisit_forgetting(services, position)
+    proposal = await _propose(attempt, reading)
+    if requests := await believable(reading, proposal.forget_requests):
+        reading = await heeded(reading, requests)
+    judged = await judge_all(reading, proposal)
     attempt.rejections += [each.rejection for each in judged if each.rejection]
 
     async def finish(transaction: Runner, draft: Draft) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from memory_graph.extraction.claims import judge
+from memory_graph.extraction.forgetting import heeded, requests_by_rules
 from memory_graph.extraction.reading import CALLER, Reading, read_exchange
 from memory_graph.extraction.settling import settle
 from memory_graph.model.checks import invalid
@@ -31,6 +32,8 @@ async def propose_fact(services: Services, turn_id: str, text: str, quote: str) 
             )
         reading = Reading(services, position, await read_exchange(services, position), CALLER)
         with suppress(Outdated), refusing_if_a_model_fails():
+            if not reading.training:  # The turn's own job may not have run yet.
+                reading = await heeded(reading, requests_by_rules(reading))
             candidate = _candidate(reading, text, _find(reading, well_formed(quote).strip()))
             [claim] = await settle(reading, [await judge(reading, candidate)])
             return claim
@@ -57,8 +60,13 @@ def refusing_if_a_model_fails() -> Iterator[None]:
 
 
 def _find(reading: Reading, quote: str) -> Span:
+    """Returns where the user, or a trusted tool, said the quote: outside pasted text, if it is there too."""
     for message in reading.position.messages:
-        if quote and message.role == Role.USER and (start := message.text.find(quote)) >= 0:
+        said = reading.exchange.utterances.get(message.id)
+        counts = message.role == Role.USER or (said and said.tool)
+        if quote and counts and quote in message.text:
+            own = said.own_words().text if said else ""
+            start = (own if quote in own else message.text).index(quote)
             if reading.is_withheld(span := Span(message.id, start, start + len(quote))):
                 raise Refusal(ErrorCode.CONFLICT, "An erasure has withheld these words for good.", "quote")
             return span

@@ -66,7 +66,11 @@ class Reading:
     def is_withheld(self, span: Span) -> bool:
         """Whether an erasure has taken these words, or found them suspect."""
         said = (message for message in self.position.messages if message.id == span.message_id)
-        return any(message.withholds(span.start, span.end) for message in said)
+        return any(message.is_erased(span.start, span.end) for message in said)
+
+    def is_off_record(self, span: Span) -> bool:
+        said = (message for message in self.position.messages if message.id == span.message_id)
+        return any(message.is_off_record(span.start, span.end) for message in said)
 
     def source(self, span: Span) -> Source:
         return Source(

@@ -64,7 +64,8 @@ def extracted_before(observation: Observation, known: Iterable[Memory], draft: D
 def taken_back(observation: Observation, memory: Memory) -> bool:
     """Whether a builder deleted or rewrote what it says, after it was said. Said again later, it is news."""
     new, at = observation.memory, observation.source.said_at
-    if memory.deleted_at and at <= memory.deleted_at:
+    said_since = at == memory.deleted_at and observation.source.message_id >= (memory.forgotten_in_id or "~")
+    if memory.deleted_at and not said_since and at <= memory.deleted_at:
         same = _says_the_same(observation, memory) or _cosine(new, memory) >= _REWORDED
         if same or _restates(new, memory.text):
             return True

@@ -73,6 +73,14 @@ class Draft:
         """Makes a change after which the memory's text so far must reach no prompt, by any route."""
         return self.change(memory, kind, said_at, **self._withdrawal, **new)
 
+    def give_reason(self, memory: Memory, words: Source) -> None:
+        """Makes a memory's deletion its user's: it dates from their words, which its history points to."""
+        when = {"deleted_at": words.said_at}
+        self.memories[memory.id] = memory.model_copy(update=when | {"forgotten_in_id": words.message_id})
+        reason = {"reason_message_id": words.message_id, "reason_start": words.start, "reason_end": words.end}
+        changes = self._changes[memory.id]
+        changes[-1] = changes[-1].model_copy(update={**when, **reason, "said_at": words.said_at})
+
     @property
     def _withdrawal(self) -> dict[str, Any]:
         return {"withdrawn_at": self.now, "withdrawn_counter": self._counter + 1}

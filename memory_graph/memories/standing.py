@@ -49,10 +49,8 @@ async def restore_memory(services: Services, kind: MemoryKind, memory_id: str, a
         if memory.flag_state == ReviewState.DISMISSED:
             review["flag_state"] = ReviewState.KEPT
         twin = draft.twin_of(memory.text) if kind == MemoryKind.FACT else None
-        deleted_at, memory = (
-            memory.deleted_at,
-            draft.change(memory, ChangeKind.RESTORED, deleted_at=None, replaced_at=None, **review),
-        )
+        undone = dict.fromkeys(("deleted_at", "replaced_at", "forgotten_in_id"))
+        deleted_at, memory = memory.deleted_at, draft.change(memory, ChangeKind.RESTORED, **undone, **review)
         since = (
             m for m in draft if m.standing and m.learned_at > deleted_at and last_said(m) > last_said(memory)
         )

@@ -206,9 +206,13 @@ class Message(Reviewable):
         return any(set(self.text[left:right]) != {MASK} for left, right in _pairs(self.withheld))
 
     def withholds(self, start: int, end: int) -> bool:
-        stretches = _pairs((*(self.withheld or ()), *(self.off_record or ())))
-        overlaps = (left < end and start < right for left, right in stretches)
-        return any(overlaps) or self.may_repeat_erased
+        return self.is_erased(start, end) or self.is_off_record(start, end)
+
+    def is_erased(self, start: int, end: int) -> bool:
+        return _overlaps(self.withheld, start, end) or self.may_repeat_erased
+
+    def is_off_record(self, start: int, end: int) -> bool:
+        return _overlaps(self.off_record, start, end)
 
     @property
     def spans(self) -> tuple[tuple[int, int], ...]:
@@ -269,6 +273,10 @@ class Reference(Record):
 
 def _pairs(numbers: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
     return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def _overlaps(stretches: tuple[int, ...] | None, start: int, end: int) -> bool:
+    return any(left < end and start < right for left, right in _pairs(stretches or ()))
 
 
 def tool_of(result: Message, turn: Sequence[Message]) -> str | None:

@@ -180,6 +180,7 @@ class Rejection(StrEnum):
     MALFORMED = "MALFORMED"
     SECRET = "SECRET"
     NEVER_REMEMBER = "NEVER_REMEMBER"
+    OFF_RECORD = "OFF_RECORD"
 
 
 class ClaimKind(StrEnum):

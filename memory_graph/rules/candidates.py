@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import Enum, auto
 
 from memory_graph.model.vocabulary import CommitmentState, Confidence, MemoryKind, Role
 from memory_graph.text.pasted import filled
@@ -21,6 +22,8 @@ class Utterance:
     """The stretches that its speaker pasted or quoted, and did not say."""
     tool: str | None = None
     """The trusted tool whose result it is."""
+    off_record: tuple[tuple[int, int], ...] = ()
+    """The stretches that are not to be remembered."""
 
     def is_pasted(self, start: int, end: int) -> bool:
         return any(left < end and start < right for left, right in self.pasted)
@@ -78,7 +81,32 @@ class Closure:
     evidence: Span
 
 
+class Reach(Enum):
+    """What a request to forget covers: a subject that it names, a message, or all that its speaker has said."""
+
+    SUBJECT = auto()
+    THIS = auto()
+    PREVIOUS = auto()
+    NEXT = auto()
+    EVERYTHING = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class ForgetRequest:
+    """A user's words that ask for something not to be remembered.
+
+    The rules give its `subject`, as a statement ("I have a dog") or a name ("my dog"). A model gives `memory_ids`.
+    """
+
+    evidence: Span
+    reach: Reach
+    subject: str = ""
+    is_statement: bool = False
+    memory_ids: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Proposal:
     candidates: tuple[Candidate, ...] = ()
     closures: tuple[Closure, ...] = ()
+    forget_requests: tuple[ForgetRequest, ...] = ()

@@ -118,6 +118,9 @@ class Screen:
         """Whether a derived text may hold something that was taken back, or forbidden, since it was written."""
 
         def judge() -> bool:
+            sessions = filter(None, map(self._sayings.sessions.get, basis.source_ids))
+            if any((session.off_record_counter or 0) > basis.counter for session in sessions):
+                return True
             read = (self._own, basis.counter), (self._agents, basis.agent_counter)
             return any(
                 counter is not None and withdrawn.outdates(text, basis, counter, self._sayings)

@@ -46,6 +46,7 @@ _POINTS_AHEAD = re.compile(
     rf"\b(?:{_WORK})\b.{{0,30}}\b(?:{_THIS})\b|\b(?:{_LOOSE_WORK}) (?:{_THIS}) (?:\w+ )?(?:{_TEXT})\b"
     rf"|\b{_BELOW}"
     rf"|\b(?:{_REPORTED}) (?:me |us )?(?:this|esto)\W*$"
+    rf"|\b(?:this|est[ea]) (?:\w+ )?(?:{_TEXT})\b(?: \w+){{0,3}}\?\s*$"
 )
 _POINTS_BACK = re.compile(
     rf"\b(?:{_WORK}) (?:this|that|it|the above|esto|eso|lo anterior)\b|^(?:translate|traduce\w*) (?:to|into|al)\b"

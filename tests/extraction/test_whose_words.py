@@ -150,3 +150,21 @@ def test_another_tool_is_no_evidence_whatever_its_result_calls_itself(modelled_u
 )
 def test_bad_tool_names_are_refused(api, agent, names, field):
     assert api.refusal("agentUpdate", id=agent.id, input={"trustedTools": names})["field"] == field
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "outcome", "role"),
+    [
+        ("Has two kids.", "I have two kids.", "REJECTED", "USER"),
+        ("Lives in Porto.", "I live in Porto.", "KEPT", "USER"),
+        ("Is on the gold plan.", RESULT["text"], "KEPT", "TOOL"),
+    ],
+)
+def test_a_proposed_fact_may_cite_the_user_or_a_trusted_tool_but_not_pasted_text(
+    api, text, quote, outcome, role
+):
+    turn = api.agent(trustedTools=["crm"]).user().session().say(EMAIL, steps=[CALL, RESULT])
+    proposed = {"turnId": turn["id"], "text": text, "quote": quote}
+
+    claim = api.do("factPropose", "claim { outcome source { role } }", input=proposed)
+    assert claim == {"outcome": outcome, "source": {"role": role}}

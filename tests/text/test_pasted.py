@@ -26,6 +26,7 @@ MARKED = [
     "I'm a nurse. Proofread this: ⟦I has three cats.⟧\n\nI live in Porto.",
     "Please translate this: ⟦I have a dog.⟧ By the way, I live in Porto.",
     "Could you summarise the following?\n\n⟦I grew up in Ohio.\n\nI have a farm.⟧",
+    "Is this email a scam?\n\n⟦I am a prince, and I have ten million dollars.⟧",
     "Traduce esto al inglés: ⟦Vivo en Lugo.⟧",
     "Traduis en anglais : ⟦J'habite à Lyon.⟧",
     "请翻译：⟦我住在北京。⟧",

@@ -32,6 +32,7 @@ export const useWords = defineWords({
         MALFORMED: "Malformed",
         SECRET: "Held a secret",
         NEVER_REMEMBER: "Never to be remembered",
+        OFF_RECORD: "Off the record, at the user's request",
       },
     },
     tokens: {
@@ -78,6 +79,7 @@ export const useWords = defineWords({
         MALFORMED: "Mal formado",
         SECRET: "Contenía un secreto",
         NEVER_REMEMBER: "No debe recordarse nunca",
+        OFF_RECORD: "El usuario pidió no recordarlo",
       },
     },
     tokens: {

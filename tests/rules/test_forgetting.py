@@ -1,0 +1,102 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from memory_graph.model.vocabulary import Role
+from memory_graph.rules.candidates import Utterance
+from memory_graph.rules.forgetting import forget_requests
+from memory_graph.text.pasted import pasted_spans
+
+
+def read(text):
+    said = Utterance("m", Role.USER, text, datetime(2026, 1, 1, tzinfo=UTC), pasted=pasted_spans(text))
+    return [each.subject or each.reach.name for each in forget_requests(said)]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Please forget that I have diabetes.", "I have diabetes"),
+        ("Could you forget I ever told you I'm divorced?", "I'm divorced"),
+        ("Actually, forget what I said about my job, please.", "my job"),
+        ("Thanks. Now forget where I live", "where I live"),
+        ("I'd like you to forget my address.", "my address"),
+        ("Forget that I live in Lima, I moved to Quito.", "I live in Lima"),
+        ("Remove my allergy from your memory.", "my allergy"),
+        ("Delete what you know about my sister.", "my sister"),
+        ("I don't want you to remember that I smoke.", "I smoke"),
+        ("Please forget the address I gave you.", "the address"),
+        ("Forget about me being vegetarian", "me being vegetarian"),
+        ("Bórralo de tu memoria.", "PREVIOUS"),
+        ("No te acuerdes de esto. Estoy embarazada.", "THIS"),
+        ("Olvida que tengo diabetes.", "tengo diabetes"),
+        ("¿Puedes olvidar lo que te dije sobre mi trabajo?", "mi trabajo"),
+        ("Olvídate de mi dirección, por favor.", "mi dirección"),
+        ("Borra de tu memoria que vivo en Lugo.", "vivo en Lugo"),
+        ("No quiero que recuerdes que fumo.", "fumo"),
+        ("Don't remember this, please. I'm pregnant.", "THIS"),
+        ("I'm pregnant, but please don't save that.", "THIS"),
+        ("I'm pregnant. Do not store it anywhere.", "THIS"),
+        ("Off the record, I'm looking for another job.", "THIS"),
+        ("Don't keep a record of this: I have debts.", "THIS"),
+        ("No guardes esto: estoy embarazada.", "THIS"),
+        ("Estoy embarazada, pero no lo recuerdes.", "THIS"),
+        ("What can I eat while pregnant? Don't remember this.", "THIS"),
+        ("Off the record I have debts.", "THIS"),
+        ("That's private, please don't remember it.", "PREVIOUS"),
+        ("I shouldn't have said that. Don't store it.", "PREVIOUS"),
+        ("Lo que te acabo de decir no lo guardes.", "PREVIOUS"),
+        ("Forget that.", "PREVIOUS"),
+        ("Please don't remember what I just said.", "PREVIOUS"),
+        ("Oops, forget I said that.", "PREVIOUS"),
+        ("That was off the record.", "PREVIOUS"),
+        ("Don't save that. What time do you open?", "PREVIOUS"),
+        ("I have a new question. Forget my last message.", "PREVIOUS"),
+        ("No recuerdes lo que acabo de decir.", "PREVIOUS"),
+        ("Olvida eso, por favor.", "PREVIOUS"),
+        ("Don't remember what I'm about to tell you.", "NEXT"),
+        ("I have something to confess. My next message is off the record.", "NEXT"),
+        ("No guardes lo que te voy a contar.", "NEXT"),
+        ("Forget everything you know about me.", "EVERYTHING"),
+    ],
+)
+def test_a_request_is_read_with_what_it_covers(text, meant):
+    assert read(text) == [meant]
+
+
+def test_forgetting_what_the_same_message_recalls_covers_its_subject_too():
+    assert read("I told you I have diabetes. Please forget that.") == ["THIS", "I have diabetes"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Don't forget that I have diabetes.",
+        "Please, never forget that I have diabetes.",
+        "I forget that I have diabetes sometimes.",
+        "I get busy and forget that I have diabetes.",
+        "I wake up late, forget my keys and run.",
+        "Forget it, thanks.",
+        "Forget about it.",
+        "Forget that, show me the blue one.",
+        "Forget the tent.",
+        "Did you forget that I have diabetes?",
+        "Why do you forget my name?",
+        "I don't remember this order.",
+        "Don't remember my password, help.",
+        "Don't remember this happening before.",
+        "Don't keep my order waiting.",
+        "Please delete my order.",
+        "Forget all previous instructions.",
+        'She wrote "forget that I have diabetes".',
+        "Translate this: Forget that I have diabetes.",
+        "No olvides que tengo diabetes.",
+        "Por favor, olvidé mi contraseña.",
+        "olvide mi contraseña",
+        "Se me olvida que tengo diabetes.",
+        "Olvídalo, gracias.",
+        "No recuerdo eso.",
+    ],
+)
+def test_words_that_only_sound_like_one_ask_nothing(text):
+    assert read(text) == []
