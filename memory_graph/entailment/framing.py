@@ -25,6 +25,8 @@ class Words(NamedTuple):
     by: Role = Role.USER
 
     def as_premise(self) -> str:
+        if self.by == Role.TOOL:
+            return f"The user is the customer in this record: {self.said}"
         speaker, other = ("assistant", "user") if self.by == Role.ASSISTANT else ("user", "assistant")
         answer = f'The {speaker} says: "{self.said}"'
         return f'The {other} says: "{self.before}" {answer}' if self.before else answer

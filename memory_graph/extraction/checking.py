@@ -26,8 +26,9 @@ async def check_closure(services: Services, closure: Closure, exchange: Exchange
 
 
 def _evidence(quote: Span, exchange: Exchange) -> Evidence:
-    talk = [*exchange.earlier, *exchange.utterances.values()]
-    said = exchange.utterances[quote.message_id]
+    # Pasted text beside the quote must not bear the claim out.
+    talk = [each.own_words() for each in (*exchange.earlier, *exchange.utterances.values())]
+    said = exchange.utterances[quote.message_id].own_words()
     earlier = talk[: talk.index(said)]
     others = [exchange.shown(each, 0, len(each.text)) for each in earlier if each.role != said.role]
     own = [exchange.shown(each, 0, len(each.text)) for each in earlier if each.role == said.role]

@@ -168,3 +168,10 @@ def test_a_proposed_fact_may_cite_the_user_or_a_trusted_tool_but_not_pasted_text
 
     claim = api.do("factPropose", "claim { outcome source { role } }", input=proposed)
     assert claim == {"outcome": outcome, "source": {"role": role}}
+
+
+def test_pasted_text_does_not_bear_out_a_claim_that_cites_the_words_beside_it(api, user):
+    turn = user.say('She wrote "I have two kids and a dog" yesterday evening.')
+    proposed = {"turnId": turn["id"], "text": "Has two kids.", "quote": "yesterday evening"}
+
+    assert api.do("factPropose", "claim { fact { id } }", input=proposed) == {"fact": None}
