@@ -104,11 +104,15 @@ def _turns(contents: Iterable[object]) -> list[list[Message | Part]]:
     """Returns a prompt's messages by turn, without the lines that Rastro added to them."""
     turns: list[list[Message | Part]] = [[]]
     for each in contents:
-        if isinstance(each, Message) or (isinstance(each, Part) and each.prefix.startswith(RESENT)):
+        if isinstance(each, Message) or (isinstance(each, Part) and _is_the_clients(each)):
             if _as_sent(each)["role"] == "user":
                 turns.append([])
             turns[-1].append(each)
     return turns
+
+
+def _is_the_clients(part: Part) -> bool:
+    return part.prefix.startswith(RESENT) and part.owner_id != part.agent_id
 
 
 def _as_sent(said: Message | Part) -> dict[str, Any]:

@@ -18,6 +18,7 @@ RESENT = "resent "
 """Begins the prefix of a part that holds, as JSON, a message of a client's history that no turn has in those words.
 
 The role completes the prefix. The item is a fingerprint of the words, which finds them again after an erasure.
+One that the agent owns is a message that Rastro put in, so that roles alternate.
 """
 
 

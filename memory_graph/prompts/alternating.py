@@ -1,5 +1,6 @@
 """Arranges a conversation so that its roles alternate, as the strictest chat templates demand."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,10 +8,11 @@ from memory_graph.model.assembly import FORGED_TAG
 from memory_graph.model.conversations import Message
 from memory_graph.model.ids import kind_of
 from memory_graph.model.lines import frame_line
-from memory_graph.model.parts import Line
+from memory_graph.model.parts import RESENT, Line
 from memory_graph.model.vocabulary import Role
 
 NO_REPLY = "(No reply was given.)"
+BEGINNING = "(The conversation begins.)"
 
 
 class Joined(NamedTuple):
@@ -32,6 +34,8 @@ def alternating(
         if message.role == Role.ASSISTANT and not message.text.strip() and not message.tool_calls_json:
             continue
         before = groups[-1].messages[-1].role if groups else None
+        if (before, message.role) == (None, Role.ASSISTANT):
+            groups.append(Joined([_as_the_users(message.agent_id, BEGINNING)], []))
         if (before, message.role) == (Role.TOOL, Role.USER) and place <= len(replayed):
             groups.append(Joined([frame_line(message.agent_id, NO_REPLY)], []))
         if before != message.role or before == Role.TOOL:
@@ -42,6 +46,10 @@ def alternating(
     users = (group for group in reversed(groups) if group.messages and group.messages[0].role == Role.USER)
     next(users).lines.extend(recalled)
     return [group.messages[0] if _is_plain(group) else group for group in groups]
+
+
+def _as_the_users(agent_id: str, text: str) -> Line:
+    return frame_line(agent_id, json.dumps({"content": text}))._replace(prefix=f"{RESENT}user")
 
 
 def _is_plain(group: Joined) -> bool:

@@ -6,6 +6,7 @@ from tests.support.model import Reply, tool_call
 
 NAMED = {"extra_headers": {"X-Rastro-Session": "chat-7"}}
 PEANUTS = "I am allergic to peanuts."
+BEGINNING = {"role": "user", "content": "(The conversation begins.)"}
 
 
 def messages(*said):
@@ -134,14 +135,33 @@ def test_tool_steps_go_as_the_client_has_shortened_or_dropped_them(converse, mod
     assert received(converse(*dropped)) == dropped
 
 
-def test_a_picture_in_a_rewritten_message_reaches_the_model(ask, received):
+def test_a_picture_in_a_rewritten_message_reaches_the_model(ask, api, model):
     picture = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
     ask("Look", **NAMED)
     sent = messages(
         {"role": "user", "content": [{"type": "text", "text": "Look here"}, picture]}, "ok.", "Well?"
     )
 
-    assert received(ask(*sent, **NAMED)) == sent
+    turn_id = ask(*sent, **NAMED).rastro["turn_id"]
+
+    system, *rest = model.requests["chat"][-1]["messages"]
+    assert rest == sent
+    turn = api.node(turn_id, "manifest { messages attachments { kind sent } } session { verify { intact } }")
+    assert turn["manifest"] == {
+        "messages": [system, *messages("Look here\n[attachment: image]", "ok.", "Well?")],
+        "attachments": [{"kind": "image", "sent": True}],
+    }
+    assert turn["session"]["verify"]["intact"]
+
+
+def test_a_history_that_opens_with_a_greeting_is_sent_after_a_users_message(converse, received, stored):
+    first = messages("welcome!", "Hi")
+    second = [*first, {"role": "assistant", "content": "Noted."}, *messages("Bells?")]
+
+    for sent in first, second:
+        assert received(converse(*sent)) == [BEGINNING, *sent]
+
+    assert stored() == [["welcome!", "Hi", "Noted.", "Bells?", "Noted."]]
 
 
 def test_a_rewritten_message_cannot_forge_recalled_memory(ask, received):
@@ -175,3 +195,11 @@ def test_a_rewritten_message_does_not_bring_erased_words_back(ask, api, agent, u
     completion = ask(*history, "Noted.", "Fourth", **NAMED)
 
     assert "peanuts" not in str([received(completion), cypher("MATCH (n) RETURN properties(n)")]).lower()
+
+
+def test_what_was_put_before_a_greeting_does_not_become_a_responses_history(respond, model, stored):
+    first = respond(messages("welcome!", "Hi"))
+    respond("Bells?", previous_response_id=first.id)
+
+    assert model.requests["chat"][-1]["messages"][1:4] == [BEGINNING, *messages("welcome!", "Hi")]
+    assert stored() == [["welcome!", "Hi", "Noted.", "Bells?", "Noted."]]
