@@ -22,13 +22,15 @@ from memory_graph.store.nodes import require
 
 async def restore_turn(services: Services, turn_id: str) -> Turn:
     """Goes back to a replaced turn's branch, as far as that had got. For any other turn it changes nothing."""
-    while (turn := await require(services.database, Turn, turn_id, "id")).replaced_at:
+    while True:
+        turn = await require(services.database, Turn, turn_id, "id")
         session = await require(services.database, Session, turn.session_id, "id")
         if session.deleted_at:
             raise Refusal(ErrorCode.CONFLICT, "This turn's session was deleted.", "id")
+        if not turn.replaced_at:
+            return turn
         conversation = (await services.working_sets.current(session.owner_id)).conversation(session.id)
         await take_branch(services, session, conversation.end_of_branch(turn.place))
-    return turn
 
 
 async def take_branch(services: Services, session: Session, tip: Place) -> None:

@@ -16,6 +16,10 @@ ROUTES = {
     ("Mutation", "sessionStart"): f"""mutation ($start: SessionStartInput!) {{
         sessionStart(input: $start) {{ session {{ {SESSION} }} }} }}""",
     ("Mutation", "chat"): f"mutation ($turn: TurnInput!) {{ {CHAT} }}",
+    (
+        "Mutation",
+        "turnRestore",
+    ): f"mutation ($turnId: ID!) {{ turnRestore(id: $turnId) {{ turn {{ {SAID} }} }} }}",
     ("Subscription", "chat"): f"subscription ($turn: TurnInput!) {{ {CHAT} }}",
 }
 
@@ -33,11 +37,12 @@ def test_a_token_reads_a_session_until_it_is_deleted_on_any_server(api, serve, a
     session_id = token.do("sessionStart", "session { id }", input=start)["id"]
     turn = {"sessionId": session_id, "message": "Hello", "idempotencyKey": "once"}
     model.script("chat", "The marker.")
-    token.do("chat", "turn { id }", input=turn)
+    turn_id = token.do("chat", "turn { id }", input=turn)["id"]
+    variables = {"id": session_id, "start": start, "turn": turn, "turnId": turn_id}
 
     def answer():
         with token.socket() as socket:
-            found = token.first_answer(socket, ROUTES[route], "1", id=session_id, start=start, turn=turn)
+            found = token.first_answer(socket, ROUTES[route], "1", **variables)
         return json.dumps(found["payload"]["data"])
 
     assert "marker" in answer()
