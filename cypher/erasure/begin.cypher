@@ -5,7 +5,7 @@ SET counter.lock = true
 REMOVE counter.lock
 WITH COLLECT {
   MATCH (begun:Erasure)
-  WHERE begun.due_at IS NOT NULL AND begun.subject_id = $erasure.subject_id
+  WHERE begun.due_at > datetime({year: 1}) AND begun.subject_id = $erasure.subject_id
     AND coalesce(begun.also_redact, []) = coalesce($erasure.also_redact, [])
   RETURN begun.id
 } AS begun

@@ -1,6 +1,7 @@
 // Marks as unfinished the erasures that were interrupted under store format 2, which kept no such mark: an agent
 // that still has texts of its own, and agent knowledge that was deleted for an erasure but still has its text.
-MATCH (agent:Agent), (counter:Counter {owner_id: agent.id}) WHERE counter.erased IS NULL
+MATCH (agent:Agent) WHERE agent.id > ''
+MATCH (counter:Counter {owner_id: agent.id}) WHERE counter.erased IS NULL
 CALL (agent) {
   MATCH (erasure:Erasure {id: agent.erasure_id})
   RETURN erasure
