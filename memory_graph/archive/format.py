@@ -21,7 +21,8 @@ from memory_graph.model.memories import Change, Memory, Note, Revision
 from memory_graph.model.parts import Part
 
 NAME = "rastro-export"
-VERSION = 1
+VERSION = 2
+"""Version 1 has no claims or replaced turns, and only manifests of their own version 1."""
 
 Json = dict[str, Any]
 

@@ -164,7 +164,7 @@ def test_an_altered_export_is_refused_whole(history, agent, cypher, elsewhere, l
         (with_a_new_checksum(changed("as a baker", "as a miner")), "altered after its export"),
         (with_a_new_checksum(changed('"rank":1,', '"rank":9,')), "altered after its export"),
         (with_a_new_checksum(changed('"id":"note_', '"id":"key_')), "not a line that"),
-        (changed('"rastro-export","version":1', '"rastro-export","version":2'), "newer Rastro"),
+        (changed('"rastro-export","version":2', '"rastro-export","version":3'), "newer Rastro"),
     ]:
         with pytest.raises(FileError, match=message):
             load(other, altered)
