@@ -162,6 +162,6 @@ def test_a_replaced_turn_is_marked_in_the_transcript_and_in_its_facts_trace(cons
 
     expect(page.get_by_role("article", name="Session 1 · T1")).to_contain_text("has left memory")
     expect(page.get_by_role("article", name="Session 1 · T2")).not_to_contain_text("Replaced")
-    page = console(api, f"{path_of(user).partition('/users/')[0]}/trace/{cotton['id']}")
+    page = console(api, f"/agents/{user.agent.id}/trace/{cotton['id']}")
     expect(page.get_by_role("figure")).to_contain_text("Replaced")
     expect(page.get_by_text("Left memory with a replaced turn")).to_be_visible()

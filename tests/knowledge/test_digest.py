@@ -60,7 +60,7 @@ def test_a_digest_is_withheld_from_a_deletion_until_it_is_rebuilt(serve, model):
     agent.settle()
 
     model.usual["writer"] = rewriting
-    stock(agent, 1)
+    agent.add_fact("Spokes are kept in the back room.")
     agent.settle()
     assert injected(agent.session("TEST").prepare("Hello"), kind="Digest") == ["Parts."]
 

@@ -1,5 +1,6 @@
 """Memory ends the same in whatever order turns are extracted from. This is the logic alone, with no database."""
 
+import asyncio
 import random
 import zlib
 from dataclasses import replace
@@ -11,19 +12,24 @@ import numpy as np
 import pytest
 
 from memory_graph.cache.working_set import Changes, WorkingSet
+from memory_graph.data_folder import cache_dir
+from memory_graph.entailment.judging import Entailment
+from memory_graph.extraction import settling
+from memory_graph.extraction.claims import judge_all
 from memory_graph.extraction.exchange import Exchange
-from memory_graph.extraction.job import Reading
+from memory_graph.extraction.reading import Reading
 from memory_graph.extraction.revisiting import turns_about
 from memory_graph.memories.commitments import unsettled
 from memory_graph.memories.draft import Draft
 from memory_graph.memories.timeline import first_said
-from memory_graph.model.conversations import Message
+from memory_graph.model.conversations import Message, Session
 from memory_graph.model.memories import Memory
 from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import Role, SessionMode
 from memory_graph.rules import extract_by_rules
 from memory_graph.rules.candidates import OpenCommitment
 from memory_graph.rules.fact_topics import topic_of
+from memory_graph.settings import RULES
 from memory_graph.text.terms import words
 from tests.support.stories import BEGINNING, FACTS, story
 
@@ -76,14 +82,45 @@ def builders_fact(text, days):
     return Memory(kind="FACT", text=text, provenance="BUILDER_AUTHORED", **whose, **times, **about, **vector)
 
 
+class Embedder:
+    name = ""
+
+    async def embed(self, texts):
+        return [embed(text) for text in texts]
+
+
+class RememberingEntailment(Entailment):
+    """The real model, which is asked about each pair once."""
+
+    def __init__(self):
+        super().__init__(cache_dir())
+        self._judged = {}
+
+    async def judge_one(self, *pair):
+        if pair not in self._judged:
+            self._judged[pair] = await super().judge_one(*pair)
+        return self._judged[pair]
+
+
 class Lane:
-    """One user's memory, and the jobs that are owed on it."""
+    """One user's memory and claims, and the jobs that are owed on them. It stands in for the database."""
+
+    settings, embedder, entailment = SimpleNamespace(max_fact_chars=500), Embedder(), RememberingEntailment()
 
     def __init__(self, told, propose, written=()):
         self.memory, self.propose = WorkingSet("user"), propose
-        self.memory.apply(Changes(-1, 0, 0, memories=written))
         self.turns = {f"turn{n:02}": self._messages(n, *turn) for n, turn in enumerate(told)}
+        whose = {"agent_id": "agent", "owner_id": "user", "mode": SessionMode.LIVE}
+        sessions = [
+            Session.model_construct(id=said.session_id, started_at=said.at, **whose)
+            for said, _ in self.turns.values()
+        ]
+        self.memory.apply(Changes(-1, 0, 0, sessions=sessions, memories=written))
+        self.claims = {id: {} for id in self.turns}
         self.owed, self.runs = dict.fromkeys(self.turns, False), 0
+
+    def now(self):
+        return NOW
 
     def _messages(self, n, at, *texts):
         place = {"session_id": f"session{n}", "turn_id": f"turn{n:02}", "turn_index": 1}
@@ -93,36 +130,45 @@ class Lane:
         ]
 
     def run(self, pick):
+        asyncio.run(self._run(pick))
+        return self
+
+    async def _run(self, pick):
         while self.owed:
             self.runs += 1
-            turn_id = pick(list(self.owed))
-            draft = self._extract(self.turns[turn_id], revisits=self.owed.pop(turn_id))
+            turn_id, self.draft = pick(list(self.owed)), Draft(self.memory, NOW)
+            await self._extract(self.turns[turn_id], revisits=self.owed.pop(turn_id))
             counter = self.memory.counter
-            self.memory.apply(Changes(counter, counter + 1, 0, memories=draft.changed))
+            self.memory.apply(Changes(counter, counter + 1, 0, memories=self.draft.changed))
             later = {
                 id: " ".join(message.text for message in said)
                 for id, said in self.turns.items()
                 if id > turn_id and id not in self.owed
             }
-            wanted = draft.revisited_turn_ids | turns_about(unsettled(draft), later)
+            wanted = self.draft.revisited_turn_ids | turns_about(unsettled(self.draft), later)
             self.owed |= {id: True for id in later if id in wanted}
-        return self
 
-    def _extract(self, messages, revisits):
-        services = SimpleNamespace(
-            settings=SimpleNamespace(max_fact_chars=500), embedder=SimpleNamespace(name="")
-        )
-        attempt = SimpleNamespace(services=services, job=SimpleNamespace(revisits=revisits), rejections=[])
-        session = SimpleNamespace(id=messages[0].session_id, owner_id="user", mode=SessionMode.LIVE)
+    async def _extract(self, messages, revisits):
+        session = self.memory.sessions[messages[0].session_id]
         agent = SimpleNamespace(id="agent", type_label=None)
+        position = SimpleNamespace(session=session, agent=agent, messages=messages)
         exchange = Exchange.of(messages, self.memory, self.memory, None, NOW)
-        reading = Reading(
-            attempt, SimpleNamespace(session=session, agent=agent, messages=messages), exchange, None
-        )
-        proposal, draft = self.propose(exchange), Draft(self.memory, NOW)
-        observations = [reading.observation(each, embed(each.text)) for each in reading.checked(proposal)]
-        reading.apply(proposal.closures, observations, draft)
-        return draft
+        extractor = "model" if self.propose is like_a_model else RULES
+        reading = Reading(self, position, exchange, extractor, revisits=revisits)
+        await settling.settle(reading, await judge_all(reading, self.propose(exchange)))
+
+    async def change_memories(self, owner_id, decide, *, author, first, and_then):
+        transaction = SimpleNamespace(run=self._statement)
+        await first(transaction)
+        decide(self.draft)
+        await and_then(transaction, self.draft)
+
+    async def _statement(self, name, id=None, turn_id=None, claims=()):
+        if name == "extraction/save_claims":
+            return self.claims[turn_id].update({claim["id"]: claim for claim in claims})
+        assert name == "extraction/lock_claims"
+        messages = [(message.id, None, None) for message in self.turns[id]]
+        return [{"withdrawn": False, "messages": messages, "claims": self.claims[id].values()}]
 
     def ending(self):
         """Each row, with other rows named by their first words, since ids differ from run to run."""
@@ -146,7 +192,8 @@ class Lane:
     ],
     ids=["rules", "after a builder's fact", "around a builder's fact", "model", "expiries"],
 )
-def test_memory_ends_the_same_in_any_order(propose, facts, written):
+def test_memory_ends_the_same_in_any_order(propose, facts, written, monkeypatch):
+    monkeypatch.setattr(settling, "change_memories", Lane.change_memories)
     seen = set()
     for seed in SEEDS:
         told, chance = story(seed, 14, facts), random.Random(seed)

@@ -12,31 +12,38 @@ from memory_graph.store.nodes import parse_node
 
 COPY_JOB = """MATCH (job:Job) WITH job LIMIT 1 UNWIND range(1, 200) AS n
 CREATE (:Counter {owner_id: 'copy' + n, copy: true}), (copy:Job)
-SET copy = job {.*, id: job.id + n, key: null, owner_id: 'copy' + n, place: 'a', due_at: datetime(), copy: true}"""
+SET copy = job {.*, id: job.id + n, key: null, owner_id: 'copy' + n,
+  place: 'a' + n, due_at: datetime(), copy: true}"""
+DELETE_COPIES = "MATCH (node {copy: true}) DELETE node"
 
 
 def test_jobs_that_are_deleted_while_they_are_read_are_left_out(serve, cypher):
     user = serve(sweep_seconds=3600).agent().user()
     user.say("I live in Quito.")
 
+    async def listed(services):
+        return len([job async for job in JOBS.every(services.database, user.agent.id, states=["DONE"])])
+
+    async def overdue(services):
+        return len(await overdue_jobs(services))
+
     def come_and_go():
-        for _ in range(40):
+        for _ in range(20):
             cypher(COPY_JOB)
-            cypher("MATCH (node {copy: true}) DELETE node")
+            cypher(DELETE_COPIES)
 
-    async def read(services):
-        listed = [job async for job in JOBS.every(services.database, user.agent.id, states=["DONE"])]
-        return len(listed), len(await overdue_jobs(services))
+    for read in listed, overdue:
+        without = user.api.server.call(read)
+        cypher(COPY_JOB)
+        assert user.api.server.call(read) == without + 200
+        cypher(DELETE_COPIES)
 
-    with ThreadPoolExecutor() as pool:
-        churning, counts = pool.submit(come_and_go), []
-        while not churning.done():
-            counts.append(user.api.server.call(read))
-        churning.result()
-
-    listed, overdue = zip(*counts, strict=True)
-    assert max(listed) > 1
-    assert max(overdue) > 1
+        with ThreadPoolExecutor() as pool:
+            churning = pool.submit(come_and_go)
+            while not churning.done():
+                assert user.api.server.call(read) >= without
+            churning.result()
+        assert user.api.server.call(read) == without
 
 
 @pytest.mark.parametrize("label", ["Job", "Note", "ApiKey"])
