@@ -90,8 +90,10 @@ class Settings(BaseSettings):
     """The most tokens of agent knowledge in a prompt."""
     core_tokens: NonNegativeInt = 900
     """The most tokens of Block 0, which is sent whatever the message is about."""
+    essential_tokens: NonNegativeInt = 400
+    """The most of those for essential facts, which come first, and are the last to give way."""
     core_fact_tokens: NonNegativeInt = 400
-    """The most of those for core facts. Each is stored as an edge in every turn; the rest are recalled."""
+    """The most of those for other core facts. Each is stored as an edge in every turn; the rest are recalled."""
     summary_tokens: NonNegativeInt = 600
     """The most tokens of earlier sessions' summaries."""
     compaction_tokens: NonNegativeInt = 800

@@ -8,6 +8,7 @@ WITH id, COLLECT {
   WHERE (memory.deleted_at IS NOT NULL) = $deleted AND memory.erasure_id IS NULL AND memory.merged_into_id IS NULL
     AND ($text IS NULL OR memory.folded_text CONTAINS $text)
     AND ($tag IS NULL OR $tag IN memory.tags)
+    AND ($essential IS NULL OR coalesce(memory.essential, false) = $essential)
     AND ($status IS NULL OR memory.status IN $status)
     AND ($provenance IS NULL OR memory.provenance IN $provenance)
     AND ($state IS NULL OR memory.state IN $state)

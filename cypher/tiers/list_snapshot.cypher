@@ -20,6 +20,6 @@ RETURN id, size(entries) AS total, COLLECT {
   RETURN [[memory.id], {
     memory: properties(memory), revision: stood.revision, status: stood.status, state: stood.state,
     text: head([(memory)-[:HAS_REVISION]->(revision {number: stood.revision}) | revision.text]),
-    is_new: coalesce(stood.session_id = id, false)
+    essential: coalesce(stood.essential, false), is_new: coalesce(stood.session_id = id, false)
   }]
 } AS rows

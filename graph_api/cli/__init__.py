@@ -13,6 +13,7 @@ from graph_api.cli.doctor import doctor
 from graph_api.cli.export import export
 from graph_api.cli.importing import import_file
 from graph_api.cli.keys import keys
+from graph_api.cli.mark_essential import mark_essential
 from graph_api.cli.mcp import mcp
 from graph_api.cli.recheck import recheck
 from graph_api.cli.repair import repair
@@ -40,6 +41,7 @@ for command in (
     bolt,
     verify,
     recheck,
+    mark_essential,
     backup,
     restore,
     doctor,

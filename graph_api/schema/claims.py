@@ -61,6 +61,9 @@ class FactProposeInput:
     turn_id: strawberry.ID = described("The turn in which it was said. It need not have a reply yet.")
     text: str = described('The fact. It needs no subject: "Lives in Porto."')
     quote: str = described("The user's words in that turn, exactly.")
+    essential: bool | None = described(
+        "Whether to send it in every turn. Left out, its text decides.", default=strawberry.UNSET
+    )
 
 
 @strawberry.type(description="The result of proposing a claim, or of a decision on one.")

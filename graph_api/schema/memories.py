@@ -6,7 +6,7 @@ import strawberry
 from strawberry import UNSET, Parent
 
 from graph_api.context import Info
-from graph_api.schema.common import AsOf, Node, described
+from graph_api.schema.common import AsOf, Node, described, or_none
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field, unfinished_erasure_field
 from graph_api.schema.fields import loaded_field, node_field, page_field
@@ -186,6 +186,11 @@ class Fact(Memory):
     def noted_by_agent(fact: Parent[records.Memory]) -> bool:
         return fact.of_agent and fact.extractor is not None
 
+    @strawberry.field(description="Whether it is sent in every turn, and never aged.")
+    @staticmethod
+    def essential(fact: Parent[records.Memory]) -> bool:
+        return bool(fact.essential)
+
     superseded_by = node_field(FactType | None, "superseded_by_id", "The fact that contradicted it.")
 
 
@@ -225,9 +230,16 @@ def facts_field(description: str) -> Any:
         tag: str | None = UNSET,
         deleted: Annotated[bool, strawberry.argument("List the deleted ones instead.")] = False,
         as_of: AsOf = UNSET,
+        essential: bool | None = UNSET,
     ) -> Page[records.Memory]:
         wanted = MemoryFilter(
-            MemoryKind.FACT, text or None, tag or None, status or None, provenance or None, deleted=deleted
+            MemoryKind.FACT,
+            text or None,
+            tag or None,
+            status or None,
+            provenance or None,
+            deleted=deleted,
+            essential=or_none(essential),
         )
         return await info.context.loaders.memories(owner.id, wanted, window, as_of)
 

@@ -7,14 +7,19 @@ from graph_api.schema.common import described
 from memory_graph.model.vocabulary import CommitmentState
 
 
-@strawberry.input(description="A fact's details. A field that is left out stays; null clears one.")
-class FactUpdateInput:
+@strawberry.input
+class _Details:
     tags: list[str] | None = described("In place of the ones that it has.", default=UNSET)
     expires_at: datetime | None = described("From then on it is never recalled.", default=UNSET)
 
 
+@strawberry.input(description="A fact's details. A field that is left out stays; null clears one.")
+class FactUpdateInput(_Details):
+    essential: bool | None = described("Whether it is sent in every turn, and never aged.", default=UNSET)
+
+
 @strawberry.input(description="A commitment's details. A field that is left out stays; null clears one.")
-class CommitmentUpdateInput(FactUpdateInput):
+class CommitmentUpdateInput(_Details):
     state: CommitmentState | None = described("Closing it makes it RESOLVED; OPEN reopens it.", default=UNSET)
     due_at: datetime | None = described("When it is due.", default=UNSET)
 

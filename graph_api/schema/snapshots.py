@@ -21,6 +21,7 @@ class SnapshotEntry:
     revision: int = described("Its revision then.")
     status: MemoryStatus = described("Its status then.")
     state: CommitmentState | None = described("A commitment's state then.")
+    essential: bool = described("Whether it was an essential fact then.")
     is_new: bool = described("Whether this session produced it, or a builder added it to this session.")
 
 

@@ -30,7 +30,7 @@ async def recall_as_a_turn(
 
 
 async def remember(
-    services: Services, agent: Agent, user_external_id: str, text: str, tags: Sequence[str]
+    services: Services, agent: Agent, user_external_id: str, text: str, tags: Sequence[str], essential: bool
 ) -> tuple[TurnResult, Memory | None]:
     """Stores a fact whose source is the model's own request. It is None if a builder took it back meanwhile."""
     text = screened_text(text, Policy.of(agent), services.settings)
@@ -52,7 +52,13 @@ async def remember(
     )
     origin = {"provenance": Provenance.LLM_GENERATED, "extractor": "mcp", "session_id": turn.session_id}
     [fact] = await as_facts(
-        services, agent, user, policy, [ExternalFact(text, said.at, tags)], sources=(source,), **origin
+        services,
+        agent,
+        user,
+        policy,
+        [ExternalFact(text, said.at, tags, essential=essential or None)],
+        sources=(source,),
+        **origin,
     )
 
     def decide(draft: Draft) -> Memory | None:

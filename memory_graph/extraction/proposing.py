@@ -20,7 +20,9 @@ from memory_graph.text.dates import resolve_dates
 from memory_graph.text.unicode import well_formed
 
 
-async def propose_fact(services: Services, turn_id: str, text: str, quote: str) -> Claim:
+async def propose_fact(
+    services: Services, turn_id: str, text: str, quote: str, essential: bool | None = None
+) -> Claim:
     """Checks a fact against the user's words in a turn, and keeps, holds or rejects it."""
     text = services.settings.fact_limit.check(text.strip(), "text")
     while True:
@@ -34,7 +36,7 @@ async def propose_fact(services: Services, turn_id: str, text: str, quote: str) 
         with suppress(Outdated), refusing_if_a_model_fails():
             if not reading.training:  # The turn's own job may not have run yet.
                 reading = await heeded(reading, requests_by_rules(reading))
-            candidate = _candidate(reading, text, _find(reading, well_formed(quote).strip()))
+            candidate = _candidate(reading, text, _find(reading, well_formed(quote).strip()), essential)
             [claim] = await settle(reading, [await judge(reading, candidate)])
             return claim
 
@@ -73,8 +75,8 @@ def _find(reading: Reading, quote: str) -> Span:
     raise invalid("quote", "`quote` is not in what the user said in this turn. Copy their words exactly.")
 
 
-def _candidate(reading: Reading, text: str, evidence: Span) -> Candidate:
+def _candidate(reading: Reading, text: str, evidence: Span, essential: bool | None) -> Candidate:
     said_at = reading.exchange.utterances[evidence.message_id].at
     text = resolve_dates(text, said_at)
     topic, value = (None, None) if reading.training else topic_of(text, said_at)
-    return Candidate(MemoryKind.FACT, text, evidence, topic=topic, value=value)
+    return Candidate(MemoryKind.FACT, text, evidence, topic=topic, value=value, essential=essential)

@@ -12,6 +12,7 @@ from memory_graph.model.memories import Memory, Source, quarantine, tidy_tags
 from memory_graph.model.vectors import Vectors, pack_vectors
 from memory_graph.model.vocabulary import CommitmentState, MemoryKind, Provenance, SessionMode
 from memory_graph.rules.candidates import Candidate, Span
+from memory_graph.rules.essential import marked
 from memory_graph.rules.lessons import asks_to_keep_secret
 from memory_graph.safety.policy import Policy
 from memory_graph.safety.prompt_injection.finder import Scrutiny
@@ -88,6 +89,11 @@ class Reading:
         vectors = await self.services.embedder.embed([each.text for each in candidates]) if candidates else ()
         return [self._observation(*pair) for pair in zip(candidates, vectors, strict=True)]
 
+    def _essential(self, candidate: Candidate) -> bool | None:
+        if self.training or candidate.kind != MemoryKind.FACT:
+            return None
+        return marked(candidate.essential, candidate.text, candidate.tags)
+
     def _observation(self, candidate: Candidate, vector: Vectors) -> Observation:
         source, agent = self.source(candidate.evidence), self.position.agent
         scrutiny = Scrutiny.AGENT_KNOWLEDGE if self.training else Scrutiny.USER_TEXT
@@ -105,6 +111,7 @@ class Reading:
             learned_at=source.said_at,
             last_seen_at=source.said_at,
             expires_at=candidate.expires_at,
+            essential=self._essential(candidate),
             tags=tidy_tags(candidate.tags),
             type_label=agent.type_label,
             topic=candidate.topic,

@@ -10,14 +10,12 @@ from memory_graph.extraction.reading import Reading, read_exchange
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.flags import flag, is_flagged
 from memory_graph.memories.speakers import attributed
-from memory_graph.model.conversations import Agent
 from memory_graph.model.memories import Memory, Source
 from memory_graph.model.vocabulary import Channel, ClaimOutcome, MemoryKind
-from memory_graph.owners.agents import AGENTS
+from memory_graph.owners.agents import one_or_all
 from memory_graph.rules.candidates import Candidate, Span
 from memory_graph.safety.policy import Policy
 from memory_graph.services import Services
-from memory_graph.store.nodes import require
 from memory_graph.store.positions import read_position
 
 _MOST_SOURCES = 5
@@ -33,10 +31,7 @@ class Rechecked:
 async def recheck(services: Services, agent_id: str | None) -> AsyncIterator[Rechecked]:
     """Yields each fact of one agent, or of all, as it is checked. A flag is stored at once."""
     database = services.database
-    if agent_id is None:
-        agents = [each async for each in AGENTS.every(database, "all")]
-    else:
-        agents = [await require(database, Agent, agent_id, "--agent")]
+    agents = await one_or_all(database, agent_id)
     await services.entailment.load()
     for agent in agents:
         [owners] = await database.read("archive/list_owners", id=agent.id)

@@ -100,7 +100,16 @@ def _explained(
     injected = (nodes.get(each.item_id) for each in manifest.detail.injections)
     carriers = [each for each in injected if isinstance(each, Derived) and item.id in each.source_ids]
     found = _not_in_force(stood, manifest) or _left_out(item, manifest.detail, carriers)
+    if stood.essential and not item.of_agent and _had_no_room(item.id, manifest.detail):
+        why = (
+            "It is essential, but others had filled the budget for essential facts, and it was not recalled."
+        )
+        found = replace(found, verdict=Verdict.OVER_BUDGET, detail=why)
     return replace(found, revision=stood.revision, carried_by=carriers)
+
+
+def _had_no_room(item_id: str, detail: Detail) -> bool:
+    return any(each.item_id == item_id and each.reason == Omission.OVER_BUDGET for each in detail.exclusions)
 
 
 def _of_a_derived_text(item: Derived, manifest: Manifest) -> Explanation:

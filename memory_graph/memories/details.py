@@ -25,6 +25,8 @@ def checked_details(details: Mapping[str, Any]) -> dict[str, Any]:
                 if value is None:
                     raise invalid("state", "`state` cannot be cleared. Give OPEN, DONE or ABANDONED.")
                 checked[name] = value
+            case "essential":
+                checked[name] = bool(value)
             case _:
                 raise TypeError(f"A memory has no detail called {name}.")
     return checked

@@ -119,6 +119,8 @@ def _add_again(draft: Draft, twin: Memory, fields: dict[str, Any]) -> Memory:
     """Gives a fact the details that came with its repeat. If a machine had found it, it is now the builder's."""
     new = checked_details({"tags": tuple(dict.fromkeys((*twin.tags, *fields.get("tags", ()))))})
     new |= {name: fields[name] for name in ("expires_at", "session_id") if fields.get(name)}
+    if "essential" in fields:
+        new |= twin.marking(fields["essential"])
     if not twin.by_builder:
         new |= {name: fields[name] for name in ("confidence", "revised_at", "topic", "value") if fields[name]}
         new |= {"provenance": Provenance.BUILDER_AUTHORED, "status": MemoryStatus.ACTIVE}

@@ -12,6 +12,7 @@ from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Memory, quarantine, tidy_tags
 from memory_graph.model.vectors import pack_vectors
 from memory_graph.model.vocabulary import Confidence, MemoryKind
+from memory_graph.rules.essential import marked
 from memory_graph.rules.fact_topics import topic_of
 from memory_graph.safety.policy import Policy
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
@@ -25,6 +26,7 @@ class ExternalFact:
     at: datetime
     tags: Sequence[str] = ()
     expires_at: datetime | None = None
+    essential: bool | None = None
 
 
 def screened_text(text: str, policy: Policy, settings: Settings) -> str:
@@ -65,6 +67,7 @@ async def as_facts(
                 learned_at=each.at,
                 last_seen_at=each.at,
                 expires_at=each.expires_at,
+                essential=marked(each.essential, each.text, each.tags),
                 tags=tidy_tags(tag for tag in each.tags if not policy.findings_in(tag)),
                 type_label=agent.type_label,
                 topic=topic,

@@ -24,6 +24,7 @@ class MemoryFilter:
     provenance: Sequence[Provenance] | None = None
     state: Sequence[CommitmentState] | None = None
     deleted: bool = False
+    essential: bool | None = None
 
     def admits(self, memory: Memory) -> bool:
         """Whether a memory at hand passes, as it would in `list_memories`."""
@@ -36,6 +37,7 @@ class MemoryFilter:
             (memory.kind, memory.deleted_at is not None) == (self.kind, self.deleted)
             and fold(self.text or "") in fold(memory.text)
             and (not self.tag or self.tag.strip().lower() in memory.tags)
+            and self.essential in (None, bool(memory.essential))
             and all(not wanted or value in wanted for wanted, value in lists)
         )
 
@@ -44,6 +46,7 @@ class MemoryFilter:
         return {
             "kind": self.kind,
             "deleted": self.deleted,
+            "essential": self.essential,
             "text": self.text and fold(self.text),
             "tag": self.tag and self.tag.strip().lower(),
             **{name: tuple(values) if values else None for name, values in lists.items()},

@@ -96,7 +96,11 @@ def _supersede(draft: Draft, rivals: Sequence[Memory], at: Order, by: Memory) ->
 
 def _repeat(draft: Draft, twin: Memory, new: Memory, twins: Sequence[Memory]) -> None:
     said_at = new.last_seen_at
-    revived = said_at > twin.last_seen_at and twin.status in (MemoryStatus.STALE, MemoryStatus.ARCHIVED)
+    essential = new.essential if twin.essential is None else twin.essential
+    revived = (essential or said_at > twin.last_seen_at) and twin.status in (
+        MemoryStatus.STALE,
+        MemoryStatus.ARCHIVED,
+    )
     repeated = draft.change(
         twin,
         ChangeKind.REPEATED,
@@ -105,6 +109,7 @@ def _repeat(draft: Draft, twin: Memory, new: Memory, twins: Sequence[Memory]) ->
         learned_at=min(twin.learned_at, said_at),
         last_seen_at=max(twin.last_seen_at, said_at),
         confidence=Confidence.CONFIRMED if new.confirmed else twin.confidence,
+        essential=essential,
         status=MemoryStatus.ACTIVE if revived else twin.status,
     )
     if first_said(new) < first_said(twin) and _reword(draft, repeated, new, twins) and not twin.topic:

@@ -80,7 +80,7 @@ async def reinstate_fact(services: Services, fact_id: str, author: str) -> Memor
 async def update_memory(
     services: Services, kind: MemoryKind, memory_id: str, details: Mapping[str, Any], author: str
 ) -> Memory:
-    """Sets the tags, the expiry, and a commitment's state and due date, as far as they are given."""
+    """Sets whichever are given of the tags, the expiry, `essential`, and a commitment's state and due date."""
     checked = checked_details(details)
 
     def update(draft: Draft, memory: Memory) -> Memory:
@@ -92,7 +92,8 @@ async def update_memory(
             memory.status == MemoryStatus.STALE and memory.expired(draft.now) and not new.expired(draft.now)
         )
         status = new.status_when_fresh if revived or new.state != memory.state else memory.status
+        marking = memory.marking(True) if new.essential and not new.expired(draft.now) else {}
         change = draft.withdraw if new.expired(draft.now) and not memory.expired(draft.now) else draft.change
-        return change(memory, ChangeKind.UPDATED, status=status, **checked)
+        return change(memory, ChangeKind.UPDATED, **{"status": status} | checked | marking)
 
     return await change_one(services, await find_memory(services, kind, memory_id), author, update)

@@ -17,6 +17,8 @@ def memory_line(memory: Memory, zone: tzinfo) -> Line:
     notes = [] if memory.of_agent else [day(memory.learned_at, zone)]
     if memory.kind == MemoryKind.TRAJECTORY:
         notes = ["trajectory"]
+    if memory.essential and not memory.of_agent:
+        notes.append("essential")
     if memory.state:
         notes.append(f"{memory.state.lower()} commitment")
     if memory.due_at:

@@ -99,6 +99,8 @@ class Memory(Reviewable):
     """Whose it is, where several people speak as one user."""
     forgotten_in_id: str | None = None
     """The message that asked for it to be forgotten. Its `deleted_at` is then when that was said."""
+    essential: bool | None = None
+    """Whether a fact is sent in every turn, and never aged. No machine marks one that is False: someone unmarked it."""
     tags: tuple[str, ...] = ()
     type_label: str | None = None
     topic: str | None = None
@@ -183,6 +185,11 @@ class Memory(Reviewable):
         """Whether its review is about a flag, and not about being held back."""
         return self.flag_state is not None and not self.quarantined
 
+    def marking(self, essential: bool) -> dict[str, Any]:
+        """Returns the fields that change when it is marked or unmarked. An essential fact has not aged."""
+        revived = essential and self.status in (MemoryStatus.STALE, MemoryStatus.ARCHIVED)
+        return {"essential": essential} | ({"status": MemoryStatus.ACTIVE} if revived else {})
+
     def expired(self, now: datetime) -> bool:
         return self.expires_at is not None and self.expires_at <= now
 
@@ -221,6 +228,7 @@ class Change(Record):
     superseded_by_id: str | None = None
     session_id: str | None = None
     tags: tuple[str, ...] = ()
+    essential: bool | None = None
     state: CommitmentState | None = None
     reason_message_id: str | None = None
     """Where the user's words are that asked for it. It keeps no copy of them for an erasure to miss."""

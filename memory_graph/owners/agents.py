@@ -10,6 +10,7 @@ from memory_graph.model.ids import kind_of, new_id
 from memory_graph.safety.personal import pattern_fault
 from memory_graph.services import Services
 from memory_graph.store.database import Database
+from memory_graph.store.nodes import require
 from memory_graph.store.paging import Listing
 
 AGENTS = Listing("owners/list_agents", (str,), Agent.model_validate)
@@ -95,3 +96,10 @@ def _checked_patterns(patterns: Sequence[str]) -> list[str]:
         if fault := pattern_fault(checked_label(pattern, field)):
             raise invalid(field, fault)
     return list(patterns)
+
+
+async def one_or_all(database: Database, agent_id: str | None) -> list[Agent]:
+    """Returns the agent that a command's `--agent` names, or every agent."""
+    if agent_id is None:
+        return [each async for each in AGENTS.every(database, "all")]
+    return [await require(database, Agent, agent_id, "--agent")]

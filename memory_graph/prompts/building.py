@@ -31,6 +31,7 @@ from memory_graph.settings import Settings
 from memory_graph.text.tokens import count_tokens
 
 TRANSCRIPT = "TRANSCRIPT"
+_ESSENTIAL = "ESSENTIAL"  # A room within Block 0's.
 _FRAME = 12  # The tokens of a block's tags.
 
 _TAGS = {
@@ -64,7 +65,7 @@ class PromptInputs:
 
     @property
     def only_recalls(self) -> bool:
-        """Whether it holds only what bears on a query, for an MCP client with its own instructions and transcript."""
+        """Whether it holds only essential facts and what bears on a query, for an MCP client, which has the rest."""
         return self.session.channel == Channel.MCP
 
 
@@ -98,9 +99,10 @@ def build_prompt(inputs: PromptInputs, settings: Settings) -> Prompt:
         Layer.RECALLED: settings.recall_tokens,
     }
     if not inputs.setup.with_memory:
-        return _build(inputs, dict.fromkeys(rooms, 0), 0, spare=0)
+        return _build(inputs, dict.fromkeys((*rooms, _ESSENTIAL), 0), 0, spare=0)
     budget = settings.prompt_token_budget
-    prompt = _build(inputs, rooms, settings.core_fact_tokens, spare=budget // 2)
+    essential = min(settings.essential_tokens, settings.core_tokens)
+    prompt = _build(inputs, rooms | {_ESSENTIAL: essential}, settings.core_fact_tokens, spare=budget // 2)
     wanted = {name: prompt.tokens.get(name, 0) for name in rooms} | {TRANSCRIPT: prompt.replayed_tokens}
     of_memory = sum(wanted.values())
     # However much the caller sends, memory has half the budget.
@@ -109,7 +111,16 @@ def build_prompt(inputs: PromptInputs, settings: Settings) -> Prompt:
         return prompt
     # Recalled items may stand in for core facts that no longer fit, so that block's frame is reserved too.
     free -= 0 if wanted[Layer.RECALLED] else _FRAME
-    return _build(inputs, _shares(wanted, max(free, 0)), settings.core_fact_tokens, spare=0)
+    essential = min(_essential_tokens(prompt, inputs.memory), max(free, 0))
+    wanted[Layer.BLOCK_0] -= essential
+    rooms = _shares(wanted, max(free - essential, 0)) | {_ESSENTIAL: essential}
+    rooms[Layer.BLOCK_0] += essential
+    return _build(inputs, rooms, settings.core_fact_tokens, spare=0)
+
+
+def _essential_tokens(prompt: Prompt, memory: WorkingSet) -> int:
+    lines = (choice.line for choice in prompt.sections.get(Layer.BLOCK_0, Section(0)).chosen)
+    return sum(line.tokens for line in lines if (row := memory.memories.get(line.item_id)) and row.essential)
 
 
 def _shares(wanted: dict[str, int], free: int) -> dict[str, int]:
@@ -152,9 +163,11 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
     if session.mode == SessionMode.TRAINING:
         return _lay_out(inputs, sections, transcript, None)
 
+    block_0 = sections[Layer.BLOCK_0] = layers.fill_essential(memory, screen, now, rooms[_ESSENTIAL])
     if not inputs.only_recalls:
-        block_0 = long_term.start_block_0(memory, screen, rooms[Layer.BLOCK_0])
-        sections[Layer.BLOCK_0] = layers.fill_block_0(block_0, memory, screen, now, core_facts)
+        block_0.room = rooms[Layer.BLOCK_0]
+        long_term.add_portrait(block_0, memory, screen)
+        layers.fill_block_0(block_0, memory, screen, now, core_facts)
         sections[Layer.SESSION_SUMMARY] = long_term.fill_summaries(
             memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
         )

@@ -26,13 +26,16 @@ def digest_room(room: int) -> int:
 
 
 def split_knowledge(knowledge: WorkingSet, now: datetime, room: int) -> tuple[Section, list[Memory]]:
-    """The facts that stay whole, and the older ones. Past the budget, half of it goes to the newest."""
-    facts = newest_first(knowledge, now)
+    """The facts that stay whole, and the older ones. Past the budget, half of it goes to the essential and newest."""
+    newest = newest_first(knowledge, now)
+    facts = sorted(newest, key=lambda fact: not fact.essential)
+    places = {fact.id: place for place, fact in enumerate(newest)}
     for share in (room, room // 2):
         section = Section(share)
         fitting = next(
             (i for i, fact in enumerate(facts) if not section.offer(choice_of(fact, knowledge))), None
         )
+        section.chosen.sort(key=lambda choice: places[choice.line.item_id])
         if fitting is None:
             return section, []
     return section, facts[fitting:]

@@ -12,6 +12,7 @@ from memory_graph.model.memories import Memory
 from memory_graph.model.parts import Line
 from memory_graph.model.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Omission
 from memory_graph.prompts.candidates import Recalled
+from memory_graph.rules.essential import bears_on_safety
 from memory_graph.safety.screen import Screen
 
 NEAR_MISSES = 20
@@ -44,10 +45,23 @@ class Section:
         return True
 
 
-def fill_block_0(
-    section: Section, memory: WorkingSet, screen: Screen, now: datetime, for_facts: int
-) -> Section:
-    """The trajectory, open commitments and core facts. Commitments leave the facts up to half of the rest."""
+def fill_essential(memory: WorkingSet, screen: Screen, now: datetime, room: int) -> Section:
+    """Fills in the essential facts, and notes every one that is left out.
+
+    Those that safety rests on come first, so that no number of instructions can push out an allergy.
+    """
+    section = Section(room)
+    facts = (row for row in memory.by_priority() if row.essential and row.usable(now))
+    for row in sorted(facts, key=lambda row: not bears_on_safety(row.text)):
+        if screen.forbids(row):
+            section.omitted.append(Omitted(row.id, Omission.WITHHELD))
+        elif not section.offer(choice_of(screen.shown(row), memory)):
+            section.omitted.append(Omitted(row.id, Omission.OVER_BUDGET))
+    return section
+
+
+def fill_block_0(section: Section, memory: WorkingSet, screen: Screen, now: datetime, for_facts: int) -> None:
+    """Adds the trajectory, open commitments and core facts. Commitments leave the facts up to half of the rest."""
     rows = [row for row in memory.by_priority() if row.status == MemoryStatus.ACTIVE and row.usable(now)]
     room = section.room
 
@@ -65,8 +79,7 @@ def fill_block_0(
     section.room = max((room + section.tokens) // 2, room - for_facts)
     offer_all(row for row in rows if row.state == CommitmentState.OPEN)
     section.room = min(room, section.tokens + for_facts)
-    offer_all(row for row in rows if row.kind == MemoryKind.FACT)
-    return section
+    offer_all(row for row in rows if row.kind == MemoryKind.FACT and not row.essential)
 
 
 def fill_references(memory: WorkingSet, session_id: str, room: int) -> Section:

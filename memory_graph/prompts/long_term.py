@@ -12,11 +12,9 @@ from memory_graph.safety.screen import Screen
 _EARLIER_SESSIONS = 3
 
 
-def start_block_0(memory: WorkingSet, screen: Screen, room: int) -> Section:
-    section = Section(room)
+def add_portrait(section: Section, memory: WorkingSet, screen: Screen) -> None:
     if portrait := memory.portrait:
         _offer(section, screen, portrait, derived_line(portrait, "portrait"))
-    return section
 
 
 def fill_summaries(memory: WorkingSet, screen: Screen, session_id: str, room: int) -> Section:

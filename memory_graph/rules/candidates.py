@@ -60,6 +60,8 @@ class Candidate:
     expires_at: datetime | None = None
     promised_by: Role | None = None
     due_at: datetime | None = None
+    # What its extractor says. With None, its text decides.
+    essential: bool | None = None
     # Ids of known memories, from an extractor that was shown them.
     repeats: str | None = None
     replaces: tuple[str, ...] = ()

@@ -146,9 +146,28 @@ class Clause:
 
 
 def asserted_clauses(text: str) -> list[Clause]:
-    # Quoted speech is blanked to find the structure; a short quoted title still shows in its clause.
+    bare, sentences = _own_sentences(text)
+    return [clause for start, end in sentences for clause in _clauses_of(text, bare, start, end)]
+
+
+def asserted_sentences(text: str) -> Iterator[Clause]:
+    """Yields each short sentence in the speaker's own voice as one clause, its conditions included."""
+    bare, sentences = _own_sentences(text)
+    for start, end in sentences:
+        sentence = bare[start:end]
+        if len(sentence) > LONGEST_CLAUSE or "\x00" in sentence:
+            continue
+        lead_in, sign_off = _LEAD_IN.match(sentence), _SIGN_OFF.search(sentence)
+        left, right = start + (lead_in.end() if lead_in else 0), start + (sign_off.start() if sign_off else 0)
+        if left < right and ("?" not in sentence or _REQUEST.search(sentence)):
+            yield Clause(left, right, " ".join(text[left:right].split()), False, False, sentence)
+
+
+def _own_sentences(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """Returns the text without accents or quoted speech, and its sentences that are neither staged nor taken back."""
+    # A short quoted title still shows in its clause.
     bare = _QUOTED.sub(_blanked, unaccented(text))
-    sentences: list[list[Clause]] = []
+    sentences: list[tuple[int, int]] = []
     for start, end in split_sentences(bare):
         sentence = bare[start:end]
         if retracted := _RETRACTED.search(sentence):
@@ -157,10 +176,10 @@ def asserted_clauses(text: str) -> list[Clause]:
             continue
         staged = _STAGED.search(sentence)
         if not _CHECKING.search(sentence[-_LOOKAHEAD:]):
-            sentences.append(list(_clauses_of(text, bare, start, start + staged.start() if staged else end)))
+            sentences.append((start, start + staged.start() if staged else end))
         if staged:
             break
-    return [clause for sentence in sentences for clause in sentence]
+    return bare, sentences
 
 
 def _blanked(quoted: re.Match[str]) -> str:

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from memory_graph.model.vocabulary import Role
 from memory_graph.rules.answers import answered
 from memory_graph.rules.candidates import Candidate, Closure, OpenCommitment, Proposal, Span, Utterance
-from memory_graph.rules.clauses import Clause, asserted_clauses
+from memory_graph.rules.clauses import Clause, asserted_clauses, asserted_sentences
 from memory_graph.rules.closures import Task, closure_in, task_of
 from memory_graph.rules.facts import fact_in
+from memory_graph.rules.occasions import names_an_occasion
 from memory_graph.rules.promises import promise_in
 from memory_graph.rules.references import last_thing, with_subject
 from memory_graph.rules.wishes import undated, wish_in
 
 # Recorded on every row, so change it when the same words would give a different memory.
-RULES_VERSION = "rules-2"
+RULES_VERSION = "rules-3"
 
 _NEARBY = 12
 _RECENT = 400
@@ -55,10 +56,14 @@ def _with_answers(talk: list[Utterance], reply: Utterance, stated: list[Candidat
 
 def _candidates(utterance: Utterance, clauses: list[Clause], last_words: str) -> Iterator[Candidate]:
     previous = ""
+    wishes = list(_wishes_for_an_occasion(utterance))
+    yield from wishes
     for clause in clauses:
         evidence = Span(utterance.message_id, clause.start, clause.end)
         previous = said = with_subject(undated(clause.text), previous, continues=clause.continues)
         if clause.conditional or not said:
+            continue
+        if any(each.evidence.start < clause.end and clause.start < each.evidence.end for each in wishes):
             continue
         found = None
         if utterance.role is Role.USER:
@@ -68,6 +73,16 @@ def _candidates(utterance: Utterance, clauses: list[Clause], last_words: str) ->
         recent = f"{last_words} {utterance.text[max(0, clause.start - _RECENT) : clause.start]}"
         if found := found or promise_in(clause.text, evidence, utterance, thing=last_thing(recent)):
             yield found
+
+
+def _wishes_for_an_occasion(utterance: Utterance) -> Iterator[Candidate]:
+    if utterance.role is Role.USER and names_an_occasion(utterance.text):
+        for said in asserted_sentences(utterance.text):
+            evidence = Span(utterance.message_id, said.start, said.end)
+            if names_an_occasion(said.text) and (
+                wish := wish_in(undated(said.text), evidence, sentence=said.sentence)
+            ):
+                yield wish
 
 
 def _closures(utterance: Utterance, clauses: list[Clause], tasks: list[Task]) -> Iterator[Closure]:

@@ -1,39 +1,56 @@
-"""Recognise a standing wish about how to be answered: "Answer in short steps from now on"."""
+"""Recognise a standing wish about how to be served: "Answer in short steps from now on"."""
 
 import re
 
 from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.rules.candidates import Candidate, Span
-from memory_graph.rules.completeness import is_whole, runs_on
-from memory_graph.rules.english.grammar import spelled_out, their
-from memory_graph.rules.patterns import any_of, as_sentence, pattern, unaccented, without, words
+from memory_graph.rules.completeness import is_whole
+from memory_graph.rules.english import orders as english
+from memory_graph.rules.occasions import ANSWERING, OCCASION_FIRST, RECURRING, names_an_occasion
+from memory_graph.rules.patterns import any_of, pattern, unaccented, without
 from memory_graph.rules.references import dangles
-from memory_graph.rules.spanish.grammar import turned
+from memory_graph.rules.spanish import orders as spanish
 from memory_graph.rules.topics import key
-from memory_graph.text.plain import plain
+
+INSTRUCTION = "instruction"
+"""The tag of a standing wish."""
 
 _FROM_NOW_ON = pattern(
     r",? ?\b(?:from (?:now|here) on|going forward|in (?:the )?future|a partir de ahora|de (?:ahora|aqui) en adelante"
-    r"|desde ahora|en adelante|en el futuro)\b,?"
+    r"|desde (?:ahora|hoy)|from today|en adelante|en el futuro)\b,?"
 )
 _ALWAYS = pattern(
-    r"\b(?:always|never|stop|every time|siempre|nunca|deja de|answers|replies|responses|respuestas)\b"
+    r"\b(?:always|never|ever|stop|every (?:time|answer|reply|response)|by default|as a rule|siempre|nunca|jamas"
+    r"|deja de|cada respuesta|por defecto|answers|replies|responses|respuestas)\b"
+)
+_SPEAKING = pattern(
+    r"^(?:\w+ ){0,5}?(?:answer|reply|respond|explain|mention|suggest|recommend|cite|translate|summari[sz]e"
+    r"|(?:respond|contest|expli[cq]u?|mencion|sugier|recomiend|cit|resum)[ae]s?(?:me)?)\b"
 )
 _THIS_ONCE = pattern(
-    r"\b(?:this time|for now|today|following|below|questions?|esta vez|por ahora|hoy|siguientes?)\b"
+    r"\b(?:this time|for now|today|following|below|(?:this|these|the) questions?|esta vez|por ahora|hoy|siguientes?)\b"
 )
-# Only the manner of an answer can be wished for. "Always give me a refund" is no fact about the user.
+# What the agent grants or spends is its builder's to decide. "Always give me a refund" is no fact about the user.
+_GRANT = pattern(
+    r"^(?:\w+ ){0,4}?(?:(?:approve|waive|refund|grant|pay|buy|book|charge|accept|authori[sz]e|upgrade|aprueba"
+    r"|reembolsa|paga|compra|reserva|cobra|acepta|autoriza)(?:me)?(?! (?:recomm|deadline|attention))"
+    r"|(?:give|get|send|offer|issue|apply|da|haz|aplica) ?(?:me)? (?:(?:an?|the|my|una?|el) )?(?:\S+ ){0,2}?"
+    r"(?:refunds?|discounts?|credits?|vouchers?|upgrades?|free|money|reembolsos?|descuentos?|gratis)"
+    r"(?! (?:deadline|polic|terms|rules)))\b|\b(?:without (?:asking|checking|confirm)|sin (?:pregunt|consult|confirm))"
+)
+_TO_THE_USER = pattern(
+    r"^(?=.*\b(?:always|never|ever|siempre|nunca|jamas)\b).*(?:\b(?:me|my|mis?)|[aei]me)\b"
+)
 _MANNER = pattern(
     r"\b"
     + any_of(
         r"""short\w* brief\w* concise\w* long\w* detail\w* simpl\w+ plain\w* clear\w* slowly steps? bullets? lists?
         tables? paragraphs? sentences? examples? summary sources hints emojis? jargon markdown (?:in)?formal\w*
         casual\w* polite\w* direct tone metric imperial celsius fahrenheit kilomet\w+ miles euros dollars pounds
-        (?:first|last|full)_name surname sir madam apologi[sz]\w+ capitals point when(?:ever)?_i_ask_about
+        (?:first|last|full)_name surname sir madam apologi[sz]\w+ capitals point units dates
         cort[oa]s? breve\w* concis[oa]s? larg[oa]s? detall\w+ sencill\w+ clar[oa]s? despacio pasos? vinetas listas?
         tablas? parrafos? frases? ejemplos? resumen fuentes pistas emoticonos jerga tecnicismos direct[oa] tono
-        metric[oa]s? kilometros dolares de_usted de_tu por_mi_nombre mayusculas grano
-        cuando_(?:te_)?pregunte"""
+        metric[oa]s? kilometros dolares de_usted de_tu por_mi_nombre mayusculas grano unidades fechas"""
     )
     + r"\b"
 )
@@ -41,36 +58,11 @@ _LANGUAGE = pattern(
     r"\b(?:in|en|use) (english|spanish|french|german|italian|portuguese|dutch|polish|arabic|chinese|japanese"
     r"|ingles|espanol|castellano|frances|aleman|italiano|portugues|catalan|gallego|euskera)\b"
 )
+_FORBIDS = pattern(r"(?:please |por favor,? )?(?:don'?t|do not|no) (?:use|uses|me (?:hables|trates))\b")
 _LENGTHS = {
     "short": pattern(r"\b(?:short|brief|concis|cort[oa]|breve)"),
     "long": pattern(r"\b(?:long|detail|larg|detall)"),
 }
-_ENGLISH = pattern(
-    r"(?:(?:please|just|(?:can|could|would) you|I (?:want|need|would like) you to|(?:remember|make sure) to),? )*"
-    r"(?P<denied>do not (?:ever )?)?(?P<wish>(?:(?:always|never|only) )?"
-    + any_of(
-        """answer reply respond write speak talk explain address call use give show include add keep make be
-        provide specify list mention put format avoid stop skip"""
-    )
-    + r" (?!that\b).+)"
-)
-# Each order, as said to "tú", and the subjunctive, which is also the order as said to "usted".
-_SUBJUNCTIVES = {
-    plain(spelling): subjunctive
-    for order, subjunctive in (
-        pair.split("/")
-        for pair in words(
-            """responde/responda contesta/conteste escribe/escriba habla/hable explica/explique trata/trate
-            llama/llame usa/use utiliza/utilice da/dé muestra/muestre incluye/incluya añade/añada pon/ponga
-            mantén/mantenga sé/sea evita/evite deja/deje ve/vaya"""
-        )
-    )
-    for spelling in (order, subjunctive, f"{subjunctive}s")
-}
-_SPANISH = pattern(
-    r"(?:(?:por favor,?|quiero que|necesito que) )*(?P<adverb>(?:no|nunca|siempre|solo) )?(?P<me>me )?"
-    rf"(?P<verb>{any_of(' '.join(_SUBJUNCTIVES))})(?P<to_me>me(?:lo)?)? (?P<rest>(?!que\b).+)"
-)
 _ELLIPTICAL = [
     (pattern(said), order)
     for said, order in (
@@ -79,6 +71,11 @@ _ELLIPTICAL = [
             r"give \1",
         ),
         (r"^(?:please,? )?no (?:more )?(emojis?|jargon|markdown|bullet points)$", r"do not use \1"),
+        (
+            r"^i(?:'d| would)? (?:always )?(?:want|like|expect)(?: to (?:see|get))? "
+            r"(?!you\b|to\b|it\b)(.+ (?:when|whenever|every time) .+)",
+            r"give \1",
+        ),
         (r"^(?:quiero|necesito) (respuestas .+)", r"dame \1"),
         (r"^(?:sin|nada de) (emojis|tecnicismos)$", r"no uses \1"),
         (r"^(?:tut[eé]ame|puedes tutearme)$", "háblame siempre de tú"),
@@ -92,51 +89,50 @@ def undated(clause: str) -> str:
     return without(_FROM_NOW_ON, clause)
 
 
+def is_lasting(bare: str) -> bool:
+    """Whether words without accents say that they hold beyond the answer at hand."""
+    if _FROM_NOW_ON.search(bare) or RECURRING.search(bare):
+        return True
+    return bool(_ALWAYS.search(bare)) and not _THIS_ONCE.search(bare)
+
+
+def is_about_answers(bare: str) -> bool:
+    """Whether words without accents are about what the agent says and how, and not about what it grants."""
+    return any(each.search(bare) for each in (_MANNER, _LANGUAGE, RECURRING, ANSWERING, _SPEAKING))
+
+
+def is_wish(sentence: str) -> bool:
+    return wish_in(undated(sentence), Span("", 0, 0), sentence=unaccented(sentence)) is not None
+
+
 def wish_in(clause: str, evidence: Span, *, sentence: str) -> Candidate | None:
     """`sentence` is the whole sentence without accents, which shows whether the wish is meant to last."""
+    occasion = ""
+    if names_an_occasion(clause) and (fronted := OCCASION_FIRST.fullmatch(clause)):
+        occasion, clause = f" {fronted[1][0].lower()}{fronted[1][1:]}", fronted[2]
+    clause += occasion
     for elliptical, order in _ELLIPTICAL:
         clause = elliptical.sub(order, clause)
     bare = unaccented(clause)
-    if not (_MANNER.search(bare) or _LANGUAGE.search(bare)) or not is_whole(clause):
+    outright = bool(_FROM_NOW_ON.search(sentence))
+    if not (outright or _stands(bare, sentence)) or not is_whole(clause):
         return None
-    forbids = re.match(
-        r"(?i)(?:please |por favor,? )?(?:don'?t|do not|no) (?:use|uses|me (?:hables|trates))\b", bare
-    )
-    if not (
-        _FROM_NOW_ON.search(sentence)
-        or ((forbids or _ALWAYS.search(bare)) and not _THIS_ONCE.search(sentence))
-    ):
+    if _GRANT.search(bare) or _GRANT.search(undated(sentence)):
         return None
-    text = _in_english(clause) or _in_spanish(clause)
+    text = spanish.as_a_wish(clause) or english.as_a_wish(clause, outright)
     if text is None or dangles(re.sub(r"\bde (?:usted|t[uú])\b", "", text)):
         return None
-    topic, value = _setting(bare)
-    return Candidate(MemoryKind.FACT, text, evidence, tags=("instruction",), topic=topic, value=value)
+    # "Be brief when I ask about prices" and "Give details when I ask about sizes" both hold.
+    topic, value = (None, None) if names_an_occasion(clause) else _setting(bare)
+    return Candidate(MemoryKind.FACT, text, evidence, tags=(INSTRUCTION,), topic=topic, value=value)
 
 
-def _in_english(clause: str) -> str | None:
-    found = _ENGLISH.fullmatch(spelled_out(clause))
-    if not found or runs_on(re.sub(r"(?i)^(?:always|never|only) |(?:,| and) .*", "", found["wish"])):
-        return None
-    wish = re.sub(r"^keep it\b", "keep answers", found["wish"][0].lower() + found["wish"][1:])
-    wish = their(re.sub(r"\byour ", "", wish))
-    return as_sentence(f"Wants the agent {'not ' if found['denied'] else ''}to {wish}")
-
-
-def _in_spanish(clause: str) -> str | None:
-    found = _SPANISH.fullmatch(unaccented(clause))
-    if not found:
-        return None
-    first = f"{found['adverb'] or ''}{'le ' if found['me'] or found['to_me'] else ''}".lower()
-    rest = re.sub(r"\btus ", "las ", turned(f"x {clause[found.start('rest') :]}")[2:])
-    # "Háblame de usted y responde en frases cortas" has a second order.
-    rest = re.sub(r"(?<= y )(no )?(\w+?)(me)?\b", _second_order, rest)
-    return as_sentence(f"Quiere que el agente {first}{_SUBJUNCTIVES[found['verb'].lower()]} {rest}")
-
-
-def _second_order(found: re.Match[str]) -> str:
-    verb = _SUBJUNCTIVES.get(plain(found[2]))
-    return f"{found[1] or ''}{'le ' if found[3] else ''}{verb}" if verb else found[0]
+def _stands(bare: str, sentence: str) -> bool:
+    """Whether an order that has no "from now on" is meant to last, and is about serving its speaker."""
+    if RECURRING.search(bare):
+        return True
+    lasts = (_FORBIDS.match(bare) or _ALWAYS.search(bare)) and not _THIS_ONCE.search(sentence)
+    return bool(lasts and (is_about_answers(bare) or _TO_THE_USER.search(bare)))
 
 
 def _setting(wish: str) -> tuple[str | None, str | None]:

@@ -24,7 +24,8 @@ class Ages:
     def is_stale(self, row: Memory) -> bool:
         if not row.standing or row.status != MemoryStatus.ACTIVE or row.kind == MemoryKind.TRAJECTORY:
             return False
-        ages = row.kind == MemoryKind.FACT and not row.by_builder  # An ACTIVE commitment is an open one.
+        # An ACTIVE commitment is an open one.
+        ages = row.kind == MemoryKind.FACT and not (row.by_builder or row.essential)
         return row.expired(self.now) or (ages and row.last_seen_at <= self.stale_before)
 
     def is_ripe(self, row: Memory) -> bool:

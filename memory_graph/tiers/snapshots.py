@@ -12,6 +12,7 @@ class SnapshotEntry(Value):
     revision: int
     status: MemoryStatus
     state: CommitmentState | None
+    essential: bool
     is_new: bool
 
 

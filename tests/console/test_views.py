@@ -14,7 +14,7 @@ SPILLS = (
 def test_every_view_is_accessible_and_fits_its_screen(console, violations, api, agent):
     user = agent.user(name="Ana " + "Larga" * 30)
     agent.add_fact("Refunds go only through email.")
-    user.imported("I am allergic to wool.", "I'll send you the map tomorrow.")
+    user.imported("I am allergic to wool. I love sailing.", "I'll send you the map tomorrow.")
     api.do("harvestRun", "agent { id }", agentId=agent.id)
     agent.settle()
     session = user.session()

@@ -18,6 +18,8 @@ TRACE = """text deletedAt erasure { author subject { id } } revisions { text } e
 def spread_everywhere(api, user):
     """A fact that has been injected, echoed, noted, summarised, harvested and edited."""
     user.imported("I live in Quito. I'm allergic to zorblatt.", "Allergic to zorblatt, got it.")
+    [allergy] = user.facts(arguments='text: "zorblatt"')
+    api.do("factUpdate", "fact { id }", id=allergy["id"], input={"essential": False})
     api.do("harvestRun", "agent { id }", agentId=user.agent.id)
     user.agent.settle()
     session = user.session()
@@ -36,7 +38,6 @@ def spread_everywhere(api, user):
         "noteAdd", "note { id }", turnId=turn["id"], text="Is allergic to zorblatt: good.", betterReply="Ok"
     )
     session.end()
-    [allergy] = user.facts(arguments='text: "zorblatt"')
     api.do("factUpdate", "fact { id }", id=allergy["id"], input={"tags": ["zorblatt"]})
     return api.edit(allergy, "Is very allergic to zorblatt.")
 

@@ -27,7 +27,7 @@ def test_one_call_gives_facts_whose_spans_come_from_code(user, model):
             "confidence": "INFERRED",
             "tags": ["home"],
             "extractor": "openai/extractor",
-            "extractorVersion": "facts-2",
+            "extractorVersion": "facts-3",
             "extractedAt": {"quote": "I moved to Quito."},
         }
     ]

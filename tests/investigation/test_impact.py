@@ -50,7 +50,7 @@ def test_each_revision_is_counted_and_listed_with_test_turns_left_out(api, agent
 
 
 def test_a_turn_that_got_only_texts_built_on_it_is_affected(api, user):
-    user.imported("I'm allergic to wool.")
+    user.imported("I love wool.")
     api.do("harvestRun", "agent { id }", agentId=user.agent.id)
     user.agent.settle()
     user.ask("Good morning")

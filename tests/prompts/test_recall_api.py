@@ -25,6 +25,7 @@ PASTIMES = [
 def test_a_relevant_fact_wins_over_newer_irrelevant_ones(serve):
     user = serve(core_tokens=40).agent().user()
     user.imported("I'm allergic to peanuts.", at="2024-01-01T12:00:00Z")
+    user.api.do("factUpdate", "fact { id }", id=user.facts()[0]["id"], input={"essential": False})
     for pastime in PASTIMES:
         user.say(f"I love {pastime}.")
     turn = user.ask("Is there anything I should avoid eating, like peanuts?")

@@ -23,6 +23,11 @@ def portraits(user, selection=PORTRAIT):
     return user.read(f"portraits {{ nodes {{ {selection} }} }}")["portraits"]["nodes"]
 
 
+def unmark_allergy(user):
+    """Lets the user's first fact age like any other."""
+    user.api.do("factUpdate", "fact { id }", id=user.facts()[0]["id"], input={"essential": False})
+
+
 def ago(clock, days):
     return (clock() - timedelta(days)).isoformat()
 
@@ -139,6 +144,7 @@ def test_derived_text_stays_spanish(either, clock, model):
 def test_a_marker_that_was_injected_summarised_and_harvested_is_gone_once_taken_back(either, clock, how):
     user, api = either, either.api
     user.imported("I'm allergic to zorblax.", "No zorblax, then.", "I live in Quito.", at=ago(clock, 400))
+    unmark_allergy(user)
     harvest(user)
     session = user.session()
     turn = session.say("Which jumper suits me?", "The fleece jumper, since it has no zorblax.")
@@ -179,6 +185,7 @@ def test_derived_text_stays_withheld_for_as_long_as_it_cannot_be_rebuilt(modelle
     user = modelled_user
     model.script("extractor", fact("Is allergic to zorblax."), fact("Lives in Quito."))
     user.imported("I'm allergic to zorblax.", "Noted.", "I live in Quito.", at=ago(clock, 400))
+    unmark_allergy(user)
     harvest(user)
     model.usual["writer"] = Reply(status=400)
     user.api.act("factDelete", user.facts()[0])
@@ -199,6 +206,7 @@ def test_a_deletion_during_the_model_call_makes_the_harvest_start_over(modelled_
     user, gate = modelled_user, threading.Event()
     model.script("extractor", fact("Is allergic to zorblax."), fact("Lives in Quito."))
     user.imported("I'm allergic to zorblax.", "Noted.", "I live in Quito.", at=ago(clock, 400))
+    unmark_allergy(user)
     calls = len(model.requests["writer"])
     model.script("writer", lambda request: Reply(json.dumps(write_anything(request)), gate=gate))
     user.api.do("harvestRun", "agent { id }", agentId=user.agent.id)
@@ -274,9 +282,10 @@ def test_two_schedulers_make_one_portrait(serve, clock):
     assert (kinds.count("AGENT_HARVEST"), kinds.count("HARVEST")) == (1, 1)
 
 
-def test_an_allergy_from_the_first_week_is_archived_and_still_recalled_a_year_on(either, clock):
+def test_an_unmarked_allergy_from_the_first_week_is_archived_and_still_recalled_a_year_on(either, clock):
     user, statuses = either, {}
     user.say("I'm allergic to peanuts.")
+    unmark_allergy(user)
     for week in range(1, 53):
         clock.advance(days=7, minutes=1)
         user.api.server.call(keep_schedule)

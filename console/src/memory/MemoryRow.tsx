@@ -1,5 +1,5 @@
-import { type MemoryStateFragment, ReinstateFactDocument } from "#operations";
-import { Pencil, Plus, Trash2, Undo2 } from "lucide-react";
+import { MarkFactDocument, type MemoryStateFragment, ReinstateFactDocument } from "#operations";
+import { Pencil, Plus, Star, StarOff, Trash2, Undo2 } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { change, hasCode } from "../api/client";
 import { EraseButton } from "../erasure/Marks";
@@ -11,7 +11,7 @@ import { Editor, useEditing, type Writing } from "../ui/Editor";
 import { Pill, Prose } from "../ui/Text";
 import { addFact, deleteMemory, restoreMemory, type Revise, reviseFact } from "./changes";
 import { TraceLink } from "./Links";
-import { Since, TextNow, WithheldQuotes } from "./Pills";
+import { EssentialPill, Since, TextNow, WithheldQuotes } from "./Pills";
 import { useWords } from "./words";
 import "./memory.css";
 
@@ -60,7 +60,15 @@ export function Revising({ memory, revise, label, ...rest }: RevisingProps) {
   );
 }
 
-/** Deleting, or the way back from a deletion or a contradiction. */
+function MarkButton({ id, essential }: { id: string; essential: boolean }) {
+  const words = useWords();
+  const toggle = () => change(MarkFactDocument, { id, essential: !essential });
+  return (
+    <ActionButton icon={essential ? StarOff : Star} label={essential ? words.unmark : words.mark} action={toggle} />
+  );
+}
+
+/** Marking, deleting, or the way back from a deletion or a contradiction. */
 export function StandingButtons({ memory }: { memory: MemoryStateFragment }) {
   const words = useWords();
   const common = useCommon();
@@ -70,6 +78,9 @@ export function StandingButtons({ memory }: { memory: MemoryStateFragment }) {
   const reinstate = () => change(ReinstateFactDocument, { id: memory.id });
   return (
     <>
+      {memory.__typename === "Fact" && memory.status !== "CONTRADICTED" && (
+        <MarkButton id={memory.id} essential={memory.essential} />
+      )}
       {memory.status === "CONTRADICTED" && <ActionButton icon={Undo2} label={words.reinstate} action={reinstate} />}
       <ActionButton icon={Trash2} label={common.delete} action={() => deleteMemory(memory)} />
     </>
@@ -112,6 +123,7 @@ export function MemoryRow({ memory, earlier, revise, children }: Props) {
           {children}
           {earlier && <Since memory={memory} revision={earlier.revision} />}
           {!earlier && memory.replacedAt && <Pill>{vocabulary.replaced}</Pill>}
+          {!earlier && <EssentialPill memory={memory} />}
           {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
         </div>
       </div>

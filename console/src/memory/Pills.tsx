@@ -22,6 +22,11 @@ export function StatePill({ state }: { state: CommitmentState }) {
   return <Pill tone={STATE_TONES[state]}>{useVocabulary().state[state]}</Pill>;
 }
 
+export function EssentialPill({ memory }: { memory: MemoryStateFragment }) {
+  const words = useWords();
+  return memory.__typename === "Fact" && memory.essential && <Pill tone="blue">{words.essential}</Pill>;
+}
+
 type Then = { memory: MemoryStateFragment; revision: number | null | undefined };
 
 /** What has become of a memory since an earlier revision of it was sent or recorded. */

@@ -12,7 +12,7 @@ import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { FromTool, TraceLink, TurnLink } from "../memory/Links";
-import { StatePill, StatusPill } from "../memory/Pills";
+import { EssentialPill, StatePill, StatusPill } from "../memory/Pills";
 import { Listed, Loaded } from "../ui/States";
 import { Pill, Prose } from "../ui/Text";
 import { useWords } from "./words";
@@ -39,6 +39,7 @@ function Row({ row }: { row: ShortTermRowFragment }) {
           )}
           {source && <FromTool source={source} />}
           {row.__typename === "Commitment" && <StatePill state={row.state} />}
+          <EssentialPill memory={row} />
           {row.typeLabel && <Pill>{row.typeLabel}</Pill>}
           {row.tags.map((tag) => (
             <span key={tag}>#{tag}</span>
