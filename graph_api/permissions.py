@@ -20,13 +20,13 @@ _TALLY = """
 _DECLARED: dict[KeyRole, dict[str, str]] = {
     KeyRole.END_USER: {
         "Query": "viewer",
-        "Mutation": "sessionStart chat turnRestore",
+        "Mutation": "sessionStart chat turnRestore turnRate",
         "Subscription": "chat",
         "Viewer": "keyId role expiresAt agent user sessions session",
         "Agent": "name",
         "User": "externalId name email timeZone",
         "Session": "number mode externalId startedAt endedAt turns turn turnCount",
-        "Turn": "index at state replacedAt userMessage reply",
+        "Turn": "index at state replacedAt userMessage reply rating",
         "Message": "role text at",
         "ChatEvent": "delta turn",
         "SessionPayload": "session",
@@ -44,7 +44,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Agent": "user pendingJobCount failedJobCount",
         "User": "createdAt revenue agent sessionCount sessions recall",
         "Session": "imported resealedAt channel deletedAt postProcessedAt agent user references",
-        "Turn": "error channel session messages manifest manifests",
+        "Turn": "error channel session messages manifest manifests ratingComment ratedAt",
         "Message": "externalId name toolCalls toolCallId turn",
         "Attachment": "kind mediaType sha256 sent",
         "Manifest": """

@@ -37,6 +37,7 @@ CALL () {
 }
 CALL () { UNWIND $parts AS each MATCH (part:Part {id: each.id}) SET part += each.new }
 CALL () { UNWIND $notes AS each MATCH (note:Note {id: each.id}) SET note += each.new }
+CALL () { UNWIND $turns AS each MATCH (turn:Turn {id: each.id}) SET turn += each.new }
 CALL () { UNWIND $claims AS each MATCH (claim:Claim {id: each.id}) SET claim += each.new }
 CALL () { MATCH (note:Note) WHERE note.id IN $deleted_note_ids DETACH DELETE note }
 CALL () {

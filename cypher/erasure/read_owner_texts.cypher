@@ -34,6 +34,11 @@ RETURN
   } AS notes,
   COLLECT {
     UNWIND sessions AS session
+    MATCH (session)-[:HAS_TURN]->(turn) WHERE turn.rating_comment IS NOT NULL
+    RETURN properties(turn)
+  } AS commented_turns,
+  COLLECT {
+    UNWIND sessions AS session
     MATCH (session)-[:HAS_TURN]->()-[:HAS_CLAIM]->(claim) WHERE claim.erasure_id IS NULL
     RETURN properties(claim)
   } AS claims,

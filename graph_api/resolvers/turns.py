@@ -6,14 +6,16 @@ from typing import Any
 import strawberry
 
 from graph_api.context import Info
+from graph_api.schema.common import or_none
 from graph_api.schema.payloads import Outcome, TurnPayload, mutation, outcome_of
 from graph_api.schema.turn_inputs import TurnCompleteInput, TurnContinueInput, TurnInput
 from graph_api.schema.turns import ChatEvent, Turn
 from memory_graph.access.conversation_rules import check_may_offer_tools
-from memory_graph.conversations import branching, chat, turns
+from memory_graph.conversations import branching, chat, ratings, turns
 from memory_graph.conversations.references import Found
 from memory_graph.model import conversations as records
 from memory_graph.model.calls import OnDelta
+from memory_graph.model.vocabulary import Rating
 
 
 @strawberry.type
@@ -53,6 +55,19 @@ class TurnMutations:
     )
     async def turn_restore(self, info: Info, id: strawberry.ID) -> records.Turn:
         return await branching.restore_turn(info.context.services, id)
+
+    @mutation(
+        TurnPayload,
+        "Rates a reply, in place of any earlier rating and comment. With no rating, removes them.",
+    )
+    async def turn_rate(
+        self,
+        info: Info,
+        id: strawberry.ID,
+        rating: Rating | None = strawberry.UNSET,
+        comment: str | None = strawberry.UNSET,
+    ) -> records.Turn:
+        return await ratings.rate_turn(info.context.services, id, or_none(rating), or_none(comment))
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ _DESCRIPTIONS = {
         "PREPARED awaits `turnComplete`. CALLING awaits the model. AWAITING_TOOLS awaits `chatContinue`. "
         "FAILED has kept its message, and can be retried."
     ),
+    vocabulary.Rating: "A thumbs up or down on a reply.",
     vocabulary.Caller: "Who called the model. Only with RASTRO did Rastro see the call itself.",
     vocabulary.Omission: "Why an item was left out. WITHHELD means that it repeats something that was taken back.",
     vocabulary.ChangeKind: "What happened to a memory.",

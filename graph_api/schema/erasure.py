@@ -16,7 +16,7 @@ class ErasurePreview:
     memory_count: int = described("Facts, commitments and trajectories that lose some or all of their text.")
     derived_count: int = described("Summaries, portraits and digests that are blanked.")
     part_count: int = described("Lines of stored prompts that lose some or all of their text.")
-    note_count: int = described("Notes that are redacted or removed.")
+    note_count: int = described("Notes, and ratings' comments, that are redacted or removed.")
     reference_count: int = described("References that are redacted.")
     also_erased = nodes_field(list[MemoryType], "also_erased_ids", "Other memories that hold the whole text.")
     possible_paraphrases = nodes_field(

@@ -22,7 +22,7 @@ from memory_graph.conversations.notes import read_notes
 from memory_graph.model import conversations as records
 from memory_graph.model.conversations import reply_of
 from memory_graph.model.manifest import Manifest
-from memory_graph.model.vocabulary import Channel, Role, TurnState
+from memory_graph.model.vocabulary import Channel, Rating, Role, TurnState
 from memory_graph.queue.reports import latest_extractions
 from memory_graph.traces.injections import read_manifests
 from memory_graph.traces.sources import read_claims, read_extracted
@@ -60,6 +60,9 @@ class Turn(Node):
     replaced_at: datetime | None = described(
         "When a regeneration, an edit or another branch replaced it. It then reaches no prompt, and teaches nothing."
     )
+    rating: Rating | None = described("What `turnRate` last said of its reply. It never reaches any model.")
+    rating_comment: str | None = described("The comment that came with that rating.")
+    rated_at: datetime | None = described("When it was given that rating.")
     why_not: object = why_not_field()
     diff: object = diff_field()
     session = node_field(SessionType, "session_id", "The session that it is part of.")

@@ -46,6 +46,7 @@ class _ContentErasure:
         self._derived()
         self._parts()
         self._references_and_notes()
+        self._rating_comments()
         self._claims()
         self._plan.drop_tags([tag for tag in self._texts.tags if self._target.giveaways(tag)])
 
@@ -185,6 +186,13 @@ class _ContentErasure:
             )
             if (text, better) != (note.text, note.better_reply):
                 self._plan.rewrite_note(note, text=text, better_reply=better)
+
+    def _rating_comments(self) -> None:
+        """Removes each comment that may state it, in whatever words. The rating stays."""
+        for turn in self._texts.commented_turns:
+            comment = turn.rating_comment or ""
+            if self._target.giveaways(comment) or self._target.may_be_stated_by(comment):
+                self._plan.delete_rating_comment(turn)
 
     def _claims(self) -> None:
         """Blanks each claim that gave it or may state it, and whatever else was made of its words and not kept."""

@@ -27,6 +27,8 @@ def erase_everything(plan: Plan) -> None:
         plan.rewrite_reference(reference, name=ERASED, kind=ERASED, locator=ERASED)
     for note in texts.notes:
         plan.delete_note(note)
+    for turn in texts.commented_turns:
+        plan.delete_rating_comment(turn)
     for claim in texts.claims:
         plan.blank_claim(claim)
     plan.close_owner()

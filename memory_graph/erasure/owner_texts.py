@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memory_graph.model.base import surviving
 from memory_graph.model.claims import Claim
-from memory_graph.model.conversations import Message, Reference, Session
+from memory_graph.model.conversations import Message, Reference, Session, Turn
 from memory_graph.model.derived import Derived, parse_derived
 from memory_graph.model.memories import Memory, Note, Revision
 from memory_graph.model.parts import Part
@@ -31,6 +31,8 @@ class OwnerTexts:
     parts: list[Part]
     references: list[Reference]
     notes: list[Note]
+    commented_turns: list[Turn]
+    """Those whose rating has a comment."""
     claims: list[Claim]
     """Those that no erasure has blanked yet."""
     tags: list[str]
@@ -53,6 +55,7 @@ async def read_owner_texts(runner: Runner, owner_id: str) -> OwnerTexts:
         parts=[Part.model_validate(each) for each in row["parts"]],
         references=[Reference.model_validate(each) for each in row["references"]],
         notes=list(surviving(Note.model_validate, row["notes"])),
+        commented_turns=[Turn.model_validate(each) for each in row["commented_turns"]],
         claims=[Claim.model_validate(each) for each in row["claims"]],
         tags=row["tags"],
     )

@@ -9,7 +9,7 @@ from memory_graph.erasure.owner_texts import OwnedRevision, OwnerTexts
 from memory_graph.memories.upkeep import rewrite_job
 from memory_graph.model.base import Record
 from memory_graph.model.claims import Claim
-from memory_graph.model.conversations import Reference, Session
+from memory_graph.model.conversations import Reference, Session, Turn
 from memory_graph.model.derived import Derived, Portrait, SessionSummary
 from memory_graph.model.erasures import ERASED, MOST_LISTED, Erasure, Tally
 from memory_graph.model.ids import kind_of
@@ -35,6 +35,7 @@ class Plan:
             "items": [],
             "parts": [],
             "notes": [],
+            "turns": [],
             "claims": [],
             "revisions": [],
         }
@@ -133,6 +134,10 @@ class Plan:
 
     def delete_note(self, note: Note) -> None:
         self._deleted_note_ids.append(note.id)
+        self._counts["note"] += 1
+
+    def delete_rating_comment(self, turn: Turn) -> None:
+        self._edit("turns", turn, rating_comment=None)
         self._counts["note"] += 1
 
     def close_owner(self) -> None:

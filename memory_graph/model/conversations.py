@@ -10,7 +10,15 @@ from zoneinfo import ZoneInfo
 
 from memory_graph.model.base import Moment, Record
 from memory_graph.model.erasures import MASK
-from memory_graph.model.vocabulary import Channel, PersonalKind, ReviewState, Role, SessionMode, TurnState
+from memory_graph.model.vocabulary import (
+    Channel,
+    PersonalKind,
+    Rating,
+    ReviewState,
+    Role,
+    SessionMode,
+    TurnState,
+)
 
 
 class Erasable(Record):
@@ -115,7 +123,7 @@ def _read_forks(forks: tuple[str, ...]) -> dict[int, Place]:
 
 
 class Turn(Record):
-    joined = frozenset({"replaced_at"})
+    joined = frozenset({"replaced_at", "rating", "rating_comment", "rated_at"})
 
     owner_id: str
     session_id: str
@@ -133,6 +141,10 @@ class Turn(Record):
     error: str | None = None
     replaced_at: Moment | None = None
     """Written only when a branch is taken, which may be while the turn is still growing."""
+    rating: Rating | None = None
+    """Written only by `rate_turn`, as the next two are."""
+    rating_comment: str | None = None
+    rated_at: Moment | None = None
 
     @property
     def place(self) -> Place:

@@ -75,6 +75,11 @@ class TurnState(StrEnum):
     FAILED = "FAILED"
 
 
+class Rating(StrEnum):
+    UP = "UP"
+    DOWN = "DOWN"
+
+
 class Caller(StrEnum):
     """Who called the model with a prompt."""
 

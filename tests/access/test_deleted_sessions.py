@@ -20,6 +20,10 @@ ROUTES = {
         "Mutation",
         "turnRestore",
     ): f"mutation ($turnId: ID!) {{ turnRestore(id: $turnId) {{ turn {{ {SAID} }} }} }}",
+    (
+        "Mutation",
+        "turnRate",
+    ): f"mutation ($turnId: ID!) {{ turnRate(id: $turnId, rating: UP) {{ turn {{ {SAID} }} }} }}",
     ("Subscription", "chat"): f"subscription ($turn: TurnInput!) {{ {CHAT} }}",
 }
 

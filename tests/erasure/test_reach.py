@@ -138,7 +138,8 @@ def use_everything(api, model, folder):
     old, new = ana.add_fact("Rides a tandem."), ana.add_fact("Rides a unicycle.")
     api.server.call(change_memories, ana.id, lambda draft: flag(draft, new["id"], "Only one?", old["id"]))
     session = ana.session()
-    session.chat("Any bells?", idempotencyKey="once")
+    turn = session.chat("Any bells?", idempotencyKey="once")
+    api.do("turnRate", "turn { id }", id=turn["id"], rating="DOWN", comment="Too curt.")
     model.script("chat", Reply(status=500))
     api.refusal("chat", input=session.input("Any lights?"))
     said = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Any locks?"}]
