@@ -14,6 +14,7 @@ _DESCRIPTIONS = {
     ),
     vocabulary.Verdict: (
         "Whether a turn received a memory, and if not, why. WITHHELD: it held something taken back or forbidden. "
+        "REPEATED: it says only what facts or commitments say. "
         "IN_DIGEST: only a digest stood for it. NOT_IN_USE: a summary, portrait or digest that was not the one "
         "for that turn. OUT_OF_SCOPE: the session does not read that memory. NO_MANIFEST: no prompt was recorded."
     ),
@@ -32,7 +33,10 @@ _DESCRIPTIONS = {
     ),
     vocabulary.Rating: "A thumbs up or down on a reply.",
     vocabulary.Caller: "Who called the model. Only with RASTRO did Rastro see the call itself.",
-    vocabulary.Omission: "Why an item was left out. WITHHELD means that it repeats something that was taken back.",
+    vocabulary.Omission: (
+        "Why an item was left out. WITHHELD: it repeats something that was taken back. REPEATED: it says only what "
+        "facts or commitments say."
+    ),
     vocabulary.ChangeKind: "What happened to a memory.",
     vocabulary.ReviewKind: (
         "Held back from prompts: QUARANTINE seems to give the model orders, CONFLICT contradicts a builder, and "

@@ -163,6 +163,10 @@ def _recorded(item_id: str, detail: Detail) -> Explanation | None:
         return Explanation(Verdict.WITHHELD, why, withheld.score)
     if not records:
         return None
+    if records[-1].reason == Omission.REPEATED:
+        return Explanation(
+            Verdict.REPEATED, "It only quotes what facts or commitments say, which are sent for themselves."
+        )
     reason, score = records[-1].reason, records[-1].score
     if score is None:
         return Explanation(Verdict.OVER_BUDGET, "Its layer's share of the budget was full.")

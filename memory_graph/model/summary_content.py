@@ -1,12 +1,35 @@
 """The structure of a session's summary. It is also the shape of a model's reply, so it forgives a little."""
 
+import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator
 
 from memory_graph.model.vocabulary import Priority
 from memory_graph.text.replies import listed
+
+SPEAKERS = {"en": ("User", "Assistant"), "es": ("Usuario", "Asistente")}
+"""What opens each quote in the prose of a summary that the rules wrote."""
+
+_SPEAKER = re.compile(rf"(?:^| )({'|'.join(name for pair in SPEAKERS.values() for name in pair)}): ")
+
+
+class Quote(NamedTuple):
+    speaker: str
+    text: str
+
+    @property
+    def by_user(self) -> bool:
+        return all(self.speaker != assistant for _, assistant in SPEAKERS.values())
+
+    def __str__(self) -> str:
+        return f"{self.speaker}: {self.text}" if self.speaker else self.text
+
+
+def quotes_in(prose: str) -> list[Quote]:
+    pieces = ["", *_SPEAKER.split(prose)]
+    return [Quote(*each) for each in zip(pieces[::2], pieces[1::2], strict=True) if each[1]]
 
 
 def _priority(value: Any) -> Priority:

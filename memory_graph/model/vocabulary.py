@@ -93,6 +93,7 @@ class Omission(StrEnum):
     RANKED_LOW = "RANKED_LOW"
     OVER_BUDGET = "OVER_BUDGET"
     WITHHELD = "WITHHELD"
+    REPEATED = "REPEATED"
 
 
 class ChangeKind(StrEnum):
@@ -230,6 +231,7 @@ class Verdict(StrEnum):
     RANKED_LOW = "RANKED_LOW"
     ERASED = "ERASED"
     WITHHELD = "WITHHELD"
+    REPEATED = "REPEATED"
     IN_DIGEST = "IN_DIGEST"
     NOT_IN_USE = "NOT_IN_USE"
     OUT_OF_SCOPE = "OUT_OF_SCOPE"

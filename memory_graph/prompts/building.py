@@ -11,13 +11,14 @@ from memory_graph.model.conversations import Agent, Message, Place, Session
 from memory_graph.model.lines import day, frame_line
 from memory_graph.model.parts import Line
 from memory_graph.model.vectors import unpack_vectors
-from memory_graph.model.vocabulary import Channel, Layer, SessionMode
+from memory_graph.model.vocabulary import Channel, Layer, Omission, SessionMode
 from memory_graph.prompts import layers, long_term
 from memory_graph.prompts.alternating import Joined, alternating
 from memory_graph.prompts.candidates import candidates, query_for
 from memory_graph.prompts.instructions import MEMORY_RULE, training_rule
 from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Section
+from memory_graph.prompts.repeats import Stated
 from memory_graph.prompts.resent import given_history
 from memory_graph.prompts.transcript import (
     MESSAGE_OVERHEAD,
@@ -168,15 +169,18 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
         block_0.room = rooms[Layer.BLOCK_0]
         long_term.add_portrait(block_0, memory, screen)
         layers.fill_block_0(block_0, memory, screen, now, core_facts)
+    stated = Stated(memory, (choice.line.item_id for choice in block_0.chosen))
+    if not inputs.only_recalls:
         sections[Layer.SESSION_SUMMARY] = long_term.fill_summaries(
-            memory, screen, session.id, rooms[Layer.SESSION_SUMMARY]
+            memory, screen, session.id, rooms[Layer.SESSION_SUMMARY], stated
         )
     sent = {choice.line.item_id for section in sections.values() for choice in section.chosen}
+    sent |= {each.item_id for each in block_0.omitted if each.reason == Omission.REPEATED}
     sent |= {each.id for each in chain(transcript.replayed, inputs.turn, *inputs.resent)}
     # Turns that have scrolled out of the transcript can be recalled like any others.
     ranking = rank(memory.index, query, None if compacted or transcript.omitted_turn_count else session.id)
     found = candidates(memory, ranking, now, screen, sent)
-    sections[Layer.RECALLED] = layers.fill_recalled(found, ranking.cut_off, rooms[Layer.RECALLED])
+    sections[Layer.RECALLED] = layers.fill_recalled(found, ranking.cut_off, rooms[Layer.RECALLED], stated)
     return _lay_out(inputs, sections, transcript, ranking.cut_off)
 
 

@@ -1,6 +1,6 @@
 """Fills each layer of a prompt, up to its share of the budget."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -10,8 +10,9 @@ from memory_graph.model.lines import memory_line, reference_line
 from memory_graph.model.manifest import Omitted, rounded
 from memory_graph.model.memories import Memory
 from memory_graph.model.parts import Line
-from memory_graph.model.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Omission
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Omission, Provenance
 from memory_graph.prompts.candidates import Recalled
+from memory_graph.prompts.repeats import Stated
 from memory_graph.rules.essential import bears_on_safety
 from memory_graph.safety.screen import Screen
 
@@ -44,6 +45,18 @@ class Section:
         self.chosen.append(choice)
         return True
 
+    def drop_repeats(self, stated: Stated, message_ids: Container[str]) -> None:
+        """Takes out the excerpts of these messages that say no more than the facts and commitments in the prompt."""
+        excerpts = (each for each in self.chosen if each.line.item_id in message_ids)
+        for choice in [each for each in excerpts if _only_repeats(each.line, stated)]:
+            self.chosen.remove(choice)
+            self.tokens -= choice.line.tokens
+            self.omitted.append(Omitted(choice.line.item_id, Omission.REPEATED))
+
+
+def _only_repeats(line: Line, stated: Stated) -> bool:
+    return stated.repeats(line.text, line.item_id)
+
 
 def fill_essential(memory: WorkingSet, screen: Screen, now: datetime, room: int) -> Section:
     """Fills in the essential facts, and notes every one that is left out.
@@ -70,6 +83,9 @@ def fill_block_0(section: Section, memory: WorkingSet, screen: Screen, now: date
         for row in wanted:
             if screen.forbids(row):
                 section.omitted.append(Omitted(row.id, Omission.WITHHELD))
+            elif row.kind == MemoryKind.TRAJECTORY and row.provenance == Provenance.RULE_EXTRACTED:
+                # With no model it is a few facts strung together, each of which can be sent for itself.
+                section.omitted.append(Omitted(row.id, Omission.REPEATED))
             elif not section.offer(choice_of(screen.shown(row), memory)):
                 section.omitted.append(Omitted(row.id, Omission.OVER_BUDGET))
                 if (overflows := overflows + 1) == _OVERFLOWS_BEFORE_FULL:
@@ -96,7 +112,7 @@ def choice_of(row: Memory, working_set: WorkingSet) -> Choice:
     return Choice(memory_line(row, working_set.zone), row.revision)
 
 
-def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int) -> Section:
+def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int, stated: Stated) -> Section:
     """Fills in the best candidates that clear the cut-off and fit, and notes the nearest misses."""
     section, misses = Section(room), 0
     for each in found:
@@ -105,9 +121,16 @@ def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int) -> Secti
             if each.score > 0:
                 section.omitted.append(Omitted(each.item.id, Omission.WITHHELD, score))
             continue
+        if each.score >= cut_off and _only_repeats(each.line, stated):
+            section.omitted.append(Omitted(each.item.id, Omission.REPEATED))
+            continue
         revision = each.item.revision if isinstance(each.item, Memory) else None
         still_filling = each.score >= cut_off and misses < _OVERFLOWS_BEFORE_FULL
-        if not (still_filling and section.offer(Choice(each.line, revision, score, each.signals))):
+        if still_filling and section.offer(Choice(each.line, revision, score, each.signals)):
+            if isinstance(each.item, Memory):
+                stated.add(each.item.id)
+                section.drop_repeats(stated, {source.message_id for source in each.item.sources})
+        else:
             reason = Omission.OVER_BUDGET if each.score >= cut_off else Omission.RANKED_LOW
             section.omitted.append(Omitted(each.item.id, reason, score))
             misses += 1

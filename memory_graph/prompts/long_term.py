@@ -1,15 +1,20 @@
 """Derived text in a prompt. Whatever may hold content that was taken back is withheld until it is rewritten."""
 
 from memory_graph.cache.working_set import WorkingSet
-from memory_graph.model.derived import Derived
+from memory_graph.model.derived import Derived, SessionSummary
 from memory_graph.model.lines import day, derived_line
 from memory_graph.model.manifest import Omitted
 from memory_graph.model.parts import Line
+from memory_graph.model.summary_content import quotes_in
 from memory_graph.model.vocabulary import Omission
 from memory_graph.prompts.layers import Choice, Section
+from memory_graph.prompts.repeats import Stated
 from memory_graph.safety.screen import Screen
+from memory_graph.settings import RULES
+from memory_graph.text.tokens import as_many_as_fit, count_tokens
 
 _EARLIER_SESSIONS = 3
+_QUOTED_TOKENS = 50
 
 
 def add_portrait(section: Section, memory: WorkingSet, screen: Screen) -> None:
@@ -17,14 +22,35 @@ def add_portrait(section: Section, memory: WorkingSet, screen: Screen) -> None:
         _offer(section, screen, portrait, derived_line(portrait, "portrait"))
 
 
-def fill_summaries(memory: WorkingSet, screen: Screen, session_id: str, room: int) -> Section:
+def fill_summaries(memory: WorkingSet, screen: Screen, session_id: str, room: int, stated: Stated) -> Section:
     """Fills in the summaries of the latest sessions that have ended, latest first."""
     section = Section(room)
     earlier = (each for each in memory.ended_summaries() if each.session_id != session_id and each.text)
     for summary, _ in zip(earlier, range(_EARLIER_SESSIONS), strict=False):
         started_at = memory.sessions[summary.session_id].started_at
-        _offer(section, screen, summary, derived_line(summary, day(started_at, memory.zone)))
+        text = _briefly(summary, stated) if summary.writer == RULES else summary.text
+        if text or screen.outdates(summary.full_text, summary.basis):
+            _offer(section, screen, summary, derived_line(summary, day(started_at, memory.zone), text))
+        else:
+            section.omitted.append(Omitted(summary.id, Omission.REPEATED))
     return section
+
+
+def _briefly(summary: SessionSummary, stated: Stated) -> str:
+    """Returns enough of a summary made of quotes to tell what its session was about. The rest can be recalled.
+
+    A quote that only repeats a fact goes, with the reply to it. If the rest is long, the user's first words stay.
+    """
+    quotes, skipping = [], False
+    for quote in quotes_in(summary.text):
+        repeats = stated.repeats(quote.text, summary.session_id)
+        if not (repeats or (skipping and not quote.by_user)):
+            quotes.append(quote)
+        skipping = repeats and quote.by_user
+    if count_tokens(whole := " ".join(map(str, quotes))) <= _QUOTED_TOKENS:
+        return whole
+    first, *others = map(str, [each for each in quotes if each.by_user] or quotes)
+    return " ".join([first, *as_many_as_fit(others, _QUOTED_TOKENS - count_tokens(first))])
 
 
 def fill_compaction(

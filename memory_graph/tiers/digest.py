@@ -13,8 +13,8 @@ from memory_graph.queue.lanes import Attempt
 from memory_graph.services import Services
 from memory_graph.text.language import language_of
 from memory_graph.text.terms import fold, terms
-from memory_graph.text.tokens import count_tokens
-from memory_graph.tiers.writing import WritingContext, as_many_as_fit, is_withheld
+from memory_graph.text.tokens import as_many_as_fit, count_tokens
+from memory_graph.tiers.writing import WritingContext, is_withheld
 from memory_graph.traces.injections import KnowledgeDelivery
 
 INSTRUCTIONS = """\

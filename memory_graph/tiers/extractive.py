@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from memory_graph.model.memories import Memory
-from memory_graph.model.summary_content import KeyEvent, OpenThread, SummaryContent, UserProfile
+from memory_graph.model.summary_content import SPEAKERS, KeyEvent, OpenThread, SummaryContent, UserProfile
 from memory_graph.model.vocabulary import CommitmentState, MemoryKind, Priority
 from memory_graph.text.cues import is_small_talk, plain_words
 from memory_graph.text.language import language_of
@@ -15,7 +15,6 @@ from memory_graph.tiers.material import TurnMaterial
 _MOST_EVENTS = 8
 _EVENTS_IN_PROSE = 3
 _LONGEST_QUOTE = 200
-_LABELS = {"en": ("User", "Assistant"), "es": ("Usuario", "Asistente")}
 _GOAL = re.compile(
     r"\b(?:I (?:want|need|plan|hope)|I['’]d like|looking for|trying to|quiero|quisiera|necesito|busco|me gustaría)\b",
     re.IGNORECASE,
@@ -29,7 +28,7 @@ def summarise_by_rules(
     events = [*(so_far.key_events if so_far else ()), *filter(None, map(_event, material))]
     goals = [s for turn in material for s in _sentences(turn, "user") if _GOAL.search(s)]
     goals = [*(so_far.user_profile.stated_goals if so_far else ()), *goals]
-    user, assistant = _LABELS[language_of(" ".join(event.summary for event in events))]
+    user, assistant = SPEAKERS[language_of(" ".join(event.summary for event in events))]
     lines = (
         f"{user}: {event.summary}" + (f" {assistant}: {event.outcome}" if event.outcome else "")
         for event in _most_telling(events, _EVENTS_IN_PROSE)

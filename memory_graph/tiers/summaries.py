@@ -9,9 +9,10 @@ from memory_graph.model.summary_content import KeyEvent, OpenThread, SummaryCont
 from memory_graph.prompts.transcript import fill_transcript
 from memory_graph.queue.lanes import Attempt
 from memory_graph.store.nodes import require
+from memory_graph.text.tokens import as_many_as_fit
 from memory_graph.tiers.extractive import summarise_by_rules
 from memory_graph.tiers.material import read_material
-from memory_graph.tiers.writing import WritingContext, as_many_as_fit
+from memory_graph.tiers.writing import WritingContext
 
 INSTRUCTIONS = """\
 Summarise a conversation between a user and an assistant. "material" holds its turns, and "so_far" your summary \

@@ -22,7 +22,7 @@ from memory_graph.store.database import Runner
 from memory_graph.store.nodes import read_nodes, require
 from memory_graph.text.language import language_of
 from memory_graph.text.sentences import split_sentences
-from memory_graph.text.tokens import count_tokens
+from memory_graph.text.tokens import as_many_as_fit, count_tokens
 
 T = TypeVar("T")
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -167,15 +167,6 @@ def pieces(items: Iterable[T], room: int, size: Callable[[T], int]) -> Iterator[
         used += size(item)
     if piece:
         yield piece
-
-
-def as_many_as_fit(texts: Iterable[str], tokens: int) -> list[str]:
-    kept = []
-    for text in texts:
-        if (cost := count_tokens(f"{text} ")) <= tokens:
-            kept.append(text)
-            tokens -= cost
-    return kept
 
 
 def _strings(value: Any) -> Iterator[str]:

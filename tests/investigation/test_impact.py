@@ -62,7 +62,7 @@ def test_a_turn_that_got_only_texts_built_on_it_is_affected(api, user):
     assert found["impact"]["turns"]["nodes"] == [
         {
             "revisions": [1],
-            "through": [{"__typename": each} for each in ("Portrait", "SessionSummary", "Trajectory")],
+            "through": [{"__typename": each} for each in ("Portrait", "SessionSummary")],
         }
     ]
 

@@ -119,7 +119,8 @@ def test_a_deleted_fact_leaves_prompts_keeps_its_trace_and_can_be_restored(api, 
     assert api.refusal("factUpdate", id=lima["id"], input={"tags": ["x"]})["code"] == "CONFLICT"
 
     assert api.act("factRestore", lima)["deletedAt"] is None
-    assert {"Lives in Lima.", "I live in Lima."} <= set(injected(user.ask("Do I live in Lima?")))
+    assert injected(user.ask("Do I live in Lima?"), kind="Fact") == ["Lives in Lima."]
+    assert "I live in Lima." in user.recall("Do I live in Lima?")
 
 
 def test_a_fact_restored_after_the_user_moved_comes_back_as_history(api, user, lima):

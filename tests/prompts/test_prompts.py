@@ -5,7 +5,9 @@ from tests.support.seeding import seed_facts
 
 
 def test_layers_come_stable_first_and_the_manifest_lists_each_item(api, user):
-    user.imported("I live in Quito.", "I'll email you the tent catalogue tomorrow.")
+    promise = "I'll email you the tent catalogue tomorrow."
+    user.imported("I live in Quito.", promise, "The last tent catalogue never arrived.")
+    api.do("trajectoryEdit", "trajectory { id }", userId=user.id, text="Is taking up camping.")
     session = user.session()
     session.say("Hello", "Hi.")
     turn = session.prepare("Where is the tent catalogue?")

@@ -152,7 +152,8 @@ def test_a_marker_that_was_injected_summarised_and_harvested_is_gone_once_taken_
     kinds = {
         each["item"]["__typename"] for each in turn["manifest"]["injections"] if "zorblax" in each["text"]
     }
-    assert {"Portrait", "SessionSummary", "Trajectory"} <= kinds
+    by_model = user.read("trajectory { provenance }")["trajectory"]["provenance"] != "RULE_EXTRACTED"
+    assert ({"Portrait", "SessionSummary"} <= kinds, "Trajectory" in kinds) == (True, by_model)
 
     marked = user.facts()[0]
     if how == "delete":

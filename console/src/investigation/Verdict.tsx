@@ -23,6 +23,7 @@ const TONES: Record<VerdictName, Tone> = {
   QUARANTINED: "red",
   WITHHELD: "red",
   NOT_LEARNED_YET: "blue",
+  REPEATED: "grey",
   NOT_IN_USE: "grey",
   OUT_OF_SCOPE: "grey",
   NO_MANIFEST: "grey",

@@ -18,6 +18,7 @@ export const useWords = defineWords({
       verdicts: {
         INJECTED: "It was sent",
         IN_DIGEST: "Sent through the digest",
+        REPEATED: "Said already",
         RANKED_LOW: "Ranked too low",
         OVER_BUDGET: "Out of budget",
         DELETED: "Deleted by then",
@@ -88,6 +89,7 @@ export const useWords = defineWords({
       verdicts: {
         INJECTED: "Sí se envió",
         IN_DIGEST: "Enviado en el compendio",
+        REPEATED: "Ya dicho",
         RANKED_LOW: "Puntuación baja",
         OVER_BUDGET: "No cabía",
         DELETED: "Ya estaba eliminado",

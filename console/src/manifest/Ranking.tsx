@@ -6,7 +6,7 @@ import { Pill } from "../ui/Text";
 import { ItemRow, textOf } from "./ItemRow";
 import { useWords } from "./words";
 
-const REASON_TONES = { RANKED_LOW: "grey", OVER_BUDGET: "amber", WITHHELD: "red" } as const;
+const REASON_TONES = { RANKED_LOW: "grey", OVER_BUDGET: "amber", WITHHELD: "red", REPEATED: "grey" } as const;
 
 function Score({ score }: { score: number | null | undefined }) {
   const format = useFormat();

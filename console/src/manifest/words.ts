@@ -34,7 +34,7 @@ export const useWords = defineWords({
     nearMisses: "Near misses",
     exclusions: "Kept out",
     asItReadsNow: "As they read now",
-    reasons: { RANKED_LOW: "Ranked too low", OVER_BUDGET: "Out of budget", WITHHELD: "Withheld" },
+    reasons: { RANKED_LOW: "Ranked too low", OVER_BUDGET: "Out of budget", WITHHELD: "Withheld", REPEATED: "Said already" },
     signals: {
       similarity: "Similar meaning",
       keywords: "Shared words",
@@ -99,7 +99,7 @@ export const useWords = defineWords({
     nearMisses: "Se quedaron cerca",
     exclusions: "Excluidos",
     asItReadsNow: "Con su texto actual",
-    reasons: { RANKED_LOW: "Puntuación baja", OVER_BUDGET: "No cabía", WITHHELD: "Retenido" },
+    reasons: { RANKED_LOW: "Puntuación baja", OVER_BUDGET: "No cabía", WITHHELD: "Retenido", REPEATED: "Ya dicho" },
     signals: {
       similarity: "Significado parecido",
       keywords: "Palabras en común",
