@@ -9,9 +9,9 @@ _MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expir
 _MEMORY_IN_DEPTH = """
     deletedAt erasure quarantined quarantineReason typeLabel extractor extractorVersion portraits summaries
     digests user extractedAt sources revisions history injections receivingSessions impact withheldQuotes
-    unfinishedErasure replacedAt
+    unfinishedErasure replacedAt uses
 """
-_DERIVED = "text current createdAt writer injections receivingSessions sources withheld erasure"
+_DERIVED = "text current createdAt writer injections receivingSessions sources withheld erasure uses"
 _TALLY = """
     sessionCount messageCount memoryCount derivedCount partCount noteCount referenceCount alsoErased
     possibleParaphrases
@@ -44,7 +44,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Agent": "user pendingJobCount failedJobCount",
         "User": "createdAt revenue agent sessionCount sessions recall",
         "Session": "imported resealedAt channel deletedAt postProcessedAt agent user references",
-        "Turn": "error channel session messages manifest manifests ratingComment ratedAt",
+        "Turn": "error channel session messages manifest manifests ratingComment ratedAt uses usesMethod",
         "Message": "externalId name toolCalls toolCallId turn",
         "Attachment": "kind mediaType sha256 sent",
         "Manifest": """
@@ -53,6 +53,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             l3 l5 omittedTurnCount tokenShares
         """,
         "Injection": "layer text label revision rank score turn item signals",
+        "Use": "item turn relation start end quote score method revision sentText",
         "RecallHit": "text score item signals messages",
         "Memory": _MEMORY,
         "Fact": _MEMORY,
@@ -75,7 +76,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
     KeyRole.BUILDER: {
         "Query": "node agents fact apiKeys erasurePreview",
         "Mutation": """
-            agentUpdate agentReextract harvestRun jobRerun jobRerunAll sessionDelete sessionReprocess
+            agentUpdate agentReextract agentFindUses harvestRun jobRerun jobRerunAll sessionDelete sessionReprocess
             factAdd factEdit factUpdate factDelete factRestore factReinstate factErase trajectoryEdit
             commitmentUpdate commitmentDelete commitmentRestore commitmentErase userErase
             turnReplay turnAttribute noteAdd noteDelete reviewRelease reviewKeep reviewDismiss claimAccept claimDismiss
@@ -83,7 +84,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Subscription": "memoryChanged jobsChanged",
         "Agent": """
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
-            trustedTools
+            trustedTools findsUses
             erasures knowledge users digest reviews notes jobs jobTotals reextractionEstimate turnCount chatModel
             deliveries memoryHealth unfinishedErasure
         """,
@@ -93,7 +94,8 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         """,
         "Session": "summary snapshot verify erasure",
         "Turn": "extracted claims notes extraction whyNot diff",
-        "Message": "quarantined erasure mayRepeatErased",
+        "Message": "quarantined erasure mayRepeatErased uses",
+        "Reference": "uses",
         "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions",
         "Memory": _MEMORY_IN_DEPTH,
         "Fact": f"{_MEMORY_IN_DEPTH} notedByAgent supersededBy",

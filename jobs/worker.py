@@ -26,7 +26,7 @@ async def working(brokers: Brokers, services: Services) -> AsyncIterator[None]:
     async def run(lane: Wakeup) -> None:
         brokers.received(lane)
         if not stopping:
-            await services.detach(run_job(services, lane.owner_id))
+            await services.detach(run_job(services, lane))
 
     def actor(queue: Queue, owner_id: str) -> None:
         # The database's and the model's clients belong to this process's one event loop.
@@ -35,7 +35,7 @@ async def working(brokers: Brokers, services: Services) -> AsyncIterator[None]:
 
     live = services.settings.job_threads
     workers = []
-    for queue, threads in ((Queue.LIVE, live), (Queue.BULK, max(1, live // 2))):
+    for queue, threads in ((Queue.LIVE, live), (Queue.BULK, max(1, live // 2)), (Queue.USES, 1)):
         broker = brokers.of[queue]
         dramatiq.actor(actor_name=ACTOR, queue_name=queue.value, broker=broker)(partial(actor, queue))
         workers.append(dramatiq.Worker(broker, worker_threads=threads, worker_timeout=_POLL_MS))

@@ -23,6 +23,21 @@ SET erasure.session_count = erasure.session_count + $tally.session_count,
       erasure.paraphrase_ids + [id IN $tally.paraphrase_ids[..$most_listed] WHERE NOT id IN erasure.paraphrase_ids]
     )[..$most_listed]
 WITH counter
+// A use goes when its item loses words, or when its own words in the reply do.
+CALL () {
+  UNWIND [each IN $items WHERE each.new.text IS NOT NULL OR each.new.locator IS NOT NULL] AS each
+  MATCH (item:Item {id: each.id})
+  CALL (item, each) {
+    MATCH (item)-[use:USED_IN]->() RETURN use
+    UNION ALL
+    MATCH (item {role: 'ASSISTANT'})<-[:HAS_MESSAGE]-()<-[use:USED_IN]-()
+    WHERE item.tool_calls_json IS NULL
+      AND substring(item.text, use.start, use.end - use.start) <> substring(each.new.text, use.start, use.end - use.start)
+    RETURN use
+  }
+  WITH collect(DISTINCT use) AS uses
+  FOREACH (use IN uses | DELETE use)
+}
 CALL (counter) {
   UNWIND $items AS each
   MATCH (item:Item {id: each.id})

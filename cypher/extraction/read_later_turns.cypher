@@ -4,7 +4,7 @@ WHERE session.last_active_at >= $opening.at AND session.mode = 'LIVE' AND sessio
 MATCH (session)-[:HAS_TURN]->(turn)
 WHERE turn.id <> $opening.turn_id AND coalesce(turn.id IN $among, true) AND turn.replaced_at IS NULL
   AND (turn.state = 'COMPLETED' OR session.ended_at IS NOT NULL) AND coalesce(turn.channel, '') <> 'MCP'
-  AND NOT EXISTS { MATCH (job:Job {subject_id: turn.id}) WHERE job.state <> 'DONE' }
+  AND NOT EXISTS { MATCH (job:Job {subject_id: turn.id, kind: 'EXTRACTION'}) WHERE job.state <> 'DONE' }
 WITH turn, [
   (turn)-[:HAS_MESSAGE]->(said)
   WHERE said.role <> 'TOOL' AND (said.at > $opening.at OR (said.at = $opening.at AND said.id > $opening.id))

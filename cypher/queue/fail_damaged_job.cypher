@@ -1,6 +1,6 @@
-// Fails a job that was just leased and cannot be read, and frees its lane.
+// Fails a job that was just leased and cannot be read, and frees its lane if it held it.
 MATCH (counter:Counter {owner_id: $owner_id})
-SET counter.busy_until = null
+SET counter.busy_until = CASE WHEN $place >= '2' THEN counter.busy_until END
 WITH counter
 MATCH (job:Job {owner_id: $owner_id, place: $place})
 SET job += {

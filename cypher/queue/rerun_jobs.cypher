@@ -8,6 +8,6 @@ REMOVE job.lock
 WITH job WHERE job.state = 'FAILED'
 SET job += {
   state: 'QUEUED', excused: job.attempts, error: null, failed_at: null,
-  due_at: datetime.realtime(), place: CASE job.queue WHEN 'live' THEN '0' ELSE '1' END + job.id
+  due_at: datetime.realtime(), place: CASE job.queue WHEN 'live' THEN '0' WHEN 'uses' THEN '2' ELSE '1' END + job.id
 }
 RETURN collect(properties(job)) AS jobs

@@ -2,5 +2,6 @@
 MATCH (session:Session {id: $id})
 RETURN properties(session) AS session, EXISTS {
   MATCH (session)-[:HAS_TURN]->(turn)
-  MATCH (job:Job {subject_id: turn.id}) WHERE job.place IS NOT NULL AND NOT coalesce(job.revisits, false)
+  MATCH (job:Job {subject_id: turn.id, kind: 'EXTRACTION'})
+  WHERE job.place IS NOT NULL AND NOT coalesce(job.revisits, false)
 } AS extracting

@@ -11,6 +11,7 @@ from graph_api.cli.cypher import cypher
 from graph_api.cli.demo import demo
 from graph_api.cli.doctor import doctor
 from graph_api.cli.export import export
+from graph_api.cli.find_uses import find_uses
 from graph_api.cli.importing import import_file
 from graph_api.cli.keys import keys
 from graph_api.cli.mark_essential import mark_essential
@@ -42,6 +43,7 @@ for command in (
     verify,
     recheck,
     mark_essential,
+    find_uses,
     backup,
     restore,
     doctor,

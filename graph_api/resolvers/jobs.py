@@ -13,6 +13,7 @@ from memory_graph.model.jobs import Job
 from memory_graph.queue.rerunning import rerun_failed_jobs, rerun_job
 from memory_graph.queue.watching import watch_jobs
 from memory_graph.tiers.harvest import run_harvest
+from memory_graph.traces.use_jobs import request_past_uses
 
 
 @strawberry.type
@@ -34,6 +35,12 @@ class JobMutations:
     )
     async def agent_reextract(self, info: Info, agent_id: ID, max_model_calls: int | None = UNSET) -> Agent:
         return await reextract_agent(info.context.services, agent_id, or_none(max_model_calls))
+
+    @mutation(
+        AgentPayload, "Queues a search for uses in the past replies that today's method has not searched."
+    )
+    async def agent_find_uses(self, info: Info, agent_id: ID) -> Agent:
+        return await request_past_uses(info.context.services, agent_id)
 
 
 @strawberry.type

@@ -44,6 +44,7 @@ class Agent(Node):
     never_remember: list[PersonalKind] = described("Kept out of its users' facts, excerpts and summaries.")
     never_remember_patterns: list[str] = described("Likewise: RE2 regular expressions, matched in any case.")
     trusted_tools: list[str] = described("The names of the tools whose results are evidence for facts.")
+    finds_uses: bool = described("Whether each reply is searched for the memories that it used.")
     created_at: datetime = described("When it was created.")
     erasure: object = erasure_field()
     unfinished_erasure: object = unfinished_erasure_field()
@@ -152,6 +153,7 @@ class AgentUpdateInput:
     never_remember: list[PersonalKind] | None = described("Details never to keep about users.", default=UNSET)
     never_remember_patterns: list[str] | None = described("The same, as RE2 expressions.", default=UNSET)
     trusted_tools: list[str] | None = described("Tools whose results are evidence, by name.", default=UNSET)
+    finds_uses: bool | None = described("Whether to search replies for uses. On by default.", default=UNSET)
 
 
 @strawberry.input(description="A new agent.")

@@ -53,6 +53,7 @@ _DESCRIPTIONS = {
     vocabulary.PersonalKind: "A kind of detail that an agent can be told never to remember about its users.",
     vocabulary.PortraitStatus: "Only the ACTIVE portrait is sent in prompts.",
     vocabulary.Priority: "How pressing an open thread is.",
+    vocabulary.UseRelation: "Whether some words of a reply rest on an item of its prompt, or go against it.",
     vocabulary.JobKind: "What a background job does.",
     vocabulary.JobState: "Where a background job stands.",
     vocabulary.JobOutcome: "What a job that succeeded came to.",

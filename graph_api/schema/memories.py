@@ -21,6 +21,7 @@ from graph_api.schema.links import (
     TurnType,
     UserType,
 )
+from graph_api.schema.uses import uses_field
 from memory_graph.memories.listing import MemoryFilter, read_history, read_revisions
 from memory_graph.model import memories as records
 from memory_graph.model.base import Record
@@ -139,6 +140,7 @@ class Memory(Node):
         Connection[DigestType], BUILT_ON, "The digests that stood for it.", kind="digest"
     )
     injections: object = injections_field()
+    uses: object = uses_field()
     receiving_sessions: object = receiving_sessions_field()
     impact: object = impact_field()
 

@@ -11,6 +11,7 @@ from graph_api.schema.fields import node_field, page_field
 from graph_api.schema.links import AgentType, SummaryType, TurnType, UserType
 from graph_api.schema.snapshots import Snapshot
 from graph_api.schema.turn_lists import turns_field
+from graph_api.schema.uses import uses_field
 from memory_graph.conversations.references import REFERENCES
 from memory_graph.model import conversations as records
 from memory_graph.model.vocabulary import Channel, SessionMode
@@ -35,6 +36,7 @@ class Reference(Node):
     kind: str = described("Such as document, folder, spreadsheet or post.")
     locator: str = described("Its real address or id.")
     reported_at: datetime = described("When it was last reported.")
+    uses: object = uses_field()
 
 
 @strawberry.type(description="One conversation.")

@@ -10,6 +10,7 @@ from graph_api.schema.erasure import erasure_field
 from graph_api.schema.fields import page_field
 from graph_api.schema.injections import injections_field, receiving_sessions_field
 from graph_api.schema.links import MemoryType
+from graph_api.schema.uses import uses_field
 from memory_graph.model import derived as records
 from memory_graph.model.vocabulary import PortraitStatus
 from memory_graph.tiers.writing import is_withheld
@@ -24,6 +25,7 @@ class Derived(Node):
     erasure: object = erasure_field()
     writer: str = described("The model that wrote it, or `rules`.")
     injections: object = injections_field()
+    uses: object = uses_field()
     receiving_sessions: object = receiving_sessions_field()
     sources = page_field(Connection[MemoryType], SOURCE_ROWS, "The rows that it was written from.")
 

@@ -18,6 +18,7 @@ from graph_api.schema.links import (
     TurnType,
 )
 from graph_api.schema.payloads import Payload, subject
+from graph_api.schema.uses import Use, uses_field
 from memory_graph.conversations.notes import read_notes
 from memory_graph.model import conversations as records
 from memory_graph.model.conversations import reply_of
@@ -26,6 +27,7 @@ from memory_graph.model.vocabulary import Channel, Rating, Role, TurnState
 from memory_graph.queue.reports import latest_extractions
 from memory_graph.traces.injections import read_manifests
 from memory_graph.traces.sources import read_claims, read_extracted
+from memory_graph.traces.uses import read_uses
 
 
 @strawberry.type(description="A tool that the model asked to have run.")
@@ -48,6 +50,7 @@ class Message(Node):
     tool_call_id: str | None = described("The call that a TOOL message answers.")
     quarantined: bool = described("Whether it, and the reply to it, are held back from recall.")
     turn = node_field(TurnType, "turn_id", "The turn that it is part of.")
+    uses: object = uses_field()
 
 
 @strawberry.type(description="A user's message, any tool steps, and the reply.")
@@ -63,6 +66,7 @@ class Turn(Node):
     rating: Rating | None = described("What `turnRate` last said of its reply. It never reaches any model.")
     rating_comment: str | None = described("The comment that came with that rating.")
     rated_at: datetime | None = described("When it was given that rating.")
+    uses_method: str | None = described("How its reply was searched for `uses`. Null if it has not been.")
     why_not: object = why_not_field()
     diff: object = diff_field()
     session = node_field(SessionType, "session_id", "The session that it is part of.")
@@ -98,6 +102,12 @@ class Turn(Node):
     )
     extracted = loaded_field(list[MemoryType], read_extracted, "The memories that it is a source of.")
     claims = loaded_field(list[ClaimType], read_claims, "All that was claimed from its words, kept or not.")
+    uses = loaded_field(
+        list[Use],
+        read_uses,
+        "An estimate of what its reply used, in the order of its words. "
+        "Filled in the background, by a job that `Agent.pendingJobCount` counts.",
+    )
     notes = loaded_field(list[NoteType], read_notes, "Builders' notes on its reply, oldest first.")
     extraction = loaded_field(
         JobType | None, latest_extractions, "Its latest extraction job, if it has had one."

@@ -22,7 +22,7 @@ from memory_graph.model.parts import Part
 
 NAME = "rastro-export"
 VERSION = 2
-"""Version 1 has no claims or replaced turns, and only manifests of their own version 1."""
+"""Version 1 has no claims, uses or replaced turns, and only manifests of their own version 1."""
 
 Json = dict[str, Any]
 
@@ -53,7 +53,7 @@ CHILDREN: dict[str, type[Record]] = {"revision": Revision, "change": Change, "ma
 EDGES = frozenset(
     """
     HAS_USER HAS_SESSION HAS_TURN HAS_MESSAGE REMEMBERS EXTRACTED_AT CLOSED_AT INJECTED_IN SUPERSEDES
-    HARVESTED_FROM DERIVED_FROM REPORTED ANNOTATES HAS_CLAIM
+    HARVESTED_FROM DERIVED_FROM REPORTED ANNOTATES HAS_CLAIM USED_IN
     """.split()
 )
 

@@ -33,6 +33,7 @@ from memory_graph.prompts.resent import read_resent
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.services import Services
 from memory_graph.store.positions import Position
+from memory_graph.traces.use_jobs import use_jobs
 
 _ATTEMPTS = 10
 
@@ -173,7 +174,9 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
         parts=recording.new_parts
         if recording
         else [Part.of(line, session.agent_id) for line in reasoning.values()],
-        jobs=extraction_jobs(session, [turn], now) if turn.state == TurnState.COMPLETED else [],
+        jobs=[*extraction_jobs(session, [turn], now), *use_jobs(position, turn, now)]
+        if turn.state == TurnState.COMPLETED
+        else [],
         early_jobs=early_extraction_jobs(session, turn, now)
         if turn.state == TurnState.AWAITING_TOOLS
         else [],

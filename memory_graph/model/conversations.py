@@ -35,6 +35,7 @@ class Agent(Erasable):
     never_remember: tuple[PersonalKind, ...] = ()
     never_remember_patterns: tuple[str, ...] = ()
     trusted_tools: tuple[str, ...] = ()
+    finds_uses: bool = True
     created_at: Moment
 
 
@@ -123,7 +124,7 @@ def _read_forks(forks: tuple[str, ...]) -> dict[int, Place]:
 
 
 class Turn(Record):
-    joined = frozenset({"replaced_at", "rating", "rating_comment", "rated_at"})
+    joined = frozenset({"replaced_at", "rating", "rating_comment", "rated_at", "uses_method"})
 
     owner_id: str
     session_id: str
@@ -145,6 +146,8 @@ class Turn(Record):
     """Written only by `rate_turn`, as the next two are."""
     rating_comment: str | None = None
     rated_at: Moment | None = None
+    uses_method: str | None = None
+    """How its reply was searched for uses, once it has been."""
 
     @property
     def place(self) -> Place:

@@ -14,6 +14,13 @@ class Queue(StrEnum):
 
     LIVE = "live"
     BULK = "bulk"
+    USES = "uses"
+    """Its jobs change no memory, so they run beside their lane's others and hold up none of them."""
+
+    @property
+    def number(self) -> str:
+        """What the places of its jobs begin with."""
+        return str(list(Queue).index(self))
 
 
 class Job(Deletable):
@@ -63,7 +70,7 @@ class Wakeup(NamedTuple):
 
     @classmethod
     def at(cls, place: str, owner_id: str) -> "Wakeup":
-        return cls(Queue.LIVE if place.startswith("0") else Queue.BULK, owner_id)
+        return cls(next((queue for queue in Queue if place.startswith(queue.number)), Queue.BULK), owner_id)
 
 
 class Owned(Protocol):
@@ -94,5 +101,5 @@ def new_job(
         queue=queue,
         key=key,
         created_at=now,
-        place=f"{list(Queue).index(queue)}{job_id}",
+        place=f"{queue.number}{job_id}",
     )

@@ -150,6 +150,13 @@ class Delivery(StrEnum):
     LEFT_OUT = "LEFT_OUT"
 
 
+class UseRelation(StrEnum):
+    """What some words of a reply do with an item of its prompt."""
+
+    DRAWS_ON = "DRAWS_ON"
+    CONTRADICTS = "CONTRADICTS"
+
+
 class JobKind(StrEnum):
     EXTRACTION = "EXTRACTION"
     DIGEST = "DIGEST"
@@ -160,6 +167,8 @@ class JobKind(StrEnum):
     HARVEST = "HARVEST"
     AGENT_HARVEST = "AGENT_HARVEST"
     REEXTRACTION = "REEXTRACTION"
+    USES = "USES"
+    PAST_USES = "PAST_USES"
 
 
 class JobState(StrEnum):
@@ -174,6 +183,8 @@ class JobOutcome(StrEnum):
     REMEMBERED = "REMEMBERED"
     NOTHING_TO_REMEMBER = "NOTHING_TO_REMEMBER"
     QUEUED_MORE = "QUEUED_MORE"
+    USES_FOUND = "USES_FOUND"
+    NO_USES_FOUND = "NO_USES_FOUND"
 
 
 class Rejection(StrEnum):

@@ -22,5 +22,5 @@ async def read_health(services: Services) -> Health:
     [row] = await services.database.read("queue/read_health", since=since, queues=list(Queue))
     lags = {queue.value: lag or 0.0 for queue, lag in zip(Queue, row["lags"], strict=True)}
     limit = services.settings.job_lag_seconds
-    degraded = row["failed"] or lags[Queue.LIVE] > limit or lags[Queue.BULK] > limit * _BULK_PATIENCE
+    degraded = row["failed"] or lags[Queue.LIVE] > limit or max(lags.values()) > limit * _BULK_PATIENCE
     return Health("degraded" if degraded else "ok", row["failed"], lags)

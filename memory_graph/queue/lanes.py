@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from memory_graph.model.base import Deleted
 from memory_graph.model.errors import DatabaseUnavailable
-from memory_graph.model.jobs import Job, Queued, Wakeup
+from memory_graph.model.jobs import Job, Queue, Queued, Wakeup
 from memory_graph.model.vocabulary import JobOutcome, JobState, Rejection
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
@@ -115,13 +115,14 @@ def wake_lanes(services: Services, jobs: Sequence[Queued]) -> None:
         services.wake(job)
 
 
-async def take_next_job(services: Services, owner_id: str) -> Attempt | None:
+async def take_next_job(services: Services, owner_id: str, queue: Queue = Queue.LIVE) -> Attempt | None:
     """Leases the next job in the owner's lane. None if the lane is busy or has none due.
 
     A job whose record cannot be read is failed, and the one behind it is taken.
     """
     lease_ms = int(services.settings.job_lease_seconds * 1000)
-    while rows := await services.database.run("queue/take_next_job", owner_id=owner_id, lease_ms=lease_ms):
+    statement = "queue/take_next_uses_job" if queue == Queue.USES else "queue/take_next_job"
+    while rows := await services.database.run(statement, owner_id=owner_id, lease_ms=lease_ms):
         record = rows[0]["job"]
         try:
             return Attempt(services, Job.model_validate(record))

@@ -8,6 +8,7 @@ from contextlib import suppress
 from memory_graph.extraction.job import extract_turn
 from memory_graph.extraction.reprocessing import queue_every_session
 from memory_graph.model.errors import DatabaseUnavailable, ModelError, RateLimited, for_the_log
+from memory_graph.model.jobs import Wakeup
 from memory_graph.model.vocabulary import JobKind
 from memory_graph.queue.lanes import Attempt, LeaseLost, Outdated, take_next_job
 from memory_graph.services import Services
@@ -18,6 +19,7 @@ from memory_graph.tiers.portraits import harvest_user
 from memory_graph.tiers.post_processing import post_process
 from memory_graph.tiers.summaries import compact_session
 from memory_graph.tiers.trajectory import rewrite_trajectory
+from memory_graph.traces.use_jobs import find_turn_uses, queue_past_turns
 
 log = logging.getLogger(__name__)
 
@@ -31,18 +33,20 @@ _WORK: dict[JobKind, Callable[[Attempt], Awaitable[None]]] = {
     JobKind.HARVEST: harvest_user,
     JobKind.AGENT_HARVEST: harvest_agent,
     JobKind.REEXTRACTION: queue_every_session,
+    JobKind.USES: find_turn_uses,
+    JobKind.PAST_USES: queue_past_turns,
 }
 _LONGEST_WAIT = 86_400
 _MOST_EXCUSES = 50
 
 
-async def run_job(services: Services, owner_id: str) -> None:
+async def run_job(services: Services, lane: Wakeup) -> None:
     """Runs the next job of a lane.
 
     If the database is lost on the way, the lease runs out and the sweeper sends the job again.
     """
     with suppress(DatabaseUnavailable, LeaseLost):
-        if attempt := await take_next_job(services, owner_id):
+        if attempt := await take_next_job(services, lane.owner_id, lane.queue):
             heartbeat = asyncio.create_task(_keep_lease(attempt))
             try:
                 with services.metrics.jobs.labels(attempt.job.kind).time():

@@ -18,7 +18,12 @@ def from_the_policy(request):
 def test_a_replay_drops_a_fact_with_its_echoes_and_changes_nothing(api, user, model, cypher):
     said = "I'm allergic to wool, which ruins every winter."
     user.imported(said, "Being allergic to wool is a nuisance in the cold.", "I live in Quito.")
-    api.do("trajectoryEdit", "trajectory { id }", userId=user.id, text="Found out that they are allergic to wool.")
+    api.do(
+        "trajectoryEdit",
+        "trajectory { id }",
+        userId=user.id,
+        text="Found out that they are allergic to wool.",
+    )
     turn = user.session().chat("Am I allergic to wool?")
     user.agent.settle()
     [wool] = user.facts(arguments='text: "wool"')

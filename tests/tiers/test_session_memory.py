@@ -42,7 +42,9 @@ def test_an_ended_session_gets_an_extractive_summary_that_the_next_one_receives(
     assert [event["turnIndex"] for event in summary["keyEvents"]] == [1, 2]
     turn = user.ask("Hello")
     assert api.node(turn["id"], "manifest { sessionSummaries { text } l5 { preview } }")["manifest"] == {
-        "sessionSummaries": [{"text": "User: I'm looking for a two-person tent. Assistant: The Ridge sleeps two."}],
+        "sessionSummaries": [
+            {"text": "User: I'm looking for a two-person tent. Assistant: The Ridge sleeps two."}
+        ],
         "l5": None,
     }
     assert user.facts("summaries { nodes { id session { id } injections { nodes { turn { id } } } } }") == [

@@ -1,0 +1,17 @@
+// Replaces a turn's uses, unless something of its owner's was erased since they were read. Then there is no row.
+MATCH (turn:Turn {id: $id})
+MATCH (counter:Counter {owner_id: turn.owner_id})
+SET counter.lock = true
+REMOVE counter.lock
+WITH turn, counter WHERE coalesce(counter.erasures, 0) = $erasures
+SET turn.uses_method = $method
+WITH turn
+CALL (turn) { MATCH (turn)<-[old:USED_IN]-() DELETE old }
+CALL (turn) {
+  UNWIND $uses AS properties
+  MATCH (item:Item {id: properties.item_id})
+  WHERE NOT EXISTS { MATCH (part:Part {id: properties.part_id}) WHERE part.erasure_id IS NOT NULL }
+  CREATE (item)-[use:USED_IN]->(turn)
+  SET use = properties
+}
+RETURN turn.id AS id

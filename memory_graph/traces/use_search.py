@@ -1,0 +1,100 @@
+"""Searches one stored turn for uses. It reads what the prompt held then, whatever has been edited since."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from more_itertools import chunked
+
+from memory_graph.model.assembly import as_resent
+from memory_graph.model.conversations import Message, reply_of
+from memory_graph.model.manifest import Contents, Detail, Injected, Manifest, rounded
+from memory_graph.model.parts import RESENT, Part
+from memory_graph.model.uses import Use
+from memory_graph.model.vectors import Vectors, unpack_vectors
+from memory_graph.model.vocabulary import Role
+from memory_graph.services import Services
+from memory_graph.store.database import Runner
+from memory_graph.traces.injections import read_contents
+from memory_graph.traces.use_estimates import estimate_uses
+from memory_graph.uses.exchange import Exchange, Said
+
+_TEXTS_AT_ONCE = 8  # The local embedder gives so many a single thread, which leaves the rest to turns.
+
+
+@dataclass(frozen=True)
+class Search:
+    turn_id: str
+    uses: list[Use]
+    method: str
+    erasures: int
+    """The owner's count of them when the turn was read."""
+
+    async def save(self, runner: Runner) -> bool:
+        """Replaces the turn's uses, unless an erasure came meanwhile. Returns whether it did."""
+        # Turns lock items in this order too.
+        edges = [vars(use) for use in sorted(self.uses, key=lambda use: use.item_id)]
+        rows = await runner.run(
+            "traces/save_uses", id=self.turn_id, erasures=self.erasures, method=self.method, uses=edges
+        )
+        return bool(rows)
+
+
+async def search_turn(services: Services, turn_id: str) -> Search | None:
+    """Returns None if the turn has no traced reply, or its agent finds no uses."""
+    database = services.database
+    rows = await database.read(
+        "traces/read_turn_for_uses", id=turn_id, embedding_model=services.embedder.name
+    )
+    if not rows or not rows[0]["manifests"]:
+        return None
+    [row] = rows
+    if not (reply := reply_of([Message.model_validate(each) for each in row["messages"]])):
+        return None
+    detail = Manifest.model_validate(row["manifests"][-1]).detail
+    contents = await read_contents(database, detail.content_ids())
+    sent = [each for each in detail.injections if not contents[each.part_id].erasure_id]
+
+    exchange = Exchange(
+        reply="" if reply.may_repeat_erased else reply.remembered_text,
+        memories=[contents[each.part_id].text for each in sent],
+        conversation=list(_conversation(detail, contents)),
+    )
+    stored = {text: unpack_vectors(vector, 1) for text, vector in row["vectors"]}
+    estimate = await estimate_uses(exchange, partial(_embed, services, stored), services.entailment)
+
+    best: dict[str, Use] = {}
+    for found in sorted(estimate.findings, key=lambda found: found.score):
+        if not reply.is_erased(*found.span):
+            injected: Injected = sent[found.memory]
+            best[injected.item_id] = Use(
+                item_id=injected.item_id,
+                turn_id=turn_id,
+                part_id=injected.part_id,
+                revision=injected.revision,
+                relation=found.relation,
+                start=found.span[0],
+                end=found.span[1],
+                score=rounded(found.score),
+                method=estimate.method,
+            )
+    return Search(turn_id, list(best.values()), estimate.method, row["erasures"])
+
+
+def _conversation(detail: Detail, contents: Contents) -> Iterator[Said]:
+    """Yields the messages that the model was sent: the transcript, the user's message, and any tool steps."""
+    for content in (contents[each] for each in detail.content_ids()):
+        if not isinstance(content, Part):
+            yield Said(content.role, "" if content.may_repeat_erased else content.text)
+        elif content.prefix.startswith(RESENT):
+            resent = as_resent(content.line)
+            yield Said(Role(resent["role"].upper()), resent["content"])
+
+
+async def _embed(services: Services, stored: Mapping[str, Vectors], texts: Sequence[str]) -> Vectors:
+    """Embeds those of the texts that have no stored vector."""
+    vectors = dict(stored)
+    for batch in chunked(dict.fromkeys(text for text in texts if text not in stored), _TEXTS_AT_ONCE):
+        vectors |= zip(batch, await services.embedder.embed(batch), strict=True)
+    return np.vstack([vectors[text] for text in texts])

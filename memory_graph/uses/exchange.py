@@ -1,0 +1,30 @@
+"""What is searched for uses, and what is found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from memory_graph.model.vocabulary import Role, UseRelation
+from memory_graph.text.passages import Span
+
+
+class Said(NamedTuple):
+    role: Role
+    text: str
+
+
+@dataclass(frozen=True)
+class Exchange:
+    reply: str
+    memories: Sequence[str]
+    """The text of each item that the prompt held."""
+    conversation: Sequence[Said]
+    """The rest of the prompt, in order. What the reply could have taken from here is no use of memory."""
+
+
+class Finding(NamedTuple):
+    memory: int
+    """Its place in the exchange's list."""
+    relation: UseRelation
+    span: Span
+    score: float
