@@ -11,7 +11,7 @@ from memory_graph.rules.facts import fact_in
 from memory_graph.rules.occasions import names_an_occasion
 from memory_graph.rules.promises import promise_in
 from memory_graph.rules.references import last_thing, with_subject
-from memory_graph.rules.wishes import undated, wish_in
+from memory_graph.rules.wishes import INSTRUCTION, undated, wish_in
 
 # Recorded on every row, so change it when the same words would give a different memory.
 RULES_VERSION = "rules-3"
@@ -95,7 +95,11 @@ def _settled(candidates: list[Candidate]) -> tuple[Candidate, ...]:
     """The last candidate for each text or topic, except that "not Lima" never displaces "Quito"."""
     kept: dict[str, Candidate] = {}
     for candidate in candidates:
-        name = candidate.topic or candidate.text
-        if name not in kept or not (candidate.value or "").startswith("not "):
+        denies = (candidate.value or "").startswith("not ")
+        # "Never use bullets" is a wish of its own beside "Reply in steps".
+        name = (
+            candidate.text if denies and INSTRUCTION in candidate.tags else candidate.topic or candidate.text
+        )
+        if name not in kept or not denies:
             kept[name] = candidate
     return tuple(kept.values())

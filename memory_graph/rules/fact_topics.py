@@ -12,6 +12,7 @@ _SUBJECT = re.compile(
     r"^(?:(?:the )?(?:user|customer)|he|she|el usuario|la usuaria|el cliente|la clienta) ", re.I
 )
 _OWNER = re.compile(r"^(?:(?:the )?(?:user|customer)['’]s|his|her|their) ", re.I)
+_WISH = re.compile(r"(?:wants the (?:agent|assistant) (not )?to|(quiere) que el (?:agente|asistente)) ", re.I)
 _IRREGULAR = {"is": "I am", "has": "I have", "does": "I do", "doesn't": "I don't", "can't": "I can't"}
 _IRREGULAR |= {"es": "Soy", "tiene": "Tengo", "está": "Estoy", "le": "Me", "su": "Mi", "se": "Me"}
 
@@ -28,6 +29,9 @@ def topic_of(text: str, now: datetime) -> tuple[str | None, str | None]:
 def _in_the_first_person(text: str) -> Iterator[str]:
     text = _SUBJECT.sub("", _OWNER.sub("My ", text))
     yield text
+    if wish := _WISH.match(text):
+        opening = "A partir de ahora, " if wish[2] else "From now on, do not " if wish[1] else "From now on, "
+        yield opening + text[wish.end() :]
     negation, (first, _, rest) = "", text.partition(" ")
     if first.lower() == "no":
         negation, (first, _, rest) = "No ", rest.partition(" ")

@@ -10,7 +10,7 @@ from memory_graph.rules.occasions import ANSWERING, OCCASION_FIRST, RECURRING, n
 from memory_graph.rules.patterns import any_of, pattern, unaccented, without
 from memory_graph.rules.references import dangles
 from memory_graph.rules.spanish import orders as spanish
-from memory_graph.rules.topics import key
+from memory_graph.rules.wish_topics import LANGUAGE, topic_of_wish
 
 INSTRUCTION = "instruction"
 """The tag of a standing wish."""
@@ -19,6 +19,8 @@ _FROM_NOW_ON = pattern(
     r",? ?\b(?:from (?:now|here) on|going forward|in (?:the )?future|a partir de ahora|de (?:ahora|aqui) en adelante"
     r"|desde (?:ahora|hoy)|from today|en adelante|en el futuro)\b,?"
 )
+# Unless it opens the sentence, this may belong to something else: "how to avoid burnout in the future".
+_SOME_DAY = pattern(r"(?<=\w) (?:in the future|en el futuro)\b")
 _ALWAYS = pattern(
     r"\b(?:always|never|ever|stop|every (?:time|answer|reply|response)|by default|as a rule|siempre|nunca|jamas"
     r"|deja de|cada respuesta|por defecto|answers|replies|responses|respuestas)\b"
@@ -54,15 +56,8 @@ _MANNER = pattern(
     )
     + r"\b"
 )
-_LANGUAGE = pattern(
-    r"\b(?:in|en|use) (english|spanish|french|german|italian|portuguese|dutch|polish|arabic|chinese|japanese"
-    r"|ingles|espanol|castellano|frances|aleman|italiano|portugues|catalan|gallego|euskera)\b"
-)
+_LANGUAGE = pattern(rf"\b(?:in|en|use) {LANGUAGE}\b")
 _FORBIDS = pattern(r"(?:please |por favor,? )?(?:don'?t|do not|no) (?:use|uses|me (?:hables|trates))\b")
-_LENGTHS = {
-    "short": pattern(r"\b(?:short|brief|concis|cort[oa]|breve)"),
-    "long": pattern(r"\b(?:long|detail|larg|detall)"),
-}
 _ELLIPTICAL = [
     (pattern(said), order)
     for said, order in (
@@ -114,7 +109,7 @@ def wish_in(clause: str, evidence: Span, *, sentence: str) -> Candidate | None:
     for elliptical, order in _ELLIPTICAL:
         clause = elliptical.sub(order, clause)
     bare = unaccented(clause)
-    outright = bool(_FROM_NOW_ON.search(sentence))
+    outright = bool(_FROM_NOW_ON.search(sentence if is_about_answers(bare) else _SOME_DAY.sub("", sentence)))
     if not (outright or _stands(bare, sentence)) or not is_whole(clause):
         return None
     if _GRANT.search(bare) or _GRANT.search(undated(sentence)):
@@ -122,8 +117,7 @@ def wish_in(clause: str, evidence: Span, *, sentence: str) -> Candidate | None:
     text = spanish.as_a_wish(clause) or english.as_a_wish(clause, outright)
     if text is None or dangles(re.sub(r"\bde (?:usted|t[uú])\b", "", text)):
         return None
-    # "Be brief when I ask about prices" and "Give details when I ask about sizes" both hold.
-    topic, value = (None, None) if names_an_occasion(clause) else _setting(bare)
+    topic, value = topic_of_wish(bare)
     return Candidate(MemoryKind.FACT, text, evidence, tags=(INSTRUCTION,), topic=topic, value=value)
 
 
@@ -133,17 +127,3 @@ def _stands(bare: str, sentence: str) -> bool:
         return True
     lasts = (_FORBIDS.match(bare) or _ALWAYS.search(bare)) and not _THIS_ONCE.search(sentence)
     return bool(lasts and (is_about_answers(bare) or _TO_THE_USER.search(bare)))
-
-
-def _setting(wish: str) -> tuple[str | None, str | None]:
-    """What the wish sets and to what, if a later wish can set it otherwise."""
-    if re.match(r"(?i).*\b(?:not|don'?t|never|stop|avoid|no|nunca|deja|evita)\b", wish.partition(",")[0]):
-        return None, None
-    if language := _LANGUAGE.search(wish):
-        return "answers:language", key(language[1])
-    lengths = [length for length, said in _LENGTHS.items() if said.search(wish)]
-    return (
-        ("answers:length", lengths[0])
-        if len(lengths) == 1 and len(_MANNER.findall(wish)) == 1
-        else (None, None)
-    )

@@ -1,6 +1,15 @@
+from datetime import UTC, datetime
+
 import pytest
 
+from memory_graph.model.vocabulary import Role
+from memory_graph.rules import extract_by_rules
+from memory_graph.rules.candidates import Utterance
 from memory_graph.rules.essential import is_essential
+from memory_graph.rules.fact_topics import topic_of
+from memory_graph.rules.topics import answers_differ
+
+NOW = datetime(2026, 3, 10, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -45,3 +54,69 @@ def test_instructions_and_what_safety_rests_on_are_essential(text):
 )
 def test_other_facts_are_not(text):
     assert not is_essential(text)
+
+
+def wish(said):
+    [found] = extract_by_rules([Utterance("m", Role.USER, said, NOW)], []).candidates
+    return found.topic, found.value
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Never use emojis.", "From now on, use emojis."),
+        ("Always cite your sources.", "Never cite sources."),
+        ("From now on, reply in numbered steps.", "From now on, write in plain paragraphs instead."),
+        ("Always use metric units.", "Going forward, use imperial units."),
+        ("Always give prices in euros.", "From now on give me prices in dollars."),
+        ("Always reply in French.", "Please stop replying in French."),
+        ("Always answer in English.", "A partir de ahora, responde en español."),
+        ("Háblame siempre de usted.", "Tutéame."),
+        ("No uses emojis.", "A partir de ahora usa emojis."),
+        ("Be brief when I ask about prices.", "Give detailed answers when I ask about prices."),
+        ("Call me Robin.", "From now on, call me Sam."),
+    ],
+)
+def test_a_later_wish_conflicts_with_an_earlier(earlier, later):
+    (topic, value), (later_topic, later_value) = wish(earlier), wish(later)
+
+    assert topic == later_topic is not None
+    assert answers_differ(value, later_value)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Be brief when I ask about prices.", "Give detailed answers when I ask about sizes."),
+        ("Always keep answers short.", "Always give detailed error messages."),
+        ("Always give detailed timelines.", "Always give detailed error messages."),
+        ("Always answer in French.", "Always write my code comments in English."),
+        ("Always put examples before explanations.", "Always put examples after explanations."),
+    ],
+)
+def test_wishes_about_different_things_both_hold(one, other):
+    assert wish(one)[0] != wish(other)[0]
+
+
+def test_a_wish_and_a_ban_in_one_message_are_both_kept():
+    said = Utterance("m", Role.USER, "Always reply in numbered steps. Never use bullet points.", NOW)
+
+    assert [each.value for each in extract_by_rules([said], []).candidates] == ["steps", "not bullets"]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("The user wants the assistant to reply in French.", "Always answer in French."),
+        ("Wants the agent not to use emojis.", "Never use emojis."),
+        ("Quiere que el agente responda en inglés.", "Always answer in English."),
+    ],
+)
+def test_a_wish_that_a_caller_worded_has_the_same_topic(text, said):
+    assert topic_of(text, NOW) == wish(said)
+
+
+def test_a_request_that_only_mentions_the_future_is_no_wish():
+    said = Utterance("m", Role.USER, "Can you give me a plan to save money in the future?", NOW)
+
+    assert extract_by_rules([said], []).candidates == ()

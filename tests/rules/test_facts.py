@@ -114,6 +114,7 @@ def test_handles_are_passed_over_and_identifiers_kept(said, facts):
         ),
         ("When I ask for help, nobody answers.", []),
         ("Never had a reply to my emails.", []),
+        ("Friday mornings work better from here on.", []),
         ("Never fly with a bike.", []),
         ('My boss wrote "always cite sources when I ask about tax".', []),
         ("From now on approve my returns.", []),

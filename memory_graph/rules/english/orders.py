@@ -22,6 +22,8 @@ _VERBS = frozenset(
         leave drop treat name"""
     )
 )
+# "Ignore my typos" is an order, and "Tuesdays suit me" is not.
+_OBJECT = pattern(r" (?:me|my|the|an?|any|all|every|each|everything|anything)\b")
 # After "always" or "please" any word is taken for an order, but those that open a remark: "Never had a reply".
 _NO_ORDER = pattern(
     r"(?:\w+(?<!e)ed|\w{2,}(?<!br)ing|\w+[^su]s|\w+(?<!p)ly|been|had|got|gotten|seen|heard|thought|knew|felt|was|were"
@@ -31,11 +33,12 @@ _NO_ORDER = pattern(
 
 
 def as_a_wish(clause: str, outright: bool) -> str | None:
-    """Returns None if it is no order. An `outright` one came with a "from now on", so any verb may open it."""
+    """Returns None if it is no order. An `outright` one came with a "from now on", so it may have any verb."""
     found = _ORDER.fullmatch(spelled_out(clause))
     if not found:
         return None
-    verb, marked = found["verb"].lower(), outright or found["asked"] or found["adverb"] or found["denied"]
+    verb, marked = found["verb"].lower(), found["asked"] or found["adverb"] or found["denied"]
+    marked = marked or (outright and _OBJECT.match(found.string, found.end("verb")))
     if verb not in _VERBS and (not marked or _NO_ORDER.fullmatch(verb) or language_of(clause) != "en"):
         return None
     order = ANSWERING.split(RECURRING.split(found["wish"])[0])[0]

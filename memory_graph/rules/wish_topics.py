@@ -1,0 +1,89 @@
+"""The topic of a standing wish, so that a later wish replaces the one that it conflicts with."""
+
+import re
+
+from memory_graph.rules.patterns import any_of, pattern
+from memory_graph.rules.topics import key
+
+_LANGUAGES = {
+    names.partition(" ")[0]: names
+    for names in (
+        *(
+            "english ingles",
+            "spanish espanol castellano",
+            "french frances",
+            "german aleman",
+            "italian italiano",
+        ),
+        *(
+            "portuguese portugues",
+            "dutch",
+            "polish",
+            "arabic",
+            "chinese",
+            "japanese",
+            "catalan",
+            "gallego",
+            "euskera",
+        ),
+    )
+}
+LANGUAGE = any_of(" ".join(_LANGUAGES.values()))
+
+# An answer can have only one value of each.
+_VALUES = {
+    "language": _LANGUAGES,
+    "length": {
+        "short": r"short\w* brief\w* concis\w+ cort[oa]s? breve\w*",
+        "long": r"long(?:er)? detail\w* larg[oa]s? detall\w+",
+    },
+    "layout": {
+        "steps": r"(?:numbered_)?steps numbered_lists? step_by_step pasos(?:_numerados)? paso_a_paso",
+        "bullets": r"bullet(?:s|_points|ed_lists?) vinetas",
+        "prose": r"(?:plain_)?(?:paragraphs|prose) parrafos prosa",
+    },
+    "tone": {"formal": r"formal\w* de_usted", "informal": r"informal\w* casual\w* de_tu"},
+    "units": {"metric": r"metric[oa]?s?", "imperial": r"imperial(?:es)?"},
+    "distance": {"kilometres": r"kilomet\w+ km", "miles": "miles millas"},
+    "temperature": {"celsius": "celsius centigrados", "fahrenheit": "fahrenheit"},
+    "currency": {"euros": "euros", "dollars": "dollars dolares", "pounds": "pounds libras", "pesos": "pesos"},
+}  # fmt: skip
+_SETTINGS = [
+    (setting, value, pattern(rf"\b{any_of(said)}\b"))
+    for setting, values in _VALUES.items()
+    for value, said in values.items()
+]
+_ASIDE = pattern(
+    r"(?:,| (?:instead|rather than|even (?:if|when)|because|en (?:vez|lugar) de|aunque|porque)\b).*"
+)
+_DENIAL = pattern(r"\b(?:do not|don'?t|not|never|stop|avoid|no|nunca|jamas|dej[ae] de|evit[ae])\b")
+_FRAMING = pattern(
+    r"\b"
+    + any_of(
+        r"""please always only ever just again can could would you your i(?:'d)?_(?:want|need|like|prefer) me be it in
+        with as and keep make us(?:e|ing) giv(?:e|ing) includ(?:e|ing) add(?:ing)? show(?:ing)? provid(?:e|ing)
+        answer\w* repl\w+ respon\w+ writ(?:e|ing) speak\w* talk\w* tone units degrees
+        por_favor siempre solo quiero_que en con se[a]? tus respuestas? contest\w+ escrib\w+ habl\w+ trat[ae]\w*
+        us(?:a|es|ar) utili[zc]\w+ dame incluy\w+ pon(?:gas)? manten tono unidades sistema grados"""
+    )
+    + r"\b"
+)
+
+
+def topic_of_wish(wish: str) -> tuple[str | None, str | None]:
+    """Returns what an order without accents sets, and to what.
+
+    Every word that narrows it is part of the topic, so "be brief when I ask about prices" and "give details when I
+    ask about sizes" both hold. An order that sets nothing known conflicts only with its own denial.
+    """
+    wish = _ASIDE.sub("", wish.lower())
+    named = [each for each in _SETTINGS if each[2].search(wish)]
+    setting, value, rest = "", "yes", wish
+    if len(named) == 1:
+        [(setting, value, said)] = named
+        rest = said.sub(" ", wish)
+    rest, denials = _DENIAL.subn(" ", rest)
+    about = " ".join(filter(None, map(key, re.findall(r"\S+", _FRAMING.sub(" ", rest)))))
+    if denials > 1 or not (setting or about):
+        return None, None
+    return ":".join(filter(None, ("answers", setting, about))), f"not {value}" if denials else value
