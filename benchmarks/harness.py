@@ -124,10 +124,14 @@ class Rastro:
     @property
     def cache_megabytes(self) -> float:
         """How much of that is working sets, by the server's own estimate."""
+        return self.metric("rastro_cache_bytes") / 1e6
+
+    def metric(self, name: str, **labels: str) -> float:
         with closing(http.client.HTTPConnection(self.url.removeprefix("http://"))) as connection:
             connection.request("GET", "/metrics")
             families = text_string_to_metric_families(connection.getresponse().read().decode())
-        return next(each for each in families if each.name == "rastro_cache_bytes").samples[0].value / 1e6
+        samples = (sample for family in families for sample in family.samples)
+        return sum(each.value for each in samples if (each.name, each.labels) == (name, labels))
 
 
 @contextmanager

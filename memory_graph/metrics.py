@@ -30,6 +30,11 @@ class Metrics:
         self.tokens = Counter(
             "rastro_tokens", "Tokens in prompts built, and in model calls.", ["use"], registry=registry
         )
+        self.background_reply_tokens = Counter(
+            "rastro_background_reply_tokens",
+            "Tokens that the model wrote in background calls.",
+            registry=registry,
+        )
         self.job_lag = Gauge(
             "rastro_job_lag_seconds", "How long the oldest due job has waited.", ["queue"], registry=registry
         )

@@ -36,6 +36,7 @@ async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply:
         raise
     attempt.tokens_used += completion.tokens
     attempt.services.metrics.tokens.labels("background").inc(completion.tokens)
+    attempt.services.metrics.background_reply_tokens.inc(completion.reply_tokens)
     return reply_in(completion, model, reply)
 
 
