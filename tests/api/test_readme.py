@@ -79,9 +79,12 @@ def test_the_queries_in_the_docs_run(api, user, cypher):
     nora = user.agent.user("nora")
     nora.say("I'm allergic to wool.")
     nora.say("Any jumpers?")
+    turn = user.ask("I live in Porto, near the river.")
 
-    answers = [api.send(query, userId=user.id, agentId=user.agent.id) for query in examples("graphql")]
-    assert [list(answer) for answer in answers] == [["data"]] * 2
+    ids = {"userId": user.id, "agentId": user.agent.id, "turnId": turn["id"]}
+    answers = [api.send(query, **ids) for query in examples("graphql")]
+    assert {tuple(answer) for answer in answers} == {("data",)}
+    assert user.statuses() == {"Lives in Porto.": "ACTIVE"}, answers
     assert [cypher(query) for query in examples("cypher")] == [
         [{"quote": "I'm allergic to wool", "session": 2, "turn": 1, "received": "Is allergic to wool."}]
     ]
