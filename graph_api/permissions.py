@@ -12,6 +12,7 @@ _MEMORY_IN_DEPTH = """
     unfinishedErasure replacedAt uses
 """
 _DERIVED = "text current createdAt writer injections receivingSessions sources withheld erasure uses"
+_USAGE = "chat background total"
 _TALLY = """
     sessionCount messageCount memoryCount derivedCount partCount noteCount referenceCount alsoErased
     possibleParaphrases
@@ -86,19 +87,19 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
             trustedTools findsUses
             erasures knowledge users digest reviews notes jobs jobTotals reextractionEstimate turnCount chatModel
-            deliveries memoryHealth unfinishedErasure
+            deliveries search usage costliestUsers memoryHealth unfinishedErasure
         """,
         "User": """
-            facts commitments trajectory portrait portraits memoryCounts turns turnCount lastActiveAt erasure
+            facts commitments trajectory portrait portraits memoryCounts turns turnCount lastActiveAt erasure usage
             unfinishedErasure
         """,
         "Session": "summary snapshot verify erasure",
-        "Turn": "extracted claims notes extraction whyNot diff",
+        "Turn": "extracted claims notes extraction whyNot diff usage",
         "Message": "quarantined erasure mayRepeatErased uses",
         "Reference": "uses",
         "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions",
         "Memory": _MEMORY_IN_DEPTH,
-        "Fact": f"{_MEMORY_IN_DEPTH} notedByAgent supersededBy",
+        "Fact": f"{_MEMORY_IN_DEPTH} essential notedByAgent supersededBy",
         "Commitment": f"{_MEMORY_IN_DEPTH} closedBy",
         "Trajectory": f"{_MEMORY_IN_DEPTH} derivedFrom",
         "Derived": _DERIVED,
@@ -109,7 +110,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "UserProfile": "domainLiteracy interactionStyle inferredProject statedGoals notableInsights",
         "KeyEvent": "summary outcome turnIndex",
         "Snapshot": "postProcessedAt facts commitments trajectory",
-        "SnapshotEntry": "memory text revision status state isNew",
+        "SnapshotEntry": "memory text revision status state essential isNew",
         "Revision": "number text provenance at author",
         "Change": "kind recordedAt saidAt author revision status reason",
         "ReceivingSession": "turnCount revisions session",
@@ -127,6 +128,15 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Attribution": "suspects trials originalReply controlReplies variation modelCalls",
         "Trial": "leftOut reply change changedTheAnswer",
         "MemoryHealth": "mostInjected neverInjected mostCorrected overdueCommitments rejectedExtractions tokensByDay",
+        "UsageSplit": _USAGE,
+        "UsageReport": f"{_USAGE} byDay byModel",
+        "UsageOfDay": f"{_USAGE} day",
+        "UsageOfModel": f"{_USAGE} model",
+        "UsageTotals": """
+            callCount promptTokens replyTokens cachedTokens costUsd pricedCostUsd unpricedCallCount estimatedCallCount
+        """,
+        "SearchHit": "item at start end snippet",
+        "SnippetPart": "text matches",
         "CountedMemory": "memory times",
         "RejectionCount": "reason times",
         "TokenDay": "day promptCount tokenShares",

@@ -15,6 +15,7 @@ _UNPAGED_LIST = 10
 _PAGE_ITEMS = ("nodes", "edges")
 _WORK = {
     "User.recall": 100,
+    "Agent.search": 1_000,
     "Session.verify": 100,
     "Manifest.messages": 5,
     "Note.trainingExample": 5,

@@ -1,4 +1,4 @@
-"""Keeps the schedule, and resends what is overdue: a retry, a lost message, or the job of a worker that died."""
+"""Keeps the schedule and the search index, and resends what is overdue: a retry, a lost message, or the job of a worker that died."""
 
 import asyncio
 import logging
@@ -10,6 +10,7 @@ from memory_graph.model.errors import DatabaseUnavailable, for_the_log
 from memory_graph.queue.lanes import overdue_jobs
 from memory_graph.runtime.schedule import keep_schedule
 from memory_graph.runtime.setbacks import Setbacks
+from memory_graph.search.indexing import index_everything
 from memory_graph.services import Services
 
 log = logging.getLogger(__name__)
@@ -18,11 +19,14 @@ _SWEEPS_BETWEEN_REMINDERS = 5
 
 
 async def sweep(services: Services) -> None:
-    """Runs until cancelled. The two duties run apart, so that neither can hold up the other."""
+    """Runs until cancelled. The duties run apart, so that none can hold up another."""
     interval = services.settings.sweep_seconds
     async with asyncio.TaskGroup() as duties:
         duties.create_task(_repeat(partial(keep_schedule, services, Setbacks(interval)), interval))
         duties.create_task(_repeat(_Reminders(services).send, interval))
+        duties.create_task(
+            _repeat(partial(index_everything, services), services.settings.search_index_seconds)
+        )
 
 
 async def _repeat(duty: Callable[[], Awaitable[None]], interval: float) -> None:

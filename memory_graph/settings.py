@@ -176,6 +176,8 @@ class Settings(BaseSettings):
     """How long a job that succeeded is listed, before it is folded into the agent's totals."""
     sweep_seconds: PositiveFloat = 2
     """How often overdue jobs, idle sessions and due harvests are looked for."""
+    search_index_seconds: PositiveFloat = 5
+    """How often new messages and memories are indexed for search. A search first indexes up to 2,000 itself."""
 
     @property
     def allowed_origins(self) -> list[str]:

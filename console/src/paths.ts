@@ -29,7 +29,9 @@ export function transcriptPath(agentId: string, session: TurnPlaceFragment["sess
     : agentPath(agentId, `sessions/${session.id}`);
 }
 
-export function quoteParameter({ message, start, end }: QuoteFragment): string {
+export type Stretch = Pick<QuoteFragment, "message" | "start" | "end">;
+
+export function quoteParameter({ message, start, end }: Stretch): string {
   return `${message.id}.${start}.${end}`;
 }
 

@@ -7,6 +7,10 @@ ON MATCH SET
   counter.erasures = coalesce(counter.erasures, 0) + 1,
   counter.withdrawals = counter.withdrawals + 1
 WITH counter
+CALL (counter) {
+  MATCH (item:Item) WHERE item.owner_id = counter.owner_id AND item.changed >= 0 AND (item:Message OR item:Memory)
+  CREATE (:SearchUpdate {id: 'update_' + item.id, agent_id: item.agent_id, item_id: item.id})
+}
 OPTIONAL MATCH (user:User {id: counter.owner_id})
 SET user.key = $user_key
 WITH counter, user

@@ -11,5 +11,6 @@ RETURN properties(counter) AS counter,
   + COLLECT { UNWIND turns AS turn MATCH (turn)<-[:ANNOTATES]-(note) RETURN note.id }
   + COLLECT { UNWIND turns AS turn MATCH (turn)-[:HAS_CLAIM]->(claim) RETURN claim.id }
   + COLLECT { MATCH (part:Part) WHERE part.owner_id = $id AND part.changed >= 0 RETURN part.id }
+  + COLLECT { MATCH (usage:Usage) WHERE usage.owner_id = $id AND usage.at > datetime({year: 1}) RETURN usage.id }
   + COLLECT { MATCH (job:Job) WHERE job.owner_id = $id AND job.place > '' RETURN job.id }
   + COLLECT { MATCH (erasure:Erasure) WHERE erasure.agent_id = $id AND erasure.id > '' RETURN erasure.id } AS ids

@@ -8,6 +8,7 @@ CALL () {
   UNION ALL MATCH (node:Note) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Claim) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Job) WHERE node.id IN $ids RETURN node
+  UNION ALL MATCH (node:Usage) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Erasure) WHERE node.id IN $ids RETURN node
 }
 RETURN properties(node) AS properties,

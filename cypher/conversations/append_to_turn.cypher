@@ -26,6 +26,7 @@ FOREACH (once IN CASE WHEN $opens THEN [1] ELSE [] END |
 FOREACH (properties IN $messages |
   CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
   SET message = properties, message.at = coalesce(properties.at, now), message.changed = counter.changes
+  CREATE (:SearchUpdate {id: 'update_' + message.id, agent_id: message.agent_id, item_id: message.id})
 )
 FOREACH (properties IN $references |
   MERGE (reference:Item {id: properties.id})
@@ -37,6 +38,7 @@ FOREACH (properties IN $manifests |
   CREATE (turn)-[:HAS_MANIFEST]->(manifest:Manifest)
   SET manifest = properties, manifest.at = now
 )
+FOREACH (properties IN $usage | CREATE (usage:Usage) SET usage = properties, usage.at = now)
 FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())
 // Each call of a tool loop puts the early extraction off, and the reply's own takes its place unless it has begun.
 FOREACH (properties IN $early_jobs |

@@ -13,6 +13,7 @@ FOREACH (each IN $turns |
     CREATE (turn)-[:HAS_MESSAGE]->(message:Message:Item)
     SET message = said.properties, message.at = datetime.fromepoch(said.at[0], said.at[1]),
       message.changed = counter.changes
+    CREATE (:SearchUpdate {id: 'update_' + message.id, agent_id: message.agent_id, item_id: message.id})
   )
 )
 FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())

@@ -8,6 +8,7 @@ WITH counter, coalesce(user, agent) AS owner
 UNWIND $memories AS each
 MERGE (memory:Memory {id: each.properties.id})
 SET memory = each.properties, memory.changed = counter.changes
+CREATE (:SearchUpdate {id: 'update_' + memory.id, agent_id: memory.agent_id, item_id: memory.id})
 FOREACH (kind IN CASE WHEN each.is_new THEN [memory.kind] ELSE [] END |
   CREATE (owner)-[:REMEMBERS]->(memory)
   SET memory:Item

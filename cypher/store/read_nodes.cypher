@@ -9,6 +9,7 @@ CALL () {
   UNION ALL MATCH (node:Note) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Claim) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:ApiKey) WHERE node.id IN $ids RETURN node
+  UNION ALL MATCH (node:Usage) WHERE node.id IN $ids RETURN node
   UNION ALL MATCH (node:Erasure) WHERE node.id IN $ids RETURN node
 }
 RETURN collect(properties(node)) AS nodes

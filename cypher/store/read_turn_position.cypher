@@ -15,6 +15,7 @@ RETURN
   counter.changes AS counter, agent_counter.changes AS agent_counter,
   COLLECT { MATCH (turn)-[:HAS_MESSAGE]->(message) RETURN properties(message) } AS messages,
   COLLECT { MATCH (turn)<-[edge:INJECTED_IN]-() RETURN [edge.item_id, edge.revision] } AS received,
+  [(turn)-[:HAS_MANIFEST]->(manifest {number: turn.call_count}) | manifest.token_count][0] AS prompt_tokens,
   COLLECT {
     MATCH (reference:Reference {session_id: session.id}) WHERE turn.state = 'COMPLETED' RETURN reference.locator
   } AS locators

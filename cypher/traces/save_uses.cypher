@@ -6,6 +6,10 @@ REMOVE counter.lock
 WITH turn, counter WHERE coalesce(counter.erasures, 0) = $erasures
 SET turn.uses_method = $method
 WITH turn
+CALL (turn) {
+  MATCH (turn)-[:HAS_MESSAGE]->(message) WHERE size($uses) > 0 OR EXISTS { (turn)<-[:USED_IN]-() }
+  CREATE (:SearchUpdate {id: 'update_' + message.id, agent_id: message.agent_id, item_id: message.id})
+}
 CALL (turn) { MATCH (turn)<-[old:USED_IN]-() DELETE old }
 CALL (turn) {
   UNWIND $uses AS properties

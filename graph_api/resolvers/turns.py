@@ -10,6 +10,7 @@ from graph_api.schema.common import or_none
 from graph_api.schema.payloads import Outcome, TurnPayload, mutation, outcome_of
 from graph_api.schema.turn_inputs import TurnCompleteInput, TurnContinueInput, TurnInput
 from graph_api.schema.turns import ChatEvent, Turn
+from graph_api.schema.usage import reported
 from memory_graph.access.conversation_rules import check_may_offer_tools
 from memory_graph.conversations import branching, chat, ratings, turns
 from memory_graph.conversations.references import Found
@@ -47,7 +48,10 @@ class TurnMutations:
     async def turn_complete(self, info: Info, input: TurnCompleteInput) -> records.Turn:
         steps = [step.incoming() for step in input.steps or ()]
         found = [Found(each.name, each.kind, each.locator) for each in input.references or ()]
-        return await turns.complete_turn(info.context.services, input.turn_id, input.reply, steps, found)
+        usage = reported(input.usage)
+        return await turns.complete_turn(
+            info.context.services, input.turn_id, input.reply, steps, found, usage
+        )
 
     @mutation(
         TurnPayload,

@@ -14,6 +14,8 @@ from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
 from graph_api.schema.manifests import KnowledgeDelivery
 from graph_api.schema.memories import facts_field
 from graph_api.schema.memory_health import MemoryHealth
+from graph_api.schema.search import search_field
+from graph_api.schema.usage import costliest_users_field, usage_report_field
 from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.notes import NOTES
 from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
@@ -48,6 +50,9 @@ class Agent(Node):
     created_at: datetime = described("When it was created.")
     erasure: object = erasure_field()
     unfinished_erasure: object = unfinished_erasure_field()
+    usage: object = usage_report_field()
+    costliest_users: object = costliest_users_field()
+    search: object = search_field()
     knowledge: object = facts_field("The agent's own durable facts, oldest first.")
 
     @strawberry.field(graphql_type=UserType | None, description="A user, by the caller's own id.")

@@ -20,6 +20,7 @@ _DESCRIPTIONS = {
     ),
     vocabulary.Channel: "The way by which a turn came in. An MCP turn is one recall, or one thing to remember.",
     vocabulary.Role: "Who a message is from.",
+    vocabulary.SearchKind: "What a search finds. A MEMORY is a fact, a commitment or a trajectory.",
     vocabulary.MemoryKind: "The kinds of short-term memory.",
     vocabulary.Provenance: "Who or what wrote a text. RULE_EXTRACTED means that no model was configured.",
     vocabulary.Confidence: "CONFIRMED was said outright. INFERRED was read between the lines.",

@@ -6,6 +6,7 @@ from strawberry.scalars import JSON
 
 from graph_api.context import Context
 from graph_api.schema.common import described
+from graph_api.schema.usage import UsageInput, reported
 from memory_graph.conversations.call_setup import checked_setup
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.turns import Continuation, TurnRequest, replacing
@@ -73,10 +74,12 @@ class TurnContinueInput:
     turn_id: strawberry.ID = described("A turn with no reply yet.")
     steps: list[StepInput] = described("The steps since the last call. Every call needs its result.")
     tools: JSON | None = described(_TOOLS, default=UNSET)
+    usage: UsageInput | None = described("Of your own call, which asked for these tools.", default=UNSET)
 
     def request(self, context: Context) -> Continuation:
         setup = checked_setup(context.services.settings, self.tools)
-        return Continuation(self.turn_id, [step.incoming() for step in self.steps], setup)
+        steps = [step.incoming() for step in self.steps]
+        return Continuation(self.turn_id, steps, setup, usage=reported(self.usage))
 
 
 @strawberry.input(description="Something that a reply found. Reporting its locator again updates it.")
@@ -94,6 +97,7 @@ class TurnCompleteInput:
         "Sent in this session's later prompts.", default=UNSET
     )
     steps: list[StepInput] | None = described("Tool steps that have not been reported yet.", default=UNSET)
+    usage: UsageInput | None = described("Of your calls since Rastro last built a prompt.", default=UNSET)
 
 
 @strawberry.input(description="One finished session.")

@@ -18,6 +18,7 @@ from graph_api.schema.links import (
     TurnType,
 )
 from graph_api.schema.payloads import Payload, subject
+from graph_api.schema.usage import turn_usage_field
 from graph_api.schema.uses import Use, uses_field
 from memory_graph.conversations.notes import read_notes
 from memory_graph.model import conversations as records
@@ -69,6 +70,7 @@ class Turn(Node):
     uses_method: str | None = described("How its reply was searched for `uses`. Null if it has not been.")
     why_not: object = why_not_field()
     diff: object = diff_field()
+    usage: object = turn_usage_field()
     session = node_field(SessionType, "session_id", "The session that it is part of.")
 
     @strawberry.field(graphql_type=list[Message], description="Its messages, in order.")

@@ -12,6 +12,7 @@ from graph_api.schema.links import AgentType, CommitmentType, PortraitType, Sess
 from graph_api.schema.memories import facts_field
 from graph_api.schema.recall import RecallHit
 from graph_api.schema.turn_lists import turns_field
+from graph_api.schema.usage import usage_report_field
 from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.sessions import SESSIONS, count_sessions
 from memory_graph.investigation.as_of import read_portraits_as_of
@@ -47,6 +48,7 @@ class User(Node):
     email: str | None = described("Their email address.")
     time_zone: str | None = described("The IANA zone that their dates are read in. Null means UTC.")
     created_at: datetime = described("When Rastro first heard of them.")
+    usage: object = usage_report_field()
     erasure: object = erasure_field()
     unfinished_erasure: object = unfinished_erasure_field()
     facts: object = facts_field("Deleted rows are left out; with no status given, every status is listed.")

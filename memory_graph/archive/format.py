@@ -19,6 +19,7 @@ from memory_graph.model.jobs import Job
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import Change, Memory, Note, Revision
 from memory_graph.model.parts import Part
+from memory_graph.model.usage import Usage
 
 NAME = "rastro-export"
 VERSION = 2
@@ -42,6 +43,7 @@ KINDS: dict[str, tuple[type[Record], str]] = {
     "part": (Part, "Part"),
     "note": (Note, "Note"),
     "claim": (Claim, "Claim"),
+    "usage": (Usage, "Usage"),
     "job": (Job, "Job"),
     "erasure": (Erasure, "Erasure"),
     "counter": (Record, "Counter"),

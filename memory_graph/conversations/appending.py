@@ -26,6 +26,7 @@ from memory_graph.model.ids import fingerprint, new_id
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import quarantine
 from memory_graph.model.parts import REASONING, Line, Part
+from memory_graph.model.usage import Usage
 from memory_graph.model.vocabulary import Channel, Role, TurnState
 from memory_graph.prompts.building import PromptInputs
 from memory_graph.prompts.recording import record_prompt
@@ -54,6 +55,8 @@ class Addition:
     """The turn that a new one follows, if not the latest. The turns that followed it so far are replaced."""
     as_resent: str | None = None
     """A new turn's message as its client has it, which differs if words were erased from it."""
+    usage: Usage | None = None
+    """Of the call that gave these messages."""
 
     @property
     def calls(self) -> bool:
@@ -171,6 +174,7 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
         messages=list(map(_unrecallable, added)) if turn.channel == Channel.MCP else added,
         references=as_references(addition.references, turn, memory, now),
         recording=recording,
+        usage=addition.usage,
         parts=recording.new_parts
         if recording
         else [Part.of(line, session.agent_id) for line in reasoning.values()],

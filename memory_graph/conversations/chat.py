@@ -11,12 +11,14 @@ from memory_graph.conversations.calls import holding_the_turn, wait_for_first_re
 from memory_graph.conversations.incoming import IncomingMessage, analyse, filtered
 from memory_graph.conversations.openai_format import as_reasoning
 from memory_graph.conversations.turns import Continuation, TurnRequest, continue_turn, prepare_turn
+from memory_graph.metering import new_usage, record_usage, tokens_of
 from memory_graph.model.assembly import assemble, options_of, tools_of
-from memory_graph.model.calls import OnDelta
+from memory_graph.model.calls import Completion, OnDelta
 from memory_graph.model.conversations import Turn
 from memory_graph.model.errors import AttachmentRefused, ErrorCode, ModelError, Refusal
 from memory_graph.model.manifest import Manifest
-from memory_graph.model.vocabulary import Role, TurnState
+from memory_graph.model.usage import Usage
+from memory_graph.model.vocabulary import Role, TurnState, UsagePurpose
 from memory_graph.services import Services
 from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.positions import Position, read_position
@@ -76,18 +78,28 @@ async def _call_model(services: Services, turn: Turn, manifest: Manifest, call: 
             if report:
                 report(completion)
         services.metrics.tokens.labels("chat").inc(completion.tokens)
-        if not completion.is_an_answer:
-            raise ModelError(f"The model {model} gave an empty reply.")
-        reply = IncomingMessage(
-            Role.ASSISTANT,
-            completion.text or completion.refusal or "",
-            tool_calls=completion.tool_calls,
-            reasoning=as_reasoning(completion.reasoning),
-        )
-        return (await _store_reply(services, turn, reply)).model_copy(update={"completion": completion})
+        tokens = tokens_of(completion, manifest.token_count)
+        usage = new_usage(services, UsagePurpose.CHAT, turn, turn.id, model, tokens)
+        try:
+            stored = await _store_reply(services, turn, _reply_in(completion, model), usage)
+        except (ModelError, Refusal):
+            await record_usage(services, usage)  # A reply that is dropped was paid for all the same.
+            raise
+        return stored.model_copy(update={"completion": completion})
 
 
-async def _store_reply(services: Services, called: Turn, reply: IncomingMessage) -> TurnResult:
+def _reply_in(completion: Completion, model: str) -> IncomingMessage:
+    if not completion.is_an_answer:
+        raise ModelError(f"The model {model} gave an empty reply.")
+    return IncomingMessage(
+        Role.ASSISTANT,
+        completion.text or completion.refusal or "",
+        tool_calls=completion.tool_calls,
+        reasoning=as_reasoning(completion.reasoning),
+    )
+
+
+async def _store_reply(services: Services, called: Turn, reply: IncomingMessage, usage: Usage) -> TurnResult:
     async def embedded() -> Sequence[IncomingMessage]:
         try:
             return await analyse(services, [reply])
@@ -99,7 +111,8 @@ async def _store_reply(services: Services, called: Turn, reply: IncomingMessage)
         if not turn or (turn.state, turn.call_count) != (TurnState.CALLING, called.call_count):
             why = (turn and turn.error) or "Another request took this turn over. Read the turn."
             raise Refusal(ErrorCode.CONFLICT, why, "turnId")
-        return Addition(turn, said, TurnState.AWAITING_TOOLS if reply.tool_calls else TurnState.COMPLETED)
+        state = TurnState.AWAITING_TOOLS if reply.tool_calls else TurnState.COMPLETED
+        return Addition(turn, said, state, usage=usage)
 
     return await append(
         services, partial(read_position, services.database, turn_id=called.id), embedded(), decide

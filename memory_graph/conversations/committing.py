@@ -12,6 +12,7 @@ from memory_graph.model.chain import Chain
 from memory_graph.model.conversations import Message, Reference, Turn
 from memory_graph.model.jobs import Job
 from memory_graph.model.parts import Part
+from memory_graph.model.usage import Usage
 from memory_graph.model.vocabulary import TurnState
 from memory_graph.prompts.recording import Recording
 from memory_graph.queue.lanes import wake_lanes
@@ -36,6 +37,7 @@ class TurnWrite:
     messages: Sequence[Message]
     references: Sequence[Reference]
     recording: Recording | None
+    usage: Usage | None
     parts: Sequence[Part]
     jobs: Sequence[Job]
     early_jobs: Sequence[Job]
@@ -97,6 +99,7 @@ def _parameters(write: TurnWrite) -> dict[str, Any]:
         "references": [reference.properties() for reference in write.references],
         "parts": [part.properties() for part in write.parts],
         "manifests": [recording.manifest.properties(without="at")] if recording else [],
+        "usage": [write.usage.properties(without="at")] if write.usage else [],
         "edges": recording.edges(write.position.received if write.before else ()) if recording else [],
         "jobs": [job.properties() for job in write.jobs],
         "early_jobs": [job.properties() for job in write.early_jobs],

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from memory_graph.conversations.appending import Addition, TurnResult, append
+from memory_graph.conversations.callers_usage import ReportedUsage, callers_usage
 from memory_graph.conversations.calls import (
     has_failed,
     holding_the_turn,
@@ -56,6 +57,7 @@ class Continuation:
     steps: Sequence[IncomingMessage]
     setup: CallSetup = field(default_factory=CallSetup)
     references: Sequence[Found] = ()
+    usage: ReportedUsage | None = None
 
 
 async def replacing(services: Services, request: TurnRequest, turn_id: str) -> TurnRequest:
@@ -158,7 +160,8 @@ async def continue_turn(
             raise _conflict("turnId", "This turn may repeat a memory that has been erased. Start a new turn.")
         if not repeated:
             _check_tool_order(position.messages, steps)
-        return Addition(turn, () if repeated else said, state, None, request.setup, references)
+        usage = None if repeated else callers_usage(services, position, said, request.usage)
+        return Addition(turn, () if repeated else said, state, None, request.setup, references, usage=usage)
 
     read = partial(read_position, services.database, turn_id=request.turn_id)
     return await append(services, read, analyse(services, steps), decide)
@@ -170,6 +173,7 @@ async def complete_turn(
     reply: str,
     steps: Sequence[IncomingMessage] = (),
     references: Sequence[Found] = (),
+    reported: ReportedUsage | None = None,
 ) -> TurnResult:
     """Stores the reply, after any tool steps not yet reported. Sending the same again changes nothing."""
     steps = _checked_steps(steps, services)
@@ -191,10 +195,11 @@ async def complete_turn(
             return TurnResult.of(turn, position.messages)
         _check_open(services, turn)
         if steps and _holds(position.messages, steps):
-            return Addition(turn, said[-1:], TurnState.COMPLETED, references=references)
-        if steps:
+            said = said[-1:]
+        elif steps:
             _check_tool_order(position.messages, steps)
-        return Addition(turn, said, TurnState.COMPLETED, references=references)
+        usage = callers_usage(services, position, said, reported)
+        return Addition(turn, said, TurnState.COMPLETED, references=references, usage=usage)
 
     read = partial(read_position, services.database, turn_id=turn_id)
     return await append(services, read, analyse(services, ending), decide)

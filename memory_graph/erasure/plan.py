@@ -19,6 +19,7 @@ from memory_graph.model.seals import Sealed, resealed
 from memory_graph.model.summary_content import SummaryContent
 from memory_graph.model.vocabulary import ChangeKind, ClaimOutcome, PortraitStatus
 from memory_graph.queue.lanes import add_jobs
+from memory_graph.search.indexing import drop_entries
 from memory_graph.store.database import Runner
 from memory_graph.text.terms import fold
 
@@ -162,6 +163,8 @@ class Plan:
             **self._edits,
         )
         await add_jobs(transaction, self.jobs)
+        texts = {each["id"]: each["new"]["text"] for each in self._edits["items"] if "text" in each["new"]}
+        await drop_entries(transaction, self.erasure.agent_id, texts)
         if self._closes_owner:
             owner_id = self.texts.owner_id
             await transaction.run(

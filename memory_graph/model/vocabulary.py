@@ -24,6 +24,16 @@ class Role(StrEnum):
     TOOL = "TOOL"
 
 
+class UsagePurpose(StrEnum):
+    CHAT = "CHAT"
+    BACKGROUND = "BACKGROUND"
+
+
+class SearchKind(StrEnum):
+    MESSAGE = "MESSAGE"
+    MEMORY = "MEMORY"
+
+
 class MemoryKind(StrEnum):
     FACT = "FACT"
     COMMITMENT = "COMMITMENT"

@@ -8,9 +8,13 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from memory_graph.metering import new_usage, record_usage, tokens_of
 from memory_graph.model.calls import Completion
 from memory_graph.model.errors import ModelError, RateLimited
+from memory_graph.model.usage import TokenCounts
+from memory_graph.model.vocabulary import UsagePurpose
 from memory_graph.queue.lanes import Attempt
+from memory_graph.text.tokens import count_tokens
 from memory_graph.text.unicode import well_formed_json
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -37,7 +41,16 @@ async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply:
     attempt.tokens_used += completion.tokens
     attempt.services.metrics.tokens.labels("background").inc(completion.tokens)
     attempt.services.metrics.background_reply_tokens.inc(completion.reply_tokens)
+    await _meter(attempt, model, tokens_of(completion, count_tokens(f"{instructions}{data}")))
     return reply_in(completion, model, reply)
+
+
+async def _meter(attempt: Attempt, model: str, tokens: TokenCounts) -> None:
+    """Records the call at once, since it was paid for however the job ends."""
+    services, job = attempt.services, attempt.job
+    await record_usage(
+        services, new_usage(services, UsagePurpose.BACKGROUND, job, job.subject_id, model, tokens)
+    )
 
 
 def reply_in(completion: Completion, model: str, reply: type[Reply]) -> Reply:

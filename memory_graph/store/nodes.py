@@ -14,6 +14,7 @@ from memory_graph.model.jobs import Job
 from memory_graph.model.keys import ApiKey
 from memory_graph.model.memories import Memory, Note
 from memory_graph.model.parts import Part
+from memory_graph.model.usage import Usage
 from memory_graph.store.database import Database
 
 R = TypeVar("R", bound=Record)
@@ -32,6 +33,7 @@ _RECORDS: dict[str, type[Record]] = {
     "reference": Reference,
     **DERIVED,
     "part": Part,
+    "usage": Usage,
     "job": Job,
     "key": ApiKey,
     "erasure": Erasure,

@@ -59,6 +59,28 @@ class Page(Generic[T]):
 
 
 @dataclass(frozen=True)
+class Cursors:
+    """Writes and reads the cursors of one kind of list."""
+
+    name: str
+    key_types: tuple[type, ...]
+
+    def cursor(self, key: list[Any]) -> str:
+        return urlsafe_b64encode(json.dumps([self.name, *key], separators=(",", ":")).encode()).decode()
+
+    def key(self, cursor: str | None, field: str) -> list[Any] | None:
+        if cursor is None:
+            return None
+        try:
+            name, *key = json.loads(urlsafe_b64decode(cursor[:400]))
+        except (ValueError, TypeError):
+            name, key = None, []
+        if name != self.name or tuple(map(type, key)) != self.key_types or not all(map(_storable, key)):
+            raise invalid(field, f"`{field}` is not a cursor of this list. Use one from its `pageInfo`.")
+        return list(key)
+
+
+@dataclass(frozen=True)
 class Listing(Generic[T]):
     """A kind of list: its statement, the types that make up its key, and how to read a row."""
 
@@ -113,22 +135,14 @@ class Listing(Generic[T]):
         )
 
     @property
-    def _name(self) -> str:
-        return self.statement.rpartition("/")[2].removeprefix("list_")
+    def _cursors(self) -> Cursors:
+        return Cursors(self.statement.rpartition("/")[2].removeprefix("list_"), self.key_types)
 
     def cursor(self, key: list[Any]) -> str:
-        return urlsafe_b64encode(json.dumps([self._name, *key], separators=(",", ":")).encode()).decode()
+        return self._cursors.cursor(key)
 
     def key(self, cursor: str | None, field: str) -> list[Any] | None:
-        if cursor is None:
-            return None
-        try:
-            name, *key = json.loads(urlsafe_b64decode(cursor[:400]))
-        except (ValueError, TypeError):
-            name, key = None, []
-        if name != self._name or tuple(map(type, key)) != self.key_types or not all(map(_storable, key)):
-            raise invalid(field, f"`{field}` is not a cursor of this list. Use one from its `pageInfo`.")
-        return list(key)
+        return self._cursors.key(cursor, field)
 
 
 def _storable(value: int | str) -> bool:

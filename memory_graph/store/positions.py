@@ -22,6 +22,8 @@ class Position:
     received: set[tuple[str, int | None]]
     locators: set[str]
     """Of the session's references. Read only for a turn that is already complete."""
+    prompt_tokens: int
+    """Of the turn's latest prompt. Read only for a turn that was asked for by its id."""
     cached: bool = False
     """It was not read, so the write that relies on it must check all of it."""
 
@@ -50,4 +52,5 @@ async def read_position(
         messages=sorted(map(Message.model_validate, row["messages"]), key=lambda message: message.position),
         received={(item_id, revision) for item_id, revision in row["received"]},
         locators=set(row.get("locators", ())),
+        prompt_tokens=row.get("prompt_tokens") or 0,
     )

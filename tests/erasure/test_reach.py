@@ -32,6 +32,7 @@ from scripts.releases.history import SETTINGS, write_history
 from tests.support.api import Agent, User
 from tests.support.claims import held_claim
 from tests.support.model import Reply
+from tests.support.searching import Searcher
 from tests.support.store import everything
 
 OUTLIVES_AN_ERASURE = {
@@ -42,7 +43,7 @@ OUTLIVES_AN_ERASURE = {
     "Ids, scores and token counts": "manifest.packed",
     "The name of a model or of the rules": """
         message.embedding_model memory.embedding_model memory.extractor memory.extractor_version derived.writer
-        manifest.model installation.embedding_model claim.extractor claim.extractor_version
+        manifest.model usage.model installation.embedding_model claim.extractor claim.extractor_version
     """,
     "The name of the method that looked for uses": "turn.uses_method",
     "Rastro's own words, which never quote a provider's": "turn.error",
@@ -51,6 +52,7 @@ OUTLIVES_AN_ERASURE = {
 NOT_IN_AN_EXPORT = {
     "Keys belong to their installation": "key",
     "So does this": "installation",
+    "The search index is made again wherever the export goes": "entry update",
     "Finished jobs are left behind, and no job here is open": "job",
 }
 NOT_IN_A_USERS_DATA = {
@@ -67,7 +69,7 @@ NEVER_AT_REST_HERE = {
 }
 
 _GRAPH_PAGE = (Path(__file__).parents[2] / "docs" / "graph.md").read_text(encoding="utf-8")
-_ID = re.compile(r"(?:counter_)?[a-z]+_[0-9a-v]{20,22}")
+_ID = re.compile(r"(?:counter_|entry_|update_)?[a-z]+_[0-9a-v]{20,22}")
 _ENUMS = [each for each in vars(vocabulary).values() if isinstance(each, type) and issubclass(each, StrEnum)]
 _WORDLESS = {"", "admin", ERASED, SummaryContent(prose=ERASED).model_dump_json()}.union(*_ENUMS, Queue)
 _FAMILIES = dict.fromkeys(("fact", "commitment", "trajectory"), "memory") | dict.fromkeys(
@@ -150,6 +152,8 @@ def use_everything(api, model, folder):
     ).raise_for_status()
     api.with_key("END_USER", agent, ana, name="Ana's phone")
     agent.settle()
+    Searcher(agent)("bells")
+    agent.add_fact("Is not indexed yet.")
     return ana
 
 

@@ -18,6 +18,7 @@ from tests.releases.recorded import FIXTURES, RELEASES, each_release, recording_
 from tests.support.api import Agent, Api, prompt_text
 from tests.support.command import finished, on_database
 from tests.support.ports import spare_port
+from tests.support.searching import Searcher
 from tests.support.server import Server
 
 LEFT_OUT_OF_EXPORTS = ("ApiKey.", "Job.")
@@ -57,6 +58,7 @@ def test_a_data_folder_opens_whole_and_its_keys_work(recording, folder, embedder
 
         assert missing_from(login, recording) == {}
         assert_same_answers(admin, recording)
+        assert_it_can_be_searched(admin, recording)
         assert_the_open_session_goes_on(Api(server.url, recording["runtime_key"]), admin, recording)
         assert Api(server.url, recording["revoked_key"]).http.get("/v1/models").status_code == 401
         assert folder.secret("admin_key") == recording["admin_key"]
@@ -74,6 +76,7 @@ def test_an_export_imports_whole(release, recording, serve, login, rastro, tmp_p
     admin = serve()
     assert [name for name in missing_from(login, recording) if not name.startswith(LEFT_OUT_OF_EXPORTS)] == []
     assert_same_answers(admin, recording)
+    assert_it_can_be_searched(admin, recording)
     assert_the_open_session_goes_on(admin, admin, recording)
     assert recording["verified"] in finished(rastro("verify", **on_database(login)))
 
@@ -103,6 +106,12 @@ def assert_same_answers(api, recording):
         body = api.http.request(**answer["request"]).content
         # Split only so that a failure shows the field that differs.
         assert body.split(b",") == answer["body"].encode().split(b",")
+
+
+def assert_it_can_be_searched(admin, recording):
+    search = Searcher(Agent(admin, recording["agent_id"]))
+    assert "Lives in Cuenca." in search("cuenca", kind="MEMORY")
+    assert any("sailing" in text for text in search("sailing", role="USER"))
 
 
 def assert_the_open_session_goes_on(runtime, admin, recording):

@@ -14,6 +14,8 @@ from memory_graph.settings import Settings
 ADMIN_KEY = "the-admin-key"
 TRACE_KEY = "the-trace-key"
 QUICK_JOBS = {"job_retry_seconds": 0.02, "sweep_seconds": 0.25, "job_attempts": 3}
+INDEXED_ON_DEMAND = {"search_index_seconds": 3600}
+"""So that the graph holds still while a test compares it. A search indexes what it needs."""
 
 
 class Clock:
@@ -58,7 +60,7 @@ class _PromptUvicorn(uvicorn.Server):
 
 class Server:
     def __init__(self, login, embedder, clock, trace_key=TRACE_KEY, **settings):
-        self.settings = Settings(_env_file=None, **{**QUICK_JOBS, **settings})
+        self.settings = Settings(_env_file=None, **{**QUICK_JOBS, **INDEXED_ON_DEMAND, **settings})
         self._listener = listen("127.0.0.1", 0)
         self.url = url_of(self._listener)
         self._ready = Future()

@@ -1,29 +1,63 @@
-import { NavLink } from "react-router";
+import { ChevronDown } from "lucide-react";
+import { useState } from "react";
+import { NavLink, useLocation } from "react-router";
 import { ChatButton } from "../chat/Chat";
 import { agentPath, useId } from "../paths";
 import { Avatar, Pill } from "../ui/Text";
-import { AGENT_PAGES } from "./pages";
+import { AGENT_PAGES, type AgentPage, GROUPS } from "./pages";
 import { useAgent } from "./useAgent";
 import { useWords } from "./words";
 
+function Destination({ page: { path, icon: Icon, badge } }: { page: AgentPage }) {
+  const agent = useAgent();
+  return (
+    <NavLink className="destination" to={agentPath(useId("agentId"), path)}>
+      <Icon aria-hidden />
+      {useWords().pages[path]}
+      {agent && badge && badge.count(agent) > 0 && <Pill tone={badge.tone}>{badge.count(agent)}</Pill>}
+    </NavLink>
+  );
+}
+
+/** On a narrow screen the groups fold behind a button that names the current page. */
 export function AgentNavigation() {
   const words = useWords();
   const agentId = useId("agentId");
   const agent = useAgent();
+  const { key: here, pathname } = useLocation();
+  // Going anywhere folds them again.
+  const [openedAt, setOpenedAt] = useState<string>();
+  const open = openedAt === here;
   if (agent === null || agent?.erasure) return null;
+  const current = AGENT_PAGES.find(({ path }) => pathname.startsWith(agentPath(agentId, path)));
+  const waiting = agent ? AGENT_PAGES.reduce((sum, { badge }) => sum + (badge?.count(agent) ?? 0), 0) : 0;
   return (
     <>
       <div className="current-agent" title={agent?.name}>
         {agent && <Avatar name={agent.name} />}
         <strong className="one-line">{agent?.name}</strong>
       </div>
-      {AGENT_PAGES.map(({ path, icon: Icon, badge }) => (
-        <NavLink key={path} className="destination" to={agentPath(agentId, path)}>
-          <Icon aria-hidden />
-          <span className="name">{words.pages[path]}</span>
-          {agent && badge && badge.count(agent) > 0 && <Pill tone={badge.tone}>{badge.count(agent)}</Pill>}
-        </NavLink>
-      ))}
+      <button
+        type="button"
+        className="destination pages-button"
+        aria-expanded={open}
+        onClick={() => setOpenedAt(open ? undefined : here)}
+      >
+        {current && <span className="unseen">{words.allPages}: </span>}
+        {current ? words.pages[current.path] : words.allPages}
+        {waiting > 0 && <Pill tone="amber">{waiting}</Pill>}
+        <ChevronDown aria-hidden />
+      </button>
+      <div className={open ? "page-groups open" : "page-groups"}>
+        {GROUPS.map((group) => (
+          <section key={group} aria-label={words.groups[group]}>
+            <p aria-hidden>{words.groups[group]}</p>
+            {AGENT_PAGES.filter((page) => page.group === group).map((page) => (
+              <Destination key={page.path} page={page} />
+            ))}
+          </section>
+        ))}
+      </div>
       <ChatButton />
     </>
   );

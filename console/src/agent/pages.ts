@@ -1,18 +1,22 @@
 import {
   Activity,
   BookOpen,
+  Coins,
   Eraser,
   KeyRound,
   ListChecks,
   type LucideIcon,
+  Search as SearchIcon,
   Settings as SettingsIcon,
   ShieldAlert,
   Users as UsersIcon,
 } from "lucide-react";
 import type { ComponentType } from "react";
+import { Cost } from "../cost/Cost";
 import { Erasures } from "../erasure/Erasures";
 import { Health } from "../health/Health";
 import { AgentKeys } from "../keys/Keys";
+import { Search } from "../search/Search";
 import type { Tone } from "../ui/Text";
 import { Jobs } from "./Jobs";
 import { Knowledge } from "./Knowledge";
@@ -22,9 +26,12 @@ import type { Agent } from "./useAgent";
 import { Users } from "./Users";
 import type { useWords } from "./words";
 
-type AgentPage = {
+export const GROUPS = ["explore", "watch", "manage"] as const;
+
+export type AgentPage = {
   /** Its segment of the address, and the key of its name. */
   path: keyof ReturnType<typeof useWords>["pages"];
+  group: (typeof GROUPS)[number];
   icon: LucideIcon;
   Component: ComponentType;
   /** What there needs a builder's attention. */
@@ -33,17 +40,26 @@ type AgentPage = {
 
 /** An agent's pages. The routes and the navigation are both made from this list. */
 export const AGENT_PAGES: AgentPage[] = [
-  { path: "conversations", icon: UsersIcon, Component: Users },
-  { path: "memory", icon: BookOpen, Component: Knowledge },
+  { path: "conversations", group: "explore", icon: UsersIcon, Component: Users },
+  { path: "search", group: "explore", icon: SearchIcon, Component: Search },
+  { path: "memory", group: "explore", icon: BookOpen, Component: Knowledge },
   {
     path: "review",
+    group: "watch",
     icon: ShieldAlert,
     Component: Reviews,
     badge: { tone: "amber", count: (agent) => agent.reviews.totalCount },
   },
-  { path: "health", icon: Activity, Component: Health },
-  { path: "jobs", icon: ListChecks, Component: Jobs, badge: { tone: "red", count: (agent) => agent.failedJobCount } },
-  { path: "erasures", icon: Eraser, Component: Erasures },
-  { path: "keys", icon: KeyRound, Component: AgentKeys },
-  { path: "settings", icon: SettingsIcon, Component: Settings },
+  { path: "health", group: "watch", icon: Activity, Component: Health },
+  { path: "cost", group: "watch", icon: Coins, Component: Cost },
+  {
+    path: "jobs",
+    group: "manage",
+    icon: ListChecks,
+    Component: Jobs,
+    badge: { tone: "red", count: (agent) => agent.failedJobCount },
+  },
+  { path: "erasures", group: "manage", icon: Eraser, Component: Erasures },
+  { path: "keys", group: "manage", icon: KeyRound, Component: AgentKeys },
+  { path: "settings", group: "manage", icon: SettingsIcon, Component: Settings },
 ];

@@ -4,6 +4,8 @@ export const useWords = defineWords({
   en: {
     pages: {
       conversations: "Users",
+      search: "Search",
+      cost: "Cost",
       memory: "Memory",
       review: "Review",
       health: "Health",
@@ -12,6 +14,8 @@ export const useWords = defineWords({
       keys: "Keys",
       settings: "Settings",
     },
+    groups: { explore: "Explore", watch: "Watch", manage: "Manage" },
+    allPages: "Pages",
     show: "Show",
     users: {
       lead: "Open a user to read their conversations beside what the agent remembers of them.",
@@ -138,6 +142,8 @@ export const useWords = defineWords({
   es: {
     pages: {
       conversations: "Usuarios",
+      search: "Buscar",
+      cost: "Coste",
       memory: "Memoria",
       review: "Revisión",
       health: "Salud",
@@ -146,6 +152,8 @@ export const useWords = defineWords({
       keys: "Claves",
       settings: "Ajustes",
     },
+    groups: { explore: "Explorar", watch: "Vigilar", manage: "Administrar" },
+    allPages: "Páginas",
     show: "Mostrar",
     users: {
       lead: "Abre un usuario para leer sus conversaciones junto a lo que el agente recuerda.",

@@ -25,7 +25,8 @@ export function useRead<Result, Variables>(
   });
 }
 
-export type Connection<Item> = { nodes: Item[]; totalCount: number; pageInfo: PagingFragment };
+/** A search has no total. */
+export type Connection<Item> = { nodes: Item[]; totalCount?: number; pageInfo: PagingFragment };
 
 type ListOptions = ReadOptions & {
   /** For an operation that pages with `last` and `before`. Its items come out in reverse. */
@@ -34,13 +35,13 @@ type ListOptions = ReadOptions & {
   firstSize?: number;
 };
 
-export type List<Item> = ReturnType<typeof useList<unknown, { cursor?: string }, Item>>;
+export type List<Item> = ReturnType<typeof useList<unknown, { cursor?: string }, Connection<Item>>>;
 
 /** A list that grows a page at a time. The operation takes a `$cursor`, and `pick` finds its connection. */
-export function useList<Result, Variables extends { cursor?: string | null }, Item>(
+export function useList<Result, Variables extends { cursor?: string | null }, Page extends Connection<unknown>>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
-  pick: (result: Result) => Connection<Item> | null | undefined,
+  pick: (result: Result) => Page | null | undefined,
   { fromEnd = false, filtered = false, firstSize, ...options }: ListOptions = {},
 ) {
   const query = useInfiniteQuery({
@@ -57,6 +58,6 @@ export function useList<Result, Variables extends { cursor?: string | null }, It
     ...options,
   });
   const pages = query.data?.pages.filter((page) => page !== null) ?? [];
-  const items = pages.flatMap((page) => (fromEnd ? page.nodes.toReversed() : page.nodes));
-  return { query, items, total: pages[0]?.totalCount ?? 0 };
+  const items: Page["nodes"][number][] = pages.flatMap((page) => (fromEnd ? page.nodes.toReversed() : page.nodes));
+  return { query, items, firstPage: pages.at(0), total: pages[0]?.totalCount ?? 0 };
 }

@@ -31,6 +31,13 @@ function formats(chosen: Language, phrases: Phrases) {
     duration: (ms: number) => (ms < 1000 ? `${ms} ms` : `${decimal.format(ms / 1000)} s`),
     money: ({ amount, currency }: { amount: number; currency: string }) =>
       amount.toLocaleString(locale, { style: "currency", currency }),
+    /** Cents would hide what one turn costs, so a small amount has two significant digits. */
+    dollars: (amount: number) =>
+      amount.toLocaleString(locale, {
+        style: "currency",
+        currency: "USD",
+        ...(amount > 0 && amount < 0.1 && { maximumSignificantDigits: 2 }),
+      }),
     ago(moment: string): string {
       const days = -daysUntil(moment);
       if (days <= 0) return phrases.today;

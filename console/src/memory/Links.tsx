@@ -4,12 +4,12 @@ import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
-import { quoteParameter, tracePath, transcriptPath, useId } from "../paths";
+import { quoteParameter, type Stretch, tracePath, transcriptPath, useId } from "../paths";
 import { useWide } from "../ui/hooks";
 import { Pill } from "../ui/Text";
 import { useWords } from "./words";
 
-type TurnLinkProps = { turn: TurnPlaceFragment; quote?: QuoteFragment; className?: string; children?: ReactNode };
+type TurnLinkProps = { turn: TurnPlaceFragment; quote?: Stretch; className?: string; children?: ReactNode };
 
 /** Scrolls to a turn, wherever it is, and highlights a quote in it. */
 export function TurnLink({ turn, quote, className = "link", children }: TurnLinkProps) {

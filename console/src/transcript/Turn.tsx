@@ -1,6 +1,7 @@
 import type { TranscriptTurnFragment } from "#operations";
 import { Wrench } from "lucide-react";
 import { memo } from "react";
+import { TurnCost } from "../cost/Amounts";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
@@ -115,6 +116,7 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
         {turn.messages.map((message) => (
           <Message key={message.id} message={message} highlight={highlight} />
         ))}
+        <TurnCost turn={turn} />
         {turn.state === "FAILED" && <Prose className="notice red" text={`${words.failed}: ${turn.error}`} most={300} />}
         {turn.state !== "FAILED" && turn.state !== "COMPLETED" && <p className="meta">{words.unanswered}</p>}
         {turn.replacedAt ? (

@@ -24,10 +24,12 @@ export function Segmented<Value extends string>({ label, value, options, onChang
 export function SearchBox({
   label,
   value,
+  longest = 200,
   onChange,
 }: {
   label: string;
   value: string;
+  longest?: number;
   onChange: (to: string) => void;
 }) {
   const [typed, setTyped] = useState<string>();
@@ -45,7 +47,7 @@ export function SearchBox({
         type="search"
         aria-label={label}
         placeholder={label}
-        maxLength={200}
+        maxLength={longest}
         value={typed ?? value}
         onChange={(event) => setTyped(event.target.value)}
       />

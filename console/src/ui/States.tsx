@@ -82,7 +82,7 @@ export function Listed<Item>({ list, empty, children }: ListedProps<Item>) {
               <Button look="quiet" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
                 {words.showMore}
               </Button>
-              <span>{words.showing(format.number(items.length), format.number(total))}</span>
+              {total > 0 && <span>{words.showing(format.number(items.length), format.number(total))}</span>}
             </div>
           )}
         </>

@@ -1,0 +1,3 @@
+// Records what a call to a model used, once.
+MERGE (usage:Usage {id: $usage.id})
+ON CREATE SET usage = $usage

@@ -1,0 +1,1 @@
+"""A builder's search of an agent's messages and memories, across its users."""

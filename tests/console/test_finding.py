@@ -1,0 +1,57 @@
+"""Search, cost, and the way to each of an agent's pages."""
+
+from playwright.sync_api import expect
+
+from tests.support.console import press, row
+
+PHONE = {"viewport": {"width": 375, "height": 740}}
+
+
+def test_a_sentence_of_a_complaint_leads_to_its_turn(console, api, agent):
+    agent.user("ana").say("Can I return it?", "A refund takes ten days.")
+    turn = agent.user("ben").say("And my helmet?", "🚲 You have 90 days for a <b>refund</b>.")
+    api.do("turnRate", "turn { id }", id=turn["id"], rating="DOWN")
+    page = console(api, f"/agents/{agent.id}/search")
+
+    page.get_by_role("searchbox").fill("refunds")
+    expect(page.locator(".hit")).to_have_count(2)
+    page.get_by_label("Rating").select_option("Rated down")
+    expect(page.locator(".hit")).to_have_count(1)
+    page.get_by_role("searchbox").fill("Your bot said I had 90 days to get refunded")
+    expect(page.get_by_text("These come closest.")).to_be_visible()
+    page.get_by_role("searchbox").fill("90 days")
+    expect(page.locator(".hit mark")).to_have_text(["90 days"])
+    row(page, "ben").get_by_role("link", name="<b>refund</b>").click()
+
+    expect(page.get_by_role("article").locator("mark")).to_have_text("90 days")
+
+
+def test_cost_shows_by_user_and_by_turn_and_an_unknown_price_as_unknown(console, api, agent):
+    session = agent.user("ana").session()
+    usage = {"model": "openai/gpt-4o-mini", "promptTokens": 1_000_000, "replyTokens": 0}
+    session.complete(session.prepare("Hello"), usage=usage)
+    agent.user("ben").say("Hello")
+    page = console(api, f"/agents/{agent.id}/cost")
+
+    expect(page.get_by_role("row").filter(has_text="ben")).to_contain_text("Unknown")
+    expect(page.locator(".cost-figures")).to_contain_text("$0.15 + unknown")
+    page.get_by_role("link", name="ana", exact=True).click()
+    expect(page.locator(".cost-figures")).not_to_contain_text("unknown")
+    page.get_by_role("link", name="Open conversations").click()
+
+    expect(page.get_by_role("article")).to_contain_text("Chat: 1,000,000 tokens · $0.15")
+
+
+def test_on_a_phone_every_page_is_reached_by_its_name(console, api, agent):
+    wide = console(api, f"/agents/{agent.id}/settings").locator(".page-groups a")
+    expect(wide.last).to_have_text("Settings")
+    page, here = console(api, f"/agents/{agent.id}/settings", **PHONE), "Settings"
+
+    for name in wide.all_inner_texts():
+        press(page, f"Pages: {here}")
+        link = page.get_by_role("link", name=name, exact=True)
+        expect(link).to_be_in_viewport(ratio=1)
+        link.click()
+        expect(page.locator(".page-groups")).to_be_hidden()
+        here = name
+    assert page.url.endswith("/settings")
