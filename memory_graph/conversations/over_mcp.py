@@ -6,7 +6,9 @@ from memory_graph.conversations.appending import TurnResult
 from memory_graph.conversations.incoming import IncomingMessage, checked_message
 from memory_graph.conversations.sessions import Opening, open_session
 from memory_graph.conversations.turns import record_turn
+from memory_graph.extraction.proposing import refusing_if_a_model_fails
 from memory_graph.memories.comparing import Observation
+from memory_graph.memories.conflicts import with_conflicts
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.external_facts import ExternalFact, as_facts, screened_text
 from memory_graph.memories.reconcile import reconcile
@@ -37,7 +39,8 @@ async def remember(
     if is_question(text) or is_small_talk(plain_words(text)):
         raise invalid("text", "That is a question or small talk. Send one short statement about the user.")
     user = await ensure_user(services, agent.id, user_external_id)
-    policy = Policy.of(agent, (await services.working_sets.of_user(user)).secrets)
+    known = await services.working_sets.of_user(user)
+    policy = Policy.of(agent, known.secrets)
     screened_text(text, policy, services.settings)
 
     turn = await _record(services, agent, user, IncomingMessage(Role.ASSISTANT, text))
@@ -61,8 +64,11 @@ async def remember(
         **origin,
     )
 
+    with refusing_if_a_model_fails():
+        observation = await with_conflicts(services.entailment, Observation(fact), known.by_priority())
+
     def decide(draft: Draft) -> Memory | None:
-        reconcile(draft, Observation(fact))
+        reconcile(draft, observation)
         return next((each for each in draft.changed if source in each.sources), None)
 
     return turn, await change_memories(services, user.id, decide)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from memory_graph.entailment.framing import Pair, Words, of_a_closing
+from memory_graph.entailment.framing import Pair, Words, of_a_closing, of_a_fact, of_a_promise, of_any_promise
 from memory_graph.entailment.judging import Entailment, Judgement
 from memory_graph.entailment.values import compare_values
 from memory_graph.model.vocabulary import ClaimOutcome, CommitmentState
 
-BORNE_OUT = 0.12
-DENIED = 0.9
+BORNE_OUT = 0.25
+DENIED = 0.95
+_SOME_PROMISE = 0.05
 
 Framing = Callable[[Words, str], Pair]
 
@@ -37,7 +38,9 @@ class Evidence:
     """What they added straight after, which may take it back."""
 
 
-async def check_claim(model: Entailment, claim: str, evidence: Evidence, framing: Framing) -> Verdict:
+async def check_claim(
+    model: Entailment, claim: str, evidence: Evidence, framing: Framing = of_a_fact
+) -> Verdict:
     words, background = evidence.words, evidence.background
 
     async def judge(*said: str) -> tuple[Judgement, list[str]]:
@@ -61,6 +64,14 @@ async def check_claim(model: Entailment, claim: str, evidence: Evidence, framing
     if unsaid and judgement.contradicts < DENIED:
         return Verdict(ClaimOutcome.HELD, f"Its quote does not give {' or '.join(unsaid)}.")
     return _verdict(judgement)
+
+
+async def check_promise(model: Entailment, commitment: str, evidence: Evidence) -> Verdict:
+    """A commitment's text need not say that it is one, so its quote must also read as some promise."""
+    verdict = await check_claim(model, commitment, evidence, of_a_promise)
+    if verdict == _KEPT and (await model.judge_one(*of_any_promise(evidence.words))).entails < _SOME_PROMISE:
+        return Verdict(ClaimOutcome.HELD, "Its quote may be no promise.")
+    return verdict
 
 
 async def check_closing(model: Entailment, commitment: str, state: CommitmentState, words: Words) -> Verdict:

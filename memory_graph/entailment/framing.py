@@ -40,6 +40,10 @@ def of_a_promise(words: Words, commitment: str) -> Pair:
     return words.as_premise(), commitment
 
 
+def of_any_promise(words: Words) -> Pair:
+    return of_a_promise(words, f"The {words.by.lower()} promised to do something.")
+
+
 def of_a_closing(words: Words, commitment: str, state: CommitmentState) -> Pair:
     return f"{commitment} Later: {words.as_premise()}", _ENDINGS[state]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memory_graph.local_models.catalogue import ENTAILMENT_MODEL
 from memory_graph.local_models.inference import LoadedModel
-from memory_graph.model.errors import ModelError, StartupError
+from memory_graph.model.errors import EntailmentUnavailable, StartupError
 from memory_graph.progress import Progress, silent
 
 # One thread, so that however many jobs are judging, turns keep the other cores.
@@ -24,7 +24,7 @@ class Judgement(NamedTuple):
 
 
 class Entailment:
-    """Its methods raise ModelError while the model cannot be loaded, and try again when next called."""
+    """Its methods raise EntailmentUnavailable while the model cannot be loaded, and try again when next called."""
 
     def __init__(self, cache_folder: Path) -> None:
         self._cache_folder = cache_folder
@@ -37,7 +37,7 @@ class Entailment:
                 loading = _THREAD.submit(_load, self._cache_folder, progress)
                 self._model = await asyncio.wrap_future(loading)
             except StartupError as error:
-                raise ModelError(str(error)) from error
+                raise EntailmentUnavailable(str(error)) from error
         return self._model
 
     async def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Judgement]:

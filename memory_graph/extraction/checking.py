@@ -1,31 +1,34 @@
 """The claim check, for a model's or a caller's claims about a turn. It raises ModelError while it cannot run."""
 
-from memory_graph.entailment.claims import Evidence, Verdict, check_claim, check_closing
-from memory_graph.entailment.framing import Words, of_a_fact, of_a_promise
+import re
+
+from memory_graph.entailment.claims import Evidence, Verdict, check_claim, check_closing, check_promise
+from memory_graph.entailment.framing import Words
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.rules.candidates import Candidate, Closure, Span
 from memory_graph.services import Services
 from memory_graph.text.sentences import split_sentences
 
-__all__ = ["Verdict", "check_candidate", "check_closure"]
-
 _AROUND = 300
 
 
 async def check_candidate(services: Services, candidate: Candidate, exchange: Exchange) -> Verdict:
-    framing = of_a_fact if candidate.kind == MemoryKind.FACT else of_a_promise
-    evidence = _evidence(candidate.evidence, exchange)
-    return await check_claim(services.entailment, candidate.text, evidence, framing)
+    check = check_claim if candidate.kind == MemoryKind.FACT else check_promise
+    evidence = evidence_of(candidate.evidence, exchange)
+    text, speaker = candidate.text, exchange.utterances[candidate.evidence.message_id].speaker
+    if speaker:
+        text = re.sub(rf"^{re.escape(speaker)}\b:?", "The user", text)
+    return await check(services.entailment, text, evidence)
 
 
 async def check_closure(services: Services, closure: Closure, exchange: Exchange) -> Verdict:
     promise = next(each.text for each in exchange.known if each.id == closure.commitment_id)
-    words = _evidence(closure.evidence, exchange).words
+    words = evidence_of(closure.evidence, exchange).words
     return await check_closing(services.entailment, promise, closure.state, words)
 
 
-def _evidence(quote: Span, exchange: Exchange) -> Evidence:
+def evidence_of(quote: Span, exchange: Exchange) -> Evidence:
     # Pasted text beside the quote must not bear the claim out.
     talk = [each.own_words() for each in (*exchange.earlier, *exchange.utterances.values())]
     said = exchange.utterances[quote.message_id].own_words()

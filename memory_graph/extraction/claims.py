@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
 
-from memory_graph.extraction.checking import check_candidate
-from memory_graph.extraction.evidence import fault_in_wording
-from memory_graph.extraction.reading import CALLER, Reading
+from memory_graph.extraction.checking import check_candidate, check_closure
+from memory_graph.extraction.reading import Reading
 from memory_graph.extraction.screening import clean_span, screened
 from memory_graph.model.claims import Claim
 from memory_graph.model.ids import new_id
@@ -21,8 +20,6 @@ HELD_JSON: TypeAdapter[Proposed] = TypeAdapter(Proposed)
 REASONS = {
     Rejection.NO_EVIDENCE: "It cites no words that can be remembered.",
     Rejection.NOT_THE_SPEAKERS_WORDS: "Its quote is not that speaker's own statement.",
-    Rejection.UNSUPPORTED: "Its quote does not bear it out.",
-    Rejection.TRANSLATED: "It is not in the language of its quote.",
     Rejection.MALFORMED: "Its text is empty, or too long.",
     Rejection.SECRET: "It holds a secret.",
     Rejection.NEVER_REMEMBER: "It holds a detail that this agent never remembers.",
@@ -58,11 +55,10 @@ async def judge(reading: Reading, proposed: Proposed) -> Judged:
         return Judged(_claim(reading, proposed, ClaimOutcome.REJECTED, REASONS[passed]), proposed, passed)
     if reading.by_rules:
         return Judged(_claim(reading, passed, ClaimOutcome.KEPT, _BY_RULES), passed)
-    if isinstance(passed, Closure) or reading.extractor != CALLER:
-        if fault := isinstance(passed, Candidate) and fault_in_wording(passed, reading.exchange):
-            return Judged(_claim(reading, passed, ClaimOutcome.REJECTED, REASONS[fault]), passed, fault)
-        return Judged(_claim(reading, passed, ClaimOutcome.KEPT, "Its quote bears it out."), passed)
-    verdict = await check_candidate(reading.services, passed, reading.exchange)
+    if isinstance(passed, Closure):
+        verdict = await check_closure(reading.services, passed, reading.exchange)
+    else:
+        verdict = await check_candidate(reading.services, passed, reading.exchange)
     rejection = None if verdict.outcome == ClaimOutcome.KEPT else Rejection.UNSUPPORTED
     return Judged(_claim(reading, passed, *verdict), passed, rejection)
 

@@ -8,6 +8,7 @@ from memory_graph.extraction.claims import judge_all
 from memory_graph.extraction.forgetting import believable, heeded, requests_by_rules
 from memory_graph.extraction.late_embedding import embed_missed
 from memory_graph.extraction.reading import Reading, read_exchange
+from memory_graph.extraction.retractions import with_retractions
 from memory_graph.extraction.revisiting import jobs_owed, revisit_forgetting
 from memory_graph.extraction.settling import settle
 from memory_graph.extraction.timing import put_aside
@@ -41,10 +42,12 @@ async def extract_turn(attempt: Attempt) -> None:
     if not reading.training:
         reading = await heeded(reading, requests_by_rules(reading))
         await revisit_forgetting(services, position)
+    if model:
+        await services.entailment.load()  # First, or the extractor's call might be paid for in vain.
     proposal = await _propose(attempt, reading)
     if requests := await believable(reading, proposal.forget_requests):
         reading = await heeded(reading, requests)
-    judged = await judge_all(reading, proposal)
+    judged = await judge_all(reading, await with_retractions(reading, proposal))
     attempt.rejections += [each.rejection for each in judged if each.rejection]
 
     async def finish(transaction: Runner, draft: Draft) -> None:

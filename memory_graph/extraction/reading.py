@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from memory_graph.entailment.framing import Words
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.extraction.screening import prompt_injection_in
 from memory_graph.memories.comparing import Observation
+from memory_graph.memories.conflicts import with_conflicts
 from memory_graph.memories.speakers import attributed
 from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Memory, Source, quarantine, tidy_tags
@@ -87,7 +89,15 @@ class Reading:
     async def observations(self, candidates: Sequence[Candidate]) -> list[Observation]:
         """Returns each candidate as the memory that it would be, ready for `reconcile`."""
         vectors = await self.services.embedder.embed([each.text for each in candidates]) if candidates else ()
-        return [self._observation(*pair) for pair in zip(candidates, vectors, strict=True)]
+        return [
+            await with_conflicts(
+                self.services.entailment,
+                self._observation(candidate, vector),
+                self.exchange.known,
+                Words(self.exchange.quote(candidate.evidence) or ""),
+            )
+            for candidate, vector in zip(candidates, vectors, strict=True)
+        ]
 
     def _essential(self, candidate: Candidate) -> bool | None:
         if self.training or candidate.kind != MemoryKind.FACT:

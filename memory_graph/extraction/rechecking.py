@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from memory_graph.extraction.checking import check_candidate
 from memory_graph.extraction.claims import REASONS
-from memory_graph.extraction.evidence import fault_in_evidence
 from memory_graph.extraction.reading import Reading, read_exchange
+from memory_graph.extraction.screening import fault_in_evidence
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.flags import flag, is_flagged
 from memory_graph.memories.speakers import attributed

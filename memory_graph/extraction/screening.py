@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from memory_graph.extraction.evidence import fault_in_evidence
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.model.conversations import Message
-from memory_graph.model.vocabulary import Rejection, Role
+from memory_graph.model.vocabulary import MemoryKind, Rejection, Role
 from memory_graph.rules.candidates import Candidate, Span
 from memory_graph.safety.policy import HIDDEN, clean_stretches
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection, taints
+from memory_graph.text.cues import is_question, is_small_talk, plain_words
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
 
@@ -18,12 +18,27 @@ def screened(candidate: Candidate, exchange: Exchange, longest: int) -> Candidat
         return Rejection.MALFORMED
     if fault := fault_in_evidence(candidate, exchange) or _forbidden(candidate, exchange):
         return fault
+    # A small model copies whatever was said, and any words entail themselves.
+    if is_question(candidate.text) or is_small_talk(plain_words(candidate.text)):
+        return Rejection.UNSUPPORTED
     evidence = clean_span(candidate.evidence, exchange, candidate.text)
     if evidence is None:
         return Rejection.NO_EVIDENCE
     policy = exchange.policy
     tags = tuple(tag for tag in candidate.tags if not policy or not policy.findings_in(tag))
     return replace(candidate, evidence=evidence, tags=tags)
+
+
+def fault_in_evidence(candidate: Candidate, exchange: Exchange) -> Rejection | None:
+    if not exchange.quote(candidate.evidence):
+        return Rejection.NO_EVIDENCE
+    span, said = candidate.evidence, exchange.utterances[candidate.evidence.message_id]
+    # An exchange holds the results of trusted tools only.
+    speakers = (Role.USER, Role.TOOL) if candidate.kind == MemoryKind.FACT else (candidate.promised_by,)
+    promised_by_a_tool = candidate.promised_by == Role.TOOL
+    if said.role not in speakers or promised_by_a_tool or said.is_pasted(span.start, span.end):
+        return Rejection.NOT_THE_SPEAKERS_WORDS
+    return None
 
 
 def _forbidden(candidate: Candidate, exchange: Exchange) -> Rejection | None:

@@ -158,8 +158,7 @@ class _Settlement:
             )
         observation = replace(self._observations[proposed], deliberate=self._is_deliberate(draft))
         if self._reading.training and self._reading.by_rules:
-            text = observation.memory.text
-            corrected = (m.id for m in draft if corrects(text, m.text))
+            corrected = (m.id for m in draft if corrects(observation.memory.text, m.text))
             observation = replace(observation, replaces=(*observation.replaces, *corrected))
         return _reconciled(draft, observation)
 

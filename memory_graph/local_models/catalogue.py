@@ -1,10 +1,14 @@
 """The models that Rastro can run itself. `onnx` is slow to import, so only a build imports it."""
 
+import hashlib
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from memory_graph.local_models.model_files import CONFIG, SAFETENSORS, TOKENIZER, LocalModel
+
+ADAPTER = Path(__file__).with_name("entailment_adapter.safetensors")
+"""Small changes to the entailment model's weights, fitted by benchmarks/entailment/fit.py."""
 
 _QUANTISED = "onnx/model_quantized.onnx"
 
@@ -20,9 +24,11 @@ def _bert(downloads: Path, graph: Path) -> None:
 
 
 def _deberta(downloads: Path, graph: Path) -> None:
+    from safetensors.numpy import load_file
+
     from memory_graph.local_models.deberta import build_deberta
 
-    build_deberta(downloads / SAFETENSORS, downloads / CONFIG, graph)
+    build_deberta(downloads / SAFETENSORS, downloads / CONFIG, load_file(ADAPTER), graph)
 
 
 EMBEDDING_DIMENSIONS = 384
@@ -48,7 +54,7 @@ EMBEDDING_MODELS: Mapping[str, LocalModel] = {
 }
 
 ENTAILMENT_MODEL = LocalModel(
-    name="multilingual",
+    name=f"adapted-{hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:6]}",
     purpose="entailment",
     repository="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",

@@ -4,6 +4,7 @@ DeBERTa's attention adds to each score what the two tokens' contents make of the
 """
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,11 +17,23 @@ from memory_graph.local_models.onnx_graph import MICROSOFT, Graph, quantise
 
 _BLOCK = 32
 
+Adapter = Mapping[str, NDArray[np.float16]]
+"""For some weights, `NAME.up` and `NAME.down`, whose product is added to them."""
 
-class _BlockwiseGraph(Graph):
-    """Scales activations in small blocks. This model's have outliers, which one scale for all cannot span."""
+
+class _AdaptedGraph(Graph):
+    def __init__(self, tensors: Any, epsilon: float, adapter: Adapter) -> None:
+        super().__init__(tensors, epsilon)
+        self._adapter = adapter
+
+    def weight(self, name: str) -> NDArray[np.float32]:
+        if f"{name}.up" not in self._adapter:
+            return super().weight(name)
+        up, down = (self._adapter[f"{name}.{factor}"].astype(np.float32) for factor in ("up", "down"))
+        return super().weight(name) + up @ down
 
     def dense(self, value: str, layer: str) -> str:
+        """Scales activations in small blocks. This model's have outliers, which one scale for all cannot span."""
         matrix = self.weight(f"{layer}.weight")
         outputs, inputs = matrix.shape
         blocks, scales = quantise(matrix.reshape(-1, _BLOCK), limit=127)
@@ -42,10 +55,10 @@ class _Distances(NamedTuple):
     """For each head and pair of tokens, the place in `buckets` of their distance."""
 
 
-def build_deberta(weights: Path, config: Path, target: Path) -> None:
+def build_deberta(weights: Path, config: Path, adapter: Adapter, target: Path) -> None:
     shape = json.loads(config.read_text(encoding="utf-8"))
     with safe_open(weights, framework="np") as tensors:
-        graph = _BlockwiseGraph(tensors, shape["layer_norm_eps"])
+        graph = _AdaptedGraph(tensors, shape["layer_norm_eps"], adapter)
         words = graph.word_vectors("deberta.embeddings.word_embeddings.weight")
         hidden, distances = graph.normalise(words, "deberta.embeddings"), _distances(graph, shape)
         for number in range(shape["num_hidden_layers"]):

@@ -25,6 +25,8 @@ class Observation:
     """Its turn is being extracted from again, because an earlier one was extracted from after it."""
     restored: bool = False
     """It is no new reading, but what its turn had given before it was replaced."""
+    may_replace: tuple[str, ...] = ()
+    """The facts that it may conflict with. Both stay, and are flagged."""
     deliberate: bool = False
     """A caller or a builder asked for this very text, so it is no rewording of what its words gave before."""
 
@@ -55,10 +57,10 @@ def extracted_before(observation: Observation, known: Iterable[Memory], draft: D
             return False
         # However the words are read this time, a builder has already ruled on them.
         ruled_on = memory.deleted_at is not None or memory.by_builder
-        earlier_run = memory.id in draft.before and (ruled_on or _cosine(new, memory) >= _REWORDED)
+        earlier_run = memory.id in draft.before and (ruled_on or cosine(new, memory) >= _REWORDED)
         return (earlier_run and not observation.deliberate) or _says_the_same(observation, memory)
 
-    return max(filter(gave, known), key=lambda memory: _cosine(new, memory), default=None)
+    return max(filter(gave, known), key=lambda memory: cosine(new, memory), default=None)
 
 
 def taken_back(observation: Observation, memory: Memory) -> bool:
@@ -66,7 +68,7 @@ def taken_back(observation: Observation, memory: Memory) -> bool:
     new, at = observation.memory, observation.source.said_at
     said_since = at == memory.deleted_at and observation.source.message_id >= (memory.forgotten_in_id or "~")
     if memory.deleted_at and not said_since and at <= memory.deleted_at:
-        same = _says_the_same(observation, memory) or _cosine(new, memory) >= _REWORDED
+        same = _says_the_same(observation, memory) or cosine(new, memory) >= _REWORDED
         if same or _restates(new, memory.text):
             return True
     return memory.revised_at is not None and at <= memory.revised_at and _restates_a_former_text(new, memory)
@@ -108,12 +110,12 @@ def _conflicts(observation: Observation, memory: Memory) -> bool:
         return True
     if new.topic and new.topic == memory.topic:
         return answers_differ(new.value, memory.value)
-    return memory.id in observation.replaces and _related(new, memory)
+    return memory.id in observation.replaces
 
 
 def _related(one: Memory, other: Memory) -> bool:
-    return bool(content_terms(one.text) & content_terms(other.text)) or _cosine(one, other) >= _RELATED
+    return bool(content_terms(one.text) & content_terms(other.text)) or cosine(one, other) >= _RELATED
 
 
-def _cosine(one: Memory, other: Memory) -> float:
+def cosine(one: Memory, other: Memory) -> float:
     return float(unpack_vectors(one.vector, 1)[0] @ unpack_vectors(other.vector, 1)[0])

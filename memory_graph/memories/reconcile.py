@@ -9,6 +9,7 @@ from datetime import datetime
 
 from memory_graph.memories.comparing import Observation, extracted_before, taken_back, twins_and_rivals
 from memory_graph.memories.draft import Draft
+from memory_graph.memories.flags import flag
 from memory_graph.memories.speakers import of_one_person
 from memory_graph.memories.timeline import (
     Order,
@@ -25,6 +26,7 @@ from memory_graph.model.memories import Memory, quarantine
 from memory_graph.model.vocabulary import ChangeKind, Confidence, MemoryStatus
 
 CONFLICT = "It contradicts what a builder wrote."
+MAY_CONFLICT = "It may not be true together with another fact."
 
 _FROM_THE_FIRST_STATEMENT = ("text", "vector", "tags", "expires_at", "due_at", "session_id")
 
@@ -57,6 +59,9 @@ def reconcile(draft: Draft, observation: Observation) -> None:
         _repeat(draft, twin, new, twins)
     else:
         _learn(draft, new, rivals)
+        for other in kin:
+            if other.id in observation.may_replace:
+                flag(draft, new.id, MAY_CONFLICT, other.id)
 
 
 def _absorbs(draft: Draft, twin: Memory, new: Memory, rivals: Sequence[Memory]) -> bool:

@@ -85,6 +85,10 @@ class ModelError(Exception):
         self.retry_after = retry_after
 
 
+class EntailmentUnavailable(ModelError):
+    """The entailment model cannot be loaded. What needs it waits."""
+
+
 class PromptTooLong(ModelError):
     """The prompt is past the model's own window."""
 

@@ -7,7 +7,13 @@ from contextlib import suppress
 
 from memory_graph.extraction.job import extract_turn
 from memory_graph.extraction.reprocessing import queue_every_session
-from memory_graph.model.errors import DatabaseUnavailable, ModelError, RateLimited, for_the_log
+from memory_graph.model.errors import (
+    DatabaseUnavailable,
+    EntailmentUnavailable,
+    ModelError,
+    RateLimited,
+    for_the_log,
+)
 from memory_graph.model.jobs import Wakeup
 from memory_graph.model.vocabulary import JobKind
 from memory_graph.queue.lanes import Attempt, LeaseLost, Outdated, take_next_job
@@ -37,6 +43,7 @@ _WORK: dict[JobKind, Callable[[Attempt], Awaitable[None]]] = {
     JobKind.PAST_USES: queue_past_turns,
 }
 _LONGEST_WAIT = 86_400
+_LONGEST_WAIT_FOR_ENTAILMENT = 300
 _MOST_EXCUSES = 50
 
 
@@ -72,6 +79,9 @@ async def _run(attempt: Attempt) -> None:
             await attempt.postpone(0)
         else:
             await attempt.fail("What it was written from kept changing.", _wait(attempt, None))
+    except EntailmentUnavailable as error:  # No number of these fails the job.
+        wait = attempt.services.settings.job_retry_seconds * job.attempts
+        await attempt.postpone(min(wait, _LONGEST_WAIT_FOR_ENTAILMENT), str(error))
     except RateLimited as error:
         if job.excused < _MOST_EXCUSES:  # The provider is busy, which is no fault of this job's.
             await attempt.postpone(min(error.retry_after or 0, _LONGEST_WAIT), str(error))

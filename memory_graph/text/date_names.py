@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from functools import cache
-from itertools import chain
 
 from memory_graph.text.calendar import MONTH_NAMES, WEEKDAY_NAMES, Period
 from memory_graph.text.dates import periods_named
@@ -30,15 +29,26 @@ _SIZES = {"day": 0, "weekend": 0, "week": 0, "month": 1, "year": 2}
 
 def name_of(period: Period, today: date, text: str) -> Span | None:
     """Returns where a text that was said `today` names the day, month or year."""
-    # A week is written as its Monday, and a day lies in one month and one year.
-    phrases = (
-        span
-        for named, span in periods_named(text, today)
-        if Period(period.unit, named.days[0]).days == period.days
-        and _SIZES[named.unit] <= _SIZES[period.unit]
-    )
+    phrases = periods_named(text, today)
+    for named, span in phrases:
+        # A week is written as its Monday, and a day lies in one month and one year.
+        if (
+            _SIZES[named.unit] <= _SIZES[period.unit]
+            and Period(period.unit, named.days[0]).days == period.days
+        ):
+            return span
     names = {"day": _of_a_day, "month": _of_a_month, "year": _of_a_year}[period.unit]
-    return next(chain(phrases, names(period.day, today, text)), None)
+    for start, end in names(period.day, today, text):
+        # "Tomorrow" in "the day after tomorrow" is no date of its own.
+        if not any(
+            first < start and end == last and _is_a_day_away(text[start:end]) for _, (first, last) in phrases
+        ):
+            return start, end
+    return None
+
+
+def _is_a_day_away(name: str) -> bool:
+    return _lowered(name) in _vocabulary()["in 1 day"] | _vocabulary()["1 day ago"]
 
 
 def names_a_month(text: str) -> bool:
@@ -95,7 +105,7 @@ def _relative(count: int, unit: str, text: str) -> Iterator[Span]:
 
 
 def _find(meaning: str, text: str) -> Iterator[Span]:
-    """Yields the names of a meaning, but for those inside another's: "mañana" in "pasado mañana"."""
+    """Yields the names of a meaning, but for those inside another's: "后天" in "大后天"."""
     for found in _every_name().finditer(_lowered(text)):
         if found[0] in _vocabulary()[meaning]:
             yield found.span()

@@ -92,7 +92,7 @@ def test_a_retry_that_succeeds_clears_the_error(user, model):
         ("Maybe.", "Try a standing desk.", fact("Uses a standing desk.", 2), "NOT_THE_SPEAKERS_WORDS"),
         ("Maybe.", "Try a standing desk.", fact("Uses a standing desk.", 1, 2), "UNSUPPORTED"),
         ("I live in Quito.", "Noted.", fact("Lives in Quito.", 9), "NO_EVIDENCE"),
-        ("Vivo en Quito.", "Anotado.", fact("Lives in Quito."), "TRANSLATED"),
+        ("Vivo en Quito.", "Anotado.", fact("Lives in Lima."), "UNSUPPORTED"),
         ("I live in Quito.", "Noted.", {"facts": ["Lives in Quito."]}, "MALFORMED"),
         ("I live in Quito.", "Noted.", fact("Lives in Quito. " * 40), "MALFORMED"),
     ],

@@ -1,0 +1,1 @@
+"""The claim check and the conflict check: fitting their adapter, and measuring them."""

@@ -1,0 +1,39 @@
+"""Whether something newer ends an older fact."""
+
+from enum import IntEnum
+
+from memory_graph.entailment.framing import Words, of_a_fact, of_two_facts
+from memory_graph.entailment.judging import Entailment
+
+# Probabilities of contradiction. The more witnesses there are, the less each has to be sure.
+ONE_WITNESS = 0.85
+TWO_WITNESSES = 0.55
+DOUBTED = 0.3
+_WORTH_A_SECOND_LOOK = 0.1
+
+
+class Conflict(IntEnum):
+    NONE = 0
+    POSSIBLE = 1
+    CERTAIN = 2
+
+
+async def between_facts(
+    model: Entailment, newer: str, older: str, quote: Words | None = None, *, named: bool = False
+) -> Conflict:
+    """Judges two facts, together with the newer one's quote if it has one.
+
+    If an extractor has `named` the conflict, it is at least possible, and a doubt of the model's makes it certain.
+    """
+    probability, needed = (await model.judge_one(*of_two_facts(newer, older))).contradicts, ONE_WITNESS
+    if quote and (named or probability >= _WORTH_A_SECOND_LOOK):
+        by_quote = (await model.judge_one(*of_a_fact(quote, older))).contradicts
+        probability, needed = (probability + by_quote) / 2, TWO_WITNESSES
+    if probability >= (DOUBTED if named else needed):
+        return Conflict.CERTAIN
+    return Conflict.POSSIBLE if named or probability >= DOUBTED else Conflict.NONE
+
+
+async def retracts(model: Entailment, words: Words, older: str) -> bool:
+    """Whether the words end the fact by themselves."""
+    return (await model.judge_one(*of_a_fact(words, older))).contradicts >= ONE_WITNESS
