@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def doctor(data_dir: DataDir = None) -> None:
-    """Try the disk, the database, the embedder and each model, and say what to fix. Exits with 1 if anything fails."""
+    """Try the disk, the database, the local models and each language model, and say what to fix. Exits with 1 if anything fails."""
     import asyncio
 
     from memory_graph.settings import read_settings
@@ -41,6 +41,7 @@ async def _examine(settings: "Settings") -> int:
         await _report("Disk", lambda: checkup.check_disk(folder.path, settings.min_free_disk_megabytes)),
         await _report("Database", check_database),
         await _report("Embedder", lambda: checkup.check_embedder(settings, progress)),
+        await _report("Entailment", lambda: checkup.check_entailment(progress)),
     ]
     of_models = [await _report(name, check) for name, check in checkup.model_checks(settings, of_agents)]
     if not of_models:

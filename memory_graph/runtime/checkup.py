@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from memory_graph.data_folder import cache_dir
+from memory_graph.entailment.judging import Entailment
 from memory_graph.extraction import by_model
 from memory_graph.extraction.citations import NumberedTurn
 from memory_graph.extraction.exchange import Exchange
@@ -61,6 +63,11 @@ async def agents_models(settings: Settings, login: Login, trace_key: Callable[[]
 async def check_embedder(settings: Settings, progress: Progress) -> str:
     [vector] = await load_embedder(settings, progress).embed(["Rastro"])
     return f"{settings.embedding_model} gives vectors of {len(vector):,} numbers."
+
+
+async def check_entailment(progress: Progress) -> str:
+    await Entailment(cache_dir()).load(progress)
+    return "The model that checks claims loads."
 
 
 def model_checks(settings: Settings, of_agents: Iterable[str]) -> Iterator[tuple[str, Check]]:

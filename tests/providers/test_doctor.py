@@ -23,7 +23,7 @@ def test_it_tries_everything_with_each_agents_own_model_too(rastro, login, api, 
 
     output = finished(rastro("doctor", **on_database(login), model="openai/chat", model_api_base=model.url))
 
-    names = ["Disk", "Database", "Embedder", *["Chat", "Tool call"] * 2, *["Extraction"] * 2]
+    names = ["Disk", "Database", "Embedder", "Entailment", *["Chat", "Tool call"] * 2, *["Extraction"] * 2]
     assert verdicts(output) == [("ok", name) for name in names]
     assert [len(model.requests[name]) for name in ("chat", "own")] == [3, 3]
 
@@ -47,7 +47,7 @@ def test_it_finds_an_embedder_that_the_database_was_not_made_with(rastro, login,
 
     output = finished(rastro("doctor", **settings), status=1)
 
-    assert verdicts(output) == [("ok", "Disk"), ("FAIL", "Database"), ("ok", "Embedder")]
+    assert verdicts(output) == [("ok", "Disk"), ("FAIL", "Database"), ("ok", "Embedder"), ("ok", "Entailment")]
     assert "RASTRO_EMBEDDING_MODEL=english" in output
 
 
