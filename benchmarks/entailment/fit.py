@@ -64,7 +64,7 @@ def main() -> None:
 
 def _below_the_adapter(model: Any, ids: Sequence[Any]) -> dict[int, Any]:
     """Returns each example's states after the layers that do not change, which so run only once."""
-    states = {}
+    states: dict[int, Any] = {}
     for batch in chunked(sorted(range(len(ids)), key=lambda n: len(ids[n])), _BATCH):
         words = [model.deberta.embeddings(ids[n][None])[0] for n in batch]
         padded = _through(model, words, model.deberta.encoder.layer[:_FIRST_ADAPTED_LAYER])
@@ -88,7 +88,7 @@ def _through(model: Any, states: Sequence[Any], layers: Any) -> Any:
 def _attach_adapter(model: Any) -> dict[str, Any]:
     """Adds `up @ down` to each of the upper dense layers' weights, and returns those factors by name."""
     frozen = tuple(f"deberta.encoder.layer.{n}." for n in range(_FIRST_ADAPTED_LAYER))
-    adapter = {}
+    adapter: dict[str, Any] = {}
     for name, dense in model.named_modules():
         if isinstance(dense, torch.nn.Linear) and not name.startswith(frozen):
             down = (torch.randn(_RANK, dense.in_features) * dense.in_features**-0.5).requires_grad_()

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def doctor(data_dir: DataDir = None) -> None:
-    """Try the disk, the database, the local models and each language model, and say what to fix. Exits with 1 if anything fails."""
+    """Try the disk, the database and every model, and say what to fix. Exits with 1 if anything fails."""
     import asyncio
 
     from memory_graph.settings import read_settings

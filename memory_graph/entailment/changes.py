@@ -1,13 +1,14 @@
 """Whether something newer ends an older fact."""
 
 from enum import IntEnum
+from statistics import mean
 
 from memory_graph.entailment.framing import Words, of_a_fact, of_two_facts
 from memory_graph.entailment.judging import Entailment
 
 # Probabilities of contradiction. The more witnesses there are, the less each has to be sure.
-ONE_WITNESS = 0.85
-TWO_WITNESSES = 0.55
+ONE_WITNESS = 0.9
+TWO_WITNESSES = 0.7
 DOUBTED = 0.3
 _WORTH_A_SECOND_LOOK = 0.1
 
@@ -25,13 +26,13 @@ async def between_facts(
 
     If an extractor has `named` the conflict, it is at least possible, and a doubt of the model's makes it certain.
     """
-    probability, needed = (await model.judge_one(*of_two_facts(newer, older))).contradicts, ONE_WITNESS
-    if quote and (named or probability >= _WORTH_A_SECOND_LOOK):
-        by_quote = (await model.judge_one(*of_a_fact(quote, older))).contradicts
-        probability, needed = (probability + by_quote) / 2, TWO_WITNESSES
-    if probability >= (DOUBTED if named else needed):
+    witnesses = [(await model.judge_one(*of_two_facts(newer, older))).contradicts]
+    if quote and (named or witnesses[0] >= _WORTH_A_SECOND_LOOK):
+        witnesses.append((await model.judge_one(*of_a_fact(quote, older))).contradicts)
+    together = DOUBTED if named else TWO_WITNESSES if len(witnesses) > 1 else ONE_WITNESS
+    if max(witnesses) >= ONE_WITNESS or mean(witnesses) >= together:
         return Conflict.CERTAIN
-    return Conflict.POSSIBLE if named or probability >= DOUBTED else Conflict.NONE
+    return Conflict.POSSIBLE if named or mean(witnesses) >= DOUBTED else Conflict.NONE
 
 
 async def retracts(model: Entailment, words: Words, older: str) -> bool:

@@ -47,7 +47,12 @@ def test_it_finds_an_embedder_that_the_database_was_not_made_with(rastro, login,
 
     output = finished(rastro("doctor", **settings), status=1)
 
-    assert verdicts(output) == [("ok", "Disk"), ("FAIL", "Database"), ("ok", "Embedder"), ("ok", "Entailment")]
+    assert verdicts(output) == [
+        ("ok", "Disk"),
+        ("FAIL", "Database"),
+        ("ok", "Embedder"),
+        ("ok", "Entailment"),
+    ]
     assert "RASTRO_EMBEDDING_MODEL=english" in output
 
 
