@@ -11,7 +11,8 @@ from memory_graph.entailment.values import compare_values
 from memory_graph.model.vocabulary import ClaimOutcome, CommitmentState
 
 BORNE_OUT = 0.25
-DENIED = 0.95
+DENIED = 0.85
+_TAKEN_BACK = 0.95
 _SOME_PROMISE = 0.05
 
 Framing = Callable[[Words, str], Pair]
@@ -53,7 +54,7 @@ async def check_claim(
     if judgement.entails >= BORNE_OUT:
         if (
             evidence.afterthought
-            and (await judge(words.said, evidence.afterthought))[0].contradicts >= DENIED
+            and (await judge(words.said, evidence.afterthought))[0].contradicts >= _TAKEN_BACK
         ):
             return Verdict(ClaimOutcome.HELD, "The words after its quote may take it back.")
         return _KEPT

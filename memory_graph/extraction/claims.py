@@ -21,6 +21,7 @@ REASONS = {
     Rejection.NO_EVIDENCE: "It cites no words that can be remembered.",
     Rejection.NOT_THE_SPEAKERS_WORDS: "Its quote is not that speaker's own statement.",
     Rejection.MALFORMED: "Its text is empty, or too long.",
+    Rejection.UNSUPPORTED: "Its text is a question or small talk.",
     Rejection.SECRET: "It holds a secret.",
     Rejection.NEVER_REMEMBER: "It holds a detail that this agent never remembers.",
     Rejection.OFF_RECORD: "The user asked for these words not to be remembered.",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory_graph.model.errors import ModelError
+from memory_graph.model.errors import EntailmentUnavailable
 from tests.support.api import eventually, memory_in
 from tests.support.claims import UNSURE, claims_of
 from tests.support.model import fact
@@ -136,7 +136,7 @@ def test_a_secret_that_a_manager_has_kept_is_in_the_note_and_not_in_its_claim(ap
 
 def test_claims_wait_for_as_long_as_the_checker_cannot_be_loaded(user, model, monkeypatch):
     async def unavailable(*_):
-        raise ModelError("The entailment model could not be downloaded.")
+        raise EntailmentUnavailable("The entailment model could not be downloaded.")
 
     def job():
         return user.api.node(turn["id"], "extraction { state attempts error }")["extraction"]
