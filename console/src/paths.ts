@@ -22,6 +22,10 @@ export function tracePath(agentId: string, memoryId: string): string {
   return agentPath(agentId, `trace/${memoryId}`);
 }
 
+export function usingRepliesPath(agentId: string, itemId: string): string {
+  return agentPath(agentId, `search?in=ASSISTANT&used=${itemId}`);
+}
+
 /** A user's transcript leaves out deleted sessions, so those have a page of their own, as sessions with no user do. */
 export function transcriptPath(agentId: string, session: TurnPlaceFragment["session"]): string {
   return session.user && !session.deletedAt

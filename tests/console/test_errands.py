@@ -27,7 +27,7 @@ def test_a_wrong_answer_is_traced_to_its_source_and_corrected(console, api, user
 
     open_popup("Session 2 · T1")
     expect(popup).to_contain_text("Turn 1 of session 2")
-    row(popup, "Lives in Quito.").get_by_role("link", name="Trace").click()
+    row(popup, "Lives in Quito.").last.get_by_role("link", name="Trace").click()
     press(page, "Copy as Cypher")
     [by_cypher] = cypher(page.evaluate("navigator.clipboard.readText()"))
     link = parse_qs(page.get_by_role("link", name="Open in GraphiQL").get_attribute("href").partition("#")[2])
@@ -47,7 +47,7 @@ def test_a_wrong_answer_is_traced_to_its_source_and_corrected(console, api, user
     expect(row(popup, "Lives in Cuenca.")).not_to_contain_text("Edited since")
     page.keyboard.press("Escape")
     open_popup("Session 2 · T1")
-    expect(row(popup, "Lives in Quito.")).to_contain_text("Edited since")
+    expect(row(popup, "Lives in Quito.").last).to_contain_text("Edited since")
     popup.get_by_role("radio", name="Exact prompt").click()
     expect(popup.locator("pre").first).to_contain_text("Lives in Quito.")
     assert api.key not in page.url

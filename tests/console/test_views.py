@@ -24,6 +24,9 @@ def test_every_view_is_accessible_and_fits_its_screen(console, violations, api, 
     api.with_key("RUNTIME", agent, name="Backend " * 20)
     api.with_key("ADMIN", name="Operations")
     gone = api.act("factErase", user.add_fact("Keeps a ferret."))
+    bike = user.add_fact("Rides a green Brompton folding bike.")
+    using = user.say("Which tyres?", "Your green Brompton folding bike takes small ones.")
+    api.do("turnRate", "turn { id }", id=using["id"], rating="DOWN", comment="No" * 200)
     later = user.ask("Do you sell wool socks?")
     base, memory = f"/agents/{agent.id}", path_of(user)
     views = {
@@ -47,6 +50,9 @@ def test_every_view_is_accessible_and_fits_its_screen(console, violations, api, 
         f"{memory}?tab=session": ".summary-grid",
         f"{memory}?tab=short-term": ".short-term-row",
         f"{memory}?tab=long-term": ".portrait",
+        f"{memory}?tab=none&turn={using['id']}&use=6": ".cause",
+        f"{memory}?sent={using['id']}": ".in-reply",
+        f"{base}/trace/{bike['id']}": ".stop:has-text('takes small')",
         f"{memory}?sent={turn['id']}": ".item-row",
         f"{memory}?sent={later['id']}&view=difference": ".sheet .figures",
         f"{memory}?sent={later['id']}&view=why-not": ".question",

@@ -10,6 +10,7 @@ import { Field } from "../ui/Fields";
 import { Page } from "../ui/Page";
 import { Loaded, Refused } from "../ui/States";
 import { toast } from "../ui/Toasts";
+import { UsesSetting } from "../uses/UsesSetting";
 import { useWords } from "./words";
 
 type Agent = NonNullable<AgentSettingsQuery["agent"]>;
@@ -38,6 +39,7 @@ function settingsOf(form: FormData) {
     neverRemember: PERSONAL_KINDS.filter((kind) => form.has(kind)),
     neverRememberPatterns: linesOf(form, "neverRememberPatterns"),
     trustedTools: linesOf(form, "trustedTools"),
+    findsUses: form.has("findsUses"),
   };
 }
 
@@ -111,6 +113,7 @@ function SettingsForm({ agent }: { agent: Agent }) {
           <textarea name="trustedTools" defaultValue={agent.trustedTools.join("\n")} spellCheck={false} />
         </Field>
       </section>
+      <UsesSetting agent={agent} />
       <Refused error={error} />
       <div className="buttons">
         <Button look="primary" type="submit" busy={isPending}>

@@ -7,6 +7,7 @@ import {
   JobTotalsDocument,
   MemoryChangedDocument,
   ReviewsDocument,
+  TranscriptDocument,
   UserDocument,
   UsersDocument,
 } from "#operations";
@@ -44,6 +45,7 @@ function coalesced(work: () => Promise<void>): () => void {
 
 const updateEverything = coalesced(() => refresh());
 const updateJobs = coalesced(() => refresh(MOVED_BY_JOBS));
+const updateTranscript = coalesced(() => refresh([TranscriptDocument]));
 
 /** Each subscription begins with an event, which makes up for whatever was missed before it. */
 function watch(operation: Operation<unknown, { id: string }>, id: string, update: () => void): () => void {
@@ -69,4 +71,9 @@ export function useLiveMemory(ownerId: string | undefined): void {
 
 export function useLiveJobs(agentId: string): void {
   useEffect(() => watch(JobsChangedDocument, agentId, updateJobs), [agentId]);
+}
+
+/** A job finds a reply's uses, and changes no memory. So a transcript follows the jobs while it awaits some. */
+export function useLiveUses(agentId: string, awaited: boolean): void {
+  useEffect(() => (awaited ? watch(JobsChangedDocument, agentId, updateTranscript) : undefined), [agentId, awaited]);
 }

@@ -31,6 +31,7 @@ export const useVocabulary = defineWords({
       IMPORTED: "Imported",
     },
     mode: { LIVE: "Live", TRAINING: "Training", TEST: "Test" },
+    rating: { DOWN: "Rated down", UP: "Rated up" },
     role: { USER: "User", ASSISTANT: "Agent", TOOL: "Tool" },
     layer: {
       INSTRUCTIONS: "Instructions",
@@ -78,6 +79,7 @@ export const useVocabulary = defineWords({
       IMPORTED: "Importado",
     },
     mode: { LIVE: "Real", TRAINING: "Entrenamiento", TEST: "Prueba" },
+    rating: { DOWN: "Mal valorada", UP: "Bien valorada" },
     role: { USER: "Usuario", ASSISTANT: "Agente", TOOL: "Herramienta" },
     layer: {
       INSTRUCTIONS: "Instrucciones",

@@ -13,6 +13,7 @@ import { Segmented } from "../ui/Fields";
 import { useParameter } from "../ui/hooks";
 import { Sheet } from "../ui/Sheet";
 import { Empty, Loaded } from "../ui/States";
+import { UsedFirst } from "../uses/UsedFirst";
 import { Budget } from "./Budget";
 import { Layers } from "./Layers";
 import { Prompt } from "./Prompt";
@@ -80,6 +81,7 @@ function Calls({ turn, calls }: { turn: TurnPlaceFragment | null | undefined; ca
         const View = VIEWS[name];
         return (
           <div key={name} className="stack popup-view" hidden={name !== view}>
+            {name === "memory" && picked === last && <UsedFirst turn={turn} />}
             <View call={callFor(name)} turn={turn} />
           </div>
         );

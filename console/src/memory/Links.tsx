@@ -9,19 +9,26 @@ import { useWide } from "../ui/hooks";
 import { Pill } from "../ui/Text";
 import { useWords } from "./words";
 
-type TurnLinkProps = { turn: TurnPlaceFragment; quote?: Stretch; className?: string; children?: ReactNode };
+type TurnLinkProps = {
+  turn: TurnPlaceFragment;
+  quote?: Stretch;
+  use?: number;
+  className?: string;
+  children?: ReactNode;
+};
 
-/** Scrolls to a turn, wherever it is, and highlights a quote in it. */
-export function TurnLink({ turn, quote, className = "link", children }: TurnLinkProps) {
+/** Scrolls to a turn, wherever it is, and highlights a quote in it, or opens the `use` that starts there in its reply. */
+export function TurnLink({ turn, quote, use, className = "link", children }: TurnLinkProps) {
   const words = useCommon();
   const here = useLocation();
   const wide = useWide();
   const pathname = transcriptPath(useId("agentId"), turn.session);
   // With room for both, the tab that the link is in stays open beside the turn.
   const search = new URLSearchParams(wide && here.pathname === pathname ? here.search : "");
-  for (const name of ["sent", "view", "erase", "quote"]) search.delete(name);
+  for (const name of ["sent", "view", "erase", "quote", "use"]) search.delete(name);
   search.set("turn", turn.id);
   if (quote) search.set("quote", quoteParameter(quote));
+  if (use !== undefined) search.set("use", String(use));
   return (
     <Link className={className} to={{ pathname, search: `?${search}` }} state="landing">
       {children ?? words.place(turn.session.number, turn.index)}

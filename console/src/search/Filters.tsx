@@ -2,6 +2,7 @@ import { type SearchFilter, UsedMemoryDocument } from "#operations";
 import { X } from "lucide-react";
 import { Link, useSearchParams } from "react-router";
 import { useRead } from "../api/reading";
+import { useVocabulary } from "../language/vocabulary";
 import { tracePath, useId } from "../paths";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Fields";
@@ -78,7 +79,7 @@ export function Filters() {
     <>
       <div className="search-filters">
         <Choice name="in" label={words.among} options={words.places} />
-        <Choice name="rating" label={words.rating} options={words.ratings} />
+        <Choice name="rating" label={words.rating} options={{ "": words.anyRating, ...useVocabulary().rating }} />
         <Day name="from" />
         <Day name="to" />
       </div>

@@ -7,7 +7,8 @@ import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { TurnLink } from "../memory/Links";
 import { StatusPill } from "../memory/Pills";
-import { agentPath, tracePath, useId } from "../paths";
+import { tracePath, useId, usingRepliesPath } from "../paths";
+import { RatingPill } from "../transcript/Rated";
 import { SearchBox } from "../ui/Fields";
 import { useParameter } from "../ui/hooks";
 import { Page } from "../ui/Page";
@@ -31,7 +32,6 @@ function Snippet({ hit }: { hit: HitFragment }) {
 }
 
 function MessageHit({ hit, item }: HitProps<"Message">) {
-  const words = useWords();
   const vocabulary = useVocabulary();
   const { turn } = item;
   const { session } = turn;
@@ -44,7 +44,7 @@ function MessageHit({ hit, item }: HitProps<"Message">) {
         <time dateTime={hit.at}>{useFormat().moment(hit.at)}</time>
         {session.mode !== "LIVE" && <Pill>{vocabulary.mode[session.mode]}</Pill>}
         {turn.replacedAt && <Pill>{vocabulary.replaced}</Pill>}
-        {turn.rating && <Pill tone={turn.rating === "UP" ? "green" : "red"}>{words.ratings[turn.rating]}</Pill>}
+        {turn.rating && <RatingPill rating={turn.rating} />}
       </div>
       <TurnLink className="covering" turn={turn} quote={hit.end ? { ...hit, message: item } : undefined}>
         <Snippet hit={hit} />
@@ -63,7 +63,7 @@ function MemoryHit({ hit, item }: HitProps<"Fact" | "Commitment" | "Trajectory">
         <strong className="one-line">{item.user ? nameOf(item.user) : vocabulary.layer.AGENT_KNOWLEDGE}</strong>
         <time dateTime={hit.at}>{useFormat().moment(hit.at)}</time>
         {item.status !== "ACTIVE" && <StatusPill status={item.status} />}
-        <Link className="link" to={`${agentPath(agentId, "search")}?in=ASSISTANT&used=${item.id}`}>
+        <Link className="link" to={usingRepliesPath(agentId, item.id)}>
           {useWords().whereUsed}
         </Link>
       </div>

@@ -24,7 +24,7 @@ type StopNode = Node<{ stop: Stop }, "stop">;
 type HeadingNode = Node<{ column: Column }, "heading">;
 
 const WIDTH = 224;
-const COLUMN_GAP = 64;
+const COLUMN_GAP = 40;
 const ROW_GAP = 16;
 const HEADING = 32;
 const MARGIN = 24;
@@ -34,6 +34,8 @@ const HEIGHTS: Record<Stop["kind"], number> = {
   revision: 100,
   text: 100,
   session: 100,
+  reply: 100,
+  everyReply: 36,
   more: 36,
   earlierSessions: 36,
   byHand: 56,

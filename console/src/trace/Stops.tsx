@@ -1,6 +1,15 @@
 /** What each kind of stop in the picture shows, and where it leads. */
 import { TurnsInSessionDocument } from "#operations";
-import { BookOpen, Diamond, Landmark, type LucideIcon, MessageSquareText, Quote, Send } from "lucide-react";
+import {
+  BookOpen,
+  Diamond,
+  Landmark,
+  type LucideIcon,
+  MessageSquareQuote,
+  MessageSquareText,
+  Quote,
+  Send,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useRead } from "../api/reading";
@@ -8,9 +17,11 @@ import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary, wordFor } from "../language/vocabulary";
 import { FromTool, TurnLink } from "../memory/Links";
-import { agentPath, tracePath, useId, userPath } from "../paths";
+import { agentPath, tracePath, useId, userPath, usingRepliesPath } from "../paths";
 import { useParameter } from "../ui/hooks";
 import { nameOf, type Tone } from "../ui/Text";
+import { TONES } from "../uses/passages";
+import { useWords as useWordsOfUses } from "../uses/words";
 import type { Stop } from "./graph";
 import { useWords } from "./words";
 
@@ -142,6 +153,28 @@ function Session({ receiving: { session, turnCount }, itemId, indirect }: Of<"se
   );
 }
 
+function Reply({ use: { turn, relation, start, quote } }: Of<"reply">) {
+  const { relations } = useWordsOfUses();
+  const { rating } = useVocabulary();
+  const title = <TurnLink turn={turn} use={start} className="covering" />;
+  const foot = [relations[relation], turn.rating && rating[turn.rating]].filter(Boolean).join(" · ");
+  return (
+    <Card tone={TONES[relation]} icon={MessageSquareQuote} title={title} foot={foot}>
+      <p title={quote}>
+        <i>“{quote}”</i>
+      </p>
+    </Card>
+  );
+}
+
+function EveryReply({ count, itemId }: Of<"everyReply">) {
+  return (
+    <Link className="stop-note link nopan" to={usingRepliesPath(useId("agentId"), itemId)}>
+      {useWords().everyReply(count)}
+    </Link>
+  );
+}
+
 /** Stands for stops that are not drawn, and offers once to draw more of them. */
 function Unlisted({ label }: { label: string }) {
   const [expanded, setExpanded] = useParameter("expanded", { replace: true });
@@ -166,6 +199,10 @@ export function StopCard({ stop }: { stop: Stop }) {
       return <Text {...stop} />;
     case "session":
       return <Session {...stop} />;
+    case "reply":
+      return <Reply {...stop} />;
+    case "everyReply":
+      return <EveryReply {...stop} />;
     case "earlierSessions":
       return <Unlisted label={words.earlierSessions(stop.count)} />;
     case "more":

@@ -3,12 +3,13 @@ import type {
   BuiltOnFragment,
   QuoteFragment,
   ReceivingFragment,
+  RepliedFragment,
   TracedMemoryFragment,
   TracedTextFragment,
 } from "#operations";
 
 export type Traced = TracedMemoryFragment | TracedTextFragment;
-export type Column = "sources" | "subject" | "built" | "sessions";
+export type Column = "sources" | "subject" | "built" | "sessions" | "replies";
 
 export type Stop =
   | { kind: "source"; source: QuoteFragment }
@@ -16,10 +17,12 @@ export type Stop =
   | { kind: "revision"; memory: TracedMemoryFragment; revision: TracedMemoryFragment["revisions"][number] }
   | { kind: "text"; text: BuiltOnFragment | TracedTextFragment; isSubject: boolean }
   | { kind: "session"; receiving: ReceivingFragment; itemId: string; indirect: boolean }
+  | { kind: "reply"; use: RepliedFragment }
+  | { kind: "everyReply"; count: number; itemId: string }
   | { kind: "more" | "earlierSessions"; count: number }
   | { kind: "byHand" | "notSent" };
 
-export type Path = { from: string; to: string; look: "direct" | "indirect" | "revised" };
+export type Path = { from: string; to: string; look: "direct" | "indirect" | "revised" | "estimated" };
 export type Graph = { columns: Record<Column, Map<string, Stop>>; paths: Path[] };
 
 export function isMemory(traced: Traced): traced is TracedMemoryFragment {
@@ -78,9 +81,18 @@ function addBuilt({ columns, paths }: Graph, memory: TracedMemoryFragment, first
   if (count) columns.built.set("more built", { kind: "more", count });
 }
 
+function addReplies({ columns: { sessions, replies }, paths }: Graph, { id, uses }: Traced): void {
+  for (const use of uses.nodes) {
+    const { id: to, session } = use.turn;
+    replies.set(to, { kind: "reply", use });
+    paths.push({ from: sessions.has(session.id) ? session.id : "earlier sessions", to, look: "estimated" });
+  }
+  if (unlisted(uses)) replies.set("every reply", { kind: "everyReply", count: uses.totalCount, itemId: id });
+}
+
 export function graphOf(traced: Traced): Graph {
   const graph: Graph = {
-    columns: { sources: new Map(), subject: new Map(), built: new Map(), sessions: new Map() },
+    columns: { sources: new Map(), subject: new Map(), built: new Map(), sessions: new Map(), replies: new Map() },
     paths: [],
   };
   addSubject(graph, traced);
@@ -89,6 +101,7 @@ export function graphOf(traced: Traced): Graph {
   addSources(graph, traced, first);
   addSessions(graph, traced, last);
   if (isMemory(traced)) addBuilt(graph, traced, first);
+  addReplies(graph, traced);
   if (!graph.columns.sessions.size) {
     graph.columns.sessions.set("not sent", { kind: "notSent" });
     graph.paths.push({ from: last, to: "not sent", look: "indirect" });

@@ -14,6 +14,16 @@ const INJECTIONS = `COLLECT {
     ORDER BY turn.at
   } AS injections`;
 
+const USES = `COLLECT {
+    MATCH (item)-[use:USED_IN]->(turn:Turn)<-[:HAS_TURN]-(session:Session)
+    MATCH (turn)-[:HAS_MESSAGE]->(reply:Message)
+    WHERE NOT EXISTS { (turn)-[:HAS_MESSAGE]->(later) WHERE later.position > reply.position }
+    RETURN use {
+      .relation, quote: substring(reply.text, use.start, use.end - use.start),
+      session: session.number, turn: turn.index
+    } ORDER BY turn.at
+  } AS estimated_uses`;
+
 const OF_A_MEMORY = `COLLECT {
     MATCH (item)-[source:EXTRACTED_AT]->(turn:Turn)<-[:HAS_TURN]-(session:Session)
     MATCH (message:Message {id: source.message_id})
@@ -34,5 +44,6 @@ export function cypherFor(traced: Traced): string {
   return `MATCH (item:Item {id: ${JSON.stringify(traced.id)}})
 RETURN item.text AS text,
   ${isMemory(traced) ? OF_A_MEMORY : OF_A_TEXT},
-  ${INJECTIONS}`;
+  ${INJECTIONS},
+  ${USES}`;
 }

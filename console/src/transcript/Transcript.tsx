@@ -1,10 +1,12 @@
 import { ArrowDownToLine, ArrowUpToLine, MessagesSquare } from "lucide-react";
 import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "react";
 import { useLocation, useNavigationType, useSearchParams } from "react-router";
-import { parseQuote } from "../paths";
+import { useLiveUses } from "../api/live";
+import { parseQuote, useId } from "../paths";
 import { Button } from "../ui/Button";
 import { useNearView } from "../ui/hooks";
 import { Empty, Failed, Loading } from "../ui/States";
+import { Legend } from "../uses/Underlined";
 import { ScrollKeeper } from "./ScrollKeeper";
 import type { Speaker } from "./Snapshot";
 import { Turn } from "./Turn";
@@ -62,35 +64,43 @@ function Turns({ ownerId, user, wanted, reopen }: TurnsProps) {
     row.focus({ preventScroll: true });
   }, [keeper, loaded, opening, wanted, reopen]);
 
+  const latest = query.hasNextPage ? undefined : turns?.at(-1);
+  useLiveUses(useId("agentId"), Boolean(latest?.manifest && !latest.usesMethod));
+
   const idle = !query.isFetching && !query.isError;
   return (
-    <section ref={keeper.attach} className="scroller transcript" aria-label={words.transcript} tabIndex={0}>
-      <div>
-        {/* A new key for each page, or an edge would take its last sighting for a new one. */}
-        {query.hasPreviousPage && <Edge key={`before ${turns?.[0]?.id}`} load={query.fetchPreviousPage} idle={idle} />}
-        {query.isPending && <Loading />}
-        {turns?.length === 0 && (
-          <Empty icon={MessagesSquare} title={words.empty}>
-            <p>{words.emptyHint}</p>
-          </Empty>
-        )}
-        {turns?.map((turn) => (
-          <Turn
-            key={turn.id}
-            turn={turn}
-            user={user}
-            targeted={turn.id === target}
-            highlight={turn.id === target ? highlight : undefined}
-          />
-        ))}
-        {query.hasNextPage && <Edge key={`after ${turns?.at(-1)?.id}`} load={query.fetchNextPage} idle={idle} />}
-      </div>
-      {query.error && (
-        <div className="transcript-failure card">
-          <Failed error={query.error} retry={query.refetch} />
+    <>
+      {turns?.some(({ uses }) => uses.length) && <Legend />}
+      <section ref={keeper.attach} className="scroller transcript" aria-label={words.transcript} tabIndex={0}>
+        <div>
+          {/* A new key for each page, or an edge would take its last sighting for a new one. */}
+          {query.hasPreviousPage && (
+            <Edge key={`before ${turns?.[0]?.id}`} load={query.fetchPreviousPage} idle={idle} />
+          )}
+          {query.isPending && <Loading />}
+          {turns?.length === 0 && (
+            <Empty icon={MessagesSquare} title={words.empty}>
+              <p>{words.emptyHint}</p>
+            </Empty>
+          )}
+          {turns?.map((turn) => (
+            <Turn
+              key={turn.id}
+              turn={turn}
+              user={user}
+              targeted={turn.id === target}
+              highlight={turn.id === target ? highlight : undefined}
+            />
+          ))}
+          {query.hasNextPage && <Edge key={`after ${turns?.at(-1)?.id}`} load={query.fetchNextPage} idle={idle} />}
         </div>
-      )}
-    </section>
+        {query.error && (
+          <div className="transcript-failure card">
+            <Failed error={query.error} retry={query.refetch} />
+          </div>
+        )}
+      </section>
+    </>
   );
 }
 
@@ -112,7 +122,8 @@ export function Transcript({ ownerId, user, usually }: Props) {
   const [seen, setSeen] = useState({ key: location.key, turnId });
   if (seen.key !== location.key) {
     setSeen({ key: location.key, turnId });
-    if (turnId && (turnId !== seen.turnId || (location.state === "landing" && !goingBack))) setWanted({ turnId });
+    const asked = goingBack ? undefined : location.state;
+    if (turnId && asked !== "staying" && (turnId !== seen.turnId || asked === "landing")) setWanted({ turnId });
   }
 
   return (

@@ -9,13 +9,22 @@ import { SentButton } from "../manifest/SentButton";
 import { Extracted } from "../memory/Links";
 import type { Highlight } from "../paths";
 import { Pill, Prose } from "../ui/Text";
+import { Causes } from "../uses/Causes";
+import { holds, type Passage, passagesOf } from "../uses/passages";
+import { Underlined, useOpenPosition } from "../uses/Underlined";
 import { Claims } from "./Claims";
 import { Notes } from "./Notes";
+import { Rated } from "./Rated";
 import { Snapshot, type Speaker } from "./Snapshot";
 import { Verify } from "./Verify";
 import { useWords } from "./words";
 
-type MessageProps = { message: TranscriptTurnFragment["messages"][number]; highlight: Highlight | undefined };
+type MessageProps = {
+  turnId: string;
+  message: TranscriptTurnFragment["messages"][number];
+  passages: Passage[];
+  highlight: Highlight | undefined;
+};
 
 function SessionStart({ session }: Pick<TranscriptTurnFragment, "session">) {
   const words = useWords();
@@ -35,16 +44,15 @@ function SessionStart({ session }: Pick<TranscriptTurnFragment, "session">) {
   );
 }
 
-function Words({ message, highlight }: MessageProps) {
-  if (highlight?.messageId !== message.id) return <Prose text={message.text} most={900} />;
-  // The API counts code points, where a string's own indexes count UTF-16 units.
-  const letters = Array.from(message.text);
+function Words({ turnId, message, passages, highlight }: MessageProps) {
+  const mark = highlight?.messageId === message.id ? highlight : undefined;
+  const open = useOpenPosition(turnId) !== undefined;
   return (
-    <p className="prose" dir="auto">
-      {letters.slice(0, highlight.start).join("")}
-      <mark>{letters.slice(highlight.start, highlight.end).join("")}</mark>
-      {letters.slice(highlight.end).join("")}
-    </p>
+    <Prose
+      text={message.text}
+      most={mark || open ? Infinity : 900}
+      render={(shown) => <Underlined turnId={turnId} text={shown} passages={passages} highlight={mark} />}
+    />
   );
 }
 
@@ -60,7 +68,8 @@ function ToolStep({ title, text }: { title: string; text: string }) {
   );
 }
 
-function Message({ message, highlight }: MessageProps) {
+function Message(props: MessageProps) {
+  const { message } = props;
   const words = useWords();
   const vocabulary = useVocabulary();
   if (message.role === "TOOL") {
@@ -71,7 +80,7 @@ function Message({ message, highlight }: MessageProps) {
       {message.text && (
         <div className={message.role === "USER" ? "bubble from-user" : "bubble from-agent"}>
           <span className="unseen">{vocabulary.role[message.role]}: </span>
-          <Words message={message} highlight={highlight} />
+          <Words {...props} />
           {message.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
         </div>
       )}
@@ -95,6 +104,9 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
   const format = useFormat();
   const vocabulary = useVocabulary();
   const { session } = turn;
+  const passages = passagesOf(turn.uses);
+  const position = useOpenPosition(turn.id);
+  const open = passages.find((passage) => holds(passage, position));
   const closesSession = turn.index === session.turnCount && session.endedAt && session.mode === "LIVE";
   return (
     <>
@@ -114,8 +126,16 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
           </time>
         </div>
         {turn.messages.map((message) => (
-          <Message key={message.id} message={message} highlight={highlight} />
+          <Message
+            key={message.id}
+            turnId={turn.id}
+            message={message}
+            passages={message === turn.messages.at(-1) ? passages : []}
+            highlight={highlight}
+          />
         ))}
+        {turn.rating && <Rated rating={turn.rating} comment={turn.ratingComment} />}
+        {open && <Causes turnId={turn.id} position={open.start} />}
         <TurnCost turn={turn} />
         {turn.state === "FAILED" && <Prose className="notice red" text={`${words.failed}: ${turn.error}`} most={300} />}
         {turn.state !== "FAILED" && turn.state !== "COMPLETED" && <p className="meta">{words.unanswered}</p>}
