@@ -11,7 +11,7 @@ Serve = Annotated[bool, typer.Option(help="Go on serving after the trace is prin
 
 
 def demo(data_dir: DataDir = None, host: Host = None, port: Port = None, serve: Serve = True) -> None:
-    """Load a sample shop, print a held claim and one fact's trace, and serve. Running it again adds nothing."""
+    """Load a sample shop, print a trace, and serve the console at a wrong answer. Running it again adds nothing."""
     from graph_api.cli.running import run
     from memory_graph.settings import read_settings
 
@@ -41,7 +41,20 @@ async def _show_held_claims(services: "Services") -> None:
         out.print(f"  Reason   {claim.reason}")
 
 
-async def _load_and_trace(services: "Services") -> None:
+async def _show_wrong_answer(services: "Services") -> str | None:
+    """Returns its page in the console."""
+    from graph_api.cli.terminal import out
+    from graph_api.demo.loading import wrong_answer
+
+    if not (found := await wrong_answer(services)):
+        return None
+    said, turn = found
+    out.print("\nOne answer was wrong. The console opens on it: press the underlined words to see why.\n")
+    out.print(f"  Asked      {said.user}\n  Answered   {said.reply}\n  Complaint  {said.complaint}")
+    return f"/agents/{turn.agent_id}/conversations/{turn.owner_id}/memory?turn={turn.id}"
+
+
+async def _load_and_trace(services: "Services") -> str | None:
     from graph_api.cli.terminal import out, progress
     from graph_api.cli.trace_tree import trace_tree
     from graph_api.demo.loading import load_sample, showcase_fact
@@ -53,3 +66,4 @@ async def _load_and_trace(services: "Services") -> None:
         out.print(await trace_tree(services, fact_id, limit=5))
     else:
         out.print("The sample is loaded, but it has no facts to trace. Check the agent's failed jobs.")
+    return await _show_wrong_answer(services)

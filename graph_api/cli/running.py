@@ -32,7 +32,8 @@ from memory_graph.store.embedded import Supervisor
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
-Task = Callable[[Services], Awaitable[None]]
+Task = Callable[[Services], Awaitable[str | None]]
+"""Work to do before serving. It may return the page of the console that the printed link is to open."""
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,9 @@ def _until_stopped(work: Coroutine[None, None, None]) -> None:
 
 async def _run_server(resources: _Resources, first: Task | None) -> None:
     async with resources.backend() as services:
-        if first:
-            await first(services)
+        page = await first(services) if first else None
         if resources.listener:
-            await _serve(resources, resources.listener, services)
+            await _serve(resources, resources.listener, services, page or "/")
 
 
 async def _work(resources: _Resources, metrics_port: int | None) -> None:
@@ -136,7 +136,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def _serve(resources: _Resources, listener: socket.socket, services: Services) -> None:
+async def _serve(resources: _Resources, listener: socket.socket, services: Services, page: str) -> None:
     settings, login, folder = resources.settings, resources.login, resources.folder
     admin_key, url = resources.secret("admin_key"), url_of(listener)
     config = server_config(services, admin_key, resources.supervisor)
@@ -148,7 +148,7 @@ async def _serve(resources: _Resources, listener: socket.socket, services: Servi
     engine = settings.extraction_model or settings.model or "rules (set RASTRO_MODEL to use a model)"
     out.print(
         f"\nRastro is ready. Press Ctrl-C to stop.\n"
-        f"  Console     {url}/{sign_in}\n"
+        f"  Console     {url}{page}{sign_in}\n"
         f"  GraphiQL    {url}/graphql{sign_in}\n"
         f"  OpenAI API  {url}/v1\n"
         f"  MCP         {url}/mcp\n"

@@ -9,6 +9,7 @@ from memory_graph.conversations.importing import import_transcript
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.notes import add_note, read_notes
 from memory_graph.conversations.over_mcp import recall_as_a_turn
+from memory_graph.conversations.ratings import rate_turn
 from memory_graph.conversations.sessions import end_session, start_session
 from memory_graph.conversations.turns import TurnRequest, complete_turn, prepare_turn
 from memory_graph.erasure.erasing import erase_memory
@@ -18,7 +19,7 @@ from memory_graph.memories.wording import Writing
 from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Agent, Session, ToolCall, Turn, User
 from memory_graph.model.errors import StartupError
-from memory_graph.model.vocabulary import Channel, MemoryKind, Role, SessionMode
+from memory_graph.model.vocabulary import Channel, MemoryKind, Rating, Role, SessionMode
 from memory_graph.owners.agents import create_agent
 from memory_graph.owners.users import ensure_user, find_users, update_user
 from memory_graph.progress import Progress
@@ -93,6 +94,17 @@ async def showcase_fact(services: Services) -> str | None:
     return best.id if best else None
 
 
+async def wrong_answer(services: Services) -> tuple[Exchange, Turn] | None:
+    """Returns the last customer's first recent turn, which a mistaken fact led astray, unless it is gone."""
+    customer = read_sample().users[-1]
+    exchange = customer.recent_sessions[0].turns[0]
+    memory = await services.working_sets.of_user(await _user(services, customer))
+    for message in memory.messages.values():
+        if message.text == exchange.reply:
+            return exchange, await require(services.database, Turn, message.turn_id, "id")
+    return None
+
+
 async def _teach(services: Services, shop: Shop) -> None:
     """Gives the agent its knowledge: a builder types in the first policies, and Training teaches the rest."""
     session = await start_session(services, AGENT_ID, None, SessionMode.TRAINING, "induction")
@@ -106,7 +118,9 @@ async def _teach(services: Services, shop: Shop) -> None:
 
 
 async def _annotate_and_edit(services: Services, exchange: Exchange, turn: Turn) -> None:
-    """Adds the note and makes the edit that the sample gives for this turn."""
+    """Adds the rating and the note, and makes the edit, that the sample gives for this turn."""
+    if exchange.complaint:
+        await rate_turn(services, turn.id, Rating.DOWN, exchange.complaint)
     if exchange.note and not (await read_notes(services.database, [turn.id]))[0]:
         await add_note(services, turn.id, exchange.note.text, exchange.note.better_reply, _BUILDER)
     for fact in (await read_extracted(services.database, [turn.id]))[0] if exchange.edit else ():

@@ -32,6 +32,8 @@ class Exchange(BaseModel):
     edit: Edit | None = None
     proposed: str | None = None
     """A fact that the shop's own extractor reads into the user's message."""
+    complaint: str | None = None
+    """What the customer says as they rate the reply down."""
 
 
 class RecentSession(BaseModel):

@@ -16,7 +16,7 @@ HIKING = "Goes hiking every Sunday."
 WHOLE_ANSWERS = {
     "builder_edits": [("wren", "Has a folding bike.", "Has a folding bike with a rear rack.", "demo")],
     "facts_of_a_user": [
-        ("Is allergic to wool.", "ARCHIVED"),
+        ("Is allergic to wool.", "ACTIVE"),
         ("Wears a size 12 in tops.", "ARCHIVED"),
         (HIKING, "STALE"),
         ("The user's shoe size is 6.", "ARCHIVED"),
@@ -44,6 +44,7 @@ WHOLE_ANSWERS = {
         ("ines", 4, 17, 8, 412.5, "EUR"),
         ("mateo", 5, 17, 8, 538.9, "USD"),
         ("nora", 5, 19, 8, 684.0, "GBP"),
+        ("priya", 2, 3, 1, 87.0, "GBP"),
         ("theo", 4, 19, 8, 2315.0, "USD"),
         ("wren", 3, 14, 7, 196.0, "EUR"),
     ],
@@ -69,7 +70,7 @@ WHOLE_ANSWERS = {
         (HIKING, "I go hiking every Sunday", 2, 2),
         (HIKING, "I still go hiking every Sunday", 3, 4),
     ],
-    "who_got_a_policy": [("nora", 8), ("theo", 6), ("wren", 6), ("ines", 5), ("mateo", 5)],
+    "who_got_a_policy": [("nora", 8), ("theo", 6), ("wren", 6), ("ines", 5), ("mateo", 5), ("priya", 2)],
 }
 AGAINST_THE_API = [
     "most_injected_facts",

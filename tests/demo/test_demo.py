@@ -1,8 +1,10 @@
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from graph_api.demo.sample import read_sample
+from tests.support.browser import chromium, watched_page
 from tests.support.command import finished
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "console/src/graphiql/examples").glob("*.graphql"))
@@ -34,6 +36,27 @@ def test_the_demo_prints_a_trace_and_a_second_run_adds_nothing(demo):
     ]
     assert all(session["verify"]["intact"] for user in users for session in user["sessions"]["nodes"])
     assert shop["failedJobCount"] == 0
+
+
+def test_the_printed_link_opens_on_a_wrong_answer_two_clicks_from_its_cause(demo):
+    with chromium() as browser, watched_page(browser, demo.api.url) as page:
+        page.goto(demo.second.printed(r"Console +(http\S+)\s")[1])
+        answer = page.locator(".turn.targeted")
+        words = answer.get_by_role("link", name="61 cm frame")
+        words.wait_for()
+        expect(words).to_be_in_viewport()
+        expect(answer).to_contain_text("Rated down")
+
+        words.click()
+        cause = (
+            answer.locator(".cause").filter(has=page.get_by_text("Rides a 61 cm frame.", exact=True)).first
+        )
+        cause.get_by_role("link", name="Session 1 · T1").click()
+
+        expect(page.get_by_role("article", name="Session 1 · T1").locator("mark")).to_have_text(
+            "I ride a 61 cm frame"
+        )
+        expect(answer).to_contain_text("borrowing my wife's account")
 
 
 def test_the_demo_shows_repeats_changes_and_commitments(demo):
