@@ -17,18 +17,21 @@ from graph_api.schema.memory_health import MemoryHealth
 from graph_api.schema.search import search_field
 from graph_api.schema.usage import costliest_users_field, usage_report_field
 from memory_graph.conversations.history import read_activity
-from memory_graph.conversations.notes import NOTES
+from memory_graph.conversations.notes import MATCHING_NOTES, NOTES
 from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
 from memory_graph.memories.review import REVIEWS
 from memory_graph.model import conversations as records
 from memory_graph.model.base import Record
+from memory_graph.model.checks import checked_label
 from memory_graph.model.derived import Digest
 from memory_graph.model.jobs import Job as JobRecord
+from memory_graph.model.memories import Note
 from memory_graph.model.vocabulary import JobState, PersonalKind, ReviewState
-from memory_graph.owners.users import MATCHING_USERS, USERS, find_users, search_pattern
+from memory_graph.owners.users import MATCHING_USERS, USERS, find_users
 from memory_graph.prompts.knowledge import current_digest
 from memory_graph.queue import reports
 from memory_graph.store.paging import Page, Window
+from memory_graph.store.patterns import word_patterns
 from memory_graph.tiers.digest import current_deliveries
 from memory_graph.traces.erasures import ERASURES
 from memory_graph.traces.injections import KnowledgeDelivery as KnowledgeDeliveryRecord
@@ -67,12 +70,15 @@ class Agent(Node):
         info: Info,
         window: Window,
         search: Annotated[
-            str | None, strawberry.argument("Part of a name, email or own id, in any case and accents.")
+            str | None,
+            strawberry.argument(
+                "Its `id`, or parts of its name, email or own id, in any order, case and accents."
+            ),
         ] = UNSET,
     ) -> Page[records.User]:
         if search and search.strip():
-            pattern = search_pattern(search.strip())
-            return await info.context.loaders.page(MATCHING_USERS, agent.id, window, pattern=pattern)
+            wanted = {"patterns": word_patterns(search), "user_id": checked_label(search.strip(), "search")}
+            return await info.context.loaders.page(MATCHING_USERS, agent.id, window, **wanted)
         return await info.context.loaders.page(USERS, agent.id, window)
 
     @strawberry.field(description="How many turns it has had in every mode, deleted sessions aside.")
@@ -107,11 +113,22 @@ class Agent(Node):
     ) -> Page[Record]:
         return await info.context.loaders.page(REVIEWS, agent.id, window, states=(state,))
 
-    notes = page_field(
-        Connection[NoteType],
-        NOTES,
-        "Builders' notes on its replies. GET /agents/{id}/notes.jsonl exports them.",
-    )
+    @paged(Connection[NoteType], "Builders' notes on its replies. GET /agents/{id}/notes.jsonl exports them.")
+    @staticmethod
+    async def notes(
+        agent: Parent[records.Agent],
+        info: Info,
+        window: Window,
+        search: Annotated[
+            str | None,
+            strawberry.argument("Parts of the text or better reply, in any order, case and accents."),
+        ] = UNSET,
+    ) -> Page[Note]:
+        if search and search.strip():
+            return await info.context.loaders.page(
+                MATCHING_NOTES, agent.id, window, patterns=word_patterns(search)
+            )
+        return await info.context.loaders.page(NOTES, agent.id, window)
 
     @strawberry.field(graphql_type=MemoryHealth, description="How its memory is doing.")
     @staticmethod

@@ -19,6 +19,7 @@ from memory_graph.traces.injections import read_contents, read_manifests
 from memory_graph.traces.transcripts import read_messages
 
 NOTES = Listing("conversations/list_notes", (str,), Note.model_validate)
+MATCHING_NOTES = Listing("conversations/list_matching_notes", (str,), Note.model_validate)
 
 
 async def add_note(

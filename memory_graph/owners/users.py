@@ -14,7 +14,6 @@ from memory_graph.model.ids import lookup_key, new_id
 from memory_graph.services import Services
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
-from memory_graph.text.terms import fold
 
 USERS = Listing("owners/list_users", (str,), User.model_validate)
 MATCHING_USERS = Listing("owners/list_matching_users", (str,), User.model_validate)
@@ -52,12 +51,6 @@ async def find_users(database: Database, wanted: Sequence[tuple[str, str]]) -> l
     """Finds users, each by agent id and external id."""
     rows = await database.read("owners/find_users", keys=[lookup_key(*pair) for pair in wanted])
     return [row["user"] and User.model_validate(row["user"]) for row in rows]
-
-
-def search_pattern(search: str) -> str:
-    """A Java regular expression for decomposed text that holds `search`, in any case and accents."""
-    letters = fold(checked_label(search, "search"))
-    return "(?isu).*" + "".join(rf"\x{{{ord(letter):x}}}\p{{M}}*+" for letter in letters) + ".*"
 
 
 async def _merge(

@@ -26,6 +26,18 @@ def test_users_are_found_by_name_email_or_id_in_any_case_and_accents(api, agent)
     assert found(".*") == ["a.*b"]
     assert found("") == ["u-1", "u-2", "a.*b"]
 
+    inigo = agent.user("u-3", name="Íñigo Luis Peña")
+    assert found("inigo pena") == found("Peña, Íñigo") == found("luis u-3") == found(inigo.id) == ["u-3"]
+    assert found("inigo munoz") == found("user_") == found(",") == []
+    for name, typed in {
+        "Łukasz Strauß": "strauss lukasz",
+        "김민수": "민수",
+        "किरण": "किरण",
+        "ゴロウ": "ゴロ",
+    }.items():
+        agent.user(name)
+        assert found(typed) == found(name) == [name]
+
 
 def test_a_users_turns_page_across_sessions_in_time_order_and_open_around_one(api, agent, user):
     user.imported(*["Hello", "Hi"] * 3, at="2024-05-01T10:00:00Z")

@@ -1,8 +1,10 @@
-"""Search, cost, and the way to each of an agent's pages."""
+"""Search, notes, cost, and the way to each of an agent's pages."""
+
+import json
 
 from playwright.sync_api import expect
 
-from tests.support.console import press, row
+from tests.support.console import downloaded, press, row
 
 PHONE = {"viewport": {"width": 375, "height": 740}}
 
@@ -24,6 +26,23 @@ def test_a_sentence_of_a_complaint_leads_to_its_turn(console, api, agent):
     row(page, "ben").get_by_role("link", name="<b>refund</b>").click()
 
     expect(page.get_by_role("article").locator("mark")).to_have_text("90 days")
+
+
+def test_a_note_is_found_by_its_words_leads_to_its_turn_and_is_downloaded(console, api, agent):
+    first, second = (agent.user(name).say("Hello", f"Hi, {name}.") for name in ("ana", "ben"))
+    api.do("noteAdd", "note { id }", turnId=first["id"], text="Too curt.", betterReply="Buenos días, Ana.")
+    api.do("noteAdd", "note { id }", turnId=second["id"], text="Too long.")
+    page = console(api, f"/agents/{agent.id}/notes")
+    notes = page.get_by_role("article")
+    expect(notes).to_contain_text(["Too long.", "Too curt."])
+
+    page.get_by_role("searchbox").fill("DIAS too")
+    expect(notes).to_have_count(1)
+    lines = downloaded(page, "Download all as JSON Lines").splitlines()
+    assert [json.loads(line)["note"] for line in lines] == ["Too curt.", "Too long."]
+    notes.get_by_role("link", name="Session 1 · T1").click()
+
+    expect(page.get_by_role("article", name="Session 1 · T1")).to_contain_text("Hi, ana.")
 
 
 def test_cost_shows_by_user_and_by_turn_and_an_unknown_price_as_unknown(console, api, agent):

@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import { useList, useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
-import { useId, userPath } from "../paths";
+import { agentPath, useId, userPath } from "../paths";
 import { SearchBox } from "../ui/Fields";
 import { useParameter } from "../ui/hooks";
 import { Figures, Page } from "../ui/Page";
@@ -27,9 +27,9 @@ export function Users() {
   const nobody = (
     <Empty icon={UsersIcon} title={words.empty}>
       <p>{words.emptyHint}</p>
-      <a className="button plain" href="/graphql" target="_blank" rel="noreferrer">
-        {words.openGraphiql}
-      </a>
+      <Link className="button primary" to={agentPath(id, "connect")}>
+        {words.connect}
+      </Link>
     </Empty>
   );
   return (

@@ -6,16 +6,20 @@ import {
   KeyRound,
   ListChecks,
   type LucideIcon,
+  NotebookPen,
+  Plug,
   Search as SearchIcon,
   Settings as SettingsIcon,
   ShieldAlert,
   Users as UsersIcon,
 } from "lucide-react";
 import type { ComponentType } from "react";
+import { Connect } from "../connect/Connect";
 import { Cost } from "../cost/Cost";
 import { Erasures } from "../erasure/Erasures";
 import { Health } from "../health/Health";
 import { AgentKeys } from "../keys/Keys";
+import { NotesPage } from "../notes/NotesPage";
 import { Search } from "../search/Search";
 import type { Tone } from "../ui/Text";
 import { Jobs } from "./Jobs";
@@ -43,6 +47,7 @@ export const AGENT_PAGES: AgentPage[] = [
   { path: "conversations", group: "explore", icon: UsersIcon, Component: Users },
   { path: "search", group: "explore", icon: SearchIcon, Component: Search },
   { path: "memory", group: "explore", icon: BookOpen, Component: Knowledge },
+  { path: "notes", group: "explore", icon: NotebookPen, Component: NotesPage },
   {
     path: "review",
     group: "watch",
@@ -52,6 +57,7 @@ export const AGENT_PAGES: AgentPage[] = [
   },
   { path: "health", group: "watch", icon: Activity, Component: Health },
   { path: "cost", group: "watch", icon: Coins, Component: Cost },
+  { path: "connect", group: "manage", icon: Plug, Component: Connect },
   {
     path: "jobs",
     group: "manage",

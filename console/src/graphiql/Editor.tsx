@@ -1,9 +1,9 @@
 import { createTransport } from "@graphiql/toolkit";
 import { GraphiQL } from "graphiql";
-import { useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { ENDPOINT, fetchWithKey, socketWithKey } from "../sign-in/clients";
 import { signOut } from "../sign-in/key";
-import { EXAMPLE_TABS } from "./examples";
+import { exampleTabs } from "./examples";
 import { LinkedOperation } from "./LinkedOperation";
 
 const BRAND = (
@@ -28,8 +28,11 @@ export function Editor({ apiKey }: { apiKey: string }) {
       }),
     [apiKey],
   );
+  const [tabs, setTabs] = useState<Awaited<ReturnType<typeof exampleTabs>>>();
+  useEffect(() => void exampleTabs(apiKey).then(setTabs), [apiKey]);
+  if (!tabs) return null;
   return (
-    <GraphiQL transport={transport} defaultTabs={EXAMPLE_TABS} defaultEditorToolsVisibility="variables" brand={BRAND}>
+    <GraphiQL transport={transport} defaultTabs={tabs} defaultEditorToolsVisibility="variables" brand={BRAND}>
       <LinkedOperation />
     </GraphiQL>
   );

@@ -1,4 +1,4 @@
-import { AddNoteDocument, DeleteNoteDocument, type TranscriptTurnFragment } from "#operations";
+import { AddNoteDocument, DeleteNoteDocument, type NoteFragment, type TranscriptTurnFragment } from "#operations";
 import { NotebookPen, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { change } from "../api/client";
@@ -10,7 +10,7 @@ import { Prose } from "../ui/Text";
 import { toast } from "../ui/Toasts";
 import { useWords } from "./words";
 
-function Note({ turnId, note }: { turnId: string; note: TranscriptTurnFragment["notes"][number] }) {
+export function Note({ turnId, note }: { turnId: string; note: NoteFragment }) {
   const words = useWords();
   const { id, text, betterReply } = note;
 

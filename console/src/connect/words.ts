@@ -1,0 +1,48 @@
+import { defineWords } from "../language/language";
+
+export const useWords = defineWords({
+  en: {
+    title: "Connect",
+    lead: "Give your program this agent's memory.",
+    steps: { key: "1. Make a key", code: "2. Run the code", turn: "3. See the latest turn" },
+    keyHint: "A RUNTIME key runs this agent's turns for any of its users, so keep it on your server.",
+    makeKey: "Make a RUNTIME key",
+    keyName: "Made on Connect",
+    shownOnce: "The key is in the code below. Copy it before you leave this page: it is not shown again.",
+    program: "Program",
+    ways: { openai: "OpenAI SDK", curl: "curl", "own-model": "Your own model", mcp: "MCP" },
+    hints: {
+      openai: "Rastro adds the user's memory and calls the agent's model. Put your own id for each person in “user”.",
+      curl: "The same request from a Unix shell. Rastro adds the user's memory and calls the agent's model.",
+      "own-model": "Rastro prepares the prompt, and you call the model. The server needs none.",
+      mcp: "Add this to your MCP host's settings, and ask it to remember something. The server needs no model.",
+    },
+    needsAModel: "This needs a model, and the agent has none. Start the server with RASTRO_MODEL, or name one:",
+    openSettings: "Open Settings",
+    copy: "Copy the code",
+    waiting: "Waiting for the first turn…",
+    learned: "Learned",
+  },
+  es: {
+    title: "Conectar",
+    lead: "Dale a tu programa la memoria de este agente.",
+    steps: { key: "1. Crea una clave", code: "2. Ejecuta el código", turn: "3. Mira el último turno" },
+    keyHint: "Una clave RUNTIME ejecuta turnos de este agente para cualquier usuario, así que guárdala en tu servidor.",
+    makeKey: "Crear una clave RUNTIME",
+    keyName: "Creada en Conectar",
+    shownOnce: "La clave está en el código de abajo. Cópialo antes de salir de esta página: no se vuelve a mostrar.",
+    program: "Programa",
+    ways: { openai: "SDK de OpenAI", curl: "curl", "own-model": "Tu modelo", mcp: "MCP" },
+    hints: {
+      openai: "Rastro añade la memoria del usuario y llama al modelo del agente. Pon en «user» tu id de cada persona.",
+      curl: "La misma petición desde una terminal Unix. Rastro añade la memoria y llama al modelo del agente.",
+      "own-model": "Rastro prepara el prompt y tú llamas al modelo. El servidor no necesita ninguno.",
+      mcp: "Añade esto a los ajustes de tu cliente MCP y pídele que recuerde algo. El servidor no necesita modelo.",
+    },
+    needsAModel: "Esto necesita un modelo, y el agente no tiene. Inicia el servidor con RASTRO_MODEL o indica uno:",
+    openSettings: "Abrir Ajustes",
+    copy: "Copiar el código",
+    waiting: "Esperando el primer turno…",
+    learned: "Aprendido",
+  },
+});
