@@ -30,7 +30,7 @@ export function AgentNavigation() {
   const open = openedAt === here;
   if (agent === null || agent?.erasure) return null;
   const current = AGENT_PAGES.find(({ path }) => pathname.startsWith(agentPath(agentId, path)));
-  const waiting = agent ? AGENT_PAGES.reduce((sum, { badge }) => sum + (badge?.count(agent) ?? 0), 0) : 0;
+  const waiting = agent && AGENT_PAGES.some(({ badge }) => badge?.count(agent));
   return (
     <>
       <div className="current-agent" title={agent?.name}>
@@ -45,8 +45,8 @@ export function AgentNavigation() {
       >
         {current && <span className="unseen">{words.allPages}: </span>}
         {current ? words.pages[current.path] : words.allPages}
-        {waiting > 0 && <Pill tone="amber">{waiting}</Pill>}
         <ChevronDown aria-hidden />
+        {waiting && <span className="attention" aria-hidden />}
       </button>
       <div className={open ? "page-groups open" : "page-groups"}>
         {GROUPS.map((group) => (
