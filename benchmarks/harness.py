@@ -157,7 +157,7 @@ def running_rastro(**settings: object) -> Iterator[Rastro]:
                     time.sleep(0.2)
                 login = server.neo4j_user, folder.secret("neo4j_password")
                 with neo4j.GraphDatabase.driver(
-                    server.neo4j_uri, auth=login, telemetry_disabled=True
+                    server.neo4j_uri, auth=login, telemetry_disabled=True, notifications_min_severity="OFF"
                 ) as bolt:
                     yield Rastro(server.url, folder, process.pid, bolt, log)
             finally:

@@ -1,4 +1,4 @@
-"""Keeps the schedule and the search index, and resends what is overdue: a retry, a lost message, or the job of a worker that died."""
+"""Keeps the schedule and the search index, and resends retries, lost messages and the jobs of dead workers."""
 
 import asyncio
 import logging
