@@ -15,7 +15,10 @@ Pairs = list[str] | None
 
 
 def import_file(
-    file: Annotated[Path, typer.Argument(help="JSON, JSON Lines, CSV, ChatGPT's zip, or a `rastro export`.")],
+    file: Annotated[
+        Path,
+        typer.Argument(help="JSON, CSV, an app's export, a zip or folder of them, or a `rastro export`."),
+    ],
     agent: Annotated[
         str | None, typer.Option(help="The agent's id or name. An export names its own.")
     ] = None,
@@ -57,11 +60,12 @@ def import_file(
         raise StartupError(
             "Give --agent. `rastro agents list` shows them, and `rastro agents create NAME` makes one."
         )
-    choices = _choices(user, date_order, time_zone, encoding, role, column)
+    choices = _choices(agent, user, date_order, time_zone, encoding, role, column)
     return import_history(settings, file, agent, choices, dry_run)
 
 
 def _choices(
+    agent: str,
     user: str | None,
     order: DateOrder | None,
     zone: str | None,
@@ -89,6 +93,5 @@ def _choices(
         "a".encode(encoding or "utf-8")
     except LookupError:
         raise StartupError("--encoding is not one that Python knows, such as utf-8 or cp1252.") from None
-    return Choices(
-        None if user is None else checked_label(user, "--user"), order, time_zone, encoding, speakers, headers
-    )
+    user = None if user is None else checked_label(user, "--user")
+    return Choices(user, order, time_zone, encoding, speakers, headers, agent)

@@ -2,13 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import IO
 
 from memory_graph.conversations.incoming import checked_message
 from memory_graph.files.encodings import open_text
 from memory_graph.files.sources import Source, sources_in
+from memory_graph.imports.apps import whatsapp
 from memory_graph.imports.json_records import read_json
 from memory_graph.imports.reader import Reader
 from memory_graph.imports.reading import Choices, Entry, FactEntry, Remarks
@@ -20,6 +22,7 @@ from memory_graph.progress import Advance, Progress
 from memory_graph.settings import Settings
 
 _START = 4096
+_FILES_SHOWN = 10
 _JSON_OPENINGS = ('{"', "{'", "{}", "[{", "[[", "[]")
 
 
@@ -40,32 +43,61 @@ def understand(path: Path, choices: Choices, settings: Settings, progress: Progr
                 progress("Reading", sum(each.size for each in sources)) as advance,
             ):
                 for source in sources:
-                    for entry in _entries(source, reader, advance):
-                        for piece in _storable(entry, settings, reader.remarks):
-                            spool.add(piece)
+                    with _naming(source) if source.name != path.name else nullcontext():
+                        for entry in _entries(source, reader, advance):
+                            for piece in _storable(entry, settings, reader.remarks):
+                                spool.add(piece)
                 spool.settle(reader.times.order(), choices.user)
         except sqlite3.OperationalError as error:
             cause = f"The temporary folder needs as much room as the file ({error}). Set TMPDIR to another."
             raise FileError(None, cause) from None
+        _remark_on(spool, [each.name for each in sources if each.name != path.name], reader)
         if not spool.count("message") and not spool.count("fact"):
             raise FileError(
                 None, " ".join([f"{path.name} has no messages or memories.", *reader.remarks.listed()])
             )
-        for line in spool.undated_lines():
-            reader.remarks.add("Dated now, since the file gives no time", line)
         yield Understood(list(reader.formats), spool, reader.remarks)
+
+
+@contextmanager
+def _naming(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise FileError(error.line, f"{error.cause} The file is {source.name}.") from None
+
+
+def _remark_on(spool: Spool, inner_files: list[str], reader: Reader) -> None:
+    if inner_files:
+        more = len(inner_files) - _FILES_SHOWN
+        listed = ", ".join(inner_files[:_FILES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+        reader.remarks.add(f"Only these files in it were read: {listed}")
+    for line in spool.lines_to_nobody():
+        reader.remarks.add("Left out, as an agent's messages in a thread with no customer", line)
+    for line in spool.undated_lines():
+        reader.remarks.add("Dated now, since the file gives no time", line)
+    if warning := reader.pages.warning(spool.count("fact"), spool.facts_by_user()):
+        reader.remarks.add(warning)
 
 
 def _entries(source: Source, reader: Reader, advance: Advance) -> Iterator[Entry | FactEntry]:
     with open_text(source.name, source.open_bytes, reader.choices.encoding) as text:
-        is_json = "".join(text.read(_START).lstrip("\ufeff").split()).startswith(_JSON_OPENINGS)
-        text.seek(0)
         done = 0
-        for entry in read_json(text, reader) if is_json else read_table(text, reader):
+        for entry in _read(text, reader):
             yield entry
             if (place := text.buffer.tell()) > done:
                 advance(place - done)
                 done = place
+
+
+def _read(text: IO[str], reader: Reader) -> Iterator[Entry | FactEntry]:
+    opening = text.read(_START).lstrip("\ufeff")
+    text.seek(0)
+    if "".join(opening.split()).startswith(_JSON_OPENINGS):
+        return read_json(text, reader)
+    return (
+        whatsapp.read_chat(text, opening, reader) if whatsapp.is_chat(opening) else read_table(text, reader)
+    )
 
 
 def _storable(entry: Entry | FactEntry, settings: Settings, remarks: Remarks) -> Iterator[Entry | FactEntry]:

@@ -6,7 +6,7 @@ outer arrays and objects, and leaves each record to the standard library.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from memory_graph.imports.reading import as_name
@@ -25,7 +25,7 @@ class Item(NamedTuple):
     line: int
     value: Any
     within: dict[str, Any] | None = None
-    """For a message of a conversation too large to hold, the fields that came before its messages."""
+    """The fields that came before its list: a page's, an export's, or those of a conversation too large to hold."""
 
 
 class _TooLarge(Exception):
@@ -33,12 +33,11 @@ class _TooLarge(Exception):
 
 
 class JsonStream:
-    def __init__(self, text: IO[str]) -> None:
-        self._text = text
+    def __init__(self, text: IO[str], on_envelope: Callable[[dict[str, Any]], None]) -> None:
+        """`on_envelope` is given the other fields of each object that held a list of records."""
+        self._text, self._on_envelope = text, on_envelope
         self._decoder = json.JSONDecoder(strict=False)
         self._buffer, self._at, self._line = "", 0, 1
-        self.unread: list[str] = []
-        """The lists that stood beside the records, and were not read as such."""
 
     def items(self) -> Iterator[Item]:
         while opening := self._peek():
@@ -71,7 +70,7 @@ class JsonStream:
                 streamed = True
                 yield from self._elements(dict(fields))
         if streamed:
-            self.unread += [key for key, value in fields.items() if isinstance(value, list) and value]
+            self._on_envelope(fields)
         else:
             yield Item(line, fields)
 

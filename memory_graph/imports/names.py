@@ -19,9 +19,15 @@ FIELDS = {
     "date fecha time hora",
     "clock": "time hora",
     "name": "name authorname sendername speakername nombre speaker sender author from remitente autor",
-    "id": "messageid commentid idmensaje",
+    "id": "messageid commentid idmensaje tweetid",
+    "inbound": "inbound isinbound incoming entrante",
+    "author": "authorid senderid",
+    "parent": "inresponsetotweetid inresponseto inreplytoid inreplyto replytoid parentid",
 }
-"""Each field's names, the likeliest first. `clock` is a time of day beside a date."""
+"""Each field's names, the likeliest first. `clock` is a time of day beside a date.
+
+A support table has no `role`. Its `inbound` is true if a customer is the `author`, and `parent` is the id it answers.
+"""
 
 _SPEAKERS = {
     "user": "user human customer client enduser visitor requester contact guest lead inbound incoming in "
@@ -54,12 +60,17 @@ def fields_among(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str,
     return places
 
 
+def known_role(speaker: object, choices: Choices) -> str | None:
+    """One of `ROLE_CHOICES`, if a flag or the speaker's name says which."""
+    name = as_name(str(speaker or ""))
+    return choices.roles.get(name) or _ROLES.get(name)
+
+
 def role_of(speaker: object, choices: Choices, line: int) -> Role | None:
     """The speaker's role, or None for one who is no party to the conversation."""
-    name = as_name(str(speaker or ""))
-    if role := choices.roles.get(name) or _ROLES.get(name):
+    if role := known_role(speaker, choices):
         return None if role == "skip" else Role(role.upper())
-    if not name:
+    if not as_name(str(speaker or "")):
         raise FileError(
             line, 'This message has no speaker. Fill one in, or give --role "=user", "=assistant" or "=skip".'
         )

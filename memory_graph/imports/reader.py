@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from memory_graph.conversations.openai_format import read_message
 from memory_graph.imports.names import role_of
+from memory_graph.imports.pages import Pages
 from memory_graph.imports.reading import Choices, Entry, Json, Remarks, When
 from memory_graph.imports.times import Times
 from memory_graph.model.errors import FileError, Refusal
+
+_numbers = count()
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Reader:
     remarks: Remarks = field(default_factory=Remarks)
     formats: dict[str, None] = field(default_factory=dict)
     """The kinds of file that it has been found to be, in order."""
+    pages: Pages = field(default_factory=Pages)
 
     def __post_init__(self) -> None:
         self.times = Times(self.choices)
@@ -64,6 +69,11 @@ class Reader:
             replace(incoming, text=incoming.text.strip(), external_id=label(fields.get("id"))),
             setting.loose,
         )
+
+
+def unnamed() -> str:
+    """Groups the messages of a conversation that has no id."""
+    return f"\0{next(_numbers)}"
 
 
 def label(value: object) -> str | None:

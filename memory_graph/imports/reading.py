@@ -28,6 +28,8 @@ class Choices:
     """From a speaker, as the file has it, to `user`, `assistant`, `tool` or `skip`."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """From a field, such as `text`, to its header."""
+    agent: str | None = None
+    """The agent's name, which may be a speaker's."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Entry:
     incoming: IncomingMessage
     loose: bool = False
     """It stood on its own, so its time says where in its conversation it goes."""
+    parent: str | None = None
+    """If replies say what its conversation is: the id of the message that it answers, or empty."""
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,23 @@ CREATE TABLE message (
   place INTEGER PRIMARY KEY, line, conversation, user, role, loose, dmy, mdy, dmy_seconds, mdy_seconds, at, seconds
 );
 CREATE TABLE speech (place INTEGER PRIMARY KEY, text, details);
+CREATE TABLE reply (place INTEGER PRIMARY KEY, id UNIQUE, parent);
 CREATE TABLE fact (place INTEGER PRIMARY KEY, line, id, user, text, tags, dmy, mdy, expires_dmy, expires_mdy);
+"""
+# A thread is named after its first message. An agent's reply belongs to the nearest customer above it.
+_THREAD_REPLIES = """
+CREATE INDEX replies ON reply (parent);
+WITH RECURSIVE thread (place, id, root, customer) AS (
+  SELECT place, id, iif(parent = '', id, parent), user FROM reply JOIN message USING (place)
+  WHERE parent NOT IN (SELECT id FROM reply)
+  UNION ALL
+  SELECT reply.place, reply.id, root, coalesce(user, customer)
+  FROM thread JOIN reply ON parent = thread.id JOIN message ON message.place = reply.place
+)
+UPDATE message SET conversation = root, user = customer FROM thread WHERE thread.place = message.place;
+CREATE TABLE to_nobody AS SELECT place, line FROM reply JOIN message USING (place)
+WHERE user IS NULL AND conversation NOT IN (SELECT conversation FROM message WHERE role = 'USER');
+DELETE FROM message WHERE place IN (SELECT place FROM to_nobody);
 """
 # In a helpdesk's export, an agent's rows may name the agent or nobody. They go with the customer's row before them.
 _GIVE_ROWS_TO_CUSTOMERS = """
@@ -118,12 +134,16 @@ class Spool:
         self._db.execute(
             "INSERT INTO speech VALUES (?, ?, ?)", (added.lastrowid, incoming.text, json.dumps(details))
         )
+        if entry.parent is not None:
+            link = added.lastrowid, entry.conversation, entry.parent
+            if not self._db.execute("INSERT OR IGNORE INTO reply VALUES (?, ?, ?)", link).rowcount:
+                raise FileError(entry.line, f"An earlier row has the id {shown(link[1])} too. Keep only one.")
 
     def settle(self, order: DateOrder, user: str | None) -> None:
         """Decides whose each entry is, when it was, and its place in its conversation, once all are added."""
         self._order = order
         self._db.executescript(
-            f"UPDATE message SET at = {order}, seconds = {order}_seconds; {_GIVE_ROWS_TO_CUSTOMERS}"
+            f"UPDATE message SET at = {order}, seconds = {order}_seconds; {_THREAD_REPLIES} {_GIVE_ROWS_TO_CUSTOMERS}"
         )
         self._give_to(user)
         self._db.executescript(_ORDER)
@@ -157,6 +177,12 @@ class Spool:
         return (
             None if first is None else (datetime.fromtimestamp(first, UTC), datetime.fromtimestamp(last, UTC))
         )
+
+    def facts_by_user(self) -> list[int]:
+        return [size for (size,) in self._db.execute("SELECT count(*) FROM fact GROUP BY user")]
+
+    def lines_to_nobody(self) -> Iterator[int]:
+        return (line for (line,) in self._db.execute("SELECT line FROM to_nobody"))
 
     def undated_lines(self) -> Iterator[int]:
         rows = self._db.execute(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
+from memory_graph.imports.apps import support_table
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting
 from memory_graph.imports.reading import Entry, as_name, shown
@@ -14,8 +15,8 @@ _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _LINES_TO_THE_HEADER = 100
 _LONGEST_LINE = 16 << 20
 _NO_HEADER = (
-    "This is neither JSON nor a table with a header that names the speaker and the text. If it is a table, "
-    "name them with --column role=HEADER --column text=HEADER."
+    "This is neither JSON, a WhatsApp chat nor a table with a header that names the speaker and the text. "
+    "If it is a table, name them with --column role=HEADER --column text=HEADER."
 )
 
 
@@ -49,7 +50,10 @@ def read_table(text: IO[str], reader: Reader) -> Iterator[Entry]:
                 line, f"{cause} Put double quotes around any text with {_DELIMITERS[header.delimiter]} in it."
             )
         fields = {field: cells[place].strip() for field, place in header.places.items() if place < len(cells)}
-        yield from reader.message(fields, line, Setting(loose=True))
+        if "role" in header.places:
+            yield from reader.message(fields, line, Setting(loose=True))
+        else:
+            yield from support_table.read_row(fields, line, reader, of_tweets="tweetid" in names)
 
 
 def _find_header(top: list[str], reader: Reader) -> _Header:
@@ -58,7 +62,11 @@ def _find_header(top: list[str], reader: Reader) -> _Header:
         for delimiter in (each for each in _DELIMITERS if each in text):
             cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
             places = fields_among(cells, chosen)
-            if "text" in places and "role" in places:
+            if "role" in places:
+                places = {
+                    field: place for field, place in places.items() if field not in support_table.FIELDS
+                }
+            if "text" in places and ("role" in places or "inbound" in places):
                 if missing := [name for field, name in chosen.items() if name and field not in places]:
                     raise FileError(line, f"The header has no column {shown(missing[0])}. Check --column.")
                 return _Header(line, delimiter, [cell.strip() for cell in cells], places)

@@ -1,10 +1,14 @@
 """Reads the times in a file, and finds out whether its dates put the day first."""
 
+from datetime import timedelta
+
 from memory_graph.conversations.importing import YEARS
 from memory_graph.imports.reading import Choices, When, shown
 from memory_graph.model.errors import FileError
 from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.timestamps import AmbiguousZone, read_timestamp
+
+_CHANGE_OF_ZONE = timedelta(days=2)
 
 
 class Times:
@@ -13,6 +17,7 @@ class Times:
         # The line and text of the first date that fits only each order, and of the first that fits both.
         self._only_fits: dict[DateOrder, tuple[int, str]] = {}
         self._ambiguous: tuple[int, str] | None = None
+        self._runs_backwards: set[DateOrder] = set()
 
     def read(self, value: object, line: int) -> When | None:
         """The time in a cell or a field, or None if it is empty."""
@@ -39,6 +44,14 @@ class Times:
             self._ambiguous = self._ambiguous or (line, text)
         return When(readings[0], readings[-1])
 
+    def note_sequence(self, earlier: When | None, later: When | None) -> None:
+        """For a file that is oldest first: 12/03 and then 01/04 can only have the day first."""
+        if earlier and later:
+            if earlier.day_first - later.day_first > _CHANGE_OF_ZONE:
+                self._runs_backwards.add(DateOrder.DMY)
+            if earlier.month_first - later.month_first > _CHANGE_OF_ZONE:
+                self._runs_backwards.add(DateOrder.MDY)
+
     def order(self) -> DateOrder:
         """The order that the flag gives, or else the only one that fits every time read so far."""
         if given := self._choices.date_order:
@@ -56,6 +69,8 @@ class Times:
                 f"{first_line:,}. Write every date the same way.",
             )
         if not self._only_fits and self._ambiguous:
+            if len(in_sequence := set(DateOrder) - self._runs_backwards) == 1:
+                return in_sequence.pop()
             line, text = self._ambiguous
             raise FileError(
                 line,

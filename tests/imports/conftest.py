@@ -1,4 +1,7 @@
+import io
 import json
+import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -10,13 +13,26 @@ from memory_graph.progress import silent
 from memory_graph.settings import Settings
 
 
+def as_bytes(content):
+    """Bytes and text are saved as they are, and anything else as JSON."""
+    text = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
+    return text.encode() if isinstance(text, str) else text
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, as_bytes(content))
+    return data.getvalue()
+
+
 @pytest.fixture
 def saved(tmp_path):
-    """Bytes and text are saved as they are, and anything else as JSON."""
-
     def save(content, name="history"):
-        text = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
-        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        if isinstance(content, Path):
+            return content
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(as_bytes(content))
         return tmp_path / name
 
     return save
@@ -24,13 +40,13 @@ def saved(tmp_path):
 
 @pytest.fixture
 def read(saved):
-    """Each conversation as (user, name, messages). `read.remarks` is what was said about the last file."""
+    """Each conversation as (user, name, messages). `read.remarks` and `read.facts` are the last file's."""
 
     def understood(content, settings=None, **choices):
         with understand(
             saved(content), Choices(**choices), settings or Settings(_env_file=None), silent
         ) as file:
-            understood.remarks = file.remarks.listed()
+            understood.remarks, understood.facts = file.remarks.listed(), list(file.spool.facts())
             return [
                 (
                     each.user,

@@ -1,10 +1,9 @@
-import io
 import json
-import zipfile
 
 import pytest
 
 from memory_graph.model.errors import FileError
+from tests.imports.conftest import zipped
 from tests.support.model import tool_call
 
 MESSAGES = [{"role": "user", "content": "Vivo en Logroño."}, {"role": "assistant", "content": "Anotado."}]
@@ -41,13 +40,6 @@ CHATGPT = {
 }
 AT = "2026-03-14T09:30:00+00:00"
 BRANCH = [("USER", "[attachment: image]\nI live in Quito.", AT), ("ASSISTANT", "Quito!", AT)]
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, json.dumps(content))
-    return data.getvalue()
 
 
 LAYOUTS = {
@@ -109,7 +101,7 @@ def test_records_that_straddle_every_chunk_are_read_whole(read, monkeypatch):
 )
 def test_chatgpts_export_gives_only_the_active_branch(read, content):
     assert read(content, user="ana") == [("ana", "c1", BRANCH)]
-    assert [remark.partition(" (")[0] for remark in read.remarks] == [
+    assert [remark.partition(" (")[0] for remark in read.remarks[:2]] == [
         "Left out, as messages that were edited away or regenerated: 2",
         "Left out, as ChatGPT's hidden messages, reasoning and tool use: 2",
     ]
@@ -125,7 +117,7 @@ def test_chatgpts_export_gives_only_the_active_branch(read, content):
         (lines(MESSAGES[0], {"role": "user", "content": {"a": 1}}), "Line 2: .* must be text"),
         ([{"messages": ["Hi"]}], "Line 2: 'Hi' stands where a message should"),
         ("[" * 100_000, "nested too deeply"),
-        ([{"title": "Odd", "mapping": {"a": {"message": 3}}}], "Line 2: The conversation 'Odd'"),
+        ([{"title": "Odd", "mapping": {"a": {"message": 3}}}], "the conversation 'Odd' in line 2"),
         (zipped({"conversations.json": [CHATGPT]})[:-30], "damaged or cut short"),
         (zipped({"xl/workbook.xml": ""}), "Save its sheet as CSV"),
     ],

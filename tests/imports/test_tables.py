@@ -131,7 +131,7 @@ def test_what_is_ambiguous_names_its_line_and_the_flag_that_settles_it(read, con
         (CLEAN.replace("bo", ""), "Line 5: Nothing says whose this is. Give --user"),
         (CLEAN.encode() + "T2,bo,,user,Adiós".encode("cp1252"), "Line 6: .*--encoding"),
         (HEADER, "has no messages"),
-        (b"", "neither JSON nor a table"),
+        (b"", "neither JSON, a WhatsApp chat nor a table"),
         (bytes(range(1, 256)), "not text"),
     ],
 )

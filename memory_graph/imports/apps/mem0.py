@@ -1,0 +1,40 @@
+"""The memories that mem0's `get_all` returns, and those that OpenMemory exports."""
+
+from collections.abc import Iterator
+
+from memory_graph.imports.reader import Reader, label
+from memory_graph.imports.reading import FactEntry, Json, shown
+from memory_graph.model.errors import FileError
+
+
+def read_memory(record: Json, line: int, reader: Reader, user: str | None) -> FactEntry:
+    """`record` has its keys as `as_name` gives them."""
+    if not isinstance(text := record["memory"], str):
+        raise FileError(line, "This memory is not text.")
+    tags = record.get("categories")
+    return FactEntry(
+        line,
+        id=label(record.get("id")) or "",
+        user=label(record.get("userid")) or user,
+        when=reader.times.read(record.get("updatedat") or record.get("createdat"), line),
+        text=text.strip(),
+        tags=tuple(filter(None, map(label, tags))) if isinstance(tags, list) else (),
+        expires=reader.times.read(record.get("expirationdate"), line),
+    )
+
+
+def read_open_memory(record: Json, line: int, reader: Reader, export: Json) -> Iterator[FactEntry]:
+    """A memory names its user and categories by OpenMemory's own ids, which the export around it explains."""
+    if record["state"] != "active":
+        reader.remarks.add(f"Left out, as memories whose state is {shown(record['state'])}", line)
+        return
+    known = dict(record, memory=record["content"])
+    match export:
+        case {"user": {"user_id": name}}:
+            known["userid"] = name
+    match export, record:
+        case {"categories": list(categories)}, {"categoryids": list(ids)}:
+            known["categories"] = [
+                c.get("name") for c in categories if isinstance(c, dict) and c.get("id") in ids
+            ]
+    yield read_memory(known, line, reader, None)
