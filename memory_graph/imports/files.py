@@ -10,7 +10,7 @@ from typing import IO
 from memory_graph.conversations.incoming import checked_message
 from memory_graph.files.encodings import open_text
 from memory_graph.files.sources import Source, sources_in
-from memory_graph.imports.apps import whatsapp
+from memory_graph.imports.apps import chatgpt, whatsapp
 from memory_graph.imports.json_records import read_json
 from memory_graph.imports.reader import Reader
 from memory_graph.imports.reading import Choices, Entry, FactEntry, Remarks
@@ -52,7 +52,7 @@ def understand(path: Path, choices: Choices, settings: Settings, progress: Progr
             cause = f"The temporary folder needs as much room as the file ({error}). Set TMPDIR to another."
             raise FileError(None, cause) from None
         _remark_on(spool, [each.name for each in sources if each.name != path.name], reader)
-        if not spool.count("message") and not spool.count("fact"):
+        if not (spool.count("message") or spool.count("fact") or chatgpt.NOT_TO_REMEMBER in reader.remarks):
             raise FileError(
                 None, " ".join([f"{path.name} has no messages or memories.", *reader.remarks.listed()])
             )

@@ -78,6 +78,9 @@ class Remarks:
         if line and line not in lines and len(lines) <= _LINES_SHOWN:
             lines.append(line)
 
+    def __contains__(self, remark: str) -> bool:
+        return remark in self._counts
+
     def listed(self) -> list[str]:
         return list(map(self._with_lines, self._counts))
 

@@ -46,6 +46,7 @@ def test_chatgpts_markers_become_plain_text(read, written, plain):
 def test_what_chatgpt_was_told_not_to_remember_is_left_out_unnamed(read):
     assert read([chatgpt("Yes.", is_do_not_remember=True), CHATGPT], user="ana") == [("ana", "c1", BRANCH)]
     assert read.remarks[0] == "Left out, as conversations that ChatGPT was told not to remember: 1 (line 2)"
+    assert read([chatgpt("Yes.", is_do_not_remember=True)], user="ana") == []
 
 
 @pytest.mark.parametrize("first", [True, False])

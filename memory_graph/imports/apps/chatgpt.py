@@ -10,6 +10,7 @@ from memory_graph.imports.reader import Reader, Setting, label, unnamed
 from memory_graph.imports.reading import Entry, Json
 from memory_graph.model.attachments import placeholder
 
+NOT_TO_REMEMBER = "Left out, as conversations that ChatGPT was told not to remember"
 _SPOKEN = ("text", "multimodal_text")
 # ChatGPT draws citations, links and cards from markers, whose kind and parts stand between private characters.
 _MARKER = re.compile("( ?)\ue200([^\ue200\ue201]*)\ue201")
@@ -19,7 +20,7 @@ _OTHER_MARKS = re.compile("[\ue200-\ue206]| ?【[^【】†\n]{1,40}†[^【】\
 
 def read_conversation(conversation: Json, line: int, reader: Reader) -> Iterator[Entry]:
     if conversation.get("is_do_not_remember"):
-        reader.remarks.add("Left out, as conversations that ChatGPT was told not to remember", line)
+        reader.remarks.add(NOT_TO_REMEMBER, line)
         return
     name = label(conversation.get("conversation_id") or conversation.get("id"))
     setting = Setting(name or unnamed(), None, reader.times.read(conversation.get("create_time"), line))
