@@ -1,4 +1,4 @@
-"""The claim check, for a model's or a caller's claims about a turn. It raises EntailmentUnavailable while it cannot run."""
+"""The claim check, for a model's or a caller's claims about a turn."""
 
 import re
 
