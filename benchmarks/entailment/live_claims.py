@@ -8,6 +8,7 @@ It takes the first turns of each chat in which the user speaks of themselves. La
 import argparse
 import json
 import re
+import time
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -17,7 +18,7 @@ from benchmarks.harness import running_rastro
 
 _OF_ONESELF = re.compile(r"\b(?:I|[Mm]y)\b")
 _CLAIMS = """query ($id: ID!) { node(id: $id) { ... on Turn {
-  extraction { status } claims { text outcome reason source { quote } } } } }"""
+  extraction { state error } claims { text outcome reason source { quote } } } } }"""
 
 
 def exchanges(chat: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -35,7 +36,7 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=9, help="from each chat")
     arguments = parser.parse_args()
     model = {"extraction_model": arguments.model, "extraction_api_base": arguments.api_base}
-    patience = {"model_timeout_seconds": 900, "job_output_tokens": 400, "job_attempts": 1}
+    patience = {"model_timeout_seconds": 900, "job_output_tokens": 400, "job_attempts": 1, "job_threads": 5}
     with running_rastro(**model, **patience, extraction_api_key="none") as rastro:
         client = rastro.client()
         agent_id, turns = client.create_agent(), {}
@@ -45,9 +46,10 @@ def main() -> None:
                 turn_id = client.prepare(session_id, said, "id")["id"]
                 client.complete(turn_id, reply)
                 turns[turn_id] = {"said": said, "reply": reply}
-        client.settle(agent_id)
         for turn_id, words in turns.items():
-            print(json.dumps(words | client(_CLAIMS, id=turn_id), ensure_ascii=False))
+            while (turn := client(_CLAIMS, id=turn_id))["extraction"]["state"] not in ("DONE", "FAILED"):
+                time.sleep(3)
+            print(json.dumps(words | turn, ensure_ascii=False), flush=True)
 
 
 if __name__ == "__main__":
