@@ -9,12 +9,13 @@ from more_itertools import chunked
 
 from memory_graph.memories.listing import read_revisions
 from memory_graph.model.base import Record
-from memory_graph.model.conversations import Message, Turn
+from memory_graph.model.conversations import Message, Turn, reply_of
 from memory_graph.model.derived import Derived
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import kind_of, lookup_key
 from memory_graph.model.injections import Injection, injections_of
 from memory_graph.model.memories import Memory
+from memory_graph.model.uses import Use
 from memory_graph.model.vocabulary import Channel, Role
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_node, read_nodes
@@ -22,17 +23,18 @@ from memory_graph.store.paging import LARGEST_PAGE
 from memory_graph.traces.injections import INJECTIONS, read_contents, read_manifests
 from memory_graph.traces.sources import BUILT_ON, SOURCES, read_extracted
 from memory_graph.traces.transcripts import read_messages
+from memory_graph.traces.uses import USES, read_uses
 
 Json = dict[str, Any]
 
 
 async def as_prov(database: Database, node_id: str) -> Json:
-    """Returns the PROV-JSON of a text's sources and every use, or of what a turn received and gave."""
+    """Returns the PROV-JSON of a text's sources, injections and uses, or of what a turn received, used and gave."""
     subject, document = await read_node(database, node_id), _Document(database)
     if isinstance(subject, Turn):
         await document.add_received(subject)
     elif isinstance(subject, Memory | Derived):
-        await document.add_uses(subject)
+        await document.add_sent(subject)
     else:
         raise Refusal(
             ErrorCode.NOT_FOUND, "No memory, portrait, summary, digest or turn has this id.", "--trace"
@@ -46,18 +48,22 @@ class _Document:
         self._records: defaultdict[str, Json] = defaultdict(dict)
         self._turn_ids: dict[str, None] = {}
         self._item_ids: set[str] = set()
+        self._uses: defaultdict[str, list[Use]] = defaultdict(list)
 
-    async def add_uses(self, item: Memory | Derived) -> None:
+    async def add_sent(self, item: Memory | Derived) -> None:
         built_on = BUILT_ON.every(self._database, item.id, kind="")
         for each in [item, *[derived async for derived in built_on]]:
             await self._add_item(each)
             async for injection in INJECTIONS.every(self._database, each.id):
-                self._add_use(injection)
+                self._add_injection(injection)
+            async for use in USES.every(self._database, each.id, relation=None):
+                self._uses[use.turn_id].append(use)
 
     async def add_received(self, turn: Turn) -> None:
         self._turn_ids[turn.id] = None
         [manifests] = await read_manifests(self._database, [turn.id])
         [extracted] = await read_extracted(self._database, [turn.id])
+        [self._uses[turn.id]] = await read_uses(self._database, [turn.id])
         contents = await read_contents(
             self._database, {id for m in manifests for id in m.detail.content_ids()}
         )
@@ -67,7 +73,7 @@ class _Document:
             for each in injections_of(m, contents)
         }
         for injection in sent.values():
-            self._add_use(injection)
+            self._add_injection(injection)
         for item in (*(await read_nodes(self._database, {id for id, _ in sent})).values(), *extracted):
             await self._add_item(item)
 
@@ -77,6 +83,9 @@ class _Document:
             for turn_id, messages in zip(page, await read_messages(self._database, page), strict=True):
                 if isinstance(turn := turns[turn_id], Turn):
                     self._add_turn(turn, messages)
+                if reply := reply_of(messages):
+                    for use in self._uses[turn_id]:
+                        self._add_use(use, reply)
         return {"prefix": {"rastro": "urn:rastro:"}, **self._records}
 
     async def _add_item(self, item: Record) -> None:
@@ -119,11 +128,17 @@ class _Document:
                 "wasDerivedFrom", quote, generatedEntity=_revision(memory.id, 1), usedEntity=source.message.id
             )
 
-    def _add_use(self, injection: Injection) -> None:
+    def _add_injection(self, injection: Injection) -> None:
         self._turn_ids[injection.turn_id] = None
-        entity = _revision(injection.item_id, injection.revision) if injection.revision else injection.item_id
         details = _own(text=injection.text, layer=injection.layer, rank=injection.rank, score=injection.score)
-        self._relate("used", details, activity=injection.turn_id, entity=entity)
+        self._relate("used", details, activity=injection.turn_id, entity=_as_sent(injection))
+
+    def _add_use(self, use: Use, reply: Message) -> None:
+        """PROV's `used` is for what is certain, so an estimate is only an influence."""
+        words = _own(quote=reply.text[use.start : use.end], start=use.start, end=use.end)
+        judged = _own(relation=use.relation, score=use.score, method=use.method)
+        details = _typed("rastro:EstimatedUse") | words | judged
+        self._relate("wasInfluencedBy", details, influencee=reply.id, influencer=_as_sent(use))
 
     def _add_turn(self, turn: Turn, messages: Iterable[Message]) -> None:
         details: Json = {"index": turn.index, "channel": turn.channel, "replacedAt": turn.replaced_at}
@@ -162,6 +177,10 @@ class _Document:
 
 def _revision(memory_id: str, number: int) -> str:
     return f"{memory_id}-r{number}"
+
+
+def _as_sent(sent: Injection | Use) -> str:
+    return _revision(sent.item_id, sent.revision) if sent.revision else sent.item_id
 
 
 def _typed(name: str) -> Json:
