@@ -7,10 +7,12 @@ from graph_api.cli.options import DataDir
 
 def trace(
     id: Annotated[str, typer.Argument(help="A memory's, portrait's, summary's, digest's or turn's id.")],
-    limit: Annotated[int, typer.Option(min=1, max=200, help="How many sources and injections to show.")] = 20,
+    limit: Annotated[
+        int, typer.Option(min=1, max=200, help="How many sources, injections and uses to show.")
+    ] = 20,
     data_dir: DataDir = None,
 ) -> None:
-    """Print where a memory came from and where it went, or what a turn received and what it gave."""
+    """Print where a memory came from and where it went, or what a turn received, used and gave."""
     from graph_api.cli.connecting import with_services
     from graph_api.cli.terminal import out
     from graph_api.cli.trace_tree import trace_tree

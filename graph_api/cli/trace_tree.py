@@ -17,6 +17,7 @@ from memory_graph.services import Services
 Found = dict[str, Any]
 
 _SPEAKERS = (("User", "userMessage"), ("Agent", "reply"))
+_RELATIONS = {"DRAWS_ON": "draws on", "CONTRADICTS": "goes against"}
 _HEADING = "bold green"
 _TRACE = """
 query ($id: ID!, $n: Int!) {
@@ -28,21 +29,29 @@ query ($id: ID!, $n: Int!) {
       revisions { number text author }
       portraits(first: 3) { nodes { version status text injections { totalCount } } }
       sources(first: $n) { totalCount nodes { quote turn { ...Place } } }
+      uses(first: $n) { ...Uses }
       injections(first: $n) { ...Injections }
     }
     ... on Derived {
       text current
       rows: sources(first: $n) { totalCount nodes { id text } }
+      uses(first: $n) { ...Uses }
       injections(first: $n) { ...Injections }
     }
     ... on Turn {
       ...Place ...Said
       manifest { tokenCount injections { layer text score item { id } } }
       extracted { id text }
+      used: uses {
+        ...Words sentText
+        item { id ... on Memory { extractedAt { quote turn { ...Place } } } ... on Message { turn { ...Place } } }
+      }
     }
   }
 }
 fragment Place on Turn { index at channel session { number } }
+fragment Words on Use { quote relation score }
+fragment Uses on UseConnection { totalCount nodes { ...Words turn { ...Place } } }
 fragment Said on Turn { userMessage { text } reply { text } }
 fragment Injections on InjectionConnection { totalCount nodes { layer rank turn { ...Place ...Said } } }
 """
@@ -83,6 +92,7 @@ def _of_a_memory(memory: Found) -> Tree:
         title = f"Harvested into portrait {portrait['version']} ({portrait['status']})"
         title += f", itself injected in {portrait['injections']['totalCount']} turns"
         tree.add(_lines((title, _HEADING), (portrait["text"], "italic")))
+    _add_uses(tree, memory["uses"])
     return tree
 
 
@@ -93,6 +103,7 @@ def _of_a_derived_text(derived: Found) -> Tree:
     for row in derived["rows"]["nodes"]:
         rows.add(_lines((row["text"], ""), (row["id"], "dim")))
     _add_injections(tree, derived["injections"])
+    _add_uses(tree, derived["uses"])
     return tree
 
 
@@ -110,6 +121,8 @@ def _of_a_turn(turn: Found) -> Tree:
             branch.add(_lines((each["text"], ""), (f"{each['item']['id']}{score}", "dim")))
     for memory in turn["extracted"]:
         tree.add(_lines(("A source of", _HEADING), (memory["text"], ""), (memory["id"], "dim")))
+    if turn["used"]:
+        _add_used(tree.add(Text("Its reply used, by estimate", _HEADING)), turn["used"])
     return tree
 
 
@@ -122,6 +135,28 @@ def _add_injections(tree: Tree, page: Found) -> None:
                 *_said(each["turn"]),
             )
         )
+
+
+def _add_uses(tree: Tree, page: Found) -> None:
+    branch = _branch(tree, "Used, by estimate, in", page, "turn")
+    for use in page["nodes"]:
+        about = f"{_place(use['turn'])} · {_RELATIONS[use['relation']]} it · score {use['score']:.2f}"
+        branch.add(_lines((about, "cyan"), (f"“{use['quote']}”", "italic")))
+
+
+def _add_used(branch: Tree, uses: list[Found]) -> None:
+    for use in uses:
+        item = use["item"]
+        memory = branch.add(_lines((f"“{use['quote']}”", "italic"))).add(
+            _lines(
+                (f"{_RELATIONS[use['relation']]}: {use['sentText']}", ""),
+                (f"{item['id']} · score {use['score']:.2f}", "dim"),
+            )
+        )
+        if source := item.get("extractedAt"):
+            memory.add(_lines((_place(source["turn"]), "cyan"), (f"“{source['quote']}”", "italic")))
+        elif "turn" in item:
+            memory.add(_lines((_place(item["turn"]), "cyan")))
 
 
 def _branch(tree: Tree, title: str, page: Found, unit: str) -> Tree:

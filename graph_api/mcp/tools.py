@@ -12,7 +12,7 @@ from memory_graph.memories.editing import edit_memory
 from memory_graph.memories.standing import delete_memory
 from memory_graph.memories.wording import Writing
 from memory_graph.model.checks import checked_label, invalid
-from memory_graph.model.conversations import Agent
+from memory_graph.model.conversations import Agent, Turn
 from memory_graph.model.errors import not_found
 from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import injections_of
@@ -26,9 +26,16 @@ _TRACE = """query ($id: ID!, $limit: Int!) { node(id: $id) { ... on Memory {
   id text status provenance deletedAt quarantined
   revisions { number text provenance at }
   sources(first: $limit) { totalCount nodes { quote turn { ...Place } } }
+  estimatedUses: uses(last: $limit) { totalCount nodes { quote relation score turn { ...Place } } }
   injections(last: $limit) { totalCount nodes { text revision turn { ...Place userMessage { text } reply { text } } } }
 } } }
 fragment Place on Turn { id at channel }"""
+_TRACE_OF_A_TURN = """query ($id: ID!) { node(id: $id) { ... on Turn {
+  id at channel userMessage { text } reply { text }
+  estimatedUses: uses {
+    quote relation score sentText item { id ... on Memory { extractedAt { quote turn { id at } } } }
+  }
+} } }"""
 
 
 @dataclass(frozen=True)
@@ -144,18 +151,32 @@ class Forget(_AboutAMemory):
 
 
 class Trace(_AboutAMemory):
-    """Show the words that a fact or commitment came from, its revisions, and the latest turns that received it."""
+    """Show the words that a fact or commitment came from, its revisions, the latest turns that received it, and
+    the replies that seem to have used it. Given a turn, show what its reply seems to have used, and
+    where that came from."""
 
     changes_memory = False
 
+    id: str = Field(description="The id of a fact or commitment, as `recall` gave it, or of a turn.")
     limit: int = Field(20, ge=1, le=200, description="The most sources and turns to list.")
 
     async def run(self, caller: Caller) -> Json:
-        variables = {"id": (await self.memory(caller)).id, "limit": self.limit}
-        result = await schema.execute(_TRACE, variables, caller.context)
+        if kind_of(self.id) == "turn":
+            result = await schema.execute(
+                _TRACE_OF_A_TURN, {"id": (await self._turn(caller)).id}, caller.context
+            )
+        else:
+            variables = {"id": (await self.memory(caller)).id, "limit": self.limit}
+            result = await schema.execute(_TRACE, variables, caller.context)
         if result.errors or not result.data:
             raise invalid("id", f"The trace could not be read. {result.errors and result.errors[0].message}")
         return dict(result.data["node"])
+
+    async def _turn(self, caller: Caller) -> Turn:
+        found = await read_node(caller.context.services.database, self.id)
+        if not isinstance(found, Turn) or found.agent_id != caller.agent.id:
+            raise not_found("turn", "id")
+        return found
 
 
 TOOLS: dict[str, type[Tool]] = {

@@ -17,7 +17,7 @@ _DIGITS = re.compile(
 _SUFFIX = re.compile(r"(k|m|bn| grand)(?![a-z])", re.IGNORECASE)
 _SUFFIXES = {"k": 10**3, " grand": 10**3, "m": 10**6, "bn": 10**9}
 _HAN = re.compile("[〇零一二两兩三四五六七八九十百千万萬亿億]+")
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|\S")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[^\s\ud800-\udfff]")  # text2num panics at half a character.
 
 
 class Numeral(NamedTuple):

@@ -1,26 +1,27 @@
 """Searches one stored turn for uses. It reads what the prompt held then, whatever has been edited since."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import asyncio
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache
 
-import numpy as np
-from more_itertools import chunked
-
+from memory_graph.data_folder import cache_dir
+from memory_graph.embedding.embedders import Embedder, load_local_embedder
 from memory_graph.model.assembly import as_resent
 from memory_graph.model.conversations import Message, reply_of
+from memory_graph.model.errors import ModelError, StartupError
 from memory_graph.model.manifest import Contents, Detail, Injected, Manifest, rounded
 from memory_graph.model.parts import RESENT, Part
 from memory_graph.model.uses import Use
-from memory_graph.model.vectors import Vectors, unpack_vectors
-from memory_graph.model.vocabulary import Role
+from memory_graph.model.vectors import unpack_vectors
+from memory_graph.model.vocabulary import Role, UseRelation
+from memory_graph.progress import silent
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.traces.injections import read_contents
 from memory_graph.traces.use_estimates import estimate_uses
 from memory_graph.uses.exchange import Exchange, Said
-
-_TEXTS_AT_ONCE = 8  # The local embedder gives so many a single thread, which leaves the rest to turns.
+from memory_graph.uses.scoring import WEIGHTS
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,8 @@ class Search:
 
 async def search_turn(services: Services, turn_id: str) -> Search | None:
     """Returns None if the turn has no traced reply, or its agent finds no uses."""
-    database = services.database
-    rows = await database.read(
-        "traces/read_turn_for_uses", id=turn_id, embedding_model=services.embedder.name
-    )
+    database, embedder = services.database, await _local_embedder(services)
+    rows = await database.read("traces/read_turn_for_uses", id=turn_id, embedding_model=embedder.name)
     if not rows or not rows[0]["manifests"]:
         return None
     [row] = rows
@@ -61,11 +60,13 @@ async def search_turn(services: Services, turn_id: str) -> Search | None:
         memories=[contents[each.part_id].text for each in sent],
         conversation=list(_conversation(detail, contents)),
     )
-    stored = {text: unpack_vectors(vector, 1) for text, vector in row["vectors"]}
-    estimate = await estimate_uses(exchange, partial(_embed, services, stored), services.entailment)
+    stored = {text: unpack_vectors(vector, 1)[0] for text, vector in row["vectors"]}
+    estimate = await estimate_uses(exchange, stored, embedder, services.entailment)
 
-    best: dict[str, Use] = {}
-    for found in sorted(estimate.findings, key=lambda found: found.score):
+    best: dict[str, Use] = {}  # Two passages of one message are one item.
+    for found in sorted(
+        estimate.findings, key=lambda each: (each.relation == UseRelation.CONTRADICTS, each.score)
+    ):
         if not reply.is_erased(*found.span):
             injected: Injected = sent[found.memory]
             best[injected.item_id] = Use(
@@ -92,9 +93,16 @@ def _conversation(detail: Detail, contents: Contents) -> Iterator[Said]:
             yield Said(Role(resent["role"].upper()), resent["content"])
 
 
-async def _embed(services: Services, stored: Mapping[str, Vectors], texts: Sequence[str]) -> Vectors:
-    """Embeds those of the texts that have no stored vector."""
-    vectors = dict(stored)
-    for batch in chunked(dict.fromkeys(text for text in texts if text not in stored), _TEXTS_AT_ONCE):
-        vectors |= zip(batch, await services.embedder.embed(batch), strict=True)
-    return np.vstack([vectors[text] for text in texts])
+async def _local_embedder(services: Services) -> Embedder:
+    """The weights hold only for the local models, and a provider would charge for every clause."""
+    if services.embedder.name in WEIGHTS:
+        return services.embedder
+    try:
+        return await asyncio.to_thread(_multilingual)
+    except StartupError as error:
+        raise ModelError(str(error)) from error
+
+
+@cache
+def _multilingual() -> Embedder:
+    return load_local_embedder("multilingual", cache_dir(), silent)

@@ -7,6 +7,7 @@ from memory_graph.text.sentences import split_sentences, trimmed
 from memory_graph.text.terms import terms
 
 _BREAK = re.compile(r"[,;:]\s|\s[-–—]\s|—|[，；]")
+_CODE_FENCE = re.compile(r"```\w*")
 _FEWEST_KEYWORDS = 2
 
 
@@ -20,4 +21,8 @@ def split_clauses(text: str) -> list[Span]:
                 clauses.append(trimmed(text, start, found.start()))
                 start = found.end()
         clauses.append(trimmed(text, start, end))
-    return [(start, end) for start, end in clauses if terms(text[start:end])]
+    return [(start, end) for start, end in clauses if _says_something(text[start:end])]
+
+
+def _says_something(clause: str) -> bool:
+    return bool(terms(clause)) and not _CODE_FENCE.fullmatch(clause)

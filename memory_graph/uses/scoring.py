@@ -1,23 +1,45 @@
-"""Scores each memory against the clauses of a reply."""
+"""Weighs the signals. `benchmarks/fit_uses.py` writes the weights, a set for each local embedder."""
 
-from collections.abc import Iterator, Sequence
+import json
+import pkgutil
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
 
 from memory_graph.model.vectors import Vectors
-from memory_graph.model.vocabulary import UseRelation
 from memory_graph.text.passages import Span
-from memory_graph.text.terms import content_terms
-from memory_graph.uses.exchange import Exchange, Finding
+from memory_graph.uses.comparison import Comparison
+from memory_graph.uses.signals import Table, measure
 
-USED = 0.35
+Weights = Mapping[str, float]
+
+USED = 0.45
+"""The least probability of a use. On the tuning set, nine in ten above it are right."""
+BIAS = "bias"
+WEIGHTS: Mapping[str, Weights] = json.loads(pkgutil.get_data(__name__, "weights.json") or b"")
 
 
-def score_memories(exchange: Exchange, clauses: Sequence[Span], cosines: Vectors) -> Iterator[Finding]:
-    """Yields the memories that are close to a clause, and whose keywords the reply has and the conversation lacks."""
-    new = content_terms(exchange.reply).difference(
-        *(content_terms(each.text) for each in exchange.conversation)
-    )
-    for index, (memory, row) in enumerate(zip(exchange.memories, cosines, strict=True)):
-        keywords = content_terms(memory)
-        share = len(keywords & new) / max(len(keywords), 1)
-        if share and (score := (float(row.max()) + share) / 2) >= USED:
-            yield Finding(index, UseRelation.DRAWS_ON, clauses[int(row.argmax())], score)
+class Match(NamedTuple):
+    """An item's statement, and the clause that is likeliest to rest on it."""
+
+    memory: int
+    statement: str
+    span: Span
+    probability: float
+
+
+def probabilities(signals: Mapping[str, Table], weights: Weights) -> Table:
+    odds = sum((weights[name] * table for name, table in signals.items()), np.array(weights[BIAS]))
+    return np.asarray(1 / (1 + np.exp(-odds)))
+
+
+def find_matches(comparison: Comparison, vectors: Mapping[str, Vectors], weights: Weights) -> list[Match]:
+    """Returns the statements that the reply seems to have used, the likeliest first."""
+    table = probabilities(measure(comparison, vectors), weights)
+    matches = [
+        Match(*statement, comparison.spans[row.argmax()], float(row.max()))
+        for statement, row in zip(comparison.statements, table, strict=True)
+        if row.max() >= USED
+    ]
+    return sorted(matches, key=lambda match: -match.probability)

@@ -79,6 +79,7 @@ AGAINST_THE_API = [
     "transcript",
     "what_each_turn_received",
 ]
+IN_THE_TESTS_OF_USES = ["memories_behind_a_reply", "replies_that_used_a_fact"]
 USERS = """{ agent(id: "agent_0000demo") { users(first: 9) { nodes { externalId
   facts { nodes { text status injections { totalCount } } }
   sessions(first: 9) { nodes { turns(first: 9) { nodes {
@@ -90,13 +91,13 @@ def answer(demo, name, **given):
     return [tuple(row.values()) for row in demo.cypher(text, **values)]
 
 
-def test_every_recipe_has_its_answer_here_and_starts_from_an_index(demo):
+def test_every_recipe_has_its_answer_and_starts_from_an_index(demo):
     plans = {
         name: demo.bolt.execute_query(f"EXPLAIN {statement(f'cookbook/{name}')}").summary.plan
         for name in recipes()
     }
 
-    assert sorted([*WHOLE_ANSWERS, *AGAINST_THE_API]) == list(recipes())
+    assert sorted([*WHOLE_ANSWERS, *AGAINST_THE_API, *IN_THE_TESTS_OF_USES]) == list(recipes())
     assert [name for name, plan in plans.items() if any("Scan" in each for each in operators(plan))] == []
 
 
@@ -142,6 +143,9 @@ def test_test_turns_count_only_when_asked_for(api, cypher):
     user.agent.add_fact("Items can be returned.")
     user.add_fact("Has a folding bike.")
     turn = user.session("TEST").say("Hello")
+    nora = user.agent.user("nora")
+    nora.add_fact("Is allergic to wool.")
+    nora.session("TEST").say("Which jumper?", "You are allergic to wool, so take the fleece.")
     api.do("noteAdd", "note { id }", turnId=turn["id"], text="Good.")
 
     def rows(name, **given):
@@ -149,7 +153,7 @@ def test_test_turns_count_only_when_asked_for(api, cypher):
         return cypher(text, **values)
 
     asking = [name for name in recipes() if "with_test_turns" in inputs_of(name)]
-    assert len(asking) == 7
+    assert len(asking) == 9
     assert [name for name in asking if rows(name) == rows(name, with_test_turns="true")] == []
 
 

@@ -1,5 +1,6 @@
 import json
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -177,3 +178,17 @@ def test_erasure_takes_the_uses_of_what_it_erases_and_none_comes_back(api, user,
 
     api.do("userErase", "user { id }", id=user.id)
     assert cypher("MATCH ()-[use:USED_IN]->() RETURN use") == []
+
+
+def test_a_providers_embedder_is_sent_no_clause(serve, embedder):
+    embedded = []
+
+    async def embed(texts):
+        embedded.extend(texts)
+        return await embedder.embed(texts)
+
+    user = serve(embedder=SimpleNamespace(name="openai/embedder", embed=embed)).agent().user()
+    bike = user.add_fact(BIKE)
+
+    assert used(user.api, user.say(ASKED, REPLY)) == {bike["id"]: WORDS}
+    assert WORDS not in embedded

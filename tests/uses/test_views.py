@@ -1,0 +1,66 @@
+"""From a reply to its source, and from a fact to its replies, in each place that shows a trace."""
+
+import json
+
+import pytest
+from prov.model import ProvDocument, ProvInfluence
+
+from memory_graph.investigation.cookbook import recipe
+from memory_graph.traces.prov import as_prov
+from tests.exports.test_other_formats import dangling, related
+from tests.mcp_server.test_mcp import call, refusal
+from tests.support.command import finished, on_database
+
+SAID = "I have a green Brompton folding bike"
+WORDS = "Your green Brompton takes small ones."
+
+
+@pytest.fixture
+def story(user):
+    """A fact, and the one of the two turns that received it whose reply used it."""
+    user.say(f"{SAID}.")
+    [fact] = user.facts()
+    user.session("TEST").say("Which bike tyres should I get?", "That depends.")
+    return fact["id"], user.session("TEST").say("Which tyres?", f"Happy to help! {WORDS}")["id"]
+
+
+def test_the_cookbook_goes_both_ways(story, user, cypher):
+    def rows(name):
+        given = {"agent_id": user.agent.id, "external_id": user.external_id, "words": "brompton"}
+        text, values = recipe(name, given | {"with_test_turns": "true"})
+        return [(row["reply_words"], row["came_from"]) for row in cypher(text, **values)]
+
+    assert rows("replies_that_used_a_fact") == [(None, [SAID]), (WORDS, [SAID])]
+    assert (WORDS, [SAID]) in rows("memories_behind_a_reply")
+
+
+def test_the_command_line_goes_both_ways(story, rastro, login):
+    of_fact, of_turn = (finished(rastro("trace", id, **on_database(login))) for id in story)
+
+    assert "Injected in 2 turns" in of_fact
+    assert f"“{WORDS}”" in of_fact.partition("Used, by estimate, in 1 turn")[2]
+    assert f"“{SAID}”" in of_turn.partition("Its reply used, by estimate")[2].partition(f"“{WORDS}”")[2]
+
+
+def test_mcp_goes_both_ways_within_its_agent(api, agent, story):
+    builder, stranger = api.with_key("BUILDER", agent), api.with_key("BUILDER", api.agent())
+    fact_id, turn_id = story
+
+    [forwards] = call(builder, "trace", id=fact_id)["estimatedUses"]["nodes"]
+    backwards = {each["item"]["id"]: each for each in call(builder, "trace", id=turn_id)["estimatedUses"]}
+
+    assert (forwards["quote"], forwards["turn"]["id"]) == (WORDS, turn_id)
+    assert (backwards[fact_id]["quote"], backwards[fact_id]["item"]["extractedAt"]["quote"]) == (WORDS, SAID)
+    assert refusal(stranger, "trace", id=turn_id) == refusal(stranger, "trace", id="turn_0")
+
+
+def test_prov_has_a_use_as_an_influence_on_the_reply(api, story):
+    fact_id, turn_id = story
+    reply = api.node(turn_id, "reply { id }")["reply"]
+
+    for id in story:
+        trace = api.server.call(lambda services, id=id: as_prov(services.database, id))
+        document = ProvDocument.deserialize(content=json.dumps(trace))
+        influences = related(document, ProvInfluence, "prov:influencer", "prov:influencee", "rastro:quote")
+        assert (f"rastro:{fact_id}-r1", f"rastro:{reply['id']}", WORDS) in influences
+        assert dangling(document) == set()
