@@ -81,7 +81,7 @@ def test_the_queries_in_the_docs_run(api, user, cypher):
     nora.say("Any jumpers?")
     turn = user.ask("I live in Porto, near the river.")
 
-    ids = {"userId": user.id, "agentId": user.agent.id, "turnId": turn["id"]}
+    ids = {"userId": user.id, "agentId": user.agent.id, "turnId": turn["id"], "factId": nora.facts()[0]["id"]}
     answers = [api.send(query, **ids) for query in examples("graphql")]
     assert {tuple(answer) for answer in answers} == {("data",)}
     assert user.statuses() == {"Lives in Porto.": "ACTIVE"}, answers

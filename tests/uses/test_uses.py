@@ -180,15 +180,18 @@ def test_erasure_takes_the_uses_of_what_it_erases_and_none_comes_back(api, user,
     assert cypher("MATCH ()-[use:USED_IN]->() RETURN use") == []
 
 
-def test_a_providers_embedder_is_sent_no_clause(serve, embedder):
+def test_a_providers_embedder_is_sent_no_clause(api, user, bike, embedder):
     embedded = []
 
     async def embed(texts):
         embedded.extend(texts)
         return await embedder.embed(texts)
 
-    user = serve(embedder=SimpleNamespace(name="openai/embedder", embed=embed)).agent().user()
-    bike = user.add_fact(BIKE)
+    session = user.session("TEST")
+    turn = session.prepare(ASKED)
+    api.server.services.embedder = SimpleNamespace(name="openai/embedder", embed=embed)
+    session.complete(turn, REPLY)
+    user.agent.settle()
 
-    assert used(user.api, user.say(ASKED, REPLY)) == {bike["id"]: WORDS}
+    assert used(api, turn) == {bike["id"]: WORDS}
     assert WORDS not in embedded

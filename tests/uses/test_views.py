@@ -11,7 +11,7 @@ from tests.exports.test_other_formats import dangling, related
 from tests.mcp_server.test_mcp import call, refusal
 from tests.support.command import finished, on_database
 
-SAID = "I have a green Brompton folding bike"
+SAID = "I ride a green Brompton"
 WORDS = "Your green Brompton takes small ones."
 
 
