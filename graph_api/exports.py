@@ -1,9 +1,9 @@
 """Downloads that are too long for a GraphQL answer."""
 
 from collections.abc import AsyncIterator
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Query, Request
 from fastapi.responses import Response, StreamingResponse
 
 from graph_api.auth import Authenticator
@@ -14,7 +14,7 @@ from memory_graph.model.base import Record
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import not_found
 from memory_graph.model.memories import Memory
-from memory_graph.model.vocabulary import KeyRole
+from memory_graph.model.vocabulary import KeyRole, Reception
 from memory_graph.store.nodes import require
 
 R = TypeVar("R", bound=Record)
@@ -40,10 +40,15 @@ def add_exports(app: FastAPI, auth: Authenticator) -> None:
         return _download(f"{user.id}.jsonl", export_personal_data(database, user.id))
 
     @app.get("/memories/{id}/affected.csv")
-    async def affected(request: Request, id: str, revision: int | None = None) -> Response:
+    async def affected(
+        request: Request,
+        id: str,
+        revision: int | None = None,
+        reception: Annotated[list[Reception] | None, Query()] = None,
+    ) -> Response:
         memory = await subject(request, Memory, id)
         [carriers] = await read_carriers(database, [memory.id])
-        table = await affected_users_csv(database, Impact.of(memory.id, carriers, revision))
+        table = await affected_users_csv(database, Impact.of(memory.id, carriers, revision, None, reception))
         return _download(f"{memory.id}-affected.csv", [table], "text/csv")
 
 

@@ -97,7 +97,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Turn": "extracted claims notes extraction whyNot diff usage",
         "Message": "quarantined erasure mayRepeatErased uses",
         "Reference": "uses",
-        "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions",
+        "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions sentInside",
         "Memory": _MEMORY_IN_DEPTH,
         "Fact": f"{_MEMORY_IN_DEPTH} essential notedByAgent supersededBy",
         "Commitment": f"{_MEMORY_IN_DEPTH} closedBy",
@@ -114,7 +114,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Revision": "number text provenance at author",
         "Change": "kind recordedAt saidAt author revision status reason",
         "ReceivingSession": "turnCount revisions session",
-        "Explanation": "verdict detail revision score scoreAtMost cutOff carriedBy",
+        "Explanation": "verdict detail revision score scoreAtMost cutOff carriedBy reception inside",
         "ManifestDiff": """
             added removed changed unchangedCount instructionsChanged toolsChanged modelChanged tokenChange
         """,
@@ -127,7 +127,6 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "AttributionPayload": "attribution",
         "Attribution": "suspects trials originalReply controlReplies variation modelCalls",
         "Trial": "leftOut reply change changedTheAnswer",
-        "MemoryHealth": "mostInjected neverInjected mostCorrected overdueCommitments rejectedExtractions tokensByDay",
         "UsageSplit": _USAGE,
         "UsageReport": f"{_USAGE} byDay byModel",
         "UsageOfDay": f"{_USAGE} day",
@@ -137,11 +136,15 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         """,
         "SearchHit": "item at start end snippet",
         "SnippetPart": "text matches",
+        "MemoryHealth": """
+            mostInjected neverInjected onlyInside neverSent mostCorrected overdueCommitments rejectedExtractions
+            tokensByDay
+        """,
         "CountedMemory": "memory times",
         "RejectionCount": "reason times",
         "TokenDay": "day promptCount tokenShares",
         "MemoryCount": "kind active inactive",
-        "KnowledgeDelivery": "delivery fact",
+        "KnowledgeDelivery": "delivery reception fact",
         "OmittedItem": "reason score item",
         "Note": "text betterReply provenance author createdAt turn trainingExample",
         "Review": "id reviewedAt reviewedBy kind reason state text subject source conflictsWith user",

@@ -8,6 +8,8 @@ WITH id, COLLECT {
   WITH memory, CASE $measure
     WHEN 'injections' THEN CASE WHEN injections > 0 THEN injections END
     WHEN 'never_injected' THEN CASE WHEN standing AND injections = 0 THEN 0 END
+    WHEN 'only_inside' THEN CASE WHEN standing AND injections = 0 AND memory.id IN $inside_ids THEN 0 END
+    WHEN 'never_sent' THEN CASE WHEN standing AND injections = 0 AND NOT memory.id IN $inside_ids THEN 0 END
     WHEN 'corrections' THEN nullIf(COUNT {
       (memory)-[:HAS_CHANGE]->(change) WHERE change.kind IN ['EDITED', 'DELETED', 'REINSTATED']
     }, 0)

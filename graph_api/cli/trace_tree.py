@@ -31,6 +31,7 @@ query ($id: ID!, $n: Int!) {
       sources(first: $n) { totalCount nodes { quote turn { ...Place } } }
       uses(first: $n) { ...Uses }
       injections(first: $n) { ...Injections }
+      inside: impact(reception: [INSIDE], mode: [LIVE, TEST, TRAINING]) { turnCount }
     }
     ... on Derived {
       text current
@@ -40,7 +41,7 @@ query ($id: ID!, $n: Int!) {
     }
     ... on Turn {
       ...Place ...Said
-      manifest { tokenCount injections { layer text score item { id } } }
+      manifest { tokenCount injections { layer text score item { id } } sentInside { id text } }
       extracted { id text }
       used: uses {
         ...Words sentText
@@ -88,6 +89,9 @@ def _of_a_memory(memory: Found) -> Tree:
         by = f", by {each['author']}" if each["author"] else ""
         tree.add(_lines((f"Revision {each['number']}{by}", _HEADING), (each["text"], "")))
     _add_injections(tree, memory["injections"])
+    if turns := memory["inside"]["turnCount"]:
+        title = f"Sent only inside a derived text or an excerpt in {turns} turn{'' if turns == 1 else 's'}"
+        tree.add(Text(title, _HEADING))
     for portrait in memory["portraits"]["nodes"]:
         title = f"Harvested into portrait {portrait['version']} ({portrait['status']})"
         title += f", itself injected in {portrait['injections']['totalCount']} turns"
@@ -119,6 +123,10 @@ def _of_a_turn(turn: Found) -> Tree:
         for each in sent:
             score = "" if each["score"] is None else f" · score {each['score']}"
             branch.add(_lines((each["text"], ""), (f"{each['item']['id']}{score}", "dim")))
+    for memory in manifest["sentInside"] if manifest else ():
+        received.add(
+            _lines(("Inside one of those texts", "cyan"), (memory["text"], ""), (memory["id"], "dim"))
+        )
     for memory in turn["extracted"]:
         tree.add(_lines(("A source of", _HEADING), (memory["text"], ""), (memory["id"], "dim")))
     if turn["used"]:

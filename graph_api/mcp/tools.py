@@ -28,6 +28,7 @@ _TRACE = """query ($id: ID!, $limit: Int!) { node(id: $id) { ... on Memory {
   sources(first: $limit) { totalCount nodes { quote turn { ...Place } } }
   estimatedUses: uses(last: $limit) { totalCount nodes { quote relation score turn { ...Place } } }
   injections(last: $limit) { totalCount nodes { text revision turn { ...Place userMessage { text } reply { text } } } }
+  sentOnlyInsideOtherTexts: impact(reception: [INSIDE], mode: [LIVE, TEST, TRAINING]) { turnCount }
 } } }
 fragment Place on Turn { id at channel }"""
 _TRACE_OF_A_TURN = """query ($id: ID!) { node(id: $id) { ... on Turn {

@@ -13,10 +13,11 @@ _DESCRIPTIONS = {
         "END_USER: one user's own chat."
     ),
     vocabulary.Verdict: (
-        "Whether a turn received a memory, and if not, why. WITHHELD: it held something taken back or forbidden. "
-        "REPEATED: it says only what facts or commitments say. "
-        "IN_DIGEST: only a digest stood for it. NOT_IN_USE: a summary, portrait or digest that was not the one "
-        "for that turn. OUT_OF_SCOPE: the session does not read that memory. NO_MANIFEST: no prompt was recorded."
+        "Whether a turn received a memory itself, and if not, why. WITHHELD: it held something taken back or "
+        "forbidden. REPEATED: it says only what facts or commitments say. "
+        "IN_DIGEST: it was left to a digest, which may not say it. NOT_IN_USE: a summary, portrait or digest that "
+        "was not the one for that turn. OUT_OF_SCOPE: the session does not read that memory. "
+        "NO_MANIFEST: no prompt was recorded."
     ),
     vocabulary.Channel: "The way by which a turn came in. An MCP turn is one recall, or one thing to remember.",
     vocabulary.Role: "Who a message is from.",
@@ -51,6 +52,11 @@ _DESCRIPTIONS = {
     ),
     vocabulary.ReviewState: "OPEN awaits a builder. A text that was held back reaches prompts only once RELEASED.",
     vocabulary.Delivery: "How a piece of agent knowledge reached a prompt. LEFT_OUT: the digest did not cover it yet.",
+    vocabulary.Reception: (
+        "The most direct way in which a memory reached a prompt. INSIDE: a digest, portrait, summary, trajectory or "
+        "excerpt of its source said it. STOOD_FOR: it was not sent, though a text written from it was. Where a model "
+        "wrote the text, those two are told apart by an estimate."
+    ),
     vocabulary.PersonalKind: "A kind of detail that an agent can be told never to remember about its users.",
     vocabulary.PortraitStatus: "Only the ACTIVE portrait is sent in prompts.",
     vocabulary.Priority: "How pressing an open thread is.",

@@ -5,23 +5,26 @@ from strawberry import ID, Parent
 
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
+from graph_api.schema.fields import nodes_field
 from graph_api.schema.manifests import Injection
 from memory_graph.investigation import why_not
 from memory_graph.investigation.difference import Difference, difference
 from memory_graph.model.conversations import Turn
-from memory_graph.model.vocabulary import Verdict
+from memory_graph.model.vocabulary import Reception, Verdict
 
 
 @strawberry.type(description="Why a turn did or did not receive a memory, as things stood then.")
 class Explanation:
-    verdict: Verdict = described("In a word.")
+    verdict: Verdict = described("Why it was not sent itself, unless this is INJECTED.")
+    reception: Reception = described("Whether it was sent itself, inside another text, or not at all.")
+    inside = nodes_field(list[Node], "inside_ids", "The items that said it, if it was sent INSIDE.")
     detail: str = described("In a sentence.")
     revision: int | None = described("The revision that it had then.")
     score: float | None = described("Its score, if it was ranked and the turn kept that.")
     score_at_most: float | None = described("A bound on a score that was not kept.")
     cut_off: float | None = described("The score that it needed, where ranking decided.")
     carried_by: list[Node] = described(
-        "Portraits, digests and summaries in the prompt that were written from it."
+        "Portraits, digests and summaries in the prompt that were written from it, whether they say it or not."
     )
 
 

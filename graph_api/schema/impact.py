@@ -11,14 +11,16 @@ from graph_api.schema.fields import node_field, nodes_field
 from graph_api.schema.links import SessionType, TurnType, UserType
 from memory_graph.investigation import impact as records
 from memory_graph.model.memories import Memory
-from memory_graph.model.vocabulary import SessionMode
+from memory_graph.model.vocabulary import Reception, SessionMode
 from memory_graph.store.paging import Page, Window
 
 
 @strawberry.type
 class _Affected:
     revisions: list[int] = described("Which of the memory's revisions reached it.")
-    through = nodes_field(list[Node], "through_ids", "What carried them: the memory, or texts built on it.")
+    through = nodes_field(
+        list[Node], "through_ids", "What carried them: the memory, texts built on it, or its sources."
+    )
 
 
 @strawberry.type
@@ -89,8 +91,17 @@ def impact_field() -> Any:
         mode: Annotated[
             list[SessionMode] | None, strawberry.argument("By default, LIVE sessions only.")
         ] = UNSET,
+        reception: Annotated[
+            list[Reception] | None,
+            strawberry.argument(
+                "Only the turns that it reached in these ways. Without this, a text written from it counts whether "
+                "it says it or not, and an excerpt of its source does not."
+            ),
+        ] = UNSET,
     ) -> records.Impact:
         carriers = await info.context.loaders.load(records.read_carriers, memory.id)
-        return records.Impact.of(memory.id, carriers, or_none(revision), or_none(mode))
+        return records.Impact.of(memory.id, carriers, or_none(revision), or_none(mode), or_none(reception))
 
-    return strawberry.field(impact, graphql_type=Impact, description="Who received it, by any route.")
+    return strawberry.field(
+        impact, graphql_type=Impact, description="Who received it, itself or through another text."
+    )

@@ -1,3 +1,4 @@
+import asyncio
 from datetime import datetime
 from typing import Any
 
@@ -8,7 +9,7 @@ from strawberry.scalars import JSON
 from graph_api.context import Info
 from graph_api.schema.common import Node, described
 from graph_api.schema.fields import node_field
-from graph_api.schema.links import FactType, TurnType
+from graph_api.schema.links import FactType, MemoryType, TurnType
 from graph_api.schema.recall import Signal
 from memory_graph.model import assembly
 from memory_graph.model import manifest as records
@@ -16,7 +17,8 @@ from memory_graph.model.attachments import RecordedAttachment
 from memory_graph.model.derived import Digest
 from memory_graph.model.injections import Injection as InjectionRecord
 from memory_graph.model.injections import injections_of
-from memory_graph.model.vocabulary import Caller, Delivery, Layer, Omission
+from memory_graph.model.memories import Memory
+from memory_graph.model.vocabulary import Caller, Delivery, Layer, Omission, Reception
 from memory_graph.traces.injections import KnowledgeDelivery as KnowledgeDeliveryRecord
 from memory_graph.traces.injections import Signal as SignalRecord
 from memory_graph.traces.injections import (
@@ -24,6 +26,7 @@ from memory_graph.traces.injections import (
     read_manifests,
     signals_of,
 )
+from memory_graph.traces.reception import Asked, SentText, read_receptions, read_sent_inside
 
 
 @strawberry.type(description="One item in one turn's prompt.")
@@ -54,8 +57,17 @@ class OmittedItem:
 
 @strawberry.type(description="How one piece of agent knowledge reached a prompt.")
 class KnowledgeDelivery:
-    delivery: Delivery = described("Whole, through the digest, or not at all.")
+    delivery: Delivery = described("Whole, left to the digest, or neither.")
     fact = node_field(FactType, "fact_id", "The fact as it is now.")
+
+    @strawberry.field(description="INSIDE if the digest says it, and STOOD_FOR if that has no room for it.")
+    @staticmethod
+    async def reception(sent: Parent[KnowledgeDeliveryRecord], info: Info) -> Reception:
+        if sent.delivery == Delivery.DIGEST and sent.digest:
+            return (
+                await info.context.loaders.load(read_receptions, Asked(sent.fact_id, (sent.digest,)))
+            ).reception
+        return Reception.ITSELF if sent.delivery == Delivery.WHOLE else Reception.NOT_SENT
 
 
 @strawberry.type(description="The tokens that one part of a prompt took.")
@@ -137,6 +149,17 @@ class Manifest:
     async def knowledge(manifest: Parent[records.Manifest], info: Info) -> list[KnowledgeDeliveryRecord]:
         digest = await info.context.loaders.find(Digest, next(iter(manifest.detail.items("digest")), None))
         return knowledge_deliveries(manifest, digest)
+
+    @strawberry.field(
+        graphql_type=list[MemoryType],
+        description="The memories that it had only inside a derived text or an excerpt, as they are now.",
+    )
+    @staticmethod
+    async def sent_inside(manifest: Parent[records.Manifest], info: Info) -> list[Memory]:
+        loaders = info.context.loaders
+        sent = injections_of(manifest, await loaders.contents(manifest))
+        ids = await loaders.load(read_sent_inside, tuple(map(SentText.of, sent)))
+        return await asyncio.gather(*(loaders.get(Memory, each) for each in ids))
 
     @strawberry.field(description="How many of the user's facts are in it.")
     @staticmethod

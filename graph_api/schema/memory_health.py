@@ -39,18 +39,34 @@ class TokenDay:
         return [TokenShare(part=part, tokens=tokens) for part, tokens in day.tokens.items()]
 
 
-def _ranked(measure: str, description: str) -> Any:
+def _ranked(measure: str, description: str, *, reads_texts: bool = False) -> Any:
     async def ranked(agent: Parent[Agent], info: Info, window: Window) -> Page[health.Counted]:
         now = info.context.services.now().replace(microsecond=0)  # So that a request's reads share a batch.
-        return await info.context.loaders.page(health.RANKED, agent.id, window, measure=measure, now=now)
+        loaders = info.context.loaders
+        inside_ids = await loaders.load(health.read_inside_ids, agent.id) if reads_texts else ()
+        return await loaders.page(
+            health.RANKED, agent.id, window, measure=measure, now=now, inside_ids=inside_ids
+        )
 
     return paged(Connection[CountedMemory], description)(ranked)
 
 
 @strawberry.type(description="How an agent's knowledge and its users' memories are doing.")
 class MemoryHealth:
-    most_injected: object = _ranked("injections", "By the turns that received them, in any mode.")
-    never_injected: object = _ranked("never_injected", "Those in force that no turn has received.")
+    most_injected: object = _ranked(
+        "injections", "By the turns that received them as themselves, in any mode."
+    )
+    never_injected: object = _ranked(
+        "never_injected", "Those in force that no turn has received as themselves. The next two divide them."
+    )
+    only_inside: object = _ranked(
+        "only_inside",
+        "Those of them that a derived text or an excerpt has said to some turn.",
+        reads_texts=True,
+    )
+    never_sent: object = _ranked(
+        "never_sent", "Those of them that nothing has said to any turn.", reads_texts=True
+    )
     most_corrected: object = _ranked(
         "corrections", "By how often builders edited, deleted or reinstated them."
     )

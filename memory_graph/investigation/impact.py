@@ -1,19 +1,22 @@
-"""Who received a memory: as it is, or inside a text that was written from it."""
+"""Who received a memory: as it is, in a text that was written from it, or in an excerpt of its source."""
 
 import csv
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from memory_graph.memories.listing import read_revisions
 from memory_graph.model.base import Moment, Value
+from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import User
-from memory_graph.model.vocabulary import SessionMode
+from memory_graph.model.ids import kind_of
+from memory_graph.model.vocabulary import Reception, SessionMode
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
 from memory_graph.store.paging import Listing
 from memory_graph.text.cells import as_cell
+from memory_graph.traces.reception import SentText, read_relatives
 
 
 class Carrier(NamedTuple):
@@ -22,6 +25,9 @@ class Carrier(NamedTuple):
     item_id: str
     item_revision: int | None
     revision: int
+    part_id: str | None
+    """The one wording of the item that is meant. None for any."""
+    reception: Reception
 
 
 class Affected(Value):
@@ -47,6 +53,8 @@ class Impact:
     revision: int | None
     modes: tuple[SessionMode, ...]
     carriers: tuple[Carrier, ...]
+    receptions: tuple[Reception, ...]
+    """A turn counts if the most direct way in which the memory reached it is one of these."""
 
     @classmethod
     def of(
@@ -55,18 +63,29 @@ class Impact:
         carriers: tuple[Carrier, ...],
         revision: int | None,
         modes: Sequence[SessionMode] | None = None,
+        receptions: Sequence[Reception] | None = None,
     ) -> "Impact":
-        """Returns a memory's impact: by default that of every revision, in LIVE sessions."""
-        whole = cls(memory_id, None, tuple(modes or [SessionMode.LIVE]), carriers)
+        """Returns a memory's impact: by default that of every revision, in LIVE sessions, and without excerpts."""
+        if not receptions:
+            carriers = tuple(each for each in carriers if kind_of(each.item_id) != "message")
+        elif Reception.NOT_SENT in receptions:
+            raise invalid("reception", "`reception` takes ITSELF, INSIDE and STOOD_FOR.")
+        whole = cls(
+            memory_id, None, tuple(modes or [SessionMode.LIVE]), carriers, tuple(receptions or Reception)
+        )
         return whole if revision is None else whole.of_revision(revision)
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return {"carriers": tuple(map(tuple, self.carriers)), "modes": self.modes}
+        return {
+            "carriers": tuple((*each[:-1], each.reception.distance) for each in self.carriers),
+            "modes": self.modes,
+            "distances": tuple(each.distance for each in self.receptions),
+        }
 
     def of_revision(self, revision: int) -> "Impact":
         carriers = tuple(each for each in self.carriers if each.revision == revision)
-        return Impact(self.memory_id, revision, self.modes, carriers)
+        return replace(self, revision=revision, carriers=carriers)
 
 
 AFFECTED = Listing("investigation/list_affected", (str,), Affected.model_validate)
@@ -75,21 +94,34 @@ _COLUMNS = "user_id external_id name email turns revisions directly first_at las
 
 
 async def read_carriers(database: Database, memory_ids: Sequence[str]) -> list[tuple[Carrier, ...]]:
-    """Reads the items that carry each memory: its own revisions, and the texts written from it.
+    """Reads the items that carry each memory: its own revisions, and its relatives as they were sent."""
+    revisions, others = (
+        await read_revisions(database, memory_ids),
+        await read_other_carriers(database, memory_ids),
+    )
+    return [
+        (*(Carrier(memory_id, each.number, each.number, None, Reception.ITSELF) for each in own), *carriers)
+        for memory_id, own, carriers in zip(memory_ids, revisions, others, strict=True)
+    ]
 
-    A derived text carries the revision that was in force when it was written.
-    """
-    rows = await database.read("investigation/read_built_on", ids=memory_ids)
-    found = []
-    for memory_id, row, revisions in zip(
-        memory_ids, rows, await read_revisions(database, memory_ids), strict=True
-    ):
-        carriers = [Carrier(memory_id, each.number, each.number) for each in revisions]
-        for item_id, item_revision, written_at in row["texts"]:
-            number = max((each.number for each in revisions if each.at <= written_at.to_native()), default=1)
-            carriers.append(Carrier(item_id, item_revision, number))
-        found.append(tuple(carriers))
-    return found
+
+async def read_other_carriers(database: Database, memory_ids: Sequence[str]) -> list[list[Carrier]]:
+    relatives = await read_relatives(database, memory_ids)
+    item_ids = list({each.item_id for group in relatives for each in group})
+    rows = await database.read("investigation/read_sent_texts", ids=item_ids)
+    sent = {
+        item_id: [(part_id, SentText(item_id, revision, text)) for part_id, revision, text in row["texts"]]
+        for item_id, row in zip(item_ids, rows, strict=True)
+    }
+    return [
+        [
+            Carrier(each.item_id, each.item_revision, each.revision.number, part_id, reception)
+            for each in group
+            for part_id, text in sent[each.item_id]
+            if (reception := each.reception_in(text)) != Reception.NOT_SENT
+        ]
+        for group in relatives
+    ]
 
 
 async def count_affected(database: Database, impacts: Sequence[Impact]) -> list[Counts]:

@@ -22,11 +22,11 @@ from memory_graph.store.paging import LARGEST_PAGE, Window
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
 from memory_graph.traces.injections import read_contents, read_manifests
+from memory_graph.traces.reception import has_most_of
 from memory_graph.traces.sources import SOURCES, Evidence
 from memory_graph.traces.transcripts import read_messages
 
 _SOURCED_KINDS = ("fact", "commitment")
-_REPEATS = 0.6
 
 
 @dataclass(frozen=True)
@@ -173,8 +173,7 @@ async def _without_listed(database: Database, contents: Contents) -> Contents:
 
 def _repeats(text: str, memories: Sequence[Injection]) -> bool:
     said = content_terms(text)
-    wordings = (content_terms(each.text) for each in memories)
-    return any(terms and len(terms & said) >= _REPEATS * len(terms) for terms in wordings)
+    return any(has_most_of(content_terms(each.text), said) for each in memories)
 
 
 def _as_text(answer: Completion | Message) -> str:

@@ -9,6 +9,7 @@ from memory_graph.model.base import Record
 from memory_graph.model.conversations import Session, Turn
 from memory_graph.model.derived import DERIVED, Derived, Digest
 from memory_graph.model.ids import kind_of
+from memory_graph.model.injections import injections_of
 from memory_graph.model.manifest import Detail, Manifest
 from memory_graph.model.memories import Change, Memory
 from memory_graph.model.vocabulary import (
@@ -16,6 +17,7 @@ from memory_graph.model.vocabulary import (
     Channel,
     MemoryStatus,
     Omission,
+    Reception,
     ReviewState,
     SessionMode,
     Verdict,
@@ -23,7 +25,16 @@ from memory_graph.model.vocabulary import (
 from memory_graph.prompts.layers import NEAR_MISSES
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
-from memory_graph.traces.injections import read_manifests
+from memory_graph.traces.injections import contents_among, read_manifests
+from memory_graph.traces.reception import Asked, Received, SentText, read_receptions
+
+_TEXTS = {
+    "digest": "the digest",
+    "portrait": "the portrait",
+    "trajectory": "the trajectory",
+    "summary": "a session's summary",
+    "message": "an excerpt of its source",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,8 @@ class Explanation:
     cut_off: float | None = None
     revision: int | None = None
     carried_by: Sequence[Derived] = ()
+    reception: Reception = Reception.NOT_SENT
+    inside_ids: Sequence[str] = ()
 
 
 class Question(NamedTuple):
@@ -51,16 +64,36 @@ async def explain(database: Database, questions: Sequence[Question]) -> list[Exp
     """Answers each question, with None for an id that names no memory, summary, portrait or digest."""
     calls = await read_manifests(database, [each.turn_id for each in questions])
     histories = await read_history(database, [each.memory_id for each in questions])
-    sent = (each.item_id for manifests in calls for m in manifests for each in m.detail.injections)
-    wanted = {each for each in sent if kind_of(each) in DERIVED}
+    sent = [each for manifests in calls for manifest in manifests for each in manifest.detail.injections]
+    wanted = {each.item_id for each in sent if kind_of(each.item_id) in DERIVED} | {
+        each.part_id for each in sent
+    }
     nodes = await read_nodes(database, wanted.union(*((q.session_id, q.memory_id) for q in questions)))
+    contents = contents_among(nodes)
+    prompts = [
+        tuple(SentText.of(each) for manifest in manifests for each in injections_of(manifest, contents))
+        for manifests in calls
+    ]
+    receptions = await read_receptions(database, list(map(Asked, (q.memory_id for q in questions), prompts)))
     return [
-        _explained(item, session, manifests, history, nodes)
+        _with_reception(_explained(item, session, manifests, history, nodes), received)
         if isinstance(item := nodes.get(question.memory_id), Memory | Derived)
         and isinstance(session := nodes[question.session_id], Session)
         else None
-        for question, manifests, history in zip(questions, calls, histories, strict=True)
+        for question, manifests, history, received in zip(
+            questions, calls, histories, receptions, strict=True
+        )
     ]
+
+
+def _with_reception(found: Explanation, received: Received) -> Explanation:
+    detail = found.detail
+    if received.reception == Reception.INSIDE:
+        texts = " and ".join(dict.fromkeys(_TEXTS[kind_of(each)] for each in received.inside_ids))
+        detail = f"It was sent inside {texts}, but not by itself. {detail}"
+    elif received.reception == Reception.STOOD_FOR:
+        detail = f"A text that was written from it was sent, but does not say it. {detail}"
+    return replace(found, detail=detail, reception=received.reception, inside_ids=received.inside_ids)
 
 
 def _explained(
@@ -140,7 +173,9 @@ def _not_in_force(stood: Change, manifest: Manifest) -> Explanation | None:
 
 def _left_out(memory: Memory, detail: Detail, carriers: Sequence[Derived]) -> Explanation:
     if any(isinstance(each, Digest) for each in carriers):
-        return Explanation(Verdict.IN_DIGEST, "It was too old to be sent whole, so the digest stood for it.")
+        return Explanation(
+            Verdict.IN_DIGEST, "It was too old to be sent whole, so it was left to the digest."
+        )
     if recorded := _recorded(memory.id, detail):
         return recorded
     at_most = min((each.score for each in detail.near_misses if each.score is not None), default=None)
@@ -165,7 +200,8 @@ def _recorded(item_id: str, detail: Detail) -> Explanation | None:
         return None
     if records[-1].reason == Omission.REPEATED:
         return Explanation(
-            Verdict.REPEATED, "It only quotes what facts or commitments say, which are sent for themselves."
+            Verdict.REPEATED,
+            "It only quotes what facts or commitments say, which can be sent for themselves.",
         )
     reason, score = records[-1].reason, records[-1].score
     if score is None:

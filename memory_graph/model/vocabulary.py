@@ -167,6 +167,19 @@ class UseRelation(StrEnum):
     CONTRADICTS = "CONTRADICTS"
 
 
+class Reception(StrEnum):
+    """How a memory reached a prompt, the most direct way first."""
+
+    ITSELF = "ITSELF"
+    INSIDE = "INSIDE"
+    STOOD_FOR = "STOOD_FOR"
+    NOT_SENT = "NOT_SENT"
+
+    @property
+    def distance(self) -> int:
+        return list(Reception).index(self)
+
+
 class JobKind(StrEnum):
     EXTRACTION = "EXTRACTION"
     DIGEST = "DIGEST"

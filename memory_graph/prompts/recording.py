@@ -1,5 +1,6 @@
 """Turns a built prompt into the parts, manifest and edges that record it."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -46,19 +47,22 @@ class Recording:
     def edges(self, existing: Container[tuple[str, int | None]]) -> list[dict[str, Any]]:
         """Returns an INJECTED_IN edge for each item and revision that the turn has not received yet."""
         manifest = self.manifest
-        firsts = {(each.item_id, each.revision): each for each in reversed(manifest.detail.injections)}
+        lines: dict[tuple[str, int | None], list[Injected]] = defaultdict(list)
+        for line in manifest.detail.injections:
+            lines[line.item_id, line.revision].append(line)
         return [
             {
                 "item_id": each.item_id,
                 "turn_id": manifest.turn_id,
                 "part_id": each.part_id,
+                "other_part_ids": [other.part_id for other in others] or None,
                 "revision": each.revision,
                 "layer": each.layer,
                 "rank": each.rank,
                 "score": each.score,
             }
             # Every turn locks the items in the same order.
-            for key, each in sorted(firsts.items())
+            for key, (each, *others) in sorted(lines.items())
             if key not in existing
         ]
 

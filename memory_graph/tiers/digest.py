@@ -15,7 +15,7 @@ from memory_graph.text.language import language_of
 from memory_graph.text.terms import fold, terms
 from memory_graph.text.tokens import as_many_as_fit, count_tokens
 from memory_graph.tiers.writing import WritingContext, is_withheld
-from memory_graph.traces.injections import KnowledgeDelivery
+from memory_graph.traces.injections import KnowledgeDelivery, deliveries_of
 
 INSTRUCTIONS = """\
 Condense an assistant's notes on its policies and offers. "material" holds notes, and "so_far" the digest of \
@@ -84,4 +84,4 @@ async def current_deliveries(services: Services, agent_id: str) -> list[Knowledg
     covered = set(digest.source_ids if digest and not await is_withheld(services, digest) else ())
     ways = {fact.id: Delivery.WHOLE for fact in newest_first(knowledge, now)}
     ways |= {fact.id: Delivery.DIGEST if fact.id in covered else Delivery.LEFT_OUT for fact in older}
-    return [KnowledgeDelivery(*each) for each in sorted(ways.items())]
+    return deliveries_of(ways, digest)

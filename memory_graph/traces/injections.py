@@ -12,11 +12,12 @@ from memory_graph.model.derived import Digest
 from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import Injection
 from memory_graph.model.manifest import Contents, Manifest
-from memory_graph.model.parts import Part
+from memory_graph.model.parts import Part, as_data
 from memory_graph.model.vocabulary import Delivery
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
 from memory_graph.store.paging import Listing
+from memory_graph.traces.reception import SentText
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,12 @@ def contents_among(nodes: Mapping[str, Record]) -> Contents:
 class KnowledgeDelivery(NamedTuple):
     fact_id: str
     delivery: Delivery
+    digest: SentText | None
+
+
+def deliveries_of(ways: Mapping[str, Delivery], digest: Digest | None) -> list[KnowledgeDelivery]:
+    sent = SentText(digest.id, None, as_data(digest.text)) if digest else None
+    return [KnowledgeDelivery(*each, sent) for each in sorted(ways.items())]
 
 
 def knowledge_deliveries(manifest: Manifest, digest: Digest | None) -> list[KnowledgeDelivery]:
@@ -75,4 +82,4 @@ def knowledge_deliveries(manifest: Manifest, digest: Digest | None) -> list[Know
     ways = dict.fromkeys(left_out, Delivery.LEFT_OUT)
     ways |= dict.fromkeys(digest.source_ids if digest else (), Delivery.DIGEST)
     ways |= dict.fromkeys(whole, Delivery.WHOLE)
-    return [KnowledgeDelivery(*each) for each in sorted(ways.items())]
+    return deliveries_of(ways, digest)

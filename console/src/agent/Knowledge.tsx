@@ -21,7 +21,7 @@ const FILTERS: Record<(typeof VIEWS)[number], Pick<KnowledgeQueryVariables, "sta
   replaced: { status: ["CONTRADICTED"], deleted: false },
   deleted: { deleted: true },
 };
-const DELIVERY_TONES = { WHOLE: "green", DIGEST: "cyan", LEFT_OUT: "amber" } as const;
+const DELIVERY_TONES = { ITSELF: "green", INSIDE: "cyan", STOOD_FOR: "grey", NOT_SENT: "amber" } as const;
 
 function Digest({ digest }: { digest: { id: string; text: string; withheld: boolean } }) {
   const vocabulary = useVocabulary();
@@ -53,7 +53,7 @@ export function Knowledge() {
     filtered: true,
   });
   const sending = useRead(DeliveriesDocument, { id }).data?.agent;
-  const deliveries = new Map(sending?.deliveries.map(({ fact, delivery }) => [fact.id, delivery]));
+  const deliveries = new Map(sending?.deliveries.map(({ fact, reception }) => [fact.id, reception]));
   const nothing = (
     <Empty icon={BookOpen} title={view === "current" ? words.empty : words.noneHere}>
       {view === "current" && <p>{words.emptyHint}</p>}

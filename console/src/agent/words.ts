@@ -40,8 +40,14 @@ export const useWords = defineWords({
       placeholder: "One short note, such as “Refunds go only through email.”",
       views: { current: "Current", replaced: "Replaced", deleted: "Deleted" },
       notedByAgent: "Noted by the agent",
-      delivery: { WHOLE: "Sent whole", DIGEST: "Sent through the digest", LEFT_OUT: "Waiting for the digest" },
-      digestHint: "Its knowledge no longer fits a prompt whole, so the older entries are sent as this text.",
+      delivery: {
+        ITSELF: "Sent whole",
+        INSIDE: "Sent inside the digest",
+        STOOD_FOR: "Sent only when a message matches it",
+        NOT_SENT: "Waiting for the digest",
+      },
+      digestHint:
+        "Its knowledge no longer fits a prompt whole, so this text stands for the older entries. It may not have room to say them all.",
       empty: "It knows nothing yet",
       emptyHint: "Add a note, or teach it in the chat under Training.",
       noneHere: "Nothing here",
@@ -180,8 +186,14 @@ export const useWords = defineWords({
       placeholder: "Una nota breve, como «Los reembolsos se piden solo por correo».",
       views: { current: "Vigente", replaced: "Sustituido", deleted: "Eliminado" },
       notedByAgent: "Anotado por el agente",
-      delivery: { WHOLE: "Se envía entero", DIGEST: "Se envía en el compendio", LEFT_OUT: "A la espera del compendio" },
-      digestHint: "Su conocimiento ya no cabe entero en un prompt, así que lo más antiguo se envía con este texto.",
+      delivery: {
+        ITSELF: "Se envía entero",
+        INSIDE: "Se envía dentro del compendio",
+        STOOD_FOR: "Solo se envía si un mensaje coincide",
+        NOT_SENT: "A la espera del compendio",
+      },
+      digestHint:
+        "Su conocimiento ya no cabe entero en un prompt, así que este texto representa lo más antiguo. Puede que no le quepa todo.",
       empty: "Todavía no sabe nada",
       emptyHint: "Añade una nota o enséñale en el chat, en Entrenamiento.",
       noneHere: "Aquí no hay nada",

@@ -1,7 +1,8 @@
 import {
   MostCorrectedDocument,
   MostInjectedDocument,
-  NeverInjectedDocument,
+  NeverSentDocument,
+  OnlyInsideDocument,
   OverdueCommitmentsDocument,
   RejectedExtractionsDocument,
 } from "#operations";
@@ -19,7 +20,8 @@ import "./health.css";
 
 const RANKINGS = {
   mostInjected: { operation: MostInjectedDocument, tone: "blue" },
-  neverInjected: { operation: NeverInjectedDocument, tone: "grey" },
+  onlyInside: { operation: OnlyInsideDocument, tone: "cyan" },
+  neverSent: { operation: NeverSentDocument, tone: "grey" },
   mostCorrected: { operation: MostCorrectedDocument, tone: "violet" },
   overdue: { operation: OverdueCommitmentsDocument, tone: "amber" },
 };
@@ -105,7 +107,8 @@ export function Health() {
       <TokenChart />
       <div className="health">
         <Ranking name="mostInjected" />
-        <Ranking name="neverInjected" />
+        <Ranking name="onlyInside" />
+        <Ranking name="neverSent" />
         <Ranking name="mostCorrected" />
         <Ranking name="overdue" />
         <Rejections />

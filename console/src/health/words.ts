@@ -3,13 +3,14 @@ import { defineWords, plural } from "../language/language";
 export const useWords = defineWords({
   en: {
     title: "Memory health",
-    lead: "How this agent's knowledge and its users' memories are being used.",
+    lead: "How this agent's knowledge and its users' memories are being used. The lists count Test and Training turns too.",
     mostInjected: {
       title: "Most injected",
-      none: "No turn has received a memory yet.",
+      none: "No turn has received a memory by itself yet.",
       times: (count: number) => plural(count, "turn"),
     },
-    neverInjected: { title: "Never injected", none: "No memory in force has gone unused." },
+    onlyInside: { title: "Sent only inside other texts", none: "No memory has been sent only that way." },
+    neverSent: { title: "Never sent", none: "Every memory in force has reached some turn." },
     mostCorrected: {
       title: "Most corrected",
       none: "No memory has been edited or deleted.",
@@ -50,13 +51,14 @@ export const useWords = defineWords({
   },
   es: {
     title: "Salud de la memoria",
-    lead: "Cómo se usan el conocimiento de este agente y los recuerdos de sus usuarios.",
+    lead: "Cómo se usan el conocimiento de este agente y los recuerdos de sus usuarios. Las listas cuentan también los turnos de prueba y de entrenamiento.",
     mostInjected: {
       title: "Los más enviados",
-      none: "Ningún turno ha recibido aún un recuerdo.",
+      none: "Ningún turno ha recibido aún un recuerdo tal cual.",
       times: (count) => plural(count, "turno"),
     },
-    neverInjected: { title: "Nunca enviados", none: "No hay recuerdos vigentes sin usar." },
+    onlyInside: { title: "Enviados solo dentro de otros textos", none: "Ningún recuerdo se ha enviado solo así." },
+    neverSent: { title: "Nunca enviados", none: "Todos los recuerdos vigentes han llegado a algún turno." },
     mostCorrected: {
       title: "Los más corregidos",
       none: "No se ha editado ni eliminado ningún recuerdo.",

@@ -4,7 +4,7 @@ import { useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary, wordFor } from "../language/vocabulary";
-import { TraceLink } from "../memory/Links";
+import { TraceLink, TurnLink } from "../memory/Links";
 import { tracePath, useId } from "../paths";
 import { Figures } from "../ui/Page";
 import { Loaded } from "../ui/States";
@@ -13,7 +13,7 @@ import { useWords } from "./words";
 
 const TONES: Record<VerdictName, Tone> = {
   INJECTED: "green",
-  IN_DIGEST: "cyan",
+  IN_DIGEST: "amber",
   RANKED_LOW: "amber",
   OVER_BUDGET: "amber",
   DELETED: "red",
@@ -34,7 +34,7 @@ export function Verdict({ turnId, memoryId }: { turnId: string; memoryId: string
   const words = useWords().whyNot;
   const common = useCommon();
   const format = useFormat();
-  const { kind } = useVocabulary();
+  const { kind, reception } = useVocabulary();
   const agentId = useId("agentId");
   const query = useRead(WhyNotDocument, { turnId, memoryId });
   const why = query.data?.turn?.whyNot;
@@ -43,23 +43,31 @@ export function Verdict({ turnId, memoryId }: { turnId: string; memoryId: string
     const value = why[name];
     return typeof value === "number" ? [{ label: words[name], value: format.score(value) }] : [];
   });
+  const texts = why.reception === "INSIDE" ? "inside" : "carriedBy";
   return (
     <div className="verdict" aria-live="polite">
       <div className="meta">
+        {why.reception !== "ITSELF" && why.verdict !== "NO_MANIFEST" && (
+          <Pill tone={why.reception === "INSIDE" ? "cyan" : "grey"}>{reception[why.reception]}</Pill>
+        )}
         <Pill tone={TONES[why.verdict]}>{words.verdicts[why.verdict]}</Pill>
         {why.revision && <span>{common.revision(why.revision)}</span>}
         <TraceLink id={memoryId} />
       </div>
       <p lang="en">{why.detail}</p>
       {figures.length > 0 && <Figures figures={figures} />}
-      {why.carriedBy.length > 0 && (
+      {why[texts].length > 0 && (
         <p className="meta">
-          {words.carriedBy}
-          {why.carriedBy.map(({ __typename: name, id }) => (
-            <Link key={id} className="link" to={tracePath(agentId, id)}>
-              {wordFor(kind, name)}
-            </Link>
-          ))}
+          {words[texts]}
+          {why[texts].map((item) =>
+            item.__typename === "Message" ? (
+              <TurnLink key={item.id} turn={item.turn} />
+            ) : (
+              <Link key={item.id} className="link" to={tracePath(agentId, item.id)}>
+                {wordFor(kind, item.__typename)}
+              </Link>
+            ),
+          )}
         </p>
       )}
     </div>

@@ -32,6 +32,12 @@ export const useVocabulary = defineWords({
     },
     mode: { LIVE: "Live", TRAINING: "Training", TEST: "Test" },
     rating: { DOWN: "Rated down", UP: "Rated up" },
+    reception: {
+      ITSELF: "Sent itself",
+      INSIDE: "Sent inside another text",
+      STOOD_FOR: "Not sent, only stood for",
+      NOT_SENT: "Not sent",
+    },
     role: { USER: "User", ASSISTANT: "Agent", TOOL: "Tool" },
     layer: {
       INSTRUCTIONS: "Instructions",
@@ -80,6 +86,12 @@ export const useVocabulary = defineWords({
     },
     mode: { LIVE: "Real", TRAINING: "Entrenamiento", TEST: "Prueba" },
     rating: { DOWN: "Mal valorada", UP: "Bien valorada" },
+    reception: {
+      ITSELF: "Enviado tal cual",
+      INSIDE: "Enviado dentro de otro texto",
+      STOOD_FOR: "No enviado, solo representado",
+      NOT_SENT: "No enviado",
+    },
     role: { USER: "Usuario", ASSISTANT: "Agente", TOOL: "Herramienta" },
     layer: {
       INSTRUCTIONS: "Instrucciones",

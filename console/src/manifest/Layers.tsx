@@ -2,7 +2,7 @@ import type { CallFragment, SentFragment } from "#operations";
 import { useCommon } from "../language/common";
 import { useVocabulary } from "../language/vocabulary";
 import { Section } from "../ui/Page";
-import { ItemRow } from "./ItemRow";
+import { ItemRow, textOf } from "./ItemRow";
 import { useWords } from "./words";
 
 type Group = { title: string; has: (sent: SentFragment) => boolean; evenIfEmpty?: boolean; mixesLayers?: boolean };
@@ -25,7 +25,7 @@ export function Layers({ call }: { call: CallFragment }) {
     { title: layer.REFERENCE, has: inLayer("REFERENCE") },
     { title: layer.AGENT_KNOWLEDGE, has: inLayer("AGENT_KNOWLEDGE") },
   ];
-  return groups.map((group) => {
+  const sections = groups.map((group) => {
     const members = call.injections.filter((sent) => groups.find(({ has }) => has(sent)) === group);
     if (!members.length && !group.evenIfEmpty) return null;
     return (
@@ -48,4 +48,22 @@ export function Layers({ call }: { call: CallFragment }) {
       </Section>
     );
   });
+  return (
+    <>
+      {sections}
+      {call.sentInside.length > 0 && (
+        <Section
+          title={words.sentInside}
+          count={call.sentInside.length}
+          aside={<span className="meta">{words.asItReadsNow}</span>}
+        >
+          <ul className="card rows">
+            {call.sentInside.map((item) => (
+              <ItemRow key={item.id} item={item} text={textOf(item)} />
+            ))}
+          </ul>
+        </Section>
+      )}
+    </>
+  );
 }

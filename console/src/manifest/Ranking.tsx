@@ -31,8 +31,11 @@ function Signals({ signals, largest }: Pick<SentFragment, "signals"> & { largest
   );
 }
 
-function LeftOut({ title, omitted }: { title: string; omitted: OmittedFragment[] }) {
+type LeftOutProps = { title: string; omitted: OmittedFragment[]; inside: { id: string }[] };
+
+function LeftOut({ title, omitted, inside }: LeftOutProps) {
   const words = useWords();
+  const { reception } = useVocabulary();
   if (!omitted.length) return null;
   return (
     <Section title={title} count={omitted.length} aside={<span className="meta">{words.asItReadsNow}</span>}>
@@ -44,6 +47,7 @@ function LeftOut({ title, omitted }: { title: string; omitted: OmittedFragment[]
             text={textOf(item)}
             labels={
               <>
+                {inside.some(({ id }) => id === item.id) && <Pill tone="cyan">{reception.INSIDE}</Pill>}
                 <Pill tone={REASON_TONES[reason]}>{words.reasons[reason]}</Pill>
                 <Score score={score} />
               </>
@@ -92,8 +96,8 @@ export function Ranking({ call }: { call: CallFragment }) {
           <p className="nothing">{words.nothingRanked}</p>
         )}
       </Section>
-      <LeftOut title={words.nearMisses} omitted={call.nearMisses} />
-      <LeftOut title={words.exclusions} omitted={call.exclusions} />
+      <LeftOut title={words.nearMisses} omitted={call.nearMisses} inside={call.sentInside} />
+      <LeftOut title={words.exclusions} omitted={call.exclusions} inside={call.sentInside} />
     </>
   );
 }

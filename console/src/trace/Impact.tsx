@@ -1,4 +1,4 @@
-import { AffectedUsersDocument, ImpactDocument, type TracedMemoryFragment } from "#operations";
+import { AffectedUsersDocument, ImpactDocument, type Reception, type TracedMemoryFragment } from "#operations";
 import { Download } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "react-router";
@@ -17,7 +17,11 @@ import { useWords } from "./words";
 
 const LOAD_AHEAD_PX = 300;
 
-function AffectedUsers({ id, revision, enabled }: { id: string; revision: number | null; enabled: boolean }) {
+const WAYS = ["ITSELF", "INSIDE", "STOOD_FOR"] as const;
+
+type AffectedProps = { id: string; revision: number | null; reception: Reception[]; enabled: boolean };
+
+function AffectedUsers({ id, revision, reception, enabled }: AffectedProps) {
   const words = useWords().impact;
   const common = useCommon();
   const format = useFormat();
@@ -25,15 +29,17 @@ function AffectedUsers({ id, revision, enabled }: { id: string; revision: number
   const agentId = useId("agentId");
   const list = useList(
     AffectedUsersDocument,
-    { id, revision },
+    { id, revision, reception },
     ({ node }) => (node && "impact" in node ? node.impact.users : null),
     { enabled },
   );
-  const [query, suffix] = revision ? [`?revision=${revision}`, `-revision-${revision}`] : ["", ""];
+  const query = new URLSearchParams(reception.map((way) => ["reception", way]));
+  if (revision) query.set("revision", String(revision));
+  const suffix = revision ? `-revision-${revision}` : "";
   const csv = list.total > 0 && (
     <ActionButton
       icon={Download}
-      action={() => download(`/memories/${id}/affected.csv${query}`, `${id}${suffix}-affected.csv`)}
+      action={() => download(`/memories/${id}/affected.csv?${query}`, `${id}${suffix}-affected.csv`)}
     >
       {words.download}
     </ActionButton>
@@ -86,18 +92,32 @@ export function Impact({ memory: { id, revisions } }: { memory: TracedMemoryFrag
   const words = useWords().impact;
   const common = useCommon();
   const format = useFormat();
+  const vocabulary = useVocabulary();
   const card = useRef<HTMLElement>(null);
   const enabled = useNearView(card, LOAD_AHEAD_PX);
   const [parameter, choose] = useParameter("revision", { replace: true });
   const chosen = revisions.find(({ number }) => String(number) === parameter)?.number ?? null;
-  const query = useRead(ImpactDocument, { id }, { enabled });
+  const [wayParameter, chooseWay] = useParameter("reception", { replace: true });
+  const way = WAYS.find((each) => each === wayParameter) ?? null;
+  const reception = way ? [way] : [...WAYS];
+  const query = useRead(ImpactDocument, { id, reception, revision: chosen }, { enabled, filtered: true });
   const node = query.data?.node;
-  const impact = node && "impact" in node ? node.impact : undefined;
+  const counts = node && "impact" in node ? node : undefined;
+  const impact = counts?.impact;
   const rows = impact ? [impact, ...(revisions.length > 1 ? impact.byRevision.toReversed() : [])] : [];
   return (
     <section ref={card} className="card padded impact" aria-label={words.title}>
       <Section level="h2" title={words.title}>
         <p className="meta">{words.lead}</p>
+        <div className="toolbar" role="radiogroup" aria-label={words.ways}>
+          {[null, ...WAYS].map((each) => (
+            <label key={each} className="check">
+              <input type="radio" name="reception" checked={each === way} onChange={() => chooseWay(each)} />
+              {each ? vocabulary.reception[each] : words.anyWay}
+              {each && counts && <span className="muted">{common.turns(counts[each].turnCount)}</span>}
+            </label>
+          ))}
+        </div>
         <Loaded query={query}>
           {() => (
             <table>
@@ -130,7 +150,7 @@ export function Impact({ memory: { id, revisions } }: { memory: TracedMemoryFrag
           )}
         </Loaded>
       </Section>
-      <AffectedUsers id={id} revision={chosen} enabled={enabled} />
+      <AffectedUsers id={id} revision={chosen} reception={reception} enabled={enabled} />
     </section>
   );
 }
