@@ -82,10 +82,10 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             commitmentUpdate commitmentDelete commitmentRestore commitmentErase userErase
             turnReplay turnAttribute noteAdd noteDelete reviewRelease reviewKeep reviewDismiss claimAccept claimDismiss
         """,
-        "Subscription": "memoryChanged jobsChanged",
+        "Subscription": "memoryChanged jobsChanged turnsChanged",
         "Agent": """
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
-            trustedTools findsUses
+            revision trustedTools findsUses
             erasures knowledge users digest reviews notes jobs jobTotals reextractionEstimate turnCount chatModel
             deliveries search usage costliestUsers memoryHealth unfinishedErasure
         """,
@@ -94,12 +94,12 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             unfinishedErasure
         """,
         "Session": "summary snapshot verify erasure",
-        "Turn": "extracted claims notes extraction whyNot diff usage",
+        "Turn": "extracted learnings claims notes extraction whyNot diff usage",
         "Message": "quarantined erasure mayRepeatErased uses",
         "Reference": "uses",
         "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions sentInside",
         "Memory": _MEMORY_IN_DEPTH,
-        "Fact": f"{_MEMORY_IN_DEPTH} essential notedByAgent supersededBy",
+        "Fact": f"{_MEMORY_IN_DEPTH} essential notedByAgent supersededBy lastEdit",
         "Commitment": f"{_MEMORY_IN_DEPTH} closedBy",
         "Trajectory": f"{_MEMORY_IN_DEPTH} derivedFrom",
         "Derived": _DERIVED,
@@ -111,6 +111,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "KeyEvent": "summary outcome turnIndex",
         "Snapshot": "postProcessedAt facts commitments trajectory",
         "SnapshotEntry": "memory text revision status state essential isNew",
+        "Learning": "memory revision outcome",
         "Revision": "number text provenance at author",
         "Change": "kind recordedAt saidAt author revision status reason",
         "ReceivingSession": "turnCount revisions session",

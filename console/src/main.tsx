@@ -11,9 +11,11 @@ import { Connected, queryClient } from "./api/connection";
 import { routes } from "./routes";
 import { useSignIn, watchSignIn } from "./sign-in/key";
 import { SignInForm } from "./sign-in/SignInForm";
+import { ignoreRepeats } from "./ui/repeats";
 
 // First, so that the router never sees the key in the address.
 watchSignIn();
+ignoreRepeats();
 const router = createBrowserRouter(routes);
 
 function Console() {

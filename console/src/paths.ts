@@ -26,9 +26,9 @@ export function usingRepliesPath(agentId: string, itemId: string): string {
   return agentPath(agentId, `search?in=ASSISTANT&used=${itemId}`);
 }
 
-/** A user's transcript leaves out deleted sessions, so those have a page of their own, as sessions with no user do. */
+/** A user's transcript has only their own live sessions. Any other has a page of its own. */
 export function transcriptPath(agentId: string, session: TurnPlaceFragment["session"]): string {
-  return session.user && !session.deletedAt
+  return session.user && session.mode === "LIVE" && !session.deletedAt
     ? userPath(agentId, session.user.id)
     : agentPath(agentId, `sessions/${session.id}`);
 }

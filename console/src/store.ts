@@ -15,6 +15,7 @@ export function createStore<Value>(initial: Value) {
       for (const listener of listeners) listener();
     },
     useValue: () => useSyncExternalStore(subscribe, () => value),
+    useSlice: <Slice>(pick: (whole: Value) => Slice) => useSyncExternalStore(subscribe, () => pick(value)),
   };
 }
 

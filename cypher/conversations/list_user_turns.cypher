@@ -1,7 +1,8 @@
-// A page of each user's turns, session by session in the order they began, deleted sessions aside.
+// A page of each user's turns in these modes, session by session in the order they began, deleted sessions aside.
 UNWIND $ids AS id
 WITH id, COLLECT {
   MATCH (:User {id: id})-[:HAS_SESSION]->(session) WHERE session.deleted_at IS NULL AND session.turn_count > 0
+    AND session.mode IN $modes
   RETURN session
 } AS sessions
 RETURN id, reduce(total = 0, session IN sessions | total + session.turn_count) AS total, COLLECT {

@@ -1,4 +1,4 @@
-// How many turns each user or agent has had, and when the last was, deleted sessions aside.
+// Each user's or agent's sessions, turns and last activity in each mode, deleted sessions aside.
 UNWIND $ids AS id
 CALL (id) {
   CALL (id) {
@@ -6,6 +6,7 @@ CALL (id) {
     UNION ALL MATCH (:Agent {id: id})-[:HAS_USER*0..1]->()-[:HAS_SESSION]->(session) RETURN session
   }
   WITH session WHERE session.deleted_at IS NULL
-  RETURN sum(session.turn_count) AS turn_count, max(session.last_active_at) AS last_active_at
+  WITH session.mode AS mode, count(*) AS sessions, sum(session.turn_count) AS turns, max(session.last_active_at) AS at
+  RETURN collect({mode: mode, session_count: sessions, turn_count: turns, last_active_at: at}) AS modes
 }
-RETURN turn_count, last_active_at
+RETURN modes

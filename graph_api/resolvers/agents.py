@@ -2,7 +2,7 @@ import strawberry
 
 from graph_api.context import Info
 from graph_api.schema.agents import Agent, AgentCreateInput, AgentUpdateInput
-from graph_api.schema.common import given
+from graph_api.schema.common import given, or_none
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.payloads import AgentPayload, mutation
 from memory_graph.model import conversations as records
@@ -27,6 +27,14 @@ class AgentMutations:
     async def agent_create(self, info: Info, input: AgentCreateInput) -> records.Agent:
         return await agents.create_agent(info.context.services, given(input))
 
-    @mutation(AgentPayload, "Changes an agent, from its next prompt on.")
-    async def agent_update(self, info: Info, id: strawberry.ID, input: AgentUpdateInput) -> records.Agent:
-        return await agents.update_agent(info.context.services, id, given(input))
+    @mutation(
+        AgentPayload, "Changes an agent, from its next prompt on. A stale `expectedRevision` is a CONFLICT."
+    )
+    async def agent_update(
+        self,
+        info: Info,
+        id: strawberry.ID,
+        input: AgentUpdateInput,
+        expected_revision: int | None = strawberry.UNSET,
+    ) -> records.Agent:
+        return await agents.update_agent(info.context.services, id, given(input), or_none(expected_revision))

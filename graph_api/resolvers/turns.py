@@ -14,6 +14,7 @@ from graph_api.schema.usage import reported
 from memory_graph.access.conversation_rules import check_may_offer_tools
 from memory_graph.conversations import branching, chat, ratings, turns
 from memory_graph.conversations.references import Found
+from memory_graph.memories.watching import watch_writes
 from memory_graph.model import conversations as records
 from memory_graph.model.calls import OnDelta
 from memory_graph.model.vocabulary import Rating
@@ -87,6 +88,14 @@ class TurnSubscriptions:
     async def chat(self, info: Info, input: TurnInput) -> AsyncGenerator[_Event, None]:
         async for event in _stream(info, lambda on_delta: _chat(info, input, on_delta)):
             yield event
+
+    @strawberry.subscription(
+        description="A growing number, at once and then whenever a user's turns may have changed. An agent's id "
+        "stands for its sessions that have no user."
+    )
+    async def turns_changed(self, info: Info, id: strawberry.ID) -> AsyncGenerator[int, None]:
+        async for counter in watch_writes(info.context.services.database, id):
+            yield counter
 
     @strawberry.subscription(graphql_type=ChatEvent, description="`chatContinue`, streamed.")
     async def chat_continue(self, info: Info, input: TurnContinueInput) -> AsyncGenerator[_Event, None]:

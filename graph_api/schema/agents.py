@@ -5,6 +5,7 @@ import strawberry
 from strawberry import UNSET, Parent
 
 from graph_api.context import Info
+from graph_api.schema.activity import count_field
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import Erasure, erasure_field, unfinished_erasure_field
@@ -16,7 +17,6 @@ from graph_api.schema.memories import facts_field
 from graph_api.schema.memory_health import MemoryHealth
 from graph_api.schema.search import search_field
 from graph_api.schema.usage import costliest_users_field, usage_report_field
-from memory_graph.conversations.history import read_activity
 from memory_graph.conversations.notes import MATCHING_NOTES, NOTES
 from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
 from memory_graph.memories.review import REVIEWS
@@ -50,6 +50,7 @@ class Agent(Node):
     never_remember_patterns: list[str] = described("Likewise: RE2 regular expressions, matched in any case.")
     trusted_tools: list[str] = described("The names of the tools whose results are evidence for facts.")
     finds_uses: bool = described("Whether each reply is searched for the memories that it used.")
+    revision: int = described("From 1. Each `agentUpdate` raises it.")
     created_at: datetime = described("When it was created.")
     erasure: object = erasure_field()
     unfinished_erasure: object = unfinished_erasure_field()
@@ -81,10 +82,7 @@ class Agent(Node):
             return await info.context.loaders.page(MATCHING_USERS, agent.id, window, **wanted)
         return await info.context.loaders.page(USERS, agent.id, window)
 
-    @strawberry.field(description="How many turns it has had in every mode, deleted sessions aside.")
-    @staticmethod
-    async def turn_count(agent: Parent[records.Agent], info: Info) -> int:
-        return (await info.context.loaders.load(read_activity, agent.id)).turn_count
+    turn_count: int = count_field("turn_count", "How many turns it has had, deleted sessions aside.")
 
     @strawberry.field(description="The model that `chat` calls. Null until `model` or RASTRO_MODEL is set.")
     @staticmethod

@@ -52,6 +52,10 @@ _DESCRIPTIONS = {
     ),
     vocabulary.ReviewState: "OPEN awaits a builder. A text that was held back reaches prompts only once RELEASED.",
     vocabulary.Delivery: "How a piece of agent knowledge reached a prompt. LEFT_OUT: the digest did not cover it yet.",
+    vocabulary.LearningOutcome: (
+        "ALREADY_KNOWN: the turn only repeated it. HELD: it awaits review, and reaches no prompt meanwhile. "
+        "KEPT_OUT: it was reviewed, and not released."
+    ),
     vocabulary.Reception: (
         "The most direct way in which a memory reached a prompt. INSIDE: a digest, portrait, summary, trajectory or "
         "excerpt of its source said it. STOOD_FOR: it was not sent, though a text written from it was. Where a model "

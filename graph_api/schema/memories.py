@@ -168,7 +168,8 @@ class Memory(Node):
         return await info.context.loaders.find(User, memory.owner_id)
 
     @strawberry.field(
-        graphql_type=Source | None, description="The first source; null when a builder wrote it."
+        graphql_type=Source | None,
+        description="The first source, which backs revision 1. Null when a builder wrote it.",
     )
     @staticmethod
     async def extracted_at(memory: Parent[records.Memory], info: Info) -> Evidence | None:
@@ -192,6 +193,16 @@ class Fact(Memory):
     @staticmethod
     def essential(fact: Parent[records.Memory]) -> bool:
         return bool(fact.essential)
+
+    @strawberry.field(
+        graphql_type=Revision | None, description="Its current revision, if a builder has edited it."
+    )
+    @staticmethod
+    async def last_edit(fact: Parent[records.Memory], info: Info) -> records.Revision | None:
+        if fact.revision == 1:
+            return None
+        revisions = await info.context.loaders.load(read_revisions, fact.id)
+        return next((each for each in revisions if each.number == fact.revision), None)
 
     superseded_by = node_field(FactType | None, "superseded_by_id", "The fact that contradicted it.")
 

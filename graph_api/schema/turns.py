@@ -17,6 +17,7 @@ from graph_api.schema.links import (
     SessionType,
     TurnType,
 )
+from graph_api.schema.memories import Memory, Revision
 from graph_api.schema.payloads import Payload, subject
 from graph_api.schema.usage import turn_usage_field
 from graph_api.schema.uses import Use, uses_field
@@ -24,10 +25,10 @@ from memory_graph.conversations.notes import read_notes
 from memory_graph.model import conversations as records
 from memory_graph.model.conversations import reply_of
 from memory_graph.model.manifest import Manifest
-from memory_graph.model.vocabulary import Channel, Rating, Role, TurnState
+from memory_graph.model.vocabulary import Channel, LearningOutcome, Rating, Role, TurnState
 from memory_graph.queue.reports import latest_extractions
 from memory_graph.traces.injections import read_manifests
-from memory_graph.traces.sources import read_claims, read_extracted
+from memory_graph.traces.sources import read_claims, read_extracted, read_learnings
 from memory_graph.traces.uses import read_uses
 
 
@@ -52,6 +53,13 @@ class Message(Node):
     quarantined: bool = described("Whether it, and the reply to it, are held back from recall.")
     turn = node_field(TurnType, "turn_id", "The turn that it is part of.")
     uses: object = uses_field()
+
+
+@strawberry.type(description="A memory, as one of its source turns said it.")
+class Learning:
+    memory: Memory = described("As it is now.")
+    revision: Revision = described("The text that the turn's words back.")
+    outcome: LearningOutcome = described("Whether it was new, and whether prompts may have it.")
 
 
 @strawberry.type(description="A user's message, any tool steps, and the reply.")
@@ -103,6 +111,7 @@ class Turn(Node):
         list[ManifestType], read_manifests, "One for each call: retries and tool loops add more."
     )
     extracted = loaded_field(list[MemoryType], read_extracted, "The memories that it is a source of.")
+    learnings = loaded_field(list[Learning], read_learnings, "The same, each with what came of saying it.")
     claims = loaded_field(list[ClaimType], read_claims, "All that was claimed from its words, kept or not.")
     uses = loaded_field(
         list[Use],

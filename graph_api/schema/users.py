@@ -4,6 +4,7 @@ import strawberry
 from strawberry import UNSET, Parent
 
 from graph_api.context import Info
+from graph_api.schema.activity import Modes, among, count_field
 from graph_api.schema.common import AsOf, Node, described, or_none
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field, unfinished_erasure_field
@@ -11,10 +12,10 @@ from graph_api.schema.fields import loaded_field, node_field, page_field
 from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
 from graph_api.schema.recall import RecallHit
-from graph_api.schema.turn_lists import turns_field
+from graph_api.schema.turn_lists import user_turns_field
 from graph_api.schema.usage import usage_report_field
 from memory_graph.conversations.history import read_activity
-from memory_graph.conversations.sessions import SESSIONS, count_sessions
+from memory_graph.conversations.sessions import SESSIONS
 from memory_graph.investigation.as_of import read_portraits_as_of
 from memory_graph.memories import listing
 from memory_graph.memories.listing import MemoryFilter
@@ -22,7 +23,7 @@ from memory_graph.memories.recall import recall
 from memory_graph.model import conversations as records
 from memory_graph.model.derived import Portrait
 from memory_graph.model.memories import Memory
-from memory_graph.model.vocabulary import CommitmentState, MemoryKind
+from memory_graph.model.vocabulary import CommitmentState, MemoryKind, SessionMode
 from memory_graph.prompts.candidates import Recalled
 from memory_graph.store.paging import Page, Window
 from memory_graph.tiers.portraits import PORTRAITS
@@ -52,17 +53,14 @@ class User(Node):
     erasure: object = erasure_field()
     unfinished_erasure: object = unfinished_erasure_field()
     facts: object = facts_field("Deleted rows are left out; with no status given, every status is listed.")
-    turns: object = turns_field("Their turns, session by session in time order, deleted sessions aside.")
+    turns: object = user_turns_field("Their turns, session by session in time order, deleted sessions aside.")
+    turn_count: int = count_field("turn_count", "How many turns they have had, deleted sessions aside.")
 
-    @strawberry.field(description="How many turns they have had, deleted sessions aside.")
-    @staticmethod
-    async def turn_count(user: Parent[records.User], info: Info) -> int:
-        return (await info.context.loaders.load(read_activity, user.id)).turn_count
-
-    @strawberry.field(description="When a session of theirs last began or had a turn.")
+    @strawberry.field(description="When a LIVE session of theirs last began or had a turn.")
     @staticmethod
     async def last_active_at(user: Parent[records.User], info: Info) -> datetime | None:
-        return (await info.context.loaders.load(read_activity, user.id)).last_active_at
+        activity = await info.context.loaders.load(read_activity, user.id)
+        return next((each.last_active_at for each in activity if each.mode == SessionMode.LIVE), None)
 
     @strawberry.field(description="Their total revenue, as the caller supplied it.")
     @staticmethod
@@ -72,14 +70,16 @@ class User(Node):
         return Money(amount=user.revenue_amount, currency=user.revenue_currency)
 
     agent = node_field(AgentType, "agent_id", "The agent that they talk to.")
-    session_count = loaded_field(int, count_sessions, "How many sessions they have, deleted ones aside.")
+    session_count: int = count_field("session_count", "How many sessions they have, deleted ones aside.")
 
     @paged(Connection[SessionType], "Their sessions, by number, deleted ones aside.")
     @staticmethod
-    async def sessions(user: Parent[records.User], info: Info, window: Window) -> Page[records.Session]:
+    async def sessions(
+        user: Parent[records.User], info: Info, window: Window, mode: Modes = UNSET
+    ) -> Page[records.Session]:
         key = info.context.key
         return await info.context.loaders.page(
-            SESSIONS, user.id, window, modes=key.modes, channels=key.channels
+            SESSIONS, user.id, window, modes=among(mode, key.modes), channels=key.channels
         )
 
     @paged(Connection[CommitmentType], "Promises made by them or to them, oldest first.")

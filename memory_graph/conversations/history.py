@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from memory_graph.model.base import Moment, Value, micros
 from memory_graph.model.conversations import Session, Turn
+from memory_graph.model.vocabulary import SessionMode
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 
@@ -11,8 +12,10 @@ USER_TURNS = Listing("conversations/list_user_turns", (int, int, int), Turn.mode
 
 
 class Activity(Value):
+    mode: SessionMode
+    session_count: int
     turn_count: int
-    last_active_at: Moment | None
+    last_active_at: Moment
 
 
 def place_of(session: Session) -> list[int]:
@@ -20,7 +23,7 @@ def place_of(session: Session) -> list[int]:
     return [micros(session.started_at) // 1000, session.number]
 
 
-async def read_activity(database: Database, owner_ids: Sequence[str]) -> list[Activity]:
-    """Returns the turn count and last activity of each user or agent."""
+async def read_activity(database: Database, owner_ids: Sequence[str]) -> list[list[Activity]]:
+    """Returns each user's or agent's activity, in each mode that it has sessions in."""
     rows = await database.read("conversations/read_activity", ids=owner_ids)
-    return [Activity.model_validate(dict(row)) for row in rows]
+    return [[Activity.model_validate(each) for each in row["modes"]] for row in rows]

@@ -1,6 +1,5 @@
 """Starting, ending, resetting and deleting sessions."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -15,7 +14,7 @@ from memory_graph.model.vocabulary import Channel, SessionMode
 from memory_graph.owners.users import ensure_user
 from memory_graph.queue.lanes import add_jobs, wake_lanes
 from memory_graph.services import Services
-from memory_graph.store.database import Database, Runner
+from memory_graph.store.database import Runner
 from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.nodes import require
 from memory_graph.store.paging import Listing
@@ -128,7 +127,3 @@ async def delete_session(services: Services, session_id: str) -> Session:
     await require(services.database, Session, session_id, "id")
     [row] = await services.database.run("conversations/delete_session", id=session_id, now=services.now())
     return Session.model_validate(row["session"])
-
-
-async def count_sessions(database: Database, user_ids: Sequence[str]) -> list[int]:
-    return [row["count"] for row in await database.read("conversations/count_sessions", ids=user_ids)]

@@ -8,7 +8,7 @@ from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.wording import Writing, worded
 from memory_graph.model.checks import checked_label, invalid
 from memory_graph.model.conversations import Agent, Session, User
-from memory_graph.model.errors import ErrorCode, Refusal, erased, not_found
+from memory_graph.model.errors import ErrorCode, Refusal, erased, not_found, stale
 from memory_graph.model.ids import kind_of, new_id
 from memory_graph.model.memories import NO_FLAG, Memory
 from memory_graph.model.vocabulary import ChangeKind, MemoryKind, MemoryStatus, Provenance
@@ -134,10 +134,7 @@ def _add_again(draft: Draft, twin: Memory, fields: dict[str, Any]) -> Memory:
 def _revise(draft: Draft, memory: Memory, fields: dict[str, Any], expected_revision: int | None) -> Memory:
     check_not_deleted(memory)
     if expected_revision not in (None, memory.revision):
-        message = (
-            f"It has changed since you read it, and is now at revision {memory.revision}. Read it again."
-        )
-        raise Refusal(ErrorCode.CONFLICT, message, "expectedRevision")
+        raise stale(memory.revision)
     if fields["text"] == memory.text and memory.source_ids is None:
         return memory
     own = memory.provenance == Provenance.BUILDER_AUTHORED

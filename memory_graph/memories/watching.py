@@ -17,16 +17,24 @@ async def watch_memory(database: Database, owner_id: str) -> AsyncIterator[list[
 
     The first list is empty, and means that no later change will be missed.
     """
+    writes = watch_writes(database, owner_id)
+    seen = await anext(writes)
+    yield []
+    async for _ in writes:
+        [row] = await database.read("memories/read_changed_items", owner_id=owner_id, since=seen)
+        seen = row["changes"]
+        if row["items"]:
+            yield [parse_node(each) for each in row["items"]]
+
+
+async def watch_writes(database: Database, owner_id: str) -> AsyncIterator[int]:
+    """Yields an owner's counter at once, and again whenever it has moved."""
     rows = await database.read("cache/read_counter", owner_id=owner_id)
     if not rows or kind_of(owner_id) not in ("user", "agent"):
         raise not_found("user or agent", "id")
-    seen = rows[0]["changes"]
-    yield []
+    yield (seen := rows[0]["changes"])
     while True:
         await asyncio.sleep(_POLL_SECONDS)
         [counter] = await database.read("cache/read_counter", owner_id=owner_id)
         if counter["changes"] > seen:
-            [row] = await database.read("memories/read_changed_items", owner_id=owner_id, since=seen)
-            seen = row["changes"]
-            if row["items"]:
-                yield [parse_node(each) for each in row["items"]]
+            yield (seen := counter["changes"])

@@ -35,6 +35,7 @@ class Agent(Erasable):
     never_remember: tuple[PersonalKind, ...] = ()
     never_remember_patterns: tuple[str, ...] = ()
     trusted_tools: tuple[str, ...] = ()
+    revision: int = 1
     finds_uses: bool = True
     created_at: Moment
 

@@ -111,3 +111,8 @@ class FileError(StartupError):
     def __init__(self, line: int | None, cause: str) -> None:
         super().__init__(f"Line {line:,}: {cause}" if line else cause)
         self.line, self.cause = line, cause
+
+
+def stale(revision: int) -> Refusal:
+    message = f"It has changed since you read it, and is now at revision {revision}. Read it again."
+    return Refusal(ErrorCode.CONFLICT, message, "expectedRevision")

@@ -167,6 +167,15 @@ class UseRelation(StrEnum):
     CONTRADICTS = "CONTRADICTS"
 
 
+class LearningOutcome(StrEnum):
+    """What came of a turn's saying something."""
+
+    SAVED = "SAVED"
+    ALREADY_KNOWN = "ALREADY_KNOWN"
+    HELD = "HELD"
+    KEPT_OUT = "KEPT_OUT"
+
+
 class Reception(StrEnum):
     """How a memory reached a prompt, the most direct way first."""
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from memory_graph.model.checks import TextLimit, checked_label, invalid, optional_label
 from memory_graph.model.conversations import Agent
-from memory_graph.model.errors import ErrorCode, Refusal, not_found
+from memory_graph.model.errors import ErrorCode, Refusal, not_found, stale
 from memory_graph.model.ids import kind_of, new_id
 from memory_graph.safety.personal import pattern_fault
 from memory_graph.services import Services
@@ -27,13 +27,20 @@ async def create_agent(services: Services, details: Mapping[str, Any], agent_id:
     return agent
 
 
-async def update_agent(services: Services, agent_id: str, details: Mapping[str, Any]) -> Agent:
+async def update_agent(
+    services: Services, agent_id: str, details: Mapping[str, Any], expected_revision: int | None
+) -> Agent:
     """Changes the details that are given, from the next prompt on. None clears one."""
     changes = _checked(services, details)
-    rows = await services.database.run("owners/update_agent", id=agent_id, changes=changes)
+    rows = await services.database.run(
+        "owners/update_agent", id=agent_id, changes=changes, expected_revision=expected_revision
+    )
     if not rows:
         raise not_found("agent", "id")
-    return Agent.model_validate(rows[0]["agent"])
+    agent = Agent.model_validate(rows[0]["agent"])
+    if rows[0]["stale"]:
+        raise stale(agent.revision)
+    return agent
 
 
 async def find_agent(database: Database, id_or_name: str, field: str) -> Agent:

@@ -8,7 +8,8 @@ from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Message
 from memory_graph.model.derived import parse_derived
 from memory_graph.model.erasures import ERASED
-from memory_graph.model.memories import Memory
+from memory_graph.model.memories import Memory, Revision
+from memory_graph.model.vocabulary import LearningOutcome, ReviewState
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
 
@@ -23,6 +24,25 @@ class Evidence:
     def quote(self) -> str:
         text = self.message.text
         return ERASED if self.message.erasure_id and text == ERASED else text[self.start : self.end]
+
+
+@dataclass(frozen=True)
+class Learning:
+    """A memory, as one of its source turns said it."""
+
+    memory: Memory
+    revision: Revision
+    known: bool
+
+    @property
+    def outcome(self) -> LearningOutcome:
+        if self.memory.quarantined:
+            return (
+                LearningOutcome.HELD
+                if self.memory.review_state == ReviewState.OPEN
+                else LearningOutcome.KEPT_OUT
+            )
+        return LearningOutcome.ALREADY_KNOWN if self.known else LearningOutcome.SAVED
 
 
 def _evidence(row: list[Any]) -> Evidence:
@@ -53,3 +73,11 @@ async def read_claims(database: Database, turn_ids: Sequence[str]) -> list[list[
 async def read_extracted(database: Database, turn_ids: Sequence[str]) -> list[list[Memory]]:
     rows = await database.read("traces/read_extracted", ids=turn_ids)
     return [[Memory.model_validate(each) for each in row["memories"]] for row in rows]
+
+
+async def read_learnings(database: Database, turn_ids: Sequence[str]) -> list[list[Learning]]:
+    def learning(memory: Any, revision: Any, known: bool) -> Learning:
+        return Learning(Memory.model_validate(memory), Revision.model_validate(revision), known)
+
+    rows = await database.read("traces/read_learnings", ids=turn_ids)
+    return [[learning(*each) for each in row["learnings"]] for row in rows]

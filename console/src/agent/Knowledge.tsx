@@ -3,7 +3,7 @@ import { BookOpen, Plus } from "lucide-react";
 import { useList, useRead } from "../api/reading";
 import { useVocabulary } from "../language/vocabulary";
 import { addFact } from "../memory/changes";
-import { Learned, TraceLink } from "../memory/Links";
+import { Expiry, Learned, TraceLink } from "../memory/Links";
 import { MemoryRow } from "../memory/MemoryRow";
 import { useId } from "../paths";
 import { Button } from "../ui/Button";
@@ -44,7 +44,7 @@ export function Knowledge() {
   const { pages, show, knowledge: words } = useWords();
   const vocabulary = useVocabulary();
   const id = useId("agentId");
-  const { editing, open, close, opener } = useEditing();
+  const { draft, editing, open, close, opener } = useEditing(`${id} knowledge`);
   const [text, setText] = useParameter("search", { replace: true });
   const [shown, setShown] = useParameter("show", { replace: true });
   const view = VIEWS.find((each) => each === shown) ?? "current";
@@ -69,6 +69,7 @@ export function Knowledge() {
       {editing && (
         <div className="card padded">
           <Editor
+            draft={draft}
             label={words.add}
             placeholder={words.placeholder}
             save={(writing) => addFact({ agentId: id, ...writing })}
@@ -95,10 +96,11 @@ export function Knowledge() {
                 return (
                   <MemoryRow key={fact.id} memory={fact}>
                     {fact.notedByAgent && <Pill tone="violet">{words.notedByAgent}</Pill>}
-                    {(!fact.notedByAgent || fact.provenance === "BUILDER_EDITED") && (
+                    {!fact.notedByAgent && fact.provenance !== "BUILDER_EDITED" && (
                       <Pill>{vocabulary.provenance[fact.provenance]}</Pill>
                     )}
                     <Learned memory={fact} />
+                    <Expiry memory={fact} />
                     {delivery && <span className={`dot ${DELIVERY_TONES[delivery]}`}>{words.delivery[delivery]}</span>}
                   </MemoryRow>
                 );

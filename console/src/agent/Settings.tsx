@@ -1,7 +1,7 @@
-import { AgentSettingsDocument, type AgentSettingsQuery, UpdateAgentDocument } from "#operations";
+import { AgentSettingsDocument, type PersonalKind, UpdateAgentDocument } from "#operations";
 import { useMutation } from "@tanstack/react-query";
 import type { SubmitEvent } from "react";
-import { change } from "../api/client";
+import { change, refresh, request } from "../api/client";
 import { useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { useId } from "../paths";
@@ -11,69 +11,91 @@ import { Page } from "../ui/Page";
 import { Loaded, Refused } from "../ui/States";
 import { toast } from "../ui/Toasts";
 import { UsesSetting } from "../uses/UsesSetting";
+import { useWords as useUsesWords } from "../uses/words";
+import { type Agent, type Form, type Name, useSettings, type Values, valuesOf } from "./useSettings";
 import { useWords } from "./words";
-
-type Agent = NonNullable<AgentSettingsQuery["agent"]>;
 
 const PERSONAL_KINDS = ["PHONE", "EMAIL", "ADDRESS"] as const;
 
-const textOf = (form: FormData, name: keyof Agent) => String(form.get(name) ?? "");
-const linesOf = (form: FormData, name: keyof Agent) =>
-  textOf(form, name)
-    .split(/\r?\n/)
-    .filter((line) => line.trim());
-
-export function basicsOf(form: FormData) {
-  return {
-    name: textOf(form, "name"),
-    instructions: textOf(form, "instructions"),
-    typeLabel: textOf(form, "typeLabel").trim() || null,
-    model: textOf(form, "model").trim() || null,
-  };
-}
-
-function settingsOf(form: FormData) {
-  return {
-    ...basicsOf(form),
-    memoryGuidance: textOf(form, "memoryGuidance"),
-    neverRemember: PERSONAL_KINDS.filter((kind) => form.has(kind)),
-    neverRememberPatterns: linesOf(form, "neverRememberPatterns"),
-    trustedTools: linesOf(form, "trustedTools"),
-    findsUses: form.has("findsUses"),
-  };
-}
-
 /** What a new agent is asked for too. */
-export function BasicFields({ agent }: { agent?: Agent }) {
+export function BasicFields({ field }: Pick<Form, "field">) {
   const words = useWords().settings;
   return (
     <>
       <Field label={words.name}>
-        <input name="name" defaultValue={agent?.name} autoComplete="off" required />
+        <input {...field("name")} autoComplete="off" required />
       </Field>
       <Field label={words.instructions} hint={words.instructionsHint}>
-        <textarea name="instructions" defaultValue={agent?.instructions} />
+        <textarea {...field("instructions")} />
       </Field>
       <Field label={words.typeLabel} hint={words.typeLabelHint}>
-        <input name="typeLabel" defaultValue={agent?.typeLabel ?? ""} autoComplete="off" />
+        <input {...field("typeLabel")} autoComplete="off" />
       </Field>
       <Field label={words.model} hint={words.modelHint}>
-        <input name="model" defaultValue={agent?.model ?? ""} autoComplete="off" spellCheck={false} />
+        <input {...field("model")} autoComplete="off" spellCheck={false} />
       </Field>
     </>
   );
 }
 
+/** What someone else has stored meanwhile in fields that were changed here too. */
+function Clashes({ names, stored }: { names: Name[]; stored: Values }) {
+  const words = useWords().settings;
+  const labels = {
+    ...words,
+    memoryGuidance: words.guidance,
+    neverRemember: words.never,
+    neverRememberPatterns: words.patterns,
+    findsUses: useUsesWords().setting.find,
+  };
+  if (!names.length) return null;
+  return (
+    <div className="notice amber" role="alert">
+      {words.changedMeanwhile}
+      {names.map((name) => (
+        <p key={name}>
+          <strong>{labels[name]}</strong>: <q dir="auto">{stored[name]}</q>
+        </p>
+      ))}
+    </div>
+  );
+}
+
 function SettingsForm({ agent }: { agent: Agent }) {
   const words = useWords().settings;
-  const { mutate, error, isPending } = useMutation({
-    mutationFn: (form: FormData) => change(UpdateAgentDocument, { id: agent.id, input: settingsOf(form) }),
-    onSuccess: () => toast({ text: words.saved }),
-  });
+  const common = useCommon();
+  const form = useSettings(agent);
+  const never = form.textOf("neverRemember").split("\n");
+  const { mutate, data: clashes = [], error, isPending, reset } = useMutation({ mutationFn: save });
 
-  function submit(event: SubmitEvent<HTMLFormElement>) {
+  /** Returns the fields that stand in the way, if any do. Saving again replaces them. */
+  async function save(): Promise<Name[]> {
+    const now = (await request(AgentSettingsDocument, { id: agent.id })).agent ?? agent;
+    const names = form.clashesWith(valuesOf(now));
+    if (names.length) {
+      form.typeOver(valuesOf(now));
+      await refresh([AgentSettingsDocument]);
+      return names;
+    }
+    await change(UpdateAgentDocument, { id: agent.id, input: form.input, revision: now.revision });
+    form.saved();
+    toast({ text: words.saved });
+    return [];
+  }
+
+  function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (!isPending) mutate(new FormData(event.currentTarget));
+    if (!isPending) mutate();
+  }
+
+  function cancel() {
+    form.discard();
+    reset();
+  }
+
+  function toggle(kind: PersonalKind) {
+    const kinds = PERSONAL_KINDS.filter((each) => never.includes(each) !== (each === kind));
+    form.type("neverRemember", kinds.toSorted().join("\n"));
   }
 
   return (
@@ -86,38 +108,43 @@ function SettingsForm({ agent }: { agent: Agent }) {
             <CopyButton text={agent.id} label={words.copyId} />
           </span>
         </div>
-        <BasicFields agent={agent} />
+        <BasicFields field={form.field} />
       </section>
       <section className="card padded stack">
         <h2>{words.remembering}</h2>
         <Field label={words.guidance} hint={words.guidanceHint}>
-          <textarea name="memoryGuidance" defaultValue={agent.memoryGuidance} />
+          <textarea {...form.field("memoryGuidance")} />
         </Field>
         <fieldset className="field">
           <legend>{words.never}</legend>
           {PERSONAL_KINDS.map((kind) => (
             <label key={kind} className="check">
-              <input type="checkbox" name={kind} defaultChecked={agent.neverRemember.includes(kind)} />
+              <input type="checkbox" checked={never.includes(kind)} onChange={() => toggle(kind)} />
               {words.personal[kind]}
             </label>
           ))}
         </fieldset>
         <Field label={words.patterns} hint={words.patternsHint}>
-          <textarea
-            name="neverRememberPatterns"
-            defaultValue={agent.neverRememberPatterns.join("\n")}
-            spellCheck={false}
-          />
+          <textarea {...form.field("neverRememberPatterns")} spellCheck={false} />
         </Field>
         <Field label={words.trustedTools} hint={words.trustedToolsHint}>
-          <textarea name="trustedTools" defaultValue={agent.trustedTools.join("\n")} spellCheck={false} />
+          <textarea {...form.field("trustedTools")} spellCheck={false} />
         </Field>
       </section>
-      <UsesSetting agent={agent} />
+      <UsesSetting agent={agent} form={form} />
+      <Clashes names={clashes} stored={valuesOf(agent)} />
       <Refused error={error} />
       <div className="buttons">
+        {form.unsaved && (
+          <>
+            <span className="meta">{common.unsaved}</span>
+            <Button look="quiet" onClick={cancel}>
+              {common.cancel}
+            </Button>
+          </>
+        )}
         <Button look="primary" type="submit" busy={isPending}>
-          {useCommon().save}
+          {common.save}
         </Button>
       </div>
     </form>

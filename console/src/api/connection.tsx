@@ -3,6 +3,7 @@ import { QueryClient } from "@tanstack/react-query";
 import type { Client } from "graphql-ws";
 import { type ReactNode, useLayoutEffect } from "react";
 import { fetchWithKey, socketWithKey } from "../sign-in/clients";
+import { discardDrafts } from "../ui/drafts";
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -27,6 +28,7 @@ export function Connected({ apiKey, children }: { apiKey: string; children: Reac
     return () => {
       current = undefined;
       queryClient.clear();
+      discardDrafts();
       void Promise.resolve(socket.dispose()).catch(() => "It never connected.");
     };
   }, [apiKey]);

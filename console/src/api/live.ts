@@ -7,7 +7,9 @@ import {
   JobTotalsDocument,
   MemoryChangedDocument,
   ReviewsDocument,
+  SessionDocument,
   TranscriptDocument,
+  TurnsChangedDocument,
   UserDocument,
   UsersDocument,
 } from "#operations";
@@ -44,6 +46,7 @@ function coalesced(work: () => Promise<void>): () => void {
 }
 
 const updateEverything = coalesced(() => refresh());
+const updateTurns = coalesced(() => refresh([TranscriptDocument, SessionDocument, UserDocument]));
 const updateJobs = coalesced(() => refresh(MOVED_BY_JOBS));
 const updateTranscript = coalesced(() => refresh([TranscriptDocument]));
 
@@ -67,6 +70,11 @@ function watch(operation: Operation<unknown, { id: string }>, id: string, update
 /** Of a user or of an agent. */
 export function useLiveMemory(ownerId: string | undefined): void {
   useEffect(() => (ownerId ? watch(MemoryChangedDocument, ownerId, updateEverything) : undefined), [ownerId]);
+}
+
+/** Of a user, or of an agent's sessions that have none. */
+export function useLiveTurns(ownerId: string | undefined): void {
+  useEffect(() => (ownerId ? watch(TurnsChangedDocument, ownerId, updateTurns) : undefined), [ownerId]);
 }
 
 export function useLiveJobs(agentId: string): void {

@@ -1,13 +1,14 @@
 import { ChatUserDocument } from "#operations";
 import { ArrowUp, FlaskConical, GraduationCap, MessageSquare, RotateCcw } from "lucide-react";
 import { type KeyboardEvent, type SubmitEvent, useState } from "react";
-import { useLocation, useMatches } from "react-router";
+import { Link, useLocation, useMatches } from "react-router";
 import type { Agent } from "../agent/useAgent";
 import { useRead } from "../api/reading";
 import { useVocabulary } from "../language/vocabulary";
 import { SentButton } from "../manifest/SentButton";
-import { Extracted } from "../memory/Links";
-import { useId } from "../paths";
+import { Learnings } from "../memory/Links";
+import { useWords as useMemoryWords } from "../memory/words";
+import { agentPath, useId } from "../paths";
 import { createPreference, createStore } from "../store";
 import { ActionButton, Button } from "../ui/Button";
 import { Segmented } from "../ui/Fields";
@@ -49,6 +50,10 @@ export function ChatButton() {
 
 function Said({ exchange: { message, reply, turn }, asUser }: { exchange: Exchange; asUser: boolean }) {
   const words = useWords();
+  const { outcomes } = useMemoryWords();
+  const agentId = useId("agentId");
+  const stored = turn?.learnings.map(({ revision }) => revision.text) ?? [];
+  const held = turn?.claims.filter(({ outcome, text }) => outcome === "HELD" && !stored.includes(text)) ?? [];
   return (
     <li>
       <p className="bubble from-user prose" dir="auto">
@@ -61,7 +66,17 @@ function Said({ exchange: { message, reply, turn }, asUser }: { exchange: Exchan
       ) : (
         <output className="bubble from-agent thinking" aria-label={words.thinking} />
       )}
-      {turn && <Extracted label={words.saved} memories={turn.extracted} />}
+      {turn && <Learnings saved={words.saved} learnings={turn.learnings} />}
+      {held.length > 0 && (
+        <div className="extracted meta">
+          {outcomes.HELD}
+          {held.map(({ id, text }) => (
+            <Link key={id} className="pill amber" to={agentPath(agentId, "review")} title={text}>
+              {text}
+            </Link>
+          ))}
+        </div>
+      )}
       {turn?.manifest && <SentButton turnId={turn.id} counts={asUser ? turn.manifest : undefined} />}
     </li>
   );

@@ -1,6 +1,7 @@
 import { type ChatTurnFragment, EndChatDocument, SayDocument, StartChatDocument } from "#operations";
 import { useState } from "react";
 import { change, hasCode, refresh, request, stream, throwIfRefused } from "../api/client";
+import { useDraft } from "../ui/drafts";
 
 export type Mode = "TRAINING" | "TEST";
 export type Exchange = { number: number; message: string; reply: string; turn?: ChatTurnFragment };
@@ -12,10 +13,9 @@ type State = {
   arriving?: Exchange;
   /** The last message, if it failed. Sending it again retries that turn, and so teaches nothing twice. */
   failed?: { message: string; idempotencyKey: string; error: unknown };
-  draft: string;
 };
 
-const FRESH: State = { exchanges: [], draft: "" };
+const FRESH: State = { exchanges: [] };
 
 export type Conversation = ReturnType<typeof useConversation>;
 
@@ -23,6 +23,7 @@ export type Conversation = ReturnType<typeof useConversation>;
 export function useConversation(agentId: string, mode: Mode, userExternalId: string | undefined) {
   const [states, setStates] = useState<Record<string, State>>({});
   const name = `${mode} ${userExternalId ?? ""}`;
+  const [draft = "", setDraft] = useDraft<string>(`${agentId} chat ${name}`);
   const state = states[name] ?? FRESH;
   const update = (changes: (before: State) => Partial<State>) =>
     setStates((all) => ({ ...all, [name]: { ...(all[name] ?? FRESH), ...changes(all[name] ?? FRESH) } }));
@@ -36,11 +37,12 @@ export function useConversation(agentId: string, mode: Mode, userExternalId: str
   }
 
   async function send(): Promise<void> {
-    const message = state.draft.trim();
+    const message = draft.trim();
     if (!message || state.arriving) return;
     const idempotencyKey = state.failed?.message === message ? state.failed.idempotencyKey : String(Date.now());
     let exchange: Exchange = { number: state.exchanges.length, message, reply: "" };
-    update(() => ({ arriving: exchange, draft: "", failed: undefined }));
+    setDraft(undefined);
+    update(() => ({ arriving: exchange, failed: undefined }));
     try {
       const input = { sessionId: await sessionId(), message, idempotencyKey };
       for await (const { chat } of stream(SayDocument, { input })) {
@@ -51,10 +53,10 @@ export function useConversation(agentId: string, mode: Mode, userExternalId: str
       }
       update(({ exchanges }) => ({ arriving: undefined, exchanges: [...exchanges, exchange] }));
     } catch (error) {
+      setDraft((since) => [message, since].filter(Boolean).join("\n"));
       update((before) => ({
         arriving: undefined,
         failed: { message, idempotencyKey, error },
-        draft: [message, before.draft].filter(Boolean).join("\n"),
         // The session has ended for being idle, so the next message starts another.
         sessionId: hasCode(error, "CONFLICT") ? undefined : before.sessionId,
       }));
@@ -67,5 +69,5 @@ export function useConversation(agentId: string, mode: Mode, userExternalId: str
     if (state.sessionId) await change(EndChatDocument, { id: state.sessionId });
   }
 
-  return { ...state, send, reset, setDraft: (draft: string) => update(() => ({ draft })) };
+  return { ...state, draft, send, reset, setDraft: (typed: string) => setDraft(typed || undefined) };
 }

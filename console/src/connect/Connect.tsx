@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import { useAgent } from "../agent/useAgent";
 import { change } from "../api/client";
 import { useRead } from "../api/reading";
-import { Extracted } from "../memory/Links";
+import { Learnings } from "../memory/Links";
 import { agentPath, useId } from "../paths";
 import { Exchange } from "../transcript/Exchange";
 import { ActionButton, CopyButton } from "../ui/Button";
@@ -72,7 +72,7 @@ function LatestTurn() {
       {() => (
         <div className="stack" aria-live="polite">
           {turn ? <Exchange turn={turn} /> : <p className="muted">{words.waiting}</p>}
-          <Extracted label={words.learned} memories={turn?.extracted.filter(({ deletedAt }) => !deletedAt) ?? []} />
+          <Learnings saved={words.learned} learnings={turn?.learnings ?? []} />
         </div>
       )}
     </Loaded>

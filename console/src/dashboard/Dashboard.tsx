@@ -3,7 +3,8 @@ import { useMutation } from "@tanstack/react-query";
 import { Bot, Plus } from "lucide-react";
 import type { SubmitEvent } from "react";
 import { Link, useNavigate } from "react-router";
-import { BasicFields, basicsOf } from "../agent/Settings";
+import { BasicFields } from "../agent/Settings";
+import { useSettings } from "../agent/useSettings";
 import { change } from "../api/client";
 import { useList } from "../api/reading";
 import { useIsAdmin } from "../keys/viewer";
@@ -49,20 +50,27 @@ function AgentCard({ agent }: { agent: AgentsQuery["agents"]["nodes"][number] })
 function NewAgent({ onClose }: { onClose: () => void }) {
   const words = useWords();
   const navigate = useNavigate();
+  const form = useSettings();
   const { mutate, error, isPending } = useMutation({
-    mutationFn: (form: FormData) => change(CreateAgentDocument, { input: basicsOf(form) }),
-    onSuccess: ({ agent }) => agent && navigate(agentPath(agent.id, "memory"), { replace: true }),
+    mutationFn: () =>
+      change(CreateAgentDocument, {
+        input: { ...form.input, name: form.textOf("name"), instructions: form.textOf("instructions") },
+      }),
+    async onSuccess({ agent }) {
+      form.discard();
+      if (agent) await navigate(agentPath(agent.id, "memory"), { replace: true });
+    },
   });
 
   function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
-    if (!isPending) mutate(new FormData(event.currentTarget));
+    if (!isPending) mutate();
   }
 
   return (
     <Sheet title={words.create} onClose={onClose}>
       <form className="scroller padded stack" onSubmit={submit}>
-        <BasicFields />
+        <BasicFields field={form.field} />
         <Refused error={error} />
         <div className="buttons">
           <Button look="primary" type="submit" busy={isPending}>

@@ -7,6 +7,8 @@ import {
 } from "#operations";
 import { change } from "../api/client";
 import { queryClient } from "../api/connection";
+import { discardDrafts } from "../ui/drafts";
+import { dismissToasts } from "../ui/Toasts";
 
 const KINDS = ["Fact", "Commitment", "User", "Agent"] as const;
 
@@ -26,6 +28,8 @@ export async function erase({ __typename: kind, id }: Subject, alsoRedact?: stri
   if (kind === "User" || kind === "Agent")
     await change(kind === "User" ? EraseUserDocument : EraseAgentDocument, { id });
   else await change(kind === "Fact" ? EraseFactDocument : EraseCommitmentDocument, { id, alsoRedact });
+  discardDrafts(isOwner({ __typename: kind }) ? undefined : id);
+  dismissToasts();
   // A view that was left earlier would show its old answer, text and all, until it had read again.
   await queryClient.resetQueries({ type: "inactive" });
 }

@@ -1,6 +1,7 @@
 import { CreateKeyDocument, type KeyRole } from "#operations";
 import { useMutation } from "@tanstack/react-query";
-import { type SubmitEvent, useState } from "react";
+import { type SubmitEvent, useCallback, useState } from "react";
+import { useBeforeUnload, useBlocker } from "react-router";
 import { change } from "../api/client";
 import { useFormat } from "../language/format";
 import { Button, CopyButton } from "../ui/Button";
@@ -28,6 +29,9 @@ function detailsOf(form: FormData) {
 
 function Secret({ secret, onClose }: { secret: string; onClose: () => void }) {
   const words = useWords();
+  // It can never be read again, so going back is refused, and a reload asks first.
+  useBlocker(({ currentLocation, nextLocation }) => currentLocation.pathname !== nextLocation.pathname);
+  useBeforeUnload(useCallback((event) => event.preventDefault(), []));
   return (
     <div className="scroller padded stack">
       <output className="notice amber">{words.shownOnce}</output>
@@ -60,7 +64,7 @@ export function NewKey({ agentId, roles, onMade, onClose }: Props) {
   }
 
   return (
-    <Sheet title={words.create} onClose={onClose}>
+    <Sheet title={words.create} onClose={isPending || data?.secret ? undefined : onClose}>
       {data?.secret ? (
         <Secret secret={data.secret} onClose={onClose} />
       ) : (

@@ -1,9 +1,11 @@
-import type { MemoryRowFragment, QuoteFragment, TurnPlaceFragment } from "#operations";
+import type { LearningFragment, MemoryRowFragment, QuoteFragment, TurnPlaceFragment } from "#operations";
 import { Route } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { Link, useLocation } from "react-router";
+import { Signed } from "../keys/Signed";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
+import { useVocabulary } from "../language/vocabulary";
 import { quoteParameter, type Stretch, tracePath, transcriptPath, useId } from "../paths";
 import { useWide } from "../ui/hooks";
 import { Pill } from "../ui/Text";
@@ -36,17 +38,42 @@ export function TurnLink({ turn, quote, use, className = "link", children }: Tur
   );
 }
 
+export function editOf(memory: MemoryRowFragment) {
+  return memory.__typename === "Fact" ? memory.lastEdit : null;
+}
+
+/** Who gave a fact its present text, if that is not what was first said or written. */
+export function Edited({ memory }: { memory: MemoryRowFragment }) {
+  const { provenance } = useVocabulary();
+  const edit = editOf(memory);
+  if (!edit) return null;
+  return (
+    <span>
+      {provenance.BUILDER_EDITED} · <Signed at={edit.at} by={edit.author} />
+    </span>
+  );
+}
+
 export function Learned({ memory }: { memory: MemoryRowFragment }) {
   const words = useWords();
   const day = useFormat().day(memory.learnedAt);
   const source = memory.extractedAt;
-  if (!source) return <span>{words.added(day)}</span>;
+  const said = editOf(memory)
+    ? words.firstLearned
+    : memory.__typename === "Commitment"
+      ? words.promised
+      : words.learned;
   return (
     <>
-      <TurnLink turn={source.turn} quote={source}>
-        {memory.__typename === "Commitment" ? words.promised(day) : words.learned(day)}
-      </TurnLink>
-      <FromTool source={source} />
+      <Edited memory={memory} />
+      {source ? (
+        <TurnLink turn={source.turn} quote={source}>
+          {said(day)}
+        </TurnLink>
+      ) : (
+        <span>{words.added(day)}</span>
+      )}
+      {source && <FromTool source={source} />}
     </>
   );
 }
@@ -65,6 +92,11 @@ export function Due({ memory }: { memory: MemoryRowFragment }) {
   return <span>{words.due(format.day(memory.dueAt, memory.user?.timeZone ?? "UTC"))}</span>;
 }
 
+export function Expiry({ memory: { expiresAt } }: { memory: MemoryRowFragment }) {
+  const format = useFormat();
+  return expiresAt && <span>{format.expiry(expiresAt)}</span>;
+}
+
 export function TraceLink({ id }: { id: string }) {
   const { trace } = useWords();
   return (
@@ -74,18 +106,27 @@ export function TraceLink({ id }: { id: string }) {
   );
 }
 
-/** What a turn taught, each leading to its trace. */
-export function Extracted({ label, memories }: { label: string; memories: { id: string; text: string }[] }) {
+const OUTCOME_TONES = { SAVED: "teal", ALREADY_KNOWN: "grey", HELD: "amber", KEPT_OUT: "amber" } as const;
+
+/** What a turn taught, by what came of it and in the words that it taught. Each leads to its trace. */
+export function Learnings({ saved, learnings }: { saved: string; learnings: LearningFragment[] }) {
+  const words = useWords();
   const agentId = useId("agentId");
-  if (!memories.length) return null;
-  return (
-    <div className="extracted meta">
-      {label}
-      {memories.map(({ id, text }) => (
-        <Link key={id} className="pill teal" to={tracePath(agentId, id)} title={text}>
-          {text}
-        </Link>
-      ))}
+  const labels = { SAVED: saved, ...words.outcomes };
+  const standing = learnings.filter(({ memory }) => !memory.deletedAt);
+  return [...new Set(standing.map(({ outcome }) => outcome))].map((outcome) => (
+    <div key={outcome} className="extracted meta">
+      {labels[outcome]}
+      {standing
+        .filter((each) => each.outcome === outcome)
+        .map(({ memory, revision }) => (
+          <Fragment key={memory.id}>
+            <Link className={`pill ${OUTCOME_TONES[outcome]}`} to={tracePath(agentId, memory.id)} title={revision.text}>
+              {revision.text}
+            </Link>
+            {revision.number !== memory.revision && <Pill tone="amber">{words.editedSince}</Pill>}
+          </Fragment>
+        ))}
     </div>
-  );
+  ));
 }

@@ -1,4 +1,4 @@
-import { MarkFactDocument, type MemoryStateFragment, ReinstateFactDocument } from "#operations";
+import { MarkFactDocument, type MemoryStateFragment } from "#operations";
 import { Pencil, Plus, Star, StarOff, Trash2, Undo2 } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { change, hasCode } from "../api/client";
@@ -7,16 +7,17 @@ import { useCommon } from "../language/common";
 import { useVocabulary } from "../language/vocabulary";
 import { useId } from "../paths";
 import { ActionButton, Button } from "../ui/Button";
+import { useDraft } from "../ui/drafts";
 import { Editor, useEditing, type Writing } from "../ui/Editor";
 import { Pill, Prose } from "../ui/Text";
-import { addFact, deleteMemory, restoreMemory, type Revise, reviseFact } from "./changes";
+import { addFact, deleteMemory, reinstateFact, restoreMemory, type Revise, reviseFact } from "./changes";
 import { TraceLink } from "./Links";
 import { EssentialPill, Since, TextNow, WithheldQuotes } from "./Pills";
 import { useWords } from "./words";
 import "./memory.css";
 
-type RevisingProps = Pick<ComponentProps<typeof Editor>, "placeholder" | "onClose"> & {
-  memory?: { text: string; revision: number } | null;
+type RevisingProps = Pick<ComponentProps<typeof Editor>, "draft" | "placeholder" | "onClose"> & {
+  memory?: Pick<MemoryStateFragment, "text" | "revision" | "status"> | null;
   revise: Revise;
   label?: string;
 };
@@ -24,11 +25,12 @@ type RevisingProps = Pick<ComponentProps<typeof Editor>, "placeholder" | "onClos
 /** Edits the revision that was on screen when the typing began, so that nobody's change is overwritten unseen. */
 export function Revising({ memory, revise, label, ...rest }: RevisingProps) {
   const words = useWords();
-  const [opened, setOpened] = useState(memory?.revision);
+  const [typedOver, setTypedOver] = useDraft<number>(`${rest.draft} revision`);
+  const opened = typedOver ?? memory?.revision;
   const [warned, setWarned] = useState(false);
 
   function startOver() {
-    setOpened(memory?.revision);
+    setTypedOver(memory?.revision);
     setWarned(false);
   }
 
@@ -56,7 +58,9 @@ export function Revising({ memory, revise, label, ...rest }: RevisingProps) {
       explain={explain}
       onDraft={startOver}
       {...rest}
-    />
+    >
+      {memory?.status === "CONTRADICTED" && <p className="notice amber">{words.contradicted}</p>}
+    </Editor>
   );
 }
 
@@ -75,7 +79,7 @@ export function StandingButtons({ memory }: { memory: MemoryStateFragment }) {
   if (memory.__typename === "Trajectory" || memory.erasure) return null;
   if (memory.deletedAt) return <ActionButton icon={Undo2} label={words.restore} action={() => restoreMemory(memory)} />;
   if (memory.__typename === "Commitment" && memory.state !== "OPEN") return null;
-  const reinstate = () => change(ReinstateFactDocument, { id: memory.id });
+  const reinstate = () => reinstateFact(memory.id);
   return (
     <>
       {memory.__typename === "Fact" && memory.status !== "CONTRADICTED" && (
@@ -97,19 +101,21 @@ type Props = {
   earlier?: { text: string; revision: number };
   /** How to edit it, if it is not a fact. */
   revise?: Revise;
+  /** Where it is, if the page shows it more than once. Each place has a draft of its own. */
+  place?: string;
   /** The line under its text. */
   children?: ReactNode;
 };
 
-export function MemoryRow({ memory, earlier, revise, children }: Props) {
+export function MemoryRow({ memory, earlier, revise, place = "now", children }: Props) {
   const common = useCommon();
   const vocabulary = useVocabulary();
-  const { editing, open, close, opener } = useEditing();
+  const { draft, editing, open, close, opener } = useEditing(`${memory.id} ${place}`);
   const save = memory.__typename === "Fact" ? reviseFact(memory.id) : revise;
   if (editing && save) {
     return (
       <li className="memory-row">
-        <Revising memory={memory} revise={save} onClose={close} />
+        <Revising draft={draft} memory={memory} revise={save} onClose={close} />
       </li>
     );
   }
@@ -140,9 +146,12 @@ export function MemoryRow({ memory, earlier, revise, children }: Props) {
 export function AddFact(about: { userExternalId: string; sessionId?: string }) {
   const words = useWords();
   const agentId = useId("agentId");
-  const { editing, open, close, opener } = useEditing();
+  const { draft, editing, open, close, opener } = useEditing(
+    `${about.sessionId ?? agentId} fact about ${JSON.stringify(about.userExternalId)}`,
+  );
   return editing ? (
     <Editor
+      draft={draft}
       label={words.addFact}
       placeholder={words.factPlaceholder}
       save={(writing) => addFact({ agentId, ...about, ...writing })}

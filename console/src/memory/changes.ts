@@ -6,6 +6,7 @@ import {
   EditFactDocument,
   EditTrajectoryDocument,
   type FactAddInput,
+  ReinstateFactDocument,
   RestoreCommitmentDocument,
   RestoreFactDocument,
 } from "#operations";
@@ -14,7 +15,7 @@ import type { Writing } from "../ui/Editor";
 import { toast } from "../ui/Toasts";
 import { useWords } from "./words";
 
-type Deletable = { __typename: "Fact" | "Commitment"; id: string };
+type Deletable = { __typename: "Fact" | "Commitment"; id: string; text: string };
 
 export type Revise = (writing: Writing, revision: number | undefined) => Promise<void>;
 
@@ -26,8 +27,20 @@ export async function addFact(input: FactAddInput): Promise<void> {
   warnIfHeld((await change(AddFactDocument, { input })).fact);
 }
 
+export function reinstateFact(id: string): Promise<unknown> {
+  return change(ReinstateFactDocument, { id });
+}
+
+/** Says so if the new text will reach no prompt. */
 export function reviseFact(id: string): Revise {
-  return async (writing, revision) => warnIfHeld((await change(EditFactDocument, { id, revision, ...writing })).fact);
+  return async (writing, revision) => {
+    const { fact } = await change(EditFactDocument, { id, revision, ...writing });
+    const words = useWords.now();
+    warnIfHeld(fact);
+    if (fact?.status === "CONTRADICTED")
+      toast({ text: words.savedContradicted, offer: { label: words.reinstate, take: () => reinstateFact(id) } });
+    if (fact?.expiresAt && Date.parse(fact.expiresAt) <= Date.now()) toast({ text: words.savedExpired, failure: true });
+  };
 }
 
 export function reviseTrajectory(userId: string): Revise {
@@ -42,5 +55,5 @@ export function restoreMemory({ __typename: kind, id }: Deletable): Promise<unkn
 export async function deleteMemory(memory: Deletable): Promise<void> {
   const { __typename: kind, id } = memory;
   await change(kind === "Fact" ? DeleteFactDocument : DeleteCommitmentDocument, { id });
-  toast({ text: useWords.now().deleted[kind], undo: () => restoreMemory(memory) });
+  toast({ text: useWords.now().deleted[kind], subject: memory.text, undo: () => restoreMemory(memory) });
 }

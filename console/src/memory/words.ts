@@ -3,6 +3,12 @@ import { defineWords } from "../language/language";
 export const useWords = defineWords({
   en: {
     learned: (day: string) => `Learned ${day}`,
+    firstLearned: (day: string) => `Revision 1 learned ${day}`,
+    firstQuote: "Revision 1:",
+    outcomes: { ALREADY_KNOWN: "Already known", HELD: "Held for review", KEPT_OUT: "Kept out after review" },
+    contradicted: "A later fact contradicts this one, so it reaches no prompt, even if you edit it.",
+    savedContradicted: "Saved, but it is contradicted, so it reaches no prompt.",
+    savedExpired: "Saved, but it has expired, so it reaches no prompt.",
     promised: (day: string) => `Promised ${day}`,
     added: (day: string) => `Added ${day}`,
     due: (day: string) => `due ${day}`,
@@ -27,6 +33,12 @@ export const useWords = defineWords({
   },
   es: {
     learned: (day) => `Aprendido el ${day}`,
+    firstLearned: (day) => `Revisión 1 aprendida el ${day}`,
+    firstQuote: "Revisión 1:",
+    outcomes: { ALREADY_KNOWN: "Ya lo sabía", HELD: "Retenido para revisión", KEPT_OUT: "Excluido tras la revisión" },
+    contradicted: "Un hecho posterior contradice este, así que no llega a ningún prompt, aunque lo edites.",
+    savedContradicted: "Guardado, pero está contradicho, así que no llega a ningún prompt.",
+    savedExpired: "Guardado, pero ha caducado, así que no llega a ningún prompt.",
     promised: (day) => `Prometido el ${day}`,
     added: (day) => `Añadido el ${day}`,
     due: (day) => `vence el ${day}`,

@@ -109,7 +109,7 @@ function Zoom() {
   const words = useWords();
   const flow = useReactFlow();
   return (
-    <Panel position="bottom-left" className="card zoom">
+    <Panel position="bottom-left" className="card zoom" data-repeatable>
       <Button icon={ZoomIn} label={words.zoomIn} onClick={() => flow.zoomIn()} />
       <Button icon={ZoomOut} label={words.zoomOut} onClick={() => flow.zoomOut()} />
       <Button icon={Maximize} label={words.fit} onClick={() => flow.fitView(FIT)} />

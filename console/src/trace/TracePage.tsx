@@ -10,7 +10,7 @@ import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { reviseFact, reviseTrajectory } from "../memory/changes";
-import { Due, Learned, TurnLink } from "../memory/Links";
+import { Due, editOf, Expiry, Learned, TurnLink } from "../memory/Links";
 import { EraseMemory, Revising, StandingButtons } from "../memory/MemoryRow";
 import { StatePill, StatusPill } from "../memory/Pills";
 import { agentPath, tracePath, useId, userPath } from "../paths";
@@ -36,13 +36,13 @@ function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
   const common = useCommon();
   const vocabulary = useVocabulary();
   const agentId = useId("agentId");
-  const { editing, open, close, opener } = useEditing();
+  const { draft, editing, open, close, opener } = useEditing(`${memory.id} now`);
   const revise = {
     Fact: reviseFact(memory.id),
     Trajectory: memory.user && reviseTrajectory(memory.user.id),
     Commitment: undefined,
   }[memory.__typename];
-  if (editing && revise) return <Revising memory={memory} revise={revise} onClose={close} />;
+  if (editing && revise) return <Revising draft={draft} memory={memory} revise={revise} onClose={close} />;
   return (
     <>
       <div>
@@ -58,7 +58,10 @@ function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
           {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
           <Learned memory={memory} />
           <Due memory={memory} />
-          <span title={memory.extractor ?? undefined}>{vocabulary.provenance[memory.provenance]}</span>
+          <Expiry memory={memory} />
+          {!editOf(memory) && (
+            <span title={memory.extractor ?? undefined}>{vocabulary.provenance[memory.provenance]}</span>
+          )}
           {memory.__typename === "Fact" && memory.supersededBy && (
             <Link className="link one-line" to={tracePath(agentId, memory.supersededBy.id)}>
               {words.supersededBy} “{memory.supersededBy.text}”

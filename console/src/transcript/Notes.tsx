@@ -5,6 +5,7 @@ import { change } from "../api/client";
 import { Signed } from "../keys/Signed";
 import { useCommon } from "../language/common";
 import { ActionButton, Button } from "../ui/Button";
+import { useDraft } from "../ui/drafts";
 import { Editor, useEditing } from "../ui/Editor";
 import { Prose } from "../ui/Text";
 import { toast } from "../ui/Toasts";
@@ -17,7 +18,11 @@ export function Note({ turnId, note }: { turnId: string; note: NoteFragment }) {
   async function remove() {
     await change(DeleteNoteDocument, { id });
     // A deleted note is gone for good, so undoing writes it again.
-    toast({ text: words.noteDeleted, undo: () => change(AddNoteDocument, { turnId, text, betterReply }) });
+    toast({
+      text: words.noteDeleted,
+      subject: text,
+      undo: () => change(AddNoteDocument, { turnId, text, betterReply }),
+    });
   }
 
   return (
@@ -34,11 +39,12 @@ export function Note({ turnId, note }: { turnId: string; note: NoteFragment }) {
   );
 }
 
-function NewNote({ turnId, onClose }: { turnId: string; onClose: () => void }) {
+function NewNote({ turnId, draft, onClose }: { turnId: string; draft: string; onClose: () => void }) {
   const words = useWords();
-  const [betterReply, setBetterReply] = useState("");
+  const [betterReply = "", setBetterReply] = useDraft<string>(`${draft} better reply`);
   return (
     <Editor
+      draft={draft}
       label={words.note}
       placeholder={words.notePlaceholder}
       save={({ text }) => change(AddNoteDocument, { turnId, text, betterReply: betterReply.trim() || null })}
@@ -56,10 +62,10 @@ function NewNote({ turnId, onClose }: { turnId: string; onClose: () => void }) {
 
 export function Notes({ turn: { id, notes } }: { turn: TranscriptTurnFragment }) {
   const words = useWords();
-  const [expanded, setExpanded] = useState(false);
-  const { editing, open, close, opener } = useEditing();
+  const { draft, editing, open, close, opener } = useEditing(`${id} note`);
+  const [expanded, setExpanded] = useState(editing);
   const any = notes.length > 0;
-  const shown = editing || (expanded && any);
+  const shown = expanded && (editing || any);
 
   function toggle() {
     setExpanded(!shown);
@@ -90,7 +96,7 @@ export function Notes({ turn: { id, notes } }: { turn: TranscriptTurnFragment })
             </ul>
           )}
           {editing ? (
-            <NewNote turnId={id} onClose={close} />
+            <NewNote turnId={id} draft={draft} onClose={close} />
           ) : (
             <Button className="add" look="quiet" icon={Plus} onClick={open}>
               {words.addNote}

@@ -1,6 +1,6 @@
 import { SessionDocument } from "#operations";
 import { useAgent } from "../agent/useAgent";
-import { useLiveMemory } from "../api/live";
+import { useLiveMemory, useLiveTurns } from "../api/live";
 import { useRead } from "../api/reading";
 import { Erased } from "../erasure/Marks";
 import { useCommon } from "../language/common";
@@ -12,7 +12,7 @@ import { nameOf, Pill } from "../ui/Text";
 import { Transcript } from "./Transcript";
 import { useWords } from "./words";
 
-/** One session alone. Those with no user, and deleted ones, can be read nowhere else. */
+/** One session alone. Tests, trainings, deleted ones and those with no user can be read nowhere else. */
 export function SessionPage() {
   const words = useWords();
   const common = useCommon();
@@ -25,6 +25,7 @@ export function SessionPage() {
   const title = session ? common.session(session.number) : common.loading;
   useTitle(title);
   useLiveMemory(user?.id);
+  useLiveTurns(session ? (user?.id ?? agentId) : undefined);
   if (session === null || (session && session.agent.id !== agentId)) return <NotFound />;
   return (
     <div className="reading">

@@ -23,17 +23,17 @@ export type Speaker = { id: string; externalId: string };
 
 const LOAD_AHEAD_PX = 300;
 
-function Entry({ entry, revise }: { entry: EntryFragment; revise?: Revise }) {
+function Entry({ entry, place, revise }: { entry: EntryFragment; place: string; revise?: Revise }) {
   const words = useWords();
   return (
-    <MemoryRow memory={entry.memory} earlier={entry} revise={revise}>
+    <MemoryRow memory={entry.memory} earlier={entry} place={place} revise={revise}>
       {entry.isNew && <Pill tone="teal">{words.isNew}</Pill>}
       {entry.state && <StatePill state={entry.state} />}
     </MemoryRow>
   );
 }
 
-function Entries({ title, list }: { title: string; list: List<EntryFragment> }) {
+function Entries({ title, place, list }: { title: string; place: string; list: List<EntryFragment> }) {
   const common = useCommon();
   return (
     <Section title={title} count={list.query.data && list.total}>
@@ -41,7 +41,7 @@ function Entries({ title, list }: { title: string; list: List<EntryFragment> }) 
         {(entries) => (
           <ul>
             {entries.map((entry) => (
-              <Entry key={entry.memory.id} entry={entry} />
+              <Entry key={entry.memory.id} entry={entry} place={place} />
             ))}
           </ul>
         )}
@@ -81,16 +81,16 @@ export function Snapshot({ session, user }: Pick<TranscriptTurnFragment, "sessio
       </div>
       <div className="snapshot-body">
         <div className="section">
-          <Entries title={common.facts} list={facts} />
+          <Entries title={common.facts} place={id} list={facts} />
           <AddFact userExternalId={user.externalId} sessionId={id} />
         </div>
         {(commitments.total > 0 || commitments.query.isError) && (
-          <Entries title={common.commitments} list={commitments} />
+          <Entries title={common.commitments} place={id} list={commitments} />
         )}
         {trajectory && (
           <Section title={common.trajectory}>
             <ul>
-              <Entry entry={trajectory} revise={reviseTrajectory(user.id)} />
+              <Entry entry={trajectory} place={id} revise={reviseTrajectory(user.id)} />
             </ul>
           </Section>
         )}

@@ -6,7 +6,7 @@ import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { SentButton } from "../manifest/SentButton";
-import { Extracted } from "../memory/Links";
+import { Learnings } from "../memory/Links";
 import type { Highlight } from "../paths";
 import { Pill, Prose } from "../ui/Text";
 import { Causes } from "../uses/Causes";
@@ -142,7 +142,7 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
         {turn.replacedAt ? (
           <p className="meta">{words.replaced(format.moment(turn.replacedAt))}</p>
         ) : (
-          <Extracted label={words.learned} memories={turn.extracted.filter(({ deletedAt }) => !deletedAt)} />
+          <Learnings saved={words.learned} learnings={turn.learnings} />
         )}
         {!session.erasure && <Claims turn={turn} />}
         {turn.state === "COMPLETED" && turn.messages.at(-1)?.role === "ASSISTANT" && !session.erasure && (

@@ -3,34 +3,39 @@ import { type KeyboardEvent, type ReactNode, type SubmitEvent, useLayoutEffect, 
 import { hasCode } from "../api/client";
 import { useCommon } from "../language/common";
 import { Button } from "./Button";
+import { discardDrafts, useDraft, useDrafted } from "./drafts";
 import { Refused } from "./States";
 
 export type Writing = { text: string; allowSecret: boolean };
 
 type Props = {
+  /** The name that what is typed is kept under, until it is saved or cancelled. See `useDraft`. */
+  draft: string;
   label: string;
   initial?: string;
   placeholder?: string;
   save: (writing: Writing) => Promise<unknown>;
   /** Without it the editor is always open, and follows `initial` until something is typed. */
   onClose?: () => void;
-  /** Called when typing begins in an editor that is always open. */
+  /** Called when typing begins. */
   onDraft?: () => void;
   /** Says it better than the API's own message, for the refusals that it knows. */
   explain?: (error: Error) => ReactNode;
+  /** Other fields. They keep their drafts under `draft`, a space and a name of their own. */
   children?: ReactNode;
 };
 
-/** A text area that saves, and keeps what was typed if that is refused. */
-export function Editor({ label, initial = "", placeholder, save, onClose, onDraft, explain, children }: Props) {
+/** A text area that saves, and keeps what was typed if that is refused or its view is left. */
+export function Editor({ draft, label, initial = "", placeholder, save, onClose, onDraft, explain, children }: Props) {
   const words = useCommon();
   const area = useRef<HTMLTextAreaElement>(null);
-  const [typed, setTyped] = useState(onClose ? initial : undefined);
+  const [typed, setTyped] = useDraft<string>(`${draft} text`);
+  const drafted = useDrafted(draft);
   const [allowSecret, setAllowSecret] = useState(false);
   const { mutate, error, isPending, reset } = useMutation({ mutationFn: save, onSuccess: finish });
   const text = typed ?? initial;
 
-  const [openedOnRequest] = useState(Boolean(onClose));
+  const [openedOnRequest] = useState(Boolean(onClose) && !drafted);
   useLayoutEffect(() => {
     if (!openedOnRequest) return;
     area.current?.focus();
@@ -43,7 +48,7 @@ export function Editor({ label, initial = "", placeholder, save, onClose, onDraf
   }
 
   function finish() {
-    setTyped(undefined);
+    discardDrafts(draft);
     setAllowSecret(false);
     reset();
     onClose?.();
@@ -55,12 +60,12 @@ export function Editor({ label, initial = "", placeholder, save, onClose, onDraf
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
-    if (event.key === "Escape") finish();
+    if (event.key === "Escape" && !drafted) finish();
     if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) event.currentTarget.form?.requestSubmit();
   }
 
   return (
-    <form className="editor" onSubmit={submit}>
+    <form className="editor" data-escapable={(onClose && !drafted) || undefined} onSubmit={submit}>
       <textarea
         ref={area}
         aria-label={label}
@@ -78,7 +83,7 @@ export function Editor({ label, initial = "", placeholder, save, onClose, onDraf
           {words.storeSecret}
         </label>
       )}
-      {typed !== undefined && (
+      {(onClose || drafted) && (
         <div className="buttons">
           <Button look="quiet" onClick={finish}>
             {words.cancel}
@@ -92,11 +97,16 @@ export function Editor({ label, initial = "", placeholder, save, onClose, onDraf
   );
 }
 
-/** Whether an editor is open. The button that opened it takes `opener` as its ref, to get the focus back. */
-export function useEditing() {
-  const [editing, setEditing] = useState(false);
+/**
+ * Whether an editor is open, as it is while it has a `draft`.
+ * The button that opened it takes `opener` as its ref, to get the focus back.
+ */
+export function useEditing(draft: string) {
+  const [opened, setEditing] = useState(false);
+  const editing = useDrafted(draft) || opened;
   const owed = useRef(false);
   return {
+    draft,
     editing,
     open: () => setEditing(true),
     close() {

@@ -7,6 +7,8 @@ import { useFormat } from "../language/format";
 export function useTitle(title: string | undefined): void {
   useEffect(() => {
     document.title = title ? `${title} · Rastro` : "Rastro";
+    // What takes a page's place may set none, and must not show an erased user's name.
+    return () => void (document.title = "Rastro");
   }, [title]);
 }
 

@@ -8,17 +8,16 @@ type Props = {
   title: string;
   subtitle?: string;
   shape?: "form" | "large" | "drawer";
-  onClose: () => void;
+  /** Without it, nothing but the sheet's own content can close it. */
+  onClose: (() => void) | undefined;
   children: ReactNode;
 };
 
-function keepOpenForToasts(event: Event): void {
-  if (event.target instanceof Element && event.target.closest(".toasts")) event.preventDefault();
-}
+const DOUBLE_CLICK_MS = 500;
 
-/** Escape in an editor cancels that edit only. */
+/** Escape in an editor where nothing is typed closes that editor only. */
 function keepOpenForEditors(event: Event): void {
-  if (event.target instanceof Element && event.target.closest(".editor")) event.preventDefault();
+  if (event.target instanceof Element && event.target.closest(".editor[data-escapable]")) event.preventDefault();
 }
 
 /** On the dialog itself, since focusing its first field would bring up a phone's keyboard over what it shows. */
@@ -31,6 +30,14 @@ function focusTheSheet(event: Event): void {
 export function Sheet({ title, subtitle, shape = "form", onClose, children }: Props) {
   const words = useCommon();
   const [opener] = useState(document.activeElement);
+  const [openedAt] = useState(() => performance.now());
+
+  /** Neither a toast's buttons nor the second half of the double click that opened it close it. */
+  function keepOpen(event: Event) {
+    const onToast = event.target instanceof Element && event.target.closest(".toasts");
+    if (onToast || event.timeStamp - openedAt < DOUBLE_CLICK_MS) event.preventDefault();
+  }
+
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
@@ -39,7 +46,7 @@ export function Sheet({ title, subtitle, shape = "form", onClose, children }: Pr
         <Dialog.Content
           className={`sheet ${shape}`}
           onOpenAutoFocus={shape === "form" ? undefined : focusTheSheet}
-          onInteractOutside={keepOpenForToasts}
+          onInteractOutside={keepOpen}
           onEscapeKeyDown={keepOpenForEditors}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus({ preventScroll: true })}
         >
@@ -50,7 +57,7 @@ export function Sheet({ title, subtitle, shape = "form", onClose, children }: Pr
             </div>
           </div>
           {children}
-          <Button className="sheet-close" icon={X} label={words.close} onClick={onClose} />
+          {onClose && <Button className="sheet-close" icon={X} label={words.close} onClick={onClose} />}
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

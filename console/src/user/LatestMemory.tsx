@@ -2,10 +2,9 @@ import { LatestCommitmentsDocument, LatestFactsDocument, LongTermDocument, type 
 import { useState } from "react";
 import { useList, useRead } from "../api/reading";
 import { useCommon } from "../language/common";
-import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { reviseTrajectory } from "../memory/changes";
-import { Due, Learned, TraceLink } from "../memory/Links";
+import { Due, editOf, Expiry, Learned, TraceLink } from "../memory/Links";
 import { AddFact, MemoryRow, Revising } from "../memory/MemoryRow";
 import { StatePill, StatusPill, WithheldQuotes } from "../memory/Pills";
 import { SearchBox } from "../ui/Fields";
@@ -16,7 +15,6 @@ import { useWords } from "./words";
 
 function Rows({ memories }: { memories: MemoryRowFragment[] }) {
   const vocabulary = useVocabulary();
-  const format = useFormat();
   return (
     <ul>
       {memories.map((memory) => (
@@ -25,8 +23,10 @@ function Rows({ memories }: { memories: MemoryRowFragment[] }) {
           <Learned memory={memory} />
           <Due memory={memory} />
           {memory.__typename === "Fact" && memory.status !== "ACTIVE" && <StatusPill status={memory.status} />}
-          {memory.provenance.startsWith("BUILDER") && <span>{vocabulary.provenance[memory.provenance]}</span>}
-          {memory.expiresAt && <span>{format.expiry(memory.expiresAt)}</span>}
+          {memory.provenance.startsWith("BUILDER") && !editOf(memory) && (
+            <span>{vocabulary.provenance[memory.provenance]}</span>
+          )}
+          <Expiry memory={memory} />
         </MemoryRow>
       ))}
     </ul>
@@ -54,11 +54,13 @@ function LongTerm({ userId }: { userId: string }) {
           </Section>
           <Section title={common.trajectory} aside={trajectory && <TraceLink id={trajectory.id} />}>
             <Revising
+              draft={`${userId} trajectory`}
               memory={trajectory}
               revise={reviseTrajectory(userId)}
               label={common.trajectory}
               placeholder={words.noTrajectory}
             />
+            {trajectory?.provenance === "RULE_EXTRACTED" && <p className="meta">{words.trajectoryByRules}</p>}
             {trajectory && <WithheldQuotes memory={trajectory} />}
           </Section>
         </>

@@ -11,8 +11,9 @@ import { useList, useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
-import { FromTool, TraceLink, TurnLink } from "../memory/Links";
+import { Edited, editOf, FromTool, TraceLink, TurnLink } from "../memory/Links";
 import { EssentialPill, StatePill, StatusPill } from "../memory/Pills";
+import { useWords as useMemoryWords } from "../memory/words";
 import { Listed, Loaded } from "../ui/States";
 import { Pill, Prose } from "../ui/Text";
 import { useWords } from "./words";
@@ -23,6 +24,7 @@ function Row({ row }: { row: ShortTermRowFragment }) {
   const words = useWords().shortTerm;
   const vocabulary = useVocabulary();
   const format = useFormat();
+  const { firstQuote } = useMemoryWords();
   const source = row.extractedAt;
   return (
     <li className="short-term-row">
@@ -32,9 +34,10 @@ function Row({ row }: { row: ShortTermRowFragment }) {
       <div className="short-term-text">
         <Prose text={row.text} most={280} />
         <div className="meta">
+          <Edited memory={row} />
           {source && (
             <TurnLink turn={source.turn} quote={source} className="evidence one-line">
-              “{source.quote}”
+              {editOf(row) && `${firstQuote} `}“{source.quote}”
             </TurnLink>
           )}
           {source && <FromTool source={source} />}

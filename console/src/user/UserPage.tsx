@@ -3,7 +3,7 @@ import { ChevronDown, Clock3, Download, Landmark, MessageSquareText, PanelRight,
 import { useEffect, useMemo, useRef } from "react";
 import { refresh } from "../api/client";
 import { download } from "../api/download";
-import { useLiveMemory } from "../api/live";
+import { useLiveMemory, useLiveTurns } from "../api/live";
 import { useRead } from "../api/reading";
 import { EraseButton, Tombstone } from "../erasure/Marks";
 import { useCommon } from "../language/common";
@@ -100,9 +100,9 @@ function Tabs({ open, onOpen }: { open: string | null; onOpen: (tab: UserTab | "
   );
 }
 
-/** A job may be any user's. The header's figures tell whether this one's transcript has to be read again. */
-function useLiveTranscript(user: User | undefined): void {
-  const mark = user && JSON.stringify([user.turnCount, user.sessions]);
+/** A job may be any user's. Their last session tells whether one has post-processed it. */
+function useLivePostProcessing(user: User | undefined): void {
+  const mark = user && JSON.stringify(user.sessions);
   const seen = useRef(mark);
   useEffect(() => {
     if (seen.current && seen.current !== mark) void refresh([TranscriptDocument]);
@@ -121,7 +121,8 @@ function UserMemory({ id }: { id: string }) {
   const externalId = user?.externalId;
   const speaker = useMemo(() => (externalId === undefined ? undefined : { id, externalId }), [id, externalId]);
   useLiveMemory(id);
-  useLiveTranscript(user);
+  useLiveTurns(id);
+  useLivePostProcessing(user);
 
   if (query.data && user?.agent.id !== agentId) return <NotFound />;
   const erasure = user?.erasure ?? user?.unfinishedErasure;

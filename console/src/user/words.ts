@@ -23,6 +23,7 @@ export const useWords = defineWords({
       showDeleted: "Deleted",
       noFacts: "No facts yet. They are learned from what the user says, or you can add one.",
       noPortrait: "No portrait yet.",
+      trajectoryByRules: "The rules strung this together from facts, so it is not sent. One that you write is.",
       noTrajectory: "No trajectory yet. One is written when a session ends, or you can write it.",
     },
     past: {
@@ -88,6 +89,7 @@ export const useWords = defineWords({
       showDeleted: "Eliminados",
       noFacts: "Aún no hay hechos. Se aprenden de lo que dice el usuario, o puedes añadir uno.",
       noPortrait: "Aún no hay retrato.",
+      trajectoryByRules: "Las reglas la compusieron con hechos, así que no se envía. La que escribas tú, sí.",
       noTrajectory: "Aún no hay trayectoria. Se escribe al terminar una sesión, o puedes escribirla tú.",
     },
     past: {

@@ -91,7 +91,7 @@ function Remembered({ use, memory }: { use: UsedItemFragment; memory: Memory }) 
   const revise = memory.__typename === "Trajectory" && memory.user ? reviseTrajectory(memory.user.id) : undefined;
   return (
     <ul>
-      <MemoryRow memory={memory} earlier={earlier} revise={revise}>
+      <MemoryRow memory={memory} earlier={earlier} place="cause" revise={revise}>
         {!memory.extractedAt && <Learned memory={memory} />}
         <span>{vocabulary.provenance[memory.provenance]}</span>
         {memory.status !== "ACTIVE" && <StatusPill status={memory.status} />}

@@ -1,11 +1,12 @@
 import { FindPastUsesDocument } from "#operations";
+import { type Agent, type Form, OFF, ON } from "../agent/useSettings";
 import { change } from "../api/client";
 import { ActionButton } from "../ui/Button";
 import { toast } from "../ui/Toasts";
 import { useWords } from "./words";
 
 /** A part of the settings form. */
-export function UsesSetting({ agent }: { agent: { id: string; findsUses: boolean } }) {
+export function UsesSetting({ agent, form }: { agent: Agent; form: Form }) {
   const words = useWords().setting;
 
   async function findPast() {
@@ -21,7 +22,11 @@ export function UsesSetting({ agent }: { agent: { id: string; findsUses: boolean
       </div>
       <div className="field">
         <label className="check">
-          <input type="checkbox" name="findsUses" defaultChecked={agent.findsUses} />
+          <input
+            type="checkbox"
+            checked={form.textOf("findsUses") === ON}
+            onChange={(event) => form.type("findsUses", event.target.checked ? ON : OFF)}
+          />
           {words.find}
         </label>
         <small>{words.hint}</small>
