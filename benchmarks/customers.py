@@ -1,4 +1,4 @@
-"""Reads the customer-and-agent set, which a model wrote and labelled, and scores recall on it.
+"""Reads the customer-and-agent set, which a model wrote and labelled.
 
 Each file in `data/customers/` is one customer's history and questions:
 
@@ -18,14 +18,13 @@ Everyone also has their language's routine sessions, which answer nothing. Tune 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.locomo import Conversation, Message, Observation, Session
 from memory_graph.model.vocabulary import Role
-from memory_graph.text.terms import fold
 
 TOP = 3
 NOTHING = "nothing"
@@ -56,12 +55,6 @@ class Question:
     """The message and the reply that a follow-up follows."""
     answers: Answers
 
-    def is_answered_by(self, found: Found) -> bool:
-        """It must come from the marked message and hold the marked words, so an echo does not count."""
-        return any(
-            id_ in found.messages and fold(said) in fold(found.text) for id_, said in self.answers.items()
-        )
-
 
 @dataclass(frozen=True)
 class Customer:
@@ -71,66 +64,8 @@ class Customer:
     questions: Sequence[Question]
 
 
-@dataclass(frozen=True)
-class Result:
-    customer: Customer
-    question: Question
-    recalled: Sequence[Found]
-    memories: Sequence[Found]
-    """All that the extractor took from this customer's history, and that still stand."""
-
-    @property
-    def has_evidence(self) -> bool:
-        return any(map(self.question.is_answered_by, self.recalled[:TOP]))
-
-    @property
-    def has_fact(self) -> bool:
-        return any(found.is_memory and self.question.is_answered_by(found) for found in self.recalled[:TOP])
-
-    @property
-    def fact_exists(self) -> bool:
-        return any(map(self.question.is_answered_by, self.memories))
-
-
-@dataclass(frozen=True)
-class Share:
-    right: int
-    asked: int
-
-    @classmethod
-    def of(cls, outcomes: Iterable[bool]) -> "Share":
-        listed = list(outcomes)
-        return cls(sum(listed), len(listed))
-
-    def __str__(self) -> str:
-        return f"{self.right}/{self.asked} ({self.right / max(self.asked, 1):.0%})"
-
-
 def load_customers(now: datetime) -> list[Customer]:
     return [_customer(path, now) for path in sorted(_FOLDER.glob("??-*-*.txt"))]
-
-
-def figures(results: Sequence[Result]) -> dict[str, Share]:
-    """`evidence` takes a fact or an excerpt. `fact` takes only a fact, of the questions that have one."""
-    asked = [result for result in results if result.question.kind != NOTHING]
-    shares = {
-        "evidence": Share.of(result.has_evidence for result in asked),
-        "fact": Share.of(result.has_fact for result in asked if result.fact_exists),
-        NOTHING: Share.of(not result.recalled for result in results if result.question.kind == NOTHING),
-    }
-    for kind in dict.fromkeys(result.question.kind for result in asked):
-        shares[kind] = Share.of(result.has_evidence for result in asked if result.question.kind == kind)
-    return shares
-
-
-def report(results: Sequence[Result]) -> str:
-    groups = defaultdict(list)
-    for result in results:
-        groups[result.customer.language, result.customer.half].append(result)
-    return "\n".join(
-        f"{language} {half:>11}: " + ", ".join(f"{name} {share}" for name, share in figures(group).items())
-        for (language, half), group in groups.items()
-    )
 
 
 def _customer(path: Path, now: datetime) -> Customer:

@@ -1,33 +1,61 @@
-"""Measures what a real server recalls, over HTTP, with no language model.
+"""Measures how much of a question's evidence is recalled, beside mem0 and a baseline, with no language model.
 
-    python -m benchmarks.recall_quality                             the customer set
-    python -m benchmarks.recall_quality --locomo PATH/locomo.json   LoCoMo too
+    python -m benchmarks.recall_quality --beam PATH --prefeval PATH --realtalk PATH --locomo PATH
 
-Histories go in through `transcriptImport`, and the rule engine extracts from them. So the figures include
-facts, withholding and the cut-off.
+Histories go into a real server through `transcriptImport`, and the rule engine extracts from them. BEAM, PrefEval
+and REALTALK are read from the manifest of a turn in a new TEST session, and the others get as many tokens as that
+whole prompt. LoCoMo and the customers, who are always measured, are read from `User.recall`.
+
+With --quick, ranking runs in this process on cached vectors, without mem0, and a prompt holds only what is
+recalled and the essential facts.
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
-from benchmarks import customers, locomo
-from benchmarks.customers import Customer, Found, Result
+from benchmarks import peer_processes, sets
+from benchmarks.baseline import Baseline
+from benchmarks.customers import Found
+from benchmarks.evidence import Results, figures, line_tokens, within
 from benchmarks.harness import Client, running_rastro
+from benchmarks.locomo import Message
+from benchmarks.sets import History, Question
+from benchmarks.trials import CachedEmbedder, Trial, extracted_facts
+from memory_graph.data_folder import cache_dir
+from memory_graph.embedding.embedders import load_local_embedder
 from memory_graph.local_models.catalogue import EMBEDDING_MODELS
+from memory_graph.model.vocabulary import Role
+from memory_graph.progress import silent
+from memory_graph.settings import Settings
 
-# A turn leaves out of its recalled layer the facts that it sends anyway, and here that would be all of them.
-# `User.recall` does not depend on this setting.
-NO_CORE_FACTS = {"core_tokens": 0}
+_IN_PROMPT = (sets.BEAM, sets.PREFEVAL, sets.REALTALK)
+_WORDY_ASSISTANT = (sets.BEAM, sets.PREFEVAL)
+_UNRELATED_ASKED = 20
+_PEER_HITS = 100
+_RECALL_TOKENS = Settings.model_fields["recall_tokens"].default
 
-_SOURCES = "sources { nodes { message { externalId } } }"
-_ITEM = f"item {{ ... on Message {{ externalId }} ... on Memory {{ {_SOURCES} }} }}"
+_SOURCE = "sources(first: 1) { nodes { message { externalId } } }"
+_MANIFEST = f"""manifest {{ tokenCount injections {{
+    layer text item {{ ... on Message {{ externalId }} ... on Memory {{ {_SOURCE} }} }} }} }}"""
 _RECALL = """query ($user: ID!, $text: String!) { node(id: $user) { ... on User {
     recall(query: $text) { text item { __typename } messages { externalId } } } } }"""
-_MEMORIES = f"""query ($user: ID!) {{ node(id: $user) {{ ... on User {{
-    facts {{ nodes {{ text status {_SOURCES} }} }} commitments {{ nodes {{ text status {_SOURCES} }} }} }} }} }}"""
+
+
+class Answer(NamedTuple):
+    found: Sequence[Found]
+    tokens: int = 0
+    """Of the prompt, where one was built."""
+
+
+Ask = Callable[[Question], Answer]
+Search = Callable[[str], Sequence[Found]]
 
 
 def recall(client: Client, user_id: str, text: str) -> list[Found]:
@@ -41,78 +69,120 @@ def recall(client: Client, user_id: str, text: str) -> list[Found]:
     ]
 
 
-def ask_locomo(
-    client: Client, user_id: str, conversation: locomo.Conversation
-) -> Iterator[tuple[locomo.Question, locomo.Recall]]:
-    """For a conversation that is already imported and settled."""
-    for question in conversation.questions:
-        recalled = (message for found in recall(client, user_id, question.text) for message in found.messages)
-        yield question, locomo.evidence_recall(conversation, question, recalled)
-
-
-def measure_locomo(
-    client: Client, conversations: Sequence[locomo.Conversation]
-) -> list[tuple[locomo.Question, locomo.Recall]]:
-    """Imports the conversations for a new agent and asks their questions. `locomo.report` sums them up."""
+def on_server(client: Client, history: History) -> Ask:
+    """Imports the history for a new agent, and returns what asks its questions."""
     agent_id = client.create_agent()
-    users = [(client.import_conversation(agent_id, each), each) for each in conversations]
+    user_id = client.import_conversation(agent_id, history.conversation)
     client.settle(agent_id)
-    return [result for user_id, each in users for result in ask_locomo(client, user_id, each)]
+
+    def ask(question: Question) -> Answer:
+        if not (question.before or (history.set in _IN_PROMPT and question.evidence)):
+            hits = recall(client, user_id, question.text)
+            return Answer(hits if question.evidence else list(within(hits, _RECALL_TOKENS)))
+        session_id = client.start_session(agent_id, history.conversation.id, "TEST")
+        if question.before:
+            message, reply = question.before
+            client.complete(client.prepare(session_id, message, "id")["id"], reply)
+        manifest = client.prepare(session_id, question.text, _MANIFEST)["manifest"]
+        if question.before:
+            return Answer([_found(each) for each in manifest["injections"] if each["layer"] == "RECALLED"])
+        return Answer(list(map(_found, manifest["injections"])), manifest["tokenCount"])
+
+    return ask
 
 
-def measure_customers(client: Client, everyone: Sequence[Customer]) -> list[Result]:
-    """Likewise, on a server with `NO_CORE_FACTS`. `customers.report` sums them up."""
-    agent_id = client.create_agent()
-    users = [(client.import_conversation(agent_id, each.conversation), each) for each in everyone]
-    client.settle(agent_id)
-    results = []
-    for user_id, customer in users:
-        memories = _standing_memories(client, user_id)
-        for question in customer.questions:
-            if question.before:
-                session_id = client.start_session(agent_id, customer.conversation.id, "TEST")
-                recalled = _follow_up(client, session_id, question)
-            else:
-                recalled = recall(client, user_id, question.text)
-            results.append(Result(customer, question, recalled, memories))
-    return results
+def _found(injection: dict[str, Any]) -> Found:
+    item = injection["item"] or {}
+    sources = (source["message"] for source in item["sources"]["nodes"]) if "sources" in item else [item]
+    ids = [each["externalId"] for each in sources if each and "externalId" in each]
+    return Found(injection["text"], ids, "sources" in item)
 
 
-def _follow_up(client: Client, session_id: str, question: customers.Question) -> list[Found]:
-    message, reply = question.before
-    client.complete(client.prepare(session_id, message, "id")["id"], reply)
-    turn = client.prepare(session_id, question.text, f"manifest {{ injections {{ layer text {_ITEM} }} }}")
-    sent = (each for each in turn["manifest"]["injections"] if each["layer"] == "RECALLED")
-    return [_found(each["text"], each["item"]) for each in sent]
+def in_process(embed: CachedEmbedder, now: datetime, history: History) -> Ask:
+    trial = Trial(history.conversation, extracted_facts(history.conversation), embed)
+    essential = trial.essential_facts()
+
+    def ask(question: Question) -> Answer:
+        ranked = trial.recall(trial.query(question, now))
+        if history.set not in _IN_PROMPT and question.evidence:
+            return Answer(ranked)
+        recalled = (each for each in ranked if each not in essential)
+        sent = list(within(recalled, _RECALL_TOKENS))
+        sent += essential if question.evidence else []
+        return Answer(sent, sum(map(line_tokens, sent)))
+
+    return ask
 
 
-def _standing_memories(client: Client, user_id: str) -> list[Found]:
-    rows = (row for page in client(_MEMORIES, user=user_id).values() for row in page["nodes"])
-    return [_found(row["text"], row) for row in rows if row["status"] != "CONTRADICTED"]
+def searched_messages(history: History) -> list[Message]:
+    """What mem0 and the baseline are given: where the assistant is wordy, they do best without it."""
+    everything = history.conversation.messages.values()
+    return [said for said in everything if said.role == Role.USER or history.set not in _WORDY_ASSISTANT]
 
 
-def _found(text: str, item: dict[str, Any]) -> Found:
-    if "sources" in item:
-        return Found(text, [source["message"]["externalId"] for source in item["sources"]["nodes"]], True)
-    return Found(text, [item["externalId"]], False)
+def with_mem0(call: peer_processes.Call, history: History) -> Search:
+    messages = {said.id: said for said in searched_messages(history)}
+    call("empty")
+    call("add", [{"id": m.id, "line": m.line if m.speaker else m.text} for m in messages.values()])
+    return lambda text: [
+        Found(messages[id_].text, [id_], False) for id_ in call("search", text, _PEER_HITS)[1]
+    ]
+
+
+def measure(history: History, rastro: Ask, others: dict[str, Search], results: Results) -> None:
+    answers = list(map(rastro, history.questions))
+    budget = fmean(answer.tokens for answer in answers)
+    for question, answer in zip(history.questions, answers, strict=True):
+        results.add(history, "Rastro", figures(history, question, answer.found))
+        if history.set in _IN_PROMPT:
+            results.add(history, "Rastro", {"tokens": answer.tokens})
+        for name, search in others.items() if question.evidence else ():
+            ranked = search(" ".join([*question.before, question.text]))
+            found = list(within(ranked, budget)) if history.set in _IN_PROMPT else ranked
+            results.add(history, name, figures(history, question, found))
+
+
+def unrelated_questions(path: Path | None, part: str) -> Iterator[Question]:
+    """A few of each kind of strangers' messages, with different ones for each part."""
+    for kind, texts in json.loads(path.read_text(encoding="utf-8")).items() if path else ():
+        own = texts[: len(texts) // 2] if part == sets.TUNING else texts[len(texts) // 2 :]
+        for text in own[:: max(len(own) // _UNRELATED_ASKED, 1)]:
+            yield Question(text, kind, frozenset())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--locomo", type=Path, help="LoCoMo's JSON file")
+    sets.add_arguments(parser)
     parser.add_argument(
-        "--model", choices=list(EMBEDDING_MODELS), help="one embedding model, in place of both"
+        "--unrelated", type=Path, metavar="PATH", help="JSON with lists of strangers' messages, by kind"
     )
+    parser.add_argument("--part", choices=[sets.TUNING, sets.LEFT_OUT], help="only these users of each set")
+    parser.add_argument("--quick", action="store_true", help="rank in this process")
+    parser.add_argument("--model", choices=list(EMBEDDING_MODELS), default="multilingual")
+    parser.add_argument("--vectors", type=Path, default=cache_dir() / "benchmark-vectors", help="the cache")
     arguments = parser.parse_args()
 
-    for model in [arguments.model] if arguments.model else EMBEDDING_MODELS:
-        with running_rastro(embedding_model=model, **NO_CORE_FACTS) as rastro:
-            client = rastro.client()
-            print(f"\n{model}, customers, in the top {customers.TOP}")
-            print(customers.report(measure_customers(client, customers.load_customers(datetime.now(UTC)))))
-            if arguments.locomo:
-                print(f"\n{model}, LoCoMo")
-                print(locomo.report(measure_locomo(client, locomo.load_conversations(arguments.locomo))))
+    def embedder(name: str) -> CachedEmbedder:
+        return CachedEmbedder(load_local_embedder(name, cache_dir(), silent), arguments.vectors)
+
+    now, results, english = datetime.now(UTC), Results(), embedder("english")
+    with ExitStack() as stack:
+        if arguments.quick:
+            mem0, start = None, partial(in_process, embedder(arguments.model), now)
+        else:
+            server = stack.enter_context(running_rastro(embedding_model=arguments.model))
+            mem0, start = stack.enter_context(peer_processes.mem0()), partial(on_server, server.client())
+        for history in sets.load_histories(arguments, now):
+            if arguments.part not in (None, history.part):
+                continue
+            print(history.set, history.conversation.id, flush=True)
+            rastro = start(history)
+            others: dict[str, Search] = {"mem0": with_mem0(mem0, history)} if mem0 else {}
+            others["baseline"] = Baseline(searched_messages(history), english).search
+            measure(history, rastro, others, results)
+            for question in unrelated_questions(arguments.unrelated, history.part):
+                results.add(history, "Rastro", figures(history, question, rastro(question).found))
+    print(results)
 
 
 if __name__ == "__main__":

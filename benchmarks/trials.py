@@ -2,8 +2,9 @@
 
 import asyncio
 import hashlib
-import re
-from collections.abc import Iterator, Sequence
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice, takewhile
@@ -13,34 +14,45 @@ import numpy as np
 
 from benchmarks.customers import Found
 from benchmarks.locomo import Conversation, Observation
+from benchmarks.sets import Question
 from memory_graph.embedding.embedders import Embedder
-from memory_graph.local_models.catalogue import EMBEDDING_MODELS
-from memory_graph.model.vectors import Vectors, pack_vectors, unpack_vectors
+from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
 from memory_graph.ranking.ranking import Query, rank
-from memory_graph.ranking.weights import Weights
 from memory_graph.rules import extract_by_rules
 from memory_graph.rules.candidates import Utterance
+from memory_graph.rules.essential import is_essential
 from memory_graph.text.passages import Span, split_passages
 
-_HITS = 50
+_HITS = 100
 
 
 @dataclass(frozen=True)
 class CachedEmbedder:
+    """Embeds each text once, and keeps its vector in a file for the model."""
+
     embedder: Embedder
     folder: Path
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        key = hashlib.sha256(repr((EMBEDDING_MODELS[self.embedder.name], list(texts))).encode()).hexdigest()
-        if not (self.folder / key).exists():
-            self.folder.mkdir(parents=True, exist_ok=True)
-            (self.folder / key).write_bytes(pack_vectors(asyncio.run(self.embedder.embed(texts))))
-        return unpack_vectors((self.folder / key).read_bytes(), len(texts))
+        self.folder.mkdir(parents=True, exist_ok=True)
+        keys = {text: hashlib.sha256(text.encode()).digest() for text in texts}
+        with closing(sqlite3.connect(self.folder / f"{self.embedder.name}.sqlite", timeout=60)) as db, db:
+            db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+
+            def stored(text: str) -> bytes:
+                row = db.execute("SELECT vector FROM vectors WHERE key = ?", [keys[text]]).fetchone()
+                return row[0] if row else b""
+
+            if new := [text for text in keys if not stored(text)]:
+                vectors = map(np.ndarray.tobytes, asyncio.run(self.embedder.embed(new)))
+                rows = zip(map(keys.get, new), vectors, strict=True)
+                db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+            return np.array([np.frombuffer(stored(text), np.float32) for text in texts])
 
 
 class Trial:
-    """It leaves out one thing that a server does: withholding the words that a replaced fact came from."""
+    """Unlike a server, it withholds nothing, and has no other layer of the prompt."""
 
     def __init__(
         self, conversation: Conversation, facts: Sequence[Observation], embed: CachedEmbedder
@@ -58,15 +70,19 @@ class Trial:
             self.index.put_memory(IndexedMemory(id_, fact.text, vector, at, at, False, True, fact.sources))
             self.rows[id_, None] = Found(fact.text, fact.sources, is_memory=True)
 
-    def queries(self, turns: Sequence[Sequence[str]], now: datetime) -> Iterator[Query]:
-        """Each of `turns` is a question, after any messages that lead up to it."""
-        vectors = iter(self._embed([text for texts in turns for text in texts]))
-        for *before, text in turns:
-            context = np.array(list(islice(vectors, len(before))))
-            yield Query(text, next(vectors)[None], now, context if before else None, " ".join(before))
+    def essential_facts(self) -> list[Found]:
+        """A prompt has these whatever its message."""
+        return [found for found in self.rows.values() if found.is_memory and is_essential(found.text)]
 
-    def recall(self, query: Query, weights: Weights) -> list[Found]:
-        ranking = rank(self.index, query, weights=weights)
+    def query(self, question: Question, now: datetime) -> Query:
+        vectors = self._embed([question.text[start:end] for start, end in split_passages(question.text)])
+        context = self._embed(question.before) if question.before else None
+        return Query(
+            question.text, vectors, now, self._embed.embedder.name, context, " ".join(question.before)
+        )
+
+    def recall(self, query: Query) -> list[Found]:
+        ranking = rank(self.index, query)
         hits = takewhile(lambda hit: hit.score >= ranking.cut_off, islice(ranking, _HITS))
         return [self.rows[hit.item_id, hit.span] for hit in hits]
 
@@ -93,13 +109,3 @@ def extracted_facts(conversation: Conversation) -> list[Observation]:
         for candidate in extract_by_rules([Utterance(said.id, said.role, said.text, said.at)], []).candidates:
             facts[candidate.topic or candidate.text] = Observation(candidate.text, (said.id,))
     return list(facts.values())
-
-
-def observed_facts(conversation: Conversation) -> list[Observation]:
-    """LoCoMo's model-written ones, with no subject, like Rastro's: "Paints", not "Melanie paints"."""
-    facts = []
-    for observation in conversation.observations:
-        speaker = conversation.messages[observation.sources[0]].speaker
-        text = re.sub(rf"^{re.escape(speaker)}('s)? ", "", observation.text)
-        facts.append(Observation(text[:1].upper() + text[1:], observation.sources))
-    return facts

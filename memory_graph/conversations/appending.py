@@ -158,6 +158,7 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
             messages,
             addition.setup,
             now,
+            services.embedder.name,
             inherited,
             resent,
             ChainMap(reasoning, memory.reasoning),

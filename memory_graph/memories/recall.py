@@ -51,7 +51,8 @@ async def recall(
     memory = await services.working_sets.at_least(user.id, user.counter, user.zone)
     [(_, vectors)] = await embed_passages(services.embed, [text], prefetched)
     now = services.now()
-    ranking = rank(memory.index, query_for(text, vectors, now.astimezone(user.zone)))
+    query = query_for(text, vectors, now.astimezone(user.zone), services.embedder.name)
+    ranking = rank(memory.index, query)
     hits: list[Recalled] = []
     room = float("inf") if token_budget is None else token_budget
     for found in candidates(memory, ranking, now, memory.screen(user.agent, knowledge, now)):

@@ -58,6 +58,7 @@ class PromptInputs:
     """The turn so far: the user's message, then any tool steps."""
     setup: CallSetup
     now: datetime
+    embedding_model: str
     inherited: Turns
     resent: Turns
     """For each turn of the client's history, the stored one that it stands for."""
@@ -142,7 +143,8 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
     inherited = [turn for each in inputs.inherited if (turn := screen.inheritable(each, session))]
     standing = (turn for turn in reversed(inherited) if not memory.is_replaced(turn[0]))
     before = memory.turn(session.id, next(session.indexes_before(index), 0)) or next(standing, ())
-    query = query_for(message.remembered_text, vectors, now.astimezone(memory.zone), before)
+    local_now = now.astimezone(memory.zone)
+    query = query_for(message.remembered_text, vectors, local_now, inputs.embedding_model, before)
     given = given_history(inputs.setup.history, inputs.resent, message, memory, screen)
     compaction, compacted = long_term.fill_compaction(
         memory, screen, session.id, index, rooms[Layer.COMPACTION]

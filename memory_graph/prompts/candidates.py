@@ -23,14 +23,18 @@ class Recalled(NamedTuple):
     score: float
     signals: Mapping[str, float]
     withheld: bool
+    needs: str | None = None
+    """The id of an earlier candidate, without which this one would mislead."""
 
 
-def query_for(text: str, vectors: Vectors, now: datetime, before: Sequence[Message] = ()) -> Query:
+def query_for(
+    text: str, vectors: Vectors, now: datetime, model: str, before: Sequence[Message] = ()
+) -> Query:
     """Returns the query for a text. `before` is the previous turn, which a short follow-up leans on."""
     before = [message for message in before if not message.may_repeat_erased]
     context = [unpack_vectors(m.vectors, len(m.spans)) for m in before if m.vectors]
     context_text = " ".join(m.remembered_text for m in before if m.vectors)
-    return Query(text, vectors, now, np.concatenate(context) if context else None, context_text)
+    return Query(text, vectors, now, model, np.concatenate(context) if context else None, context_text)
 
 
 def candidates(
@@ -49,10 +53,9 @@ def candidates(
             if row.usable(now):
                 shown = screen.shown(row)
                 line = memory_line(shown, memory.zone)
-                yield Recalled(row, shown.text, line, hit.score, hit.signals, screen.forbids(row))
+                yield Recalled(row, shown.text, line, hit.score, hit.signals, screen.forbids(row), hit.needs)
             continue
         message = memory.messages[hit.item_id]
         text, line, withheld = screen.excerpt(message, *hit.span, memory.sessions[message.session_id])
-        yield Recalled(
-            message, text, line, hit.score, hit.signals, withheld or memory.is_quarantined(message)
-        )
+        withheld = withheld or memory.is_quarantined(message)
+        yield Recalled(message, text, line, hit.score, hit.signals, withheld, hit.needs)

@@ -1,6 +1,7 @@
 """Agent knowledge in a prompt: the newest whole, the older through a digest, and none unaccounted for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from memory_graph.cache.working_set import WorkingSet
@@ -61,7 +62,7 @@ def fill_knowledge(knowledge: WorkingSet, screen: Screen, query: Query, now: dat
 
     # A digest loses detail, so what is left of the room goes to older facts that match the message.
     unsent = {fact.id: fact for fact in older}
-    ranking = rank(knowledge.index, query)
+    ranking = rank(knowledge.index, replace(query, seeks_knowledge=True))
     for hit in ranking:
         if hit.score < ranking.cut_off:
             break

@@ -113,8 +113,11 @@ def choice_of(row: Memory, working_set: WorkingSet) -> Choice:
 
 
 def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int, stated: Stated) -> Section:
-    """Fills in the best candidates that clear the cut-off and fit, and notes the nearest misses."""
-    section, misses = Section(room), 0
+    """Fills in the best candidates that clear the cut-off and fit, and notes the nearest misses.
+
+    An answer is not sent if its question did not fit, nor an old value if the new one did not.
+    """
+    section, misses = Section(room), list[str]()
     for each in found:
         score = rounded(each.score)
         if each.withheld:
@@ -125,15 +128,16 @@ def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int, stated: 
             section.omitted.append(Omitted(each.item.id, Omission.REPEATED))
             continue
         revision = each.item.revision if isinstance(each.item, Memory) else None
-        still_filling = each.score >= cut_off and misses < _OVERFLOWS_BEFORE_FULL
-        if still_filling and section.offer(Choice(each.line, revision, score, each.signals)):
+        still_filling = each.score >= cut_off and len(misses) < _OVERFLOWS_BEFORE_FULL
+        choice = Choice(each.line, revision, score, each.signals)
+        if still_filling and each.needs not in misses and section.offer(choice):
             if isinstance(each.item, Memory):
                 stated.add(each.item.id)
                 section.drop_repeats(stated, {source.message_id for source in each.item.sources})
         else:
             reason = Omission.OVER_BUDGET if each.score >= cut_off else Omission.RANKED_LOW
             section.omitted.append(Omitted(each.item.id, reason, score))
-            misses += 1
-            if misses == NEAR_MISSES:
+            misses.append(each.item.id)
+            if len(misses) == NEAR_MISSES:
                 break
     return section

@@ -14,12 +14,12 @@ import numpy as np
 from memory_graph.model.vectors import Vectors
 from memory_graph.model.vocabulary import Role
 from memory_graph.ranking.postings import Postings
-from memory_graph.ranking.tables import Table
-from memory_graph.ranking.tallies import Tallies
+from memory_graph.ranking.tables import Scores, Table
 from memory_graph.ranking.topics import restricted_topics, topics_of
 from memory_graph.text import cues
 from memory_graph.text.passages import Span
 from memory_graph.text.terms import terms_of_words, words
+from memory_graph.text.tokens import count_tokens
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,7 @@ _ITEM = np.dtype(
         ("speaker", np.intp),
         ("seen", np.float64),
         ("day", np.int32),
+        ("size", np.int32),
         ("asks", np.bool_),
         ("by_user", np.bool_),
         ("by_builder", np.bool_),
@@ -73,13 +74,12 @@ _ROW = np.dtype(
         ("item", np.intp),
         ("topics", np.int32),
         ("restricts", np.int32),
+        ("tokens", np.int32),
         ("live", np.bool_),
         ("is_memory", np.bool_),
         ("is_small_talk", np.bool_),
-        ("tells_time", np.bool_),
-        ("has_name", np.bool_),
-        ("has_number", np.bool_),
-        ("tells_change", np.bool_),
+        ("asks", np.bool_),
+        ("details", np.uint8),
     ],
     align=True,
 )
@@ -112,24 +112,20 @@ class RecallIndex:
         self._transcripts: dict[int, list[_Place]] = {}
         self._places: dict[str, _Place] = {}
         self._dead_rows = 0
-        self._tallies: Tallies | None = None
+        self._summed_rows = 0
+        self._vector_sum: Scores | float = 0.0
 
     @property
     def nbytes(self) -> int:
-        parts = (self.items, self.rows, self.vectors, self.postings, self.sources, self._tallies)
-        return sum(part.nbytes for part in parts if part is not None) + len(self._numbers) * _BYTES_PER_ITEM
+        parts = (self.items, self.rows, self.vectors, self.postings, self.sources)
+        return sum(part.nbytes for part in parts) + len(self._numbers) * _BYTES_PER_ITEM
 
-    def tallies(self) -> Tallies:
-        if not self._tallies:
-            self._tallies = Tallies(self.vectors.rows.shape[1])
-        if (start := self._tallies.rows_read) < len(self.rows):
-            new = self.rows.rows[start:]
-            [passages] = (new["live"] & ~new["is_memory"]).nonzero()
-            said_at = self.items.rows["seen"]
-            self._tallies.read(
-                start + passages, new["item"][passages], said_at, self.vectors.rows, self.postings
-            )
-        return self._tallies
+    def sum_of_passages(self) -> Scores:
+        """Their vectors, added up. Only those that are new since it was last asked are read."""
+        new, vectors = self.rows.rows[self._summed_rows :], self.vectors.rows[self._summed_rows :]
+        total: Scores = self._vector_sum + vectors[new["live"] & ~new["is_memory"]].sum(0, np.float64)
+        self._summed_rows, self._vector_sum = len(self.rows), total
+        return total
 
     def put_message(self, message: IndexedMessage) -> None:
         self._check(message.vectors, len(message.spans))
@@ -142,8 +138,8 @@ class RecallIndex:
         before, after = self._join_transcript(session, (message.position, message.id, item))
         # An imported session's messages may all bear one time.
         seen, day = message.at.timestamp() + message.position * _TICK, message.at.toordinal()
-        asks, by_user = "?" in message.text or "？" in message.text, message.role == Role.USER
-        self.items.rows[item] = (before, after, session, speaker, seen, day, asks, by_user, False, False)
+        flags = cues.asks(message.text), message.role == Role.USER, False, False
+        self.items.rows[item] = (before, after, session, speaker, seen, day, len(message.text), *flags)
 
         first = len(self.rows)
         for row, (start, end) in enumerate(message.spans):
@@ -157,7 +153,7 @@ class RecallIndex:
         item, row = self._number(memory.id), len(self.rows)
         seen, day = memory.last_seen_at.timestamp(), memory.learned_at.toordinal()
         flags = (False, False, memory.by_builder, memory.confirmed)
-        self.items.rows[item] = (NOBODY, NOBODY, NOBODY, NOBODY, seen, day, *flags)
+        self.items.rows[item] = (NOBODY, NOBODY, NOBODY, NOBODY, seen, day, 0, *flags)
         self._add_row(item, memory.id, None, memory.text, vectors[0])
         self._rows_of[memory.id] = range(row, row + 1)
         for message_id in memory.source_message_ids:
@@ -170,7 +166,7 @@ class RecallIndex:
         item = self._numbers[item_id]
         if place := self._places.pop(item_id, None):
             self._leave_transcript(int(self.items.rows["session"][item]), place)
-            self._tallies = None
+            self._summed_rows, self._vector_sum = 0, 0.0
         self.items.rows[item] = _BLANK_ITEM
         self.rows.rows["live"][rows.start : rows.stop] = False
         self._dead_rows += len(rows)
@@ -206,7 +202,8 @@ class RecallIndex:
         self.postings.add_row(terms, asked=len(terms) - stated)
         is_memory = span is None
         about = (topics_of(terms), restricted_topics(terms)) if is_memory else (0, 0)
-        self.rows.append((item, *about, True, is_memory, *cues.marks(text, said)))
+        wording = cues.is_small_talk(said), cues.asks(text), cues.details_in(text, said)
+        self.rows.append((item, *about, count_tokens(text), True, is_memory, *wording))
         self.vectors.append(vector)
         self.labels.append((item_id, span))
 
@@ -248,4 +245,4 @@ class RecallIndex:
             for item_id, rows in self._rows_of.items()
         }
         self._dead_rows = 0
-        self._tallies = None
+        self._summed_rows, self._vector_sum = 0, 0.0

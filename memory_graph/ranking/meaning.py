@@ -47,7 +47,7 @@ def compare_meaning(view: View, reading: Reading) -> Meaning:
 
 def _mean_passage(view: View) -> Vectors:
     hidden = view.index.vectors.rows[view.hidden.nonzero()]
-    total = view.index.tallies().vector_sum - hidden.sum(axis=0, dtype=np.float64)
+    total = view.index.sum_of_passages() - hidden.sum(axis=0, dtype=np.float64)
     return np.asarray(total / max(np.count_nonzero(view.passages), 1), np.float32)
 
 

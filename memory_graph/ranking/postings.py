@@ -1,7 +1,7 @@
 """The terms of every row, end to end as numbers.
 
 Reading them all costs a tenth of what reading the rows' vectors does. In return, adding a row is one copy, and
-one array tells which rows have a term, which terms a row has and which terms stand side by side.
+one array tells both which rows have a term and which terms a row has.
 """
 
 from collections import defaultdict
@@ -23,11 +23,6 @@ class Mentions(NamedTuple):
     term: Numbers
     """Its place among the terms looked for."""
     row: Numbers
-    at: Numbers
-    """Its place among the terms of all rows."""
-
-    def where(self, wanted: Mask) -> "Mentions":
-        return Mentions(self.term[wanted], self.row[wanted], self.at[wanted])
 
 
 def each_once(term: Numbers, row: Numbers, terms: int) -> tuple[Numbers, Numbers]:
@@ -67,6 +62,10 @@ class Postings:
     def numbers(self, terms: Iterable[str]) -> list[int]:
         return list(map(self._numbers.get, terms, repeat(_UNKNOWN)))
 
+    def of_row(self, row: int) -> set[int]:
+        end = self._ends.rows[row]
+        return set(self._terms.rows[end - self.lengths.rows[row] : end].tolist())
+
     def in_rows(self, rows: Numbers) -> tuple[Numbers, Numbers]:
         """The number of each term of these rows, and the place of its row among them."""
         lengths = self.lengths.rows[rows]
@@ -79,15 +78,12 @@ class Postings:
         place[numbers] = np.arange(len(numbers))
         [at] = (place >= 0).take(self._terms.rows).nonzero()
         row = self._ends.rows.searchsorted(at, "right")
-        return Mentions(place[self._terms.rows[at]], row, at).where(among[row])
+        return Mentions(place[self._terms.rows[at[among[row]]]], row[among[row]])
 
     def rows_with(self, term: str) -> Numbers:
         [at] = (self._terms.rows == self._numbers.get(term, _UNKNOWN)).nonzero()
         rows: Numbers = self._ends.rows.searchsorted(at, "right")
         return rows
-
-    def in_questions(self, found: Mentions) -> Mentions:
-        return found.where(found.at >= self._ends.rows[found.row] - self.asked.rows[found.row])
 
     def keep(self, wanted: Mask) -> None:
         """Drops the other rows and the terms that only they had, and numbers what is left afresh."""

@@ -7,6 +7,7 @@ from datetime import datetime
 import numpy as np
 
 from memory_graph.model.vectors import Vectors
+from memory_graph.ranking.intents import Intent, read_intent
 from memory_graph.ranking.topics import topics_of
 from memory_graph.text import cues
 from memory_graph.text.calendar import Days
@@ -25,9 +26,13 @@ class Query:
     """One row for each passage of the text."""
     now: datetime
     """In the user's time zone."""
+    model: str
+    """The name of the embedding model."""
     context: Vectors | None = None
     """The running session's previous messages. Used only if the text is a short follow-up."""
     context_text: str = ""
+    seeks_knowledge: bool = False
+    """Whether it ranks the agent's knowledge, which bears on impersonal messages as much as on any."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +46,12 @@ class Reading:
     """The speakers whom the query is about, in the order it names them."""
     periods: list[Days]
     topics: int
+    about_user: float
+    personal: Vectors | None
+    """For these two, see `Intent`."""
     is_small_talk: bool
-    is_follow_up: bool
-    is_personal: bool
-    """Something in the wording says that it is about this history."""
+    asks_for_everything: bool
+    asks_what_agent_said: bool
 
 
 def read_query(query: Query, speakers: Iterable[str]) -> Reading:
@@ -56,14 +63,14 @@ def read_query(query: Query, speakers: Iterable[str]) -> Reading:
     if subjects and not terms_of_words(said):
         said = everything  # The name is all there is to look for.
 
-    is_small_talk = cues.is_small_talk(said)
+    intent = read_intent(query.vectors, query.model, len(said))
+    is_small_talk = intent.is_small_talk or cues.is_small_talk(said)
     weighted = _weigh(terms_of_words(said), 1.0)
     vectors = _at_most(query.vectors, _MOST_VECTORS)
     context = vectors[:0] if query.context is None else query.context
-    is_follow_up = len(context) > 0 and not is_small_talk and cues.is_follow_up(said)
-    is_personal = bool(subjects) or is_follow_up or cues.is_personal(said)
+    is_follow_up = len(context) > 0 and not is_small_talk and (intent.is_follow_up or cues.is_follow_up(said))
     if is_follow_up:
-        own = dict.fromkeys(cues.own_terms(said), 1.0)
+        own = {} if intent.is_follow_up else dict.fromkeys(cues.own_terms(said), 1.0)
         # "And the other one?" is all context, while "and my dog?" brings a subject of its own.
         vectors = unit(vectors + (0.6 if own else 2.0) * unit(context.sum(axis=0, keepdims=True)))
         weighted = _weigh(terms(query.context_text)[-_CONTEXT_TERMS:], 0.25 if own else 1.0) | own
@@ -76,9 +83,11 @@ def read_query(query: Query, speakers: Iterable[str]) -> Reading:
         subjects,
         periods,
         topics_of(weighted),
+        Intent().about_user if is_follow_up or query.seeks_knowledge else intent.about_user,
+        None if query.seeks_knowledge else intent.personal,
         is_small_talk,
-        is_follow_up,
-        is_personal,
+        intent.asks_for_everything or cues.asks_for_everything(said),
+        cues.asks_what_agent_said(said),
     )
 
 

@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from memory_graph.ranking.companions import newer_statements, questions_of_answers
 from memory_graph.ranking.index import RecallIndex
 from memory_graph.ranking.query import Query
 from memory_graph.ranking.signals import Measured, measure
 from memory_graph.ranking.tables import Mask, Numbers, Scores, nth_best
-from memory_graph.ranking.weights import WEIGHTS, Weights
+from memory_graph.ranking.view import View
+from memory_graph.ranking.weights import WEIGHTS
 from memory_graph.text.passages import Span
 
 __all__ = ["Hit", "Query", "Ranking", "rank"]
 
 _FIRST_PAGE = 64
+_LABEL_TOKENS = 7  # Of the date and speaker that open a line of the prompt.
 # Scores are log odds, so a hit this far behind the best is some 3,000 times less likely to be what is wanted.
 _REACH = 8.0
 
@@ -28,6 +31,8 @@ class Hit(NamedTuple):
     score: float
     signals: Mapping[str, float]
     """What each signal added to the score. Those that added nothing are left out."""
+    needs: str | None
+    """The message that it misleads without: its question, or a newer statement. That is an earlier hit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,42 +42,59 @@ class Ranking:
     cut_off: float
     """A hit that scores less is not worth sending."""
     _labels: Sequence[tuple[str, Span | None]]
+    _live: Mask
     _measured: Measured
     _parts: Scores
     """What each signal adds, for each row of the shortlist."""
-    _scores: Scores
-    _weights: Mapping[str, float]
+    _questions: Mapping[int, int]
+    _newer: Mapping[int, int]
 
     def __iter__(self) -> Iterator[Hit]:
-        names, rows = list(self._measured.signals), self._measured.shortlist
-        for place in _best_first(np.arange(len(rows)), self._scores):
-            parts = self._parts[:, place].tolist()
-            signals = dict(compress(zip(names, parts, strict=True), parts))
-            item_id, span = self._labels[rows[place]]
-            yield Hit(item_id, span, float(self._scores[place]), signals)
+        rows, scores = self._measured.shortlist.tolist(), self._parts.sum(axis=0)
+        own_scores = dict(zip(rows, scores.tolist(), strict=True))
+        places, unseen = dict(zip(rows, range(len(rows)), strict=True)), self._live.copy()
+        answers = {question: answer for answer, question in self._questions.items()}
+        needs = {**self._newer, **self._questions}
 
-        penalty = self._weights["unrelated"]
-        similarity = self._measured.similarity * self._weights["similarity"]
-        for row in _best_first(self._measured.others.nonzero()[0], similarity):
+        def with_companions(row: int, score: float) -> Iterator[Hit]:
+            if not unseen[row]:
+                return
+            unseen[row] = False
+            if row in needs:
+                yield from with_companions(needs[row], score)
+            signals = self._signals(places[row]) if row in places else {}
+            if (lift := score - own_scores.get(row, 0)) != 0:
+                signals["companion"] = lift
+            yield Hit(
+                *self._labels[row], score, signals, self._labels[needs[row]][0] if row in needs else None
+            )
+            if row in answers:
+                yield from with_companions(answers[row], score)
+
+        for place in _best_first(np.arange(len(rows)), scores):
+            yield from with_companions(rows[place], own_scores[rows[place]])
+
+        penalty, similarity = WEIGHTS["unrelated"], self._measured.similarity * WEIGHTS["similarity"]
+        for row in _best_first(unseen.nonzero()[0], similarity):
             signals = {"similarity": float(similarity[row])} if similarity[row] else {}
-            item_id, span = self._labels[row]
-            yield Hit(item_id, span, float(similarity[row]) + penalty, {**signals, "unrelated": penalty})
+            score = float(similarity[row]) + penalty
+            yield Hit(*self._labels[row], score, {**signals, "unrelated": penalty}, None)
+
+    def _signals(self, place: int) -> dict[str, float]:
+        parts = self._parts[:, place].tolist()
+        return dict(compress(zip(self._measured.signals, parts, strict=True), parts))
 
 
-def rank(
-    index: RecallIndex,
-    query: Query,
-    without_session: str | None = None,
-    weights: Weights = WEIGHTS,
-) -> Ranking:
+def rank(index: RecallIndex, query: Query, without_session: str | None = None) -> Ranking:
     """The messages of `without_session` are neither ranked nor allowed to steer other scores."""
-    measured = measure(index, query, without_session)
-    chosen = weights.about_someone if measured.names_someone else weights.about_oneself
+    view = View.of(index, without_session)
+    measured = measure(view, query)
     parts = np.array(list(measured.signals.values()), np.float64, ndmin=2)
-    parts *= np.array([chosen[name] for name in measured.signals] or [0])[:, None]
+    parts *= np.array([WEIGHTS[name] for name in measured.signals] or [0])[:, None]
     scores = parts.sum(axis=0)
-    cut_off = _cut_off(scores, index.rows.rows["is_memory"][measured.shortlist])
-    return Ranking(cut_off, index.labels, measured, parts, scores, chosen)
+    cut_off = _cut_off(view, measured, scores)
+    companions = questions_of_answers(view, measured), newer_statements(view, measured, scores)
+    return Ranking(cut_off, index.labels, view.live, measured, parts, *companions)
 
 
 def _best_first(rest: Numbers, scores: Scores) -> Iterator[int]:
@@ -85,8 +107,12 @@ def _best_first(rest: Numbers, scores: Scores) -> Iterator[int]:
         rest, size = rest[later], size * 4
 
 
-def _cut_off(scores: Scores, is_memory: Mask) -> float:
-    """Whatever is unrelated scores below zero. Of the rest, every memory is worth sending."""
-    related = scores > 0
-    within_reach = scores[related].max(initial=0) - _REACH
-    return max(0.0, float(scores[related & is_memory].min(initial=within_reach)))
+def _cut_off(view: View, measured: Measured, scores: Scores) -> float:
+    """Whatever is unrelated scores below zero. Any other memory is sent, unless too many passages beat it."""
+    is_memory = view.memories[measured.shortlist]
+    within_reach = scores.max(initial=0) - _REACH
+    lowest = float(scores[is_memory].min(initial=within_reach))
+    best_first = np.argsort(-scores, kind="stable")
+    sizes = (view.index.rows.rows["tokens"][measured.shortlist] + _LABEL_TOKENS) * ~is_memory
+    last = best_first[sizes[best_first].cumsum() >= measured.tokens][:1]
+    return max(0.0, lowest, *scores[last].tolist())

@@ -1,45 +1,59 @@
-"""Which rows have something to do with a query at all, however they rank against one another."""
+"""How much a query has to do with a history at all, however its rows rank against one another."""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from memory_graph.ranking.keywords import Keywords
-from memory_graph.ranking.meaning import Meaning
 from memory_graph.ranking.query import Reading
-from memory_graph.ranking.tables import Mask
+from memory_graph.ranking.tables import Mask, Scores
 from memory_graph.ranking.view import View
-from memory_graph.text import cues
 
-# A row's tie to the query is absolute, unlike most signals: its cosine, plus this much for having the
-# query's keywords. The bars suit the local models. Models whose cosines run higher let more through.
+# A row's tie to the query is absolute, unlike most signals: its cosine, plus some for having most of the
+# query's keywords, less some for the length of its message. The bars suit the local models. Models whose
+# cosines run higher let more through.
 _KEYWORDS_IN_TIE = 0.5
-_NAMED_BAR = 0.15
-_PERSONAL_BAR = 0.26
-_IMPERSONAL_BAR = 0.43
+_LENGTH_IN_TIE = 0.1
+_BAR_FOR_ONE_ROW = 0.15
+_RISE_WITH_ROWS = 0.025
+_ABOUT_USER_IN_TIE = 1.4
+_LEANINGS = -0.3, 0.2
+_FALL = 3
 _LOWEST_PASSAGE_BAR = 0.05
 _LOWEST_MEMORY_BAR = 0.18
+_CLEAR_TIE = 0.6
+_STRONG_TIE = 0.5
+_FEWEST_TOKENS = 80
+_TOKENS_SHORT_OF_CLEAR = 700
 
 
-def related_rows(view: View, reading: Reading, meaning: Meaning, keywords: Keywords, told_then: Mask) -> Mask:
-    rows = view.index.rows.rows
-    tie = (np.maximum(meaning.cosine, 0) + _KEYWORDS_IN_TIE * keywords.coverage) * view.live
-    # Among hundreds of rows some are always a little like the query. So one must be clearly like it, and
-    # the clearer that is, the more the query is about this history and the less the others need.
-    needed = _NAMED_BAR if reading.subjects else _PERSONAL_BAR if reading.is_personal else _IMPERSONAL_BAR
-    bar = needed - max(float(tie.max()) - needed, 0) * 1.5
-    passage_bar = max(bar, _LOWEST_PASSAGE_BAR)
-    memory_bar = _LOWEST_MEMORY_BAR if reading.is_personal else max(bar, _LOWEST_MEMORY_BAR)
+class Related(NamedTuple):
+    rows: Mask
+    tokens: float
+    """How many tokens of their passages are worth sending."""
+
+
+def relate(view: View, reading: Reading, cosine: Scores, coverage: Scores, length: Scores) -> Related:
+    """Judges by meaning and shared words, so that a message in any language has the same bar to clear."""
+    tie = np.maximum(cosine + _KEYWORDS_IN_TIE * coverage**2 - _LENGTH_IN_TIE * length, 0) * view.live
+    closest = max(float(tie.max()), _CLEAR_TIE if reading.subjects else 0)
+    # A message about the user's own affairs needs less of a likeness, and one about the world needs more.
+    leaning = 0 if reading.subjects else np.clip(reading.about_user * _ABOUT_USER_IN_TIE, *_LEANINGS)
+    # The more rows there are, the likelier that one is a little like the query by chance. So one must be
+    # clearly like it, and the clearer that is, the less the others need and the more of them are sent.
+    needed = _BAR_FOR_ONE_ROW + _RISE_WITH_ROWS * math.log(np.count_nonzero(view.live & (length == 0)) + 1)
+    margin = closest + float(leaning) - needed
+    bar, clarity = needed - margin * _FALL if margin >= 0 else math.inf, margin / (_STRONG_TIE - needed)
 
     of_message = view.best_of_message(tie)
-    memories = (tie >= memory_bar) | cues.asks_for_everything(reading.words)
     # A message may be about several things and a memory only one, so its message's tie counts for less.
-    memories[view.source_row[of_message[view.source_message] >= memory_bar + 0.05]] = True
-    if reading.topics:
-        memories |= (rows["topics"] & reading.topics) != 0
-
-    clears = of_message >= passage_bar
-    clears[view.source_message[tie[view.source_row] >= passage_bar]] = True
+    memories = np.maximum(tie, of_message[view.origin] - 0.05) >= max(bar, _LOWEST_MEMORY_BAR)
+    memories |= ((view.index.rows.rows["topics"] & reading.topics) != 0) | reading.asks_for_everything
+    clears = of_message >= max(bar, _LOWEST_PASSAGE_BAR)
     for _ in range(2):  # What was said up to two messages away comes with it.
         clears |= clears[view.before] | clears[view.after]
-    passages = (clears[view.item] | told_then) & ~rows["is_small_talk"]
-    related: Mask = (view.passages & passages) | (view.memories & (memories | told_then))
-    return related
+    passages, memories = view.passages & clears[view.item], view.memories & memories
+    if reading.periods or (clarity >= 1 and closest >= _CLEAR_TIE):
+        return Related(passages | memories, math.inf)
+    passages &= (length == 0) | (tie >= needed)  # Long ones cost too much to send on the off chance.
+    return Related(passages | memories, _FEWEST_TOKENS + min(max(clarity, 0), 1) * _TOKENS_SHORT_OF_CLEAR)

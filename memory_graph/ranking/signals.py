@@ -4,30 +4,36 @@ Every row gets a rough score from its meaning, keywords, speaker and date. Those
 go on a shortlist and get the rest, so that a long history costs little more than reading its vectors.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
 
-from memory_graph.ranking.index import NOBODY, RecallIndex
+from memory_graph.model.vectors import Vectors
+from memory_graph.ranking.index import NOBODY
 from memory_graph.ranking.keywords import Keywords, match_keywords
 from memory_graph.ranking.meaning import compare_meaning
-from memory_graph.ranking.named import named_date, named_speaker
-from memory_graph.ranking.query import Query, Reading, read_query
-from memory_graph.ranking.relatedness import related_rows
+from memory_graph.ranking.query import Query, Reading, read_query, unit
+from memory_graph.ranking.relatedness import relate
 from memory_graph.ranking.second_hop import second_hop
-from memory_graph.ranking.sequels import sequels
-from memory_graph.ranking.tables import Mask, Numbers, Scores, best_by, nth_best, sum_by
-from memory_graph.ranking.view import Shortlist, View
+from memory_graph.ranking.tables import Mask, Numbers, Scores, best_by, nth_best
+from memory_graph.ranking.view import View
 from memory_graph.text import cues
+from memory_graph.text.calendar import Days
 
 Signals = dict[str, Scores | Mask]
 
-_SHORTLISTED_PASSAGES = 200
+_SHORTLISTED_PASSAGES = 160
+_PASSAGES_OF_AN_ANSWER = 2
 _KEYWORDS_IN_MATCH = 0.3
-_TOPIC_IN_MATCH = 0.15
-_GOOD_MATCH = 0.35
-_USUAL_TERMS = 10  # In a passage. A memory is short by design, which is nothing against it.
+_SHORT_MESSAGE = 400  # Characters.
+_WEAKER_PASSAGE = 4
+_THIRD_PERSON = 0.06  # What a memory would have for `personal` if it said "I".
+_SHARED_TOPIC = 0.2
+_USUAL_TERMS = 6  # In a passage. A memory is short by design, which is nothing against it.
+_DAYS_TO_TELL = 7  # People tell of a thing for about a week after it happens.
+_DAYS_TO_FADE = 20
 _HALF_LIFE_SECONDS = 90 * 86_400
 
 
@@ -35,129 +41,153 @@ _HALF_LIFE_SECONDS = 90 * 86_400
 class Measured:
     """No array is a view of the index, so a ranking can keep them."""
 
+    similarity: Scores
+    """For every row."""
     shortlist: Numbers
     signals: Signals
-    """With a value for each row of the shortlist."""
-    others: Mask
-    similarity: Scores
-    """These two have a value for every row: whether it is a candidate off the shortlist, and its one signal."""
-    names_someone: bool = False
+    vectors: Vectors
+    """Less what the whole history has in common. These two have a value for each row of the shortlist."""
+    tokens: float = 0
+    """How many tokens of its passages are worth sending."""
 
 
-def measure(index: RecallIndex, query: Query, without_session: str | None) -> Measured:
-    view, nothing = View.of(index, without_session), np.zeros(0, np.intp)
+def measure(view: View, query: Query) -> Measured:
+    nothing = np.zeros(0, np.intp), Signals(), query.vectors[:0]
     if not view.live.any() or not len(query.vectors):
-        return Measured(nothing, {}, np.zeros_like(view.live), np.zeros(len(view.live)))
-    reading = read_query(query, view.speakers())
+        return Measured(np.zeros(len(view.live)), *nothing)
+    index, reading = view.index, read_query(query, view.speakers())
     meaning = compare_meaning(view, reading)
     if reading.is_small_talk:
-        return Measured(nothing, {}, view.live, meaning.similarity)
+        return Measured(meaning.similarity, *nothing)
 
     keywords = match_keywords(view, reading.terms)
     match = meaning.similarity + _KEYWORDS_IN_MATCH * keywords.coverage
-    of_message, nearby = view.best_of_message(match), view.said_in(keywords.nearby)
-    speaker, (date, told_then) = named_speaker(view, reading), named_date(view, reading.periods)
-    promise = 5 * match + nearby + speaker + 2.5 * date
-    related = related_rows(view, reading, meaning, keywords, told_then)
+    of_message = view.best_of_message(match)
+    speaker, length = _speaker(view, reading), _long_message(view, reading)
+    date = _date(view, reading.periods)
+    promise = 5 * match + (speaker + keywords.nearby - length + 2.5 * date)[view.origin]
+    too_long = length[view.item] * (not reading.asks_what_agent_said)
+    related, tokens = relate(view, reading, meaning.cosine, keywords.coverage, too_long)
+    related |= view.live & (date >= 0.5)[view.origin]
     # An answer may have nothing for it but the question before.
-    prospect = (promise + 2 * of_message[view.before[view.item]]) * (related & view.passages)
-    listed = related & (view.memories | (prospect >= nth_best(prospect, _SHORTLISTED_PASSAGES)))
-    short = view.shortlist(listed, of_message)
-    if not len(rows := short.rows):
-        return Measured(nothing, {}, view.live, meaning.similarity)
+    rows, place = _shortlist(view, related, promise + 2 * of_message[view.before][view.origin], match)
+    if not len(rows):
+        return Measured(meaning.similarity, *nothing)
 
-    similarity, coverage, unfound = meaning.similarity[rows], keywords.coverage[rows], 1 - keywords.found
-    hop = second_hop(index, rows, promise[rows], reading.terms, meaning.usual)
+    origin, traits, is_memory = view.origin[rows], index.rows.rows.take(rows), view.memories[rows]
+    vectors = unit(index.vectors.rows[rows] - meaning.usual)
+    # When no few messages in a row have the query's words it is a paraphrase, and meaning counts for more.
+    paraphrased = 1 - float(keywords.nearby.max())
+    told = index.postings.lengths.rows[rows] - index.postings.asked.rows[rows]
+    # Asked what it said, the agent's long answers are as good as any short message.
+    brevity = np.maximum(_brevity(view, origin), reading.asks_what_agent_said)
+    hop = second_hop(index.postings, rows, vectors, promise[rows], reading.terms)
     signals: Signals = {
-        "similarity": similarity,
-        "paraphrase": similarity * unfound,
-        "keywords": np.minimum(coverage * (keywords.worth / 10), 2.5),
-        "keywords_alone": np.maximum(0.6 * coverage - similarity, 0),
-        "phrase": keywords.phrase[rows],
-        "nearby_keywords": nearby[rows],
-        "second_hop": hop.keywords * (0.25 + 0.75 * unfound),
-        "second_hop_meaning": hop.meaning * unfound,
-        "speaker": speaker[rows],
-        **_wording(index, short, reading, unfound),
-        **_conversation(view, short, reading, of_message, keywords),
-        **_same_message(view, short, match, of_message),
-        "crowded_session": _crowding(view, short, promise[rows]),
+        "similarity": meaning.similarity[rows] * (1 + paraphrased),
+        "keywords": np.minimum(keywords.coverage[rows] * (keywords.worth / 10), 2.5),
+        "speaker": speaker[origin],
+        "date": date[origin],
+        "long_message": length[origin] * ~is_memory + _WEAKER_PASSAGE * (place > 0),
+        "statement": np.log1p(np.where(is_memory, _USUAL_TERMS, told)) * (0.1 + paraphrased) * brevity,
+        "personal": _personal(view, reading, rows),
+        "kind_of_answer": (traits["details"] & cues.details_asked(reading.words) != 0) * brevity,
+        "second_hop": hop * (0.25 + 0.75 * paraphrased),
+        **_conversation(view, origin, of_message, keywords, 1 - paraphrased),
+        "topic": _SHARED_TOPIC * (traits["topics"] & reading.topics != 0)
+        + (traits["restricts"] & reading.topics != 0),
+        "trust": _trust(view, rows, query.now) * is_memory,
     }
-    if reading.periods:
-        signals |= {"date": date[rows], "event_then": told_then[rows] & short.traits["tells_time"]}
-    if short.memories.any():
-        signals |= _memory(index, short, reading, match[rows], query.now)
-    if not reading.subjects:
-        signals |= sequels(view, short, promise[rows], meaning.usual, unfound, reading.is_follow_up)
-        signals["errand_then"] = date[rows] * signals["opens_session"]
-    return Measured(rows, signals, view.live & ~listed, meaning.similarity, bool(reading.subjects))
+    return Measured(meaning.similarity, rows, signals, vectors, tokens)
 
 
-def _wording(index: RecallIndex, short: Shortlist, reading: Reading, unfound: float) -> Signals:
-    traits, terms = short.traits, index.postings.lengths.rows[short.rows]
-    signals: Signals = {
-        "length": np.log1p(np.where(short.memories, _USUAL_TERMS, terms)) * unfound,
-        "is_question": index.postings.asked.rows[short.rows] / (terms + 1),
-        "specific": (traits["has_number"] * 0.5 + traits["has_name"] * 0.5) * short.passages,
-        "news": np.log1p(index.tallies().new_terms[short.origin]),
-        "change": traits["tells_change"],
-    }
-    kinds = {"tells_time": cues.asks_when, "has_name": cues.asks_for_name, "has_number": cues.asks_for_number}
-    if asked := [traits[kind] for kind, asks in kinds.items() if asks(reading.words)]:
-        signals["kind_of_answer"] = np.logical_or.reduce(asked)
-    return signals
+def _shortlist(view: View, related: Mask, prospect: Scores, match: Scores) -> tuple[Numbers, Numbers]:
+    """Every related memory and the likeliest passages, each with how many of its message's match better."""
+    passages = related & view.passages & ~view.index.rows.rows["is_small_talk"]
+    passages &= prospect >= nth_best(prospect[passages], _SHORTLISTED_PASSAGES)
+    [rows] = (passages | (related & view.memories)).nonzero()
+    item = view.item[rows]  # In runs, since a message's rows are side by side.
+    order, place = np.lexsort((-match[rows], item)), np.zeros(len(rows), np.intp)
+    place[order] = np.arange(len(rows)) - item[order].searchsorted(item[order])
+    kept = view.index.items.rows["by_user"][item] | (place < _PASSAGES_OF_AN_ANSWER)
+    return rows[kept], place[kept]
+
+
+def _speaker(view: View, reading: Reading) -> Scores:
+    """For each item, whether the query is about its speaker. A memory that nobody said is about the user."""
+    items = view.index.items.rows
+    unsaid = view.session == NOBODY
+    if reading.subjects:
+        # Of two people named, the question is more often about the first.
+        spoke = items["speaker"] == view.index.speakers[reading.subjects[0]]
+        named: Mask = spoke | (unsaid & (spoke & items["by_user"]).any())
+        return np.where(named, 1 / len(reading.subjects[:2]), 0)
+    if reading.asks_what_agent_said:
+        return np.where(items["by_user"] | unsaid, 0.2, 0.7)
+    # Between people with names, a query that uses none may be about either.
+    both_named = items["speaker"][view.item[view.passages]].all() and view.passages.any()
+    return np.where(items["by_user"] | unsaid, 0.2 if both_named else 0.7, 0)
+
+
+def _long_message(view: View, reading: Reading) -> Scores:
+    """For each item. Among many passages one matches by chance, and an assistant's seldom tell of the user."""
+    items = view.index.items.rows
+    excess: Scores = np.log(np.maximum(items["size"] / _SHORT_MESSAGE, 1))
+    return excess * np.where(items["by_user"] | reading.asks_what_agent_said, 0.5, 1.5)
+
+
+def _personal(view: View, reading: Reading, rows: Numbers) -> Scores:
+    """The agent's tastes are nothing to go by, unless it is someone whom the query names."""
+    if reading.personal is None or reading.asks_what_agent_said:
+        return np.zeros(len(rows))
+    counts = view.index.items.rows["by_user"][view.item[rows]] | view.memories[rows] | bool(reading.subjects)
+    personal: Scores = np.vecdot(view.index.vectors.rows[rows], reading.personal) * counts
+    return personal + _THIRD_PERSON * view.memories[rows]
+
+
+def _brevity(view: View, items: Numbers) -> Scores:
+    """Near 1 for a short message, and near 0 for one that is long enough to be about anything."""
+    brevity: Scores = 1 / (1 + (view.index.items.rows["size"][items] / _SHORT_MESSAGE) ** 4)
+    return brevity
+
+
+def _date(view: View, periods: Sequence[Days]) -> Scores:
+    """For each item: 1 if it was said on those days, 0.6 in the week after, and less with distance."""
+    if not periods:
+        return np.zeros(len(view.before))
+    # Messages come in runs of one day, and "in June" names ten periods, so each run is looked at once.
+    day = view.index.items.rows["day"]
+    starts_run = np.append(True, day[1:] != day[:-1])
+    days, run = day[starts_run], starts_run.cumsum() - 1
+    first, last = np.array([(start.toordinal(), end.toordinal()) for start, end in periods]).T[:, :, None]
+    gap = np.maximum(np.maximum(first - days, days - last), 0).min(axis=0)
+    just_after = ((days > last) & (days <= last + _DAYS_TO_TELL)).any(axis=0)
+    # Rounded, so that a distant day adds nothing and is not listed among the signals.
+    fading = np.where(just_after, 0.6, 0.4 * np.exp(-gap / _DAYS_TO_FADE).round(2))
+    closeness: Scores = np.where(gap == 0, 1, fading)[run]
+    return closeness
 
 
 def _conversation(
-    view: View, short: Shortlist, reading: Reading, of_message: Scores, keywords: Keywords
+    view: View, origin: Numbers, of_message: Scores, keywords: Keywords, found: float
 ) -> Signals:
-    """What the messages around a row say for it. A memory takes the place of the message it came from."""
-    before, after, two_before, two_after = view.around(short.origin)
-    session, previous = view.session[short.origin], of_message[before]
-    earlier = of_message[two_before] + 0.6 * of_message[view.before[view.before[two_before]]]
-    # The items of a list are mentioned in passing, in talk that is about something else.
-    is_list = cues.asks_for_list(reading.words)
+    """What the messages around a row say for it. A memory that nobody said does as well as the best could."""
+    around = np.array(view.around(origin))
+    matches = of_message[around] * _brevity(view, around)
+    of_session = best_by(view.session, of_message, len(keywords.session)) + 0.6 * found * keywords.session
+    nearby = matches.max(axis=0) + keywords.nearby[origin]
+    conversation = of_session[view.session[origin]] + 0.6 * nearby
+    unsaid = view.session[origin] == NOBODY
+    conversation = np.where(unsaid, 2 * of_message[origin] + 1.2 * keywords.nearby[origin], conversation)
     return {
-        "message_before": previous,
-        "question_before": previous * view.index.items.rows["asks"][before] + 0.6 * keywords.asked[before],
-        "earlier_messages": earlier * 0.4 if is_list else earlier,
-        "message_after": of_message[after] + of_message[two_after],
-        "session_best": best_by(view.session, of_message, len(keywords.session))[session],
-        "session_keywords": keywords.session[session] * (0 if is_list else keywords.found),
-        "opens_session": ((before == NOBODY) * 0.5 + (two_before == NOBODY) * 0.5) * (session != NOBODY),
+        "question_before": matches[0] * view.index.items.rows["asks"][around[0]],
+        # Where the query's words are not found, the best matches are less sure, and so is what is around them.
+        "conversation": conversation * (1 + found) / 2,
     }
 
 
-def _same_message(view: View, short: Shortlist, match: Scores, of_message: Scores) -> Signals:
-    """How a row compares with the other passages of its message, and with the memories drawn from it."""
-    behind = np.maximum(of_message[short.origin] - match[short.rows], 0)
-    of_memories = best_by(view.source_message, match[view.source_row], len(of_message))
-    return {
-        "weaker_passage": behind * short.passages,
-        "source_match": behind * short.memories,
-        "source_of_memory": np.maximum(of_memories[short.item] - of_message[short.item], 0),
-    }
-
-
-def _crowding(view: View, short: Shortlist, promise: Scores) -> Scores:
-    """The chance that what is wanted is another message of the row's session."""
-    chance = np.exp(promise - promise.max()) * short.passages
-    chance /= max(chance.sum(), 1e-9)
-    session = view.session[short.origin]
-    return sum_by(session, chance, 0)[session] - sum_by(short.origin, chance, 0)[short.origin]
-
-
-def _memory(index: RecallIndex, short: Shortlist, reading: Reading, match: Scores, now: datetime) -> Signals:
-    items = index.items.rows.take(short.item)
-    shared = (short.traits["topics"] & reading.topics) != 0
-    fit = (match + _TOPIC_IN_MATCH * shared) * short.memories
-    age = np.maximum(now.timestamp() - items["seen"], 0)
-    return {
-        "memory_match": match * short.unsaid(),
-        "best_memory": np.exp((fit - max(float(fit.max()), _GOOD_MATCH)) / 0.1) * short.memories,
-        "topic": shared,
-        "restriction": (short.traits["restricts"] & reading.topics) != 0,
-        "builder": items["by_builder"],
-        "confirmed": items["confirmed"],
-        "recency": np.exp2(age / -_HALF_LIFE_SECONDS) * short.memories,
-    }
+def _trust(view: View, rows: Numbers, now: datetime) -> Scores:
+    """A builder counts for more than the other two together, and so wins among equals whatever its age."""
+    items = view.index.items.rows.take(view.item[rows])
+    recency = np.exp2(np.maximum(now.timestamp() - items["seen"], 0) / -_HALF_LIFE_SECONDS)
+    trust: Scores = items["by_builder"] + 0.2 * items["confirmed"] + 0.2 * recency
+    return trust

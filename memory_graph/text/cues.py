@@ -49,14 +49,6 @@ _QUESTION_WORDS = _word_set("what which when where who why cual cuales cuando do
 _NUMBER_WORDS = _word_set("""
     two three four five six seven eight nine ten twice dos tres cuatro cinco seis siete ocho nueve diez
 """)
-_FIRST_PERSON = _word_set("""
-    i my mine me we our ours us yo mi mis mio mia me nos nuestro nuestra nuestros nuestras conmigo soy estoy
-    tengo tenia tuve puedo debo deberia quiero necesito hago hice dije pedi voy fui vivo uso llevo tomo suelo
-""")
-_SECOND_PERSON = _word_set("you your tu tus usted dijiste recomendaste prometiste")
-_CHANGE_WORDS = _word_set("""
-    now anymore longer instead changed switched switching moved upgraded ahora ya cambiado cambie mudado mude
-""")
 _LONGEST_FOLLOW_UP = 8
 _QUESTION_MARKS = ("?", "？")
 
@@ -72,13 +64,11 @@ _ASKS_NAME = re.compile(
     r"|donde|quien|nombres?|llama|ciudad|pais|libros?|peliculas?|juegos?)\b"
 )
 _ASKS_NUMBER = re.compile(r"\b(how (many|much|long|old|often)|number|cuant[oa]s?|numero)\b")
-_ASKS_FOR_LIST = re.compile(
-    r"\b(what|which|que|cuales) (\w+ ){0,3}?(?!does|tienes)\w{3,}[^s]s\b|^(\w+ ){1,4}(has|have|ha|han|hemos)\b"
-    r"|\b(both|in common|how many times|ambos|en comun|cuantas veces)\b"
+_ASKS_WHAT_AGENT_SAID = re.compile(
+    r"\b((did|didn t|had) you|you (ve |have |had )?(said|told|gave|wrote|sent|\w{3,}[^e]ed)"
+    r"|your (\w+ )?(advice|answer|recommendation|suggestion)s?|(tus?|sus?) (consejo|recomendacion|sugerencia)\w*"
+    r"|(?!exist|consist|insist|resist|asist|contrast)\w{3,}[ai]ste|diste|me (dijo|dijeron|recomendaron))\b"
 )
-# These say "me" and "I" and are about nobody.
-_IMPERSONAL = re.compile(r"\b((tell|write|show|give|teach|help) me (an?|how|why)|how (do|can|to) i)\b")
-_LOOKS_BACK = re.compile(r"\b(did you|you (said|told)|remember|remind|again|dijiste|recuerdas|acuerdas)\b")
 _ASKS_FOR_EVERYTHING = re.compile(
     r"\b((know|remember|learned|learnt) about me|(sabes?|recuerdas?) (de|sobre) mi|who am i|quien soy)"
     r"( so far| hasta ahora)?$"
@@ -106,6 +96,10 @@ def plain_words(text: str) -> list[str]:
     return _IDIOM.sub(lambda idiom: _IDIOMS[idiom[0]], " ".join(words(text))).split()
 
 
+def asks(text: str) -> bool:
+    return "?" in text or "？" in text
+
+
 def is_question(text: str) -> bool:
     return text.rstrip().endswith(_QUESTION_MARKS)
 
@@ -116,44 +110,23 @@ def tells_time(said: Iterable[str]) -> bool:
 
 def statements_and_questions(text: str) -> tuple[str, str]:
     """What a text tells, and what it asks."""
-    if "?" not in text and "？" not in text:
+    if not asks(text):
         return text, ""
     sentences = _SENTENCE_END.split(text)
     told = " ".join(each for each in sentences if not is_question(each))
     return told, " ".join(each for each in sentences if is_question(each))
 
 
-def marks(text: str, said: Sequence[str]) -> tuple[bool, bool, bool, bool, bool]:
-    """Whether it is small talk, and whether it has a time, a name, a number and word of a change."""
-    return (
-        is_small_talk(said),
-        tells_time(said),
-        _NAME.search(text) is not None,
-        not _NUMBER_WORDS.isdisjoint(said) or _DIGIT.search(text) is not None,
-        not _CHANGE_WORDS.isdisjoint(said),
-    )
+def details_in(text: str, said: Sequence[str]) -> int:
+    """Whether the text has a time, a name and a number, one bit each."""
+    has_number = not _NUMBER_WORDS.isdisjoint(said) or _DIGIT.search(text) is not None
+    return tells_time(said) | (_NAME.search(text) is not None) << 1 | has_number << 2
 
 
-def asks_when(said: Sequence[str]) -> bool:
-    return _ASKS_WHEN.search(" ".join(said)) is not None
-
-
-def asks_for_name(said: Sequence[str]) -> bool:
-    return _ASKS_NAME.search(" ".join(said)) is not None
-
-
-def asks_for_number(said: Sequence[str]) -> bool:
-    return _ASKS_NUMBER.search(" ".join(said)) is not None
-
-
-def asks_for_list(said: Sequence[str]) -> bool:
-    return _ASKS_FOR_LIST.search(" ".join(said)) is not None
-
-
-def is_personal(said: Sequence[str]) -> bool:
-    """Whether the words are about their speaker or an earlier talk, as opposed to the world at large."""
-    text = _IMPERSONAL.sub("", " ".join(said))
-    return not _FIRST_PERSON.isdisjoint(text.split()) or _LOOKS_BACK.search(text) is not None
+def details_asked(said: Sequence[str]) -> int:
+    """Whether the words ask for a time, a name and a number, in the bits of `details_in`."""
+    kinds = _ASKS_WHEN, _ASKS_NAME, _ASKS_NUMBER
+    return sum(1 << bit for bit, kind in enumerate(kinds) if kind.search(" ".join(said)))
 
 
 def asks_for_everything(said: Sequence[str]) -> bool:
@@ -161,8 +134,9 @@ def asks_for_everything(said: Sequence[str]) -> bool:
     return _ASKS_FOR_EVERYTHING.search(" ".join(said)) is not None
 
 
-def speaks_of_listener(said: Sequence[str]) -> bool:
-    return not _SECOND_PERSON.isdisjoint(said)
+def asks_what_agent_said(said: Sequence[str]) -> bool:
+    """Whether the words are about something that their listener did, as "what did you suggest?" is."""
+    return _ASKS_WHAT_AGENT_SAID.search(" ".join(said)) is not None
 
 
 def is_small_talk(said: Sequence[str]) -> bool:

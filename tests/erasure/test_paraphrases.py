@@ -65,7 +65,7 @@ def test_a_follow_up_does_not_lean_on_a_listed_message(user):
 
     async def context(services):
         before = (await services.working_sets.current(user.id)).turn(session.id, 1)
-        return query_for("And those?", np.zeros((1, 384)), services.now(), before).context_text
+        return query_for("And those?", np.zeros((1, 384)), services.now(), "english", before).context_text
 
     assert user.api.server.call(context) == "Let me see."
 

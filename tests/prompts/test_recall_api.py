@@ -163,3 +163,13 @@ def test_recall_for_a_user_whose_memory_is_at_hand_takes_one_round_trip(user, ro
     trips, hits = round_trips_of(user.recall, "Where do I live?")
 
     assert (trips, hits[0]) == (1, "Lives in Quito.")
+
+
+@pytest.mark.parametrize(("room", "sent"), [(200, 2), (20, 0)])
+def test_a_short_answer_is_sent_with_its_question_or_not_at_all(serve, room, sent):
+    user = serve(recall_tokens=room, summary_tokens=0, core_tokens=0).agent().user()
+    asked = "Before the parcel leaves our warehouse tomorrow, may we share your address with the courier?"
+    user.imported({"role": "ASSISTANT", "text": asked}, {"role": "USER", "text": "No."})
+    turn = user.ask("Can the courier have my address?")
+
+    assert injected(turn, "RECALLED", "Message") == [asked, "No."][:sent]

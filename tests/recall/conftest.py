@@ -20,8 +20,9 @@ NOW = datetime(2025, 6, 18, 12, tzinfo=UTC)
 class History:
     """One user's index, filled through a real model."""
 
-    def __init__(self, embed):
+    def __init__(self, embed, model):
         self.embed = embed
+        self.model = model
         self.index = RecallIndex()
         self._positions = count()
 
@@ -43,7 +44,7 @@ class History:
 
     def query(self, text, after=None):
         vectors = self.embed([text[start:end] for start, end in split_passages(text)])
-        return Query(text, vectors, NOW, self.embed([after]) if after else None, after or "")
+        return Query(text, vectors, NOW, self.model, self.embed([after]) if after else None, after or "")
 
     def hits(self, text, after=None, without_session=None):
         return list(rank(self.index, self.query(text, after), without_session))
@@ -67,7 +68,7 @@ def vector_of(local_embedder):
 @pytest.fixture
 def new_history(vector_of):
     def make(model="english"):
-        return History(lambda texts: np.array([vector_of(model, text) for text in texts]))
+        return History(lambda texts: np.array([vector_of(model, text) for text in texts]), model)
 
     return make
 

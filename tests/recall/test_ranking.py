@@ -116,6 +116,7 @@ def test_asking_what_is_known_recalls_every_fact(history, text):
 )
 def test_keyword_alone_clears_the_cut_off(history, kind, text, query):
     # Every stored vector is at right angles to the query's, so meaning is no help.
+    history.model = "other"
     history.embed = lambda texts: np.float32([[t == query, t != query] for t in texts])
     getattr(fill(history), kind)("wanted", text)
     assert history.recalled(query) == ["wanted"]
@@ -141,11 +142,7 @@ def test_fact_is_a_key_to_its_source_message(history):
     history.message("same words", "Can't touch them, my throat closes up.")
     history.fact("allergy", "Is allergic to peanuts.", sources=("source",))
     hits = history.hits("peanut allergy")
-    assert [(hit.item_id, "source_of_memory" in hit.signals) for hit in hits] == [
-        ("allergy", False),
-        ("source", True),
-        ("same words", False),
-    ]
+    assert [hit.item_id for hit in hits] == ["allergy", "source", "same words"]
 
 
 def test_named_speaker_is_preferred_unless_merely_addressed(history):
@@ -199,14 +196,82 @@ def test_second_hop_follows_a_name_from_the_best_match(history):
     assert hops["same name"] > hops["other name"]
 
 
-def test_first_to_tell_of_something_beats_a_repeat(history):
-    history.message("repeat", "I play the oboe in an orchestra.", days_ago=5)
-    history.message("first", "I play the oboe in an orchestra.", days_ago=50)
-    assert history.recalled("Do I play the oboe?") == ["first", "repeat"]
-    history.message("earlier still", "I play the oboe in an orchestra.", days_ago=90)
-    assert history.recalled("Do I play the oboe?")[0] == "earlier still"
-    history.index.remove("earlier still")
-    assert history.recalled("Do I play the oboe?")[0] == "first"
+@pytest.mark.parametrize(
+    ("older", "newer", "question"),
+    [
+        ("The launch is on March 3.", "We pushed the launch back to April 20.", "When is the launch?"),
+        ("My budget is 200 euros.", "My budget is 250 euros.", "Is my budget 200 euros?"),
+        ("El alquiler cuesta 800 euros.", "Me han subido el alquiler a 950.", "¿Cuánto cuesta el alquiler?"),
+    ],
+)
+def test_newer_value_goes_before_the_older(new_history, older, newer, question):
+    history = fill(new_history("multilingual"))
+    history.message("newer", newer, days_ago=5)
+    history.message("older", older, days_ago=50)
+    hits = history.hits(question)
+    assert [(hit.item_id, hit.needs) for hit in hits[:2]] == [("newer", None), ("older", "newer")]
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer", "question"),
+    [
+        ("May we share your address with the courier?", "No.", "Can the courier have my address?"),
+        ("Dürfen wir Ihre Adresse weitergeben?", "Nein.", "Habe ich erlaubt, meine Adresse weiterzugeben?"),
+        ("Where should we send it?", "To Kirkwall.", "Kirkwall"),
+    ],
+)
+def test_short_answer_travels_with_its_question(new_history, asked, answer, question):
+    history = fill(new_history("multilingual"))
+    history.message("asked", asked, "s", role=Role.ASSISTANT)
+    history.message("answer", answer, "s")
+    assert history.recalled(question)[:2] == ["asked", "answer"]
+    for hit in history.hits(question):
+        assert sum(hit.signals.values()) == pytest.approx(hit.score)
+
+
+@pytest.mark.parametrize(
+    ("question", "first"),
+    [
+        ("Which tent do I have for camping?", "own"),
+        ("Which tent did you recommend for camping?", "advice"),
+        ("¿Qué tienda de campaña me recomendaste?", "advice"),
+    ],
+)
+def test_long_answer_gives_two_passages_and_wins_only_when_asked_about(new_history, question, first):
+    history = fill(new_history("multilingual"))
+    history.message("own", "I have an old canvas tent for camping.")
+    advice = " ".join(f"For camping trip {n}, I recommend the Ridge tent." for n in range(60))
+    history.message("advice", advice, role=Role.ASSISTANT)
+    recalled = history.recalled(question)
+    assert recalled[0] == first
+    assert recalled.count("advice") <= 2
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Wie heißt mein Haustier?", ["dog"]),
+        ("Quelle langue est-ce que j'étudie ?", ["language"]),
+        ("Wer gewann die Schlacht bei Hastings?", []),
+        ("Quelle est la racine carrée de 81 ?", []),
+        ("Danke schön!", []),
+        ("ありがとう", []),
+    ],
+)
+def test_whether_a_message_recalls_does_not_depend_on_its_language(new_history, text, wanted):
+    assert fill(new_history("multilingual")).recalled(text)[:1] == wanted
+
+
+def test_follow_up_and_asking_what_is_known_work_in_a_language_with_no_cue_words(new_history):
+    history = fill(new_history("multilingual"))
+    assert history.recalled("Und der andere?", after="Einer meiner Hunde braucht ein Halsband.")[0] == "dog"
+    assert set(history.recalled("Que sais-tu de moi ?")) >= set(FACTS["en"])
+
+
+def test_question_about_the_world_recalls_nothing_on_a_loose_likeness(new_history):
+    history = fill(new_history("multilingual"))
+    assert history.recalled("Explain why Portugal is a republic.") == []
+    assert history.recalled("What should I visit in Portugal?")[0] == "home"
 
 
 def test_statement_beats_a_question_with_the_same_words(history):
@@ -222,9 +287,9 @@ def test_shared_everyday_verb_does_not_bury_a_paraphrase(history):
 
 
 def test_restriction_counts_only_in_the_topic_that_it_restricts(history):
-    history.fact("allergy", "The user's son is allergic to sesame.")
-    assert "restriction" in history.hits("What should I cook?")[0].signals
-    assert "restriction" not in history.hits("What should I buy my daughter?")[0].signals
+    history.fact("allergy", "The user's daughter is allergic to sesame.")
+    [food], [family] = history.hits("What should I cook?"), history.hits("What should I buy my daughter?")
+    assert food.signals["topic"] > 3 * family.signals["topic"]
 
 
 def test_answer_in_a_long_history_reaches_the_shortlist_through_its_question(history):
@@ -285,7 +350,7 @@ def test_model_of_another_size_whose_cosines_run_high_ranks_alike(history):
         vectors = embed(texts)
         return np.hstack([vectors * 0.5, np.full((len(vectors), 3), 0.5, np.float32)])
 
-    history.embed = other_model
+    history.embed, history.model = other_model, "other"
     fill(history)
     assert {id: history.recalled(text)[0] for id, text in QUESTIONS["en"].items()} == {
         id: id for id in QUESTIONS["en"]
