@@ -45,10 +45,12 @@ def add_exports(app: FastAPI, auth: Authenticator) -> None:
         id: str,
         revision: int | None = None,
         reception: Annotated[list[Reception] | None, Query()] = None,
+        used: bool = False,
     ) -> Response:
         memory = await subject(request, Memory, id)
         [carriers] = await read_carriers(database, [memory.id])
-        table = await affected_users_csv(database, Impact.of(memory.id, carriers, revision, None, reception))
+        impact = Impact.of(memory.id, carriers, revision, None, reception)
+        table = await affected_users_csv(database, impact.used if used else impact)
         return _download(f"{memory.id}-affected.csv", [table], "text/csv")
 
 

@@ -120,7 +120,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             added removed changed unchangedCount instructionsChanged toolsChanged modelChanged tokenChange
         """,
         "ChangedInjection": "before after",
-        "Impact": "revision turnCount sessionCount userCount turns sessions users byRevision",
+        "Impact": "revision turnCount sessionCount userCount turns sessions users byRevision used",
         "AffectedTurn": "revisions through turn",
         "AffectedSession": "revisions through turnCount firstAt lastAt session",
         "AffectedUser": "revisions through turnCount firstAt lastAt user",

@@ -3,7 +3,9 @@ WITH COLLECT {
   UNWIND $carriers AS carrier
   MATCH (:Item {id: carrier[0]})-[edge:INJECTED_IN]->(turn) WHERE coalesce(edge.revision = carrier[1], true)
     AND (carrier[3] IS NULL OR carrier[3] IN [edge.part_id] + coalesce(edge.other_part_ids, []))
-  WITH turn, min(carrier[4]) AS distance, collect(carrier) AS carriers WHERE distance IN $distances
+  WITH turn, min(carrier[4]) AS distance, collect(carrier) AS carriers
+  WHERE distance IN $distances AND (NOT $only_used OR any(each IN carriers WHERE each[4] <= $says_within
+    AND EXISTS { (turn)<-[:USED_IN {item_id: each[0], relation: 'DRAWS_ON'}]-() }))
   MATCH (session:Session)-[:HAS_TURN]->(turn) WHERE session.mode IN $modes
   UNWIND [each IN carriers WHERE each[4] IN $distances] AS carrier
   WITH carrier, turn, CASE $by WHEN 'turn' THEN turn.id WHEN 'session' THEN session.id ELSE session.user_id END AS id

@@ -75,6 +75,15 @@ class Impact:
         "user", Connection[AffectedUser], "The users. GET /memories/{id}/affected.csv exports them."
     )
 
+    @strawberry.field(
+        graphql_type="Impact",
+        description="The same for only those turns whose reply drew on it, or on a text that says it. "
+        "It is an estimate.",
+    )
+    @staticmethod
+    def used(impact: Parent[records.Impact]) -> records.Impact:
+        return impact.used
+
     @strawberry.field(graphql_type=list["Impact"], description="The same for each revision, oldest first.")
     @staticmethod
     def by_revision(impact: Parent[records.Impact]) -> list[records.Impact]:

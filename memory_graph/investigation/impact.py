@@ -55,6 +55,8 @@ class Impact:
     carriers: tuple[Carrier, ...]
     receptions: tuple[Reception, ...]
     """A turn counts if the most direct way in which the memory reached it is one of these."""
+    only_used: bool = False
+    """Whether its reply must also have drawn on a carrier that says the memory."""
 
     @classmethod
     def of(
@@ -80,8 +82,14 @@ class Impact:
         return {
             "carriers": tuple((*each[:-1], each.reception.distance) for each in self.carriers),
             "modes": self.modes,
+            "only_used": self.only_used,
+            "says_within": Reception.INSIDE.distance,
             "distances": tuple(each.distance for each in self.receptions),
         }
+
+    @property
+    def used(self) -> "Impact":
+        return replace(self, only_used=True)
 
     def of_revision(self, revision: int) -> "Impact":
         carriers = tuple(each for each in self.carriers if each.revision == revision)

@@ -64,3 +64,22 @@ def test_prov_has_a_use_as_an_influence_on_the_reply(api, story):
         influences = related(document, ProvInfluence, "prov:influencer", "prov:influencee", "rastro:quote")
         assert (f"rastro:{fact_id}-r1", f"rastro:{reply['id']}", WORDS) in influences
         assert dangling(document) == set()
+
+
+def test_impact_tells_who_was_sent_a_memory_from_whose_replies_used_it(api, agent):
+    policy = agent.add_fact("Repairs carry a warranty of ninety days.")
+    replies = {
+        "ana": "Repairs carry a ninety days warranty.",
+        "ben": "Let me ask the workshop.",
+        "cleo": "Repairs carry a warranty of ten days.",
+    }
+    for name, reply in replies.items():
+        agent.user(name).say("What if it breaks again?", reply)
+    counts = "turnCount userCount users { nodes { user { externalId } } }"
+
+    sent = api.node(policy["id"], f"impact {{ userCount used {{ {counts} }} }}")["impact"]
+    table = api.http.get(f"/memories/{policy['id']}/affected.csv?used=true").text
+
+    only_ana = {"turnCount": 1, "userCount": 1, "users": {"nodes": [{"user": {"externalId": "ana"}}]}}
+    assert sent == {"userCount": 3, "used": only_ana}
+    assert [name for name in replies if f'"{name}"' in table] == ["ana"]
