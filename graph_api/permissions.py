@@ -68,7 +68,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "PinnedFacts": "pinnedFactIds",
         "CompactionPreview": "preview",
         "TokenShare": "part tokens",
-        "Claim": "kind text outcome reason extractor createdAt turn source fact commitment",
+        "Claim": "kind text outcome reason score extractor createdAt turn source fact commitment",
         "Source": "start end quote message turn role tool",
         "ClaimPayload": "claim",
         "UserPayload": "user",
@@ -79,14 +79,14 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Mutation": """
             agentUpdate agentReextract agentFindUses harvestRun jobRerun jobRerunAll sessionDelete sessionReprocess
             factAdd factEdit factUpdate factDelete factRestore factReinstate factErase trajectoryEdit
-            commitmentUpdate commitmentDelete commitmentRestore commitmentErase userErase
+            commitmentUpdate commitmentDelete commitmentRestore commitmentErase userErase doubtDismiss doubtRestore
             turnReplay turnAttribute noteAdd noteDelete reviewRelease reviewKeep reviewDismiss claimAccept claimDismiss
         """,
         "Subscription": "memoryChanged jobsChanged turnsChanged",
         "Agent": """
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
             revision trustedTools findsUses
-            erasures knowledge users digest reviews notes jobs jobTotals reextractionEstimate turnCount chatModel
+            erasures knowledge users digest reviews doubts notes jobs jobTotals reextractionEstimate turnCount chatModel
             deliveries search usage costliestUsers memoryHealth unfinishedErasure
         """,
         "User": """
@@ -141,6 +141,10 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             mostInjected neverInjected onlyInside neverSent mostCorrected overdueCommitments rejectedExtractions
             tokensByDay
         """,
+        "Doubt": "memory score useCount reasons",
+        "DoubtReason": "kind evidence",
+        "DoubtEvidence": "turn use correctedIn conflictsWith claim",
+        "DoubtPayload": "memory",
         "CountedMemory": "memory times",
         "RejectionCount": "reason times",
         "TokenDay": "day promptCount tokenShares",

@@ -19,6 +19,7 @@ _WORK = {
     "Session.verify": 100,
     "Manifest.messages": 5,
     "Note.trainingExample": 5,
+    "Agent.doubts": 10_000,
     "Mutation.factPropose": 20_000,
     "Query.erasurePreview": 100_000,
     "Mutation.turnAttribute": 1_000_000,

@@ -18,6 +18,7 @@ from graph_api.prefetching import start_embedding
 from graph_api.request_errors import RequestError
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
 from graph_api.resolvers.claims import ClaimMutations
+from graph_api.resolvers.doubts import DoubtMutations
 from graph_api.resolvers.erasure import ErasureMutations, ErasureQueries
 from graph_api.resolvers.jobs import JobMutations, JobSubscriptions
 from graph_api.resolvers.keys import KeyMutations, KeyQueries
@@ -52,6 +53,7 @@ class Mutation(
     ReplayMutations,
     JobMutations,
     ClaimMutations,
+    DoubtMutations,
     ReviewMutations,
     NoteMutations,
     MemoryMutations,

@@ -8,6 +8,7 @@ from graph_api.context import Info
 from graph_api.schema.activity import count_field
 from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
+from graph_api.schema.doubts import doubts_field
 from graph_api.schema.erasure import Erasure, erasure_field, unfinished_erasure_field
 from graph_api.schema.fields import loaded_field, page_field
 from graph_api.schema.jobs import Job, JobTotals, ReextractionEstimate
@@ -57,6 +58,7 @@ class Agent(Node):
     usage: object = usage_report_field()
     costliest_users: object = costliest_users_field()
     search: object = search_field()
+    doubts: object = doubts_field()
     knowledge: object = facts_field("The agent's own durable facts, oldest first.")
 
     @strawberry.field(graphql_type=UserType | None, description="A user, by the caller's own id.")

@@ -28,6 +28,9 @@ class Claim(Node):
     text: str = described("What was claimed, or `[hidden]` if that may not be remembered.")
     outcome: ClaimOutcome = described("What became of it.")
     reason: str | None = described("Why, in a sentence.")
+    score: float | None = described(
+        "From 0 to 1, how firmly its quote bears it out. Null unless the check kept it."
+    )
     extractor: str = described("The model that made it, `rules`, or `caller`.")
     created_at: datetime = described("When it was first made.")
     turn = node_field(TurnType, "turn_id", "The turn that it was made of.")

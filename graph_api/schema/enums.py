@@ -34,6 +34,11 @@ _DESCRIPTIONS = {
         "FAILED has kept its message, and can be retried."
     ),
     vocabulary.Rating: "A thumbs up or down on a reply.",
+    vocabulary.DoubtKind: (
+        "Why a memory is doubted. A reply that drew on it was RATED_DOWN, NOTED by a builder, or CORRECTED by the "
+        "user's next message. GONE_AGAINST: two replies or more said otherwise, and drew no complaint. CONFLICT: an "
+        "open review sets it against another fact. WEAK_CLAIM: its quotes barely bear it out."
+    ),
     vocabulary.Caller: "Who called the model. Only with RASTRO did Rastro see the call itself.",
     vocabulary.Omission: (
         "Why an item was left out. WITHHELD: it repeats something that was taken back. REPEATED: it says only what "

@@ -21,9 +21,10 @@ Framing = Callable[[Words, str], Pair]
 class Verdict(NamedTuple):
     outcome: ClaimOutcome
     reason: str
+    score: float | None = None
+    """For a kept claim, the probability that its words entail it."""
 
 
-_KEPT = Verdict(ClaimOutcome.KEPT, "Its quote bears it out.")
 _UNSURE = Verdict(ClaimOutcome.HELD, "Its quote may not say this.")
 _DENIED = Verdict(ClaimOutcome.REJECTED, "Its quote says otherwise.")
 
@@ -57,11 +58,11 @@ async def check_claim(
             and (await judge(words.said, evidence.afterthought))[0].contradicts >= _TAKEN_BACK
         ):
             return Verdict(ClaimOutcome.HELD, "The words after its quote may take it back.")
-        return _KEPT
-    if background and (await judge(background, words.said))[0].entails >= BORNE_OUT:
+        return _verdict(judgement)
+    if background and (in_context := (await judge(background, words.said))[0]).entails >= BORNE_OUT:
         if (await judge(background))[0].entails >= BORNE_OUT:
             return Verdict(ClaimOutcome.HELD, "It rests on earlier words, and not on its quote.")
-        return _KEPT
+        return _verdict(in_context)
     if unsaid and judgement.contradicts < DENIED:
         return Verdict(ClaimOutcome.HELD, f"Its quote does not give {' or '.join(unsaid)}.")
     return _verdict(judgement)
@@ -70,7 +71,8 @@ async def check_claim(
 async def check_promise(model: Entailment, commitment: str, evidence: Evidence) -> Verdict:
     """A commitment's text need not say that it is one, so its quote must also read as some promise."""
     verdict = await check_claim(model, commitment, evidence, of_a_promise)
-    if verdict == _KEPT and (await model.judge_one(*of_any_promise(evidence.words))).entails < _SOME_PROMISE:
+    kept = verdict.outcome == ClaimOutcome.KEPT
+    if kept and (await model.judge_one(*of_any_promise(evidence.words))).entails < _SOME_PROMISE:
         return Verdict(ClaimOutcome.HELD, "Its quote may be no promise.")
     return verdict
 
@@ -81,5 +83,5 @@ async def check_closing(model: Entailment, commitment: str, state: CommitmentSta
 
 def _verdict(judgement: Judgement) -> Verdict:
     if judgement.entails >= BORNE_OUT:
-        return _KEPT
+        return Verdict(ClaimOutcome.KEPT, "Its quote bears it out.", round(judgement.entails, 3))
     return _DENIED if judgement.contradicts >= DENIED else _UNSURE

@@ -78,7 +78,9 @@ def screen(reading: Reading, proposed: Proposed) -> Proposed | Rejection:
     return replace(proposed, evidence=span) if span else Rejection.NO_EVIDENCE
 
 
-def _claim(reading: Reading, proposed: Proposed, outcome: ClaimOutcome, reason: str) -> Claim:
+def _claim(
+    reading: Reading, proposed: Proposed, outcome: ClaimOutcome, reason: str, score: float | None = None
+) -> Claim:
     """Returns the claim with nothing in it that may not be remembered: not in its text, its reason or its quote."""
     exchange, session, services = reading.exchange, reading.position.session, reading.services
     # A manager may have a note keep a secret, and its claim still does not.
@@ -110,6 +112,7 @@ def _claim(reading: Reading, proposed: Proposed, outcome: ClaimOutcome, reason: 
         text=text[: services.settings.max_fact_chars],
         outcome=outcome,
         reason=reason,
+        score=score,
         message_id=span.message_id if span else None,
         start=span.start if span else 0,
         end=span.end if span else 0,

@@ -20,6 +20,8 @@ class Claim(Reviewable):
     kind: ClaimKind
     outcome: ClaimOutcome
     reason: str
+    score: float | None = None
+    """How firmly its quote bears it out, if the check kept it."""
     message_id: str | None = None
     """With `start` and `end`, its quote. None if it cites no words that may be shown."""
     start: int = 0

@@ -95,6 +95,8 @@ class Memory(Reviewable):
     """Where its review stands, if it was listed for one without being held back."""
     flag_reason: str | None = None
     may_conflict_with_id: str | None = None
+    doubt_dismissed_at: Moment | None = None
+    """What counted against it before then no longer does."""
     speaker: str | None = None
     """Whose it is, where several people speak as one user."""
     forgotten_in_id: str | None = None

@@ -90,6 +90,15 @@ class Rating(StrEnum):
     DOWN = "DOWN"
 
 
+class DoubtKind(StrEnum):
+    RATED_DOWN = "RATED_DOWN"
+    NOTED = "NOTED"
+    CORRECTED = "CORRECTED"
+    GONE_AGAINST = "GONE_AGAINST"
+    CONFLICT = "CONFLICT"
+    WEAK_CLAIM = "WEAK_CLAIM"
+
+
 class Caller(StrEnum):
     """Who called the model with a prompt."""
 
@@ -120,6 +129,8 @@ class ChangeKind(StrEnum):
     REINSTATED = "REINSTATED"
     FLAGGED = "FLAGGED"
     REVIEWED = "REVIEWED"
+    DOUBT_DISMISSED = "DOUBT_DISMISSED"
+    DOUBT_RESTORED = "DOUBT_RESTORED"
     AGED = "AGED"
     HARVESTED = "HARVESTED"
     REWRITTEN = "REWRITTEN"

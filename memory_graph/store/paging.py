@@ -79,6 +79,26 @@ class Cursors:
             raise invalid(field, f"`{field}` is not a cursor of this list. Use one from its `pageInfo`.")
         return list(key)
 
+    def page(self, rows: Sequence[tuple[list[Any], T]], window: Window) -> Page[T]:
+        """Pages values that are at hand, each with its key."""
+        after, before = self.key(window.after, "after"), self.key(window.before, "before")
+        within = [row for row in rows if (not after or row[0] > after) and (not before or row[0] < before)]
+        within.sort(key=lambda row: row[0], reverse=window.last is not None)
+        return self.page_of(within, len(rows), window, lambda value: value)
+
+    def page_of(self, rows: Sequence[Any], total: int, window: Window, parse: Callable[[Any], T]) -> Page[T]:
+        """Makes a page of the rows inside a window, given in the direction of paging and with any that follow."""
+        more, backwards = len(rows) > window.size, window.last is not None
+        rows = rows[: window.size][:: -1 if backwards else 1]
+        rows = list(surviving(lambda row: (row[0], parse(row[1])), rows))
+        return Page(
+            nodes=[node for _, node in rows],
+            cursors=[self.cursor(key) for key, _ in rows],
+            total_count=total,
+            has_next_page=window.before is not None or (more and not backwards),
+            has_previous_page=window.after is not None or (more and backwards),
+        )
+
 
 @dataclass(frozen=True)
 class Listing(Generic[T]):
@@ -101,10 +121,7 @@ class Listing(Generic[T]):
 
     def page_by_id(self, records: Sequence[R], window: Window) -> Page[R]:
         """Pages records that are at hand in order of id, with the same cursors as the statement gives."""
-        after, before = self.key(window.after, "after") or [""], self.key(window.before, "before") or ["~"]
-        rows = [([each.id], each) for each in records if after[0] < each.id < before[0]]
-        as_they_are: Listing[R] = Listing(self.statement, self.key_types, lambda record: record)
-        return as_they_are._page(rows[:: 1 if window.last is None else -1], len(records), window)
+        return self._cursors.page([([each.id], each) for each in records], window)
 
     async def every(self, database: Database, parent_id: str, **filters: Any) -> AsyncIterator[T]:
         async for nodes in self.batches(database, parent_id, LARGEST_PAGE, **filters):
@@ -123,16 +140,7 @@ class Listing(Generic[T]):
             window = Window(size, page.cursors[-1]) if page.cursors else window
 
     def _page(self, rows: list[Any], total: int, window: Window) -> Page[T]:
-        more, backwards = len(rows) > window.size, window.last is not None
-        rows = rows[: window.size][:: -1 if backwards else 1]
-        rows = list(surviving(lambda row: (row[0], self.parse(row[1])), rows))
-        return Page(
-            nodes=[node for _, node in rows],
-            cursors=[self.cursor(key) for key, _ in rows],
-            total_count=total,
-            has_next_page=window.before is not None or (more and not backwards),
-            has_previous_page=window.after is not None or (more and backwards),
-        )
+        return self._cursors.page_of(rows, total, window, self.parse)
 
     @property
     def _cursors(self) -> Cursors:

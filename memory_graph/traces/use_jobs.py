@@ -14,6 +14,7 @@ from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.store.nodes import require
 from memory_graph.store.positions import Position
+from memory_graph.traces.corrections import find_correction
 from memory_graph.traces.use_estimates import METHOD
 from memory_graph.traces.use_search import search_turn
 
@@ -30,10 +31,13 @@ def use_jobs(position: Position, turn: Turn, now: datetime) -> list[Job]:
 
 async def find_turn_uses(attempt: Attempt) -> None:
     search = await search_turn(attempt.services, attempt.job.subject_id)
+    correction = search and await find_correction(attempt.services, search.turn_id)
 
     async def finish(transaction: Runner) -> None:
         if search and not await search.save(transaction):
             raise Outdated
+        if correction:
+            await correction.save(transaction)
         found = search and search.uses
         await attempt.finish(transaction, JobOutcome.USES_FOUND if found else JobOutcome.NO_USES_FOUND)
 
@@ -63,6 +67,8 @@ async def find_past_uses(services: Services, agent: Agent) -> AsyncIterator[int]
     async for _, turn_ids in _past_turns(services, agent.id):
         for turn_id in turn_ids:
             if (search := await search_turn(services, turn_id)) and await search.save(services.database):
+                if correction := await find_correction(services, turn_id):
+                    await correction.save(services.database)
                 yield len(search.uses)
 
 

@@ -57,6 +57,7 @@ def test_the_opposite_is_rejected_and_a_value_that_was_not_said_is_named():
     assert verdict("Flies to Oslo on 2027-02-11.", "I'm flying to Oslo.") == (
         "HELD",
         "Its quote does not give 2027-02-11.",
+        None,
     )
 
 
@@ -74,6 +75,7 @@ def test_earlier_words_may_say_who_is_meant_and_may_not_stand_in_for_the_quote()
     assert verdict("Their daughter Ines is seven.", "It is raining.", background=background) == (
         "HELD",
         "It rests on earlier words, and not on its quote.",
+        None,
     )
 
 

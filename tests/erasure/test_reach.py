@@ -139,6 +139,9 @@ def use_everything(api, model, folder):
     for review in agent.reviews():
         api.do("reviewKeep", "review { id }", id=review["id"])
     api.do("reviewKeep", "review { id }", id=held_claim(ana)[1]["id"])
+    corrected = ana.session()
+    corrected.say("Any tyres?", "You ride a gravel bike, so take wide ones.")
+    corrected.say("That's wrong.")
     old, new = ana.add_fact("Rides a tandem."), ana.add_fact("Rides a unicycle.")
     api.server.call(change_memories, ana.id, lambda draft: flag(draft, new["id"], "Only one?", old["id"]))
     session = ana.session()
@@ -154,6 +157,7 @@ def use_everything(api, model, folder):
     agent.settle()
     Searcher(agent)("bells")
     agent.add_fact("Is not indexed yet.")
+    agent.settle()
     return ana
 
 

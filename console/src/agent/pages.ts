@@ -1,6 +1,7 @@
 import {
   Activity,
   BookOpen,
+  CircleHelp,
   Coins,
   Eraser,
   KeyRound,
@@ -16,6 +17,7 @@ import {
 import type { ComponentType } from "react";
 import { Connect } from "../connect/Connect";
 import { Cost } from "../cost/Cost";
+import { Doubts } from "../doubts/Doubts";
 import { Erasures } from "../erasure/Erasures";
 import { Health } from "../health/Health";
 import { AgentKeys } from "../keys/Keys";
@@ -55,6 +57,7 @@ export const AGENT_PAGES: AgentPage[] = [
     Component: Reviews,
     badge: { tone: "amber", count: (agent) => agent.reviews.totalCount },
   },
+  { path: "doubts", group: "watch", icon: CircleHelp, Component: Doubts },
   { path: "health", group: "watch", icon: Activity, Component: Health },
   { path: "cost", group: "watch", icon: Coins, Component: Cost },
   { path: "connect", group: "manage", icon: Plug, Component: Connect },

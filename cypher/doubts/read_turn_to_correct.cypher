@@ -1,0 +1,5 @@
+// The turn at a place, with its uses, and whether its own search for them is still to come.
+MATCH (turn:Turn {session_id: $session_id, index: $index})
+RETURN turn.id AS id,
+  EXISTS { MATCH (job:Job {subject_id: turn.id, kind: 'USES'}) WHERE job.place IS NOT NULL } AS pending,
+  COLLECT { MATCH (turn)<-[use:USED_IN]-() RETURN properties(use) } AS uses
