@@ -39,7 +39,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Query": "agent user session turn",
         "Mutation": """
             chatContinue turnPrepare turnContinue turnComplete sessionEnd sessionReset transcriptImport
-            userCreate userUpdate apiKeyCreate apiKeyRevoke factPropose
+            userCreate userUpdate apiKeyCreate apiKeyRevoke factPropose memoryAdd memorySearch
         """,
         "Subscription": "chatContinue",
         "Agent": "user pendingJobCount failedJobCount",
@@ -55,9 +55,12 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         """,
         "Injection": "layer text label revision rank score turn item signals",
         "Use": "item turn relation start end quote score method revision sentText",
-        "RecallHit": "text score item signals messages",
+        "RecallHit": "text score item signals messages metadata",
+        "MemorySearchResult": "text label layer score item metadata",
+        "MemorySearchPayload": "results turn",
+        "MemoryAddPayload": "facts commitments session",
         "Memory": _MEMORY,
-        "Fact": _MEMORY,
+        "Fact": f"{_MEMORY} essential metadata allMetadata",
         "Commitment": f"{_MEMORY} state promisedBy dueAt",
         "Trajectory": _MEMORY,
         "ApiKey": "role expiresAt agent user name hint createdAt createdBy revokedAt revokedBy",
@@ -99,7 +102,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Reference": "uses",
         "Manifest": "knowledge sessionSummaries cutOff nearMisses exclusions sentInside",
         "Memory": _MEMORY_IN_DEPTH,
-        "Fact": f"{_MEMORY_IN_DEPTH} essential notedByAgent supersededBy lastEdit",
+        "Fact": f"{_MEMORY_IN_DEPTH} notedByAgent supersededBy lastEdit",
         "Commitment": f"{_MEMORY_IN_DEPTH} closedBy",
         "Trajectory": f"{_MEMORY_IN_DEPTH} derivedFrom",
         "Derived": _DERIVED,

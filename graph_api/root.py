@@ -16,6 +16,7 @@ from graph_api.guards import guard
 from graph_api.limits import without_long_lists
 from graph_api.prefetching import start_embedding
 from graph_api.request_errors import RequestError
+from graph_api.resolvers.adding import AddingMutations
 from graph_api.resolvers.agents import AgentMutations, AgentQueries
 from graph_api.resolvers.claims import ClaimMutations
 from graph_api.resolvers.doubts import DoubtMutations
@@ -56,6 +57,7 @@ class Mutation(
     DoubtMutations,
     ReviewMutations,
     NoteMutations,
+    AddingMutations,
     MemoryMutations,
     TurnMutations,
     SessionMutations,

@@ -107,6 +107,8 @@ class Settings(BaseSettings):
 
     tool_wait_seconds: PositiveFloat = 10
     """A turn that has waited this long for a tool's result is extracted from, as the result may never come."""
+    add_wait_seconds: PositiveFloat = 55
+    """How long `memoryAdd` waits for extraction when asked to. Proxies often give up on a request at 60."""
     session_idle_minutes: Period = 30
     """A session with no turn for this long is ended."""
     stale_after_days: Period = 90

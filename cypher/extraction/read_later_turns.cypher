@@ -3,7 +3,7 @@ MATCH (:User {id: $opening.owner_id})-[:HAS_SESSION]->(session)
 WHERE session.last_active_at >= $opening.at AND session.mode = 'LIVE' AND session.deleted_at IS NULL
 MATCH (session)-[:HAS_TURN]->(turn)
 WHERE turn.id <> $opening.turn_id AND coalesce(turn.id IN $among, true) AND turn.replaced_at IS NULL
-  AND (turn.state = 'COMPLETED' OR session.ended_at IS NOT NULL) AND coalesce(turn.channel, '') <> 'MCP'
+  AND (turn.state = 'COMPLETED' OR session.ended_at IS NOT NULL) AND NOT coalesce(turn.channel, '') IN ['MCP', 'SEARCH']
   AND NOT EXISTS { MATCH (job:Job {subject_id: turn.id, kind: 'EXTRACTION'}) WHERE job.state <> 'DONE' }
 WITH turn, [
   (turn)-[:HAS_MESSAGE]->(said)

@@ -9,6 +9,7 @@ WITH id, COLLECT {
     AND ($text IS NULL OR memory.folded_text CONTAINS $text)
     AND ($tag IS NULL OR $tag IN memory.tags)
     AND ($essential IS NULL OR coalesce(memory.essential, false) = $essential)
+    AND ($only_ids IS NULL OR memory.id IN $only_ids)
     AND ($status IS NULL OR memory.status IN $status)
     AND ($provenance IS NULL OR memory.provenance IN $provenance)
     AND ($state IS NULL OR memory.state IN $state)

@@ -174,7 +174,7 @@ def _branch(tree: Tree, title: str, page: Found, unit: str) -> Tree:
 
 
 def _place(turn: Found) -> str:
-    way = " · over MCP" if turn["channel"] == "MCP" else ""
+    way = {"MCP": " · over MCP", "SEARCH": " · a search"}.get(turn["channel"], "")
     return f"Session {turn['session']['number']}, turn {turn['index']} · {turn['at'][:10]}{way}"
 
 

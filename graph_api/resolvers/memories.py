@@ -38,7 +38,9 @@ class MemoryMutations:
     async def fact_add(self, info: Info, input: FactAddInput) -> Memory:
         writing = Writing(input.text, info.context.author, input.allow_secret)
         details = {
-            name: value for name, value in given(input).items() if name in ("tags", "expires_at", "essential")
+            name: value
+            for name, value in given(input).items()
+            if name in ("tags", "expires_at", "essential", "metadata")
         }
         user, session = or_none(input.user_external_id), or_none(input.session_id)
         return await editing.add_fact(info.context.services, input.agent_id, user, writing, details, session)
@@ -50,7 +52,7 @@ class MemoryMutations:
         writing = Writing(text, info.context.author, allow_secret)
         return await editing.edit_memory(info.context.services, FACT, id, writing, or_none(expected_revision))
 
-    @mutation(FactPayload, "Sets a fact's tags or expiry, or whether it is essential.")
+    @mutation(FactPayload, "Sets a fact's tags, metadata or expiry, or whether it is essential.")
     async def fact_update(self, info: Info, id: ID, input: FactUpdateInput) -> Memory:
         return await standing.update_memory(
             info.context.services, FACT, id, given(input), info.context.author

@@ -19,7 +19,10 @@ _DESCRIPTIONS = {
         "was not the one for that turn. OUT_OF_SCOPE: the session does not read that memory. "
         "NO_MANIFEST: no prompt was recorded."
     ),
-    vocabulary.Channel: "The way by which a turn came in. An MCP turn is one recall, or one thing to remember.",
+    vocabulary.Channel: (
+        "The way by which a turn came in. An MCP turn is one recall, or one thing to remember. "
+        "ADD is `memoryAdd`, and SEARCH is `memorySearch`."
+    ),
     vocabulary.Role: "Who a message is from.",
     vocabulary.SearchKind: "What a search finds. A MEMORY is a fact, a commitment or a trajectory.",
     vocabulary.MemoryKind: "The kinds of short-term memory.",

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import strawberry
 from strawberry import UNSET, Parent
+from strawberry.scalars import JSON
 
 from graph_api.context import Info
 from graph_api.schema.common import AsOf, Node, described, or_none
@@ -22,10 +23,12 @@ from graph_api.schema.links import (
     UserType,
 )
 from graph_api.schema.uses import uses_field
-from memory_graph.memories.listing import MemoryFilter, read_history, read_revisions
+from memory_graph.memories.listing import MemoryFilter, read_history, read_revisions, read_sessions_metadata
+from memory_graph.memories.recall import ids_with_metadata
 from memory_graph.model import memories as records
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Agent, Message, Turn, User, tool_of
+from memory_graph.model.metadata import Metadata, metadata_of
 from memory_graph.model.vocabulary import (
     ChangeKind,
     CommitmentState,
@@ -182,6 +185,14 @@ class Memory(Node):
     history = loaded_field(list[Change], read_history, "Everything that has happened to it, oldest first.")
 
 
+async def _all_metadata(fact: records.Memory, info: Info) -> list[Metadata]:
+    return (
+        []
+        if fact.erasure_id
+        else metadata_of(fact, await info.context.loaders.load(read_sessions_metadata, fact.id))
+    )
+
+
 @strawberry.type(description="Something durable about a user, or a piece of an agent's knowledge.")
 class Fact(Memory):
     @strawberry.field(description="Whether it is agent knowledge that the agent noted in Training.")
@@ -203,6 +214,18 @@ class Fact(Memory):
             return None
         revisions = await info.context.loaders.load(read_revisions, fact.id)
         return next((each for each in revisions if each.number == fact.revision), None)
+
+    @strawberry.field(graphql_type=JSON | None, description="The caller's own: the last of `allMetadata`.")
+    @staticmethod
+    async def metadata(fact: Parent[records.Memory], info: Info) -> Metadata | None:
+        return next(reversed(await _all_metadata(fact, info)), None)
+
+    @strawberry.field(
+        graphql_type=list[JSON], description="Each metadata that it is found under, the latest last."
+    )
+    @staticmethod
+    async def all_metadata(fact: Parent[records.Memory], info: Info) -> list[Metadata]:
+        return await _all_metadata(fact, info)
 
     superseded_by = node_field(FactType | None, "superseded_by_id", "The fact that contradicted it.")
 
@@ -244,6 +267,7 @@ def facts_field(description: str) -> Any:
         deleted: Annotated[bool, strawberry.argument("List the deleted ones instead.")] = False,
         as_of: AsOf = UNSET,
         essential: bool | None = UNSET,
+        metadata: Annotated[JSON | None, strawberry.argument("As in `RecallFilter`.")] = UNSET,
     ) -> Page[records.Memory]:
         wanted = MemoryFilter(
             MemoryKind.FACT,
@@ -253,6 +277,7 @@ def facts_field(description: str) -> Any:
             provenance or None,
             deleted=deleted,
             essential=or_none(essential),
+            only_ids=await ids_with_metadata(info.context.services, owner.id, or_none(metadata)),
         )
         return await info.context.loaders.memories(owner.id, wanted, window, as_of)
 

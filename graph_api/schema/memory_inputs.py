@@ -2,6 +2,7 @@ from datetime import datetime
 
 import strawberry
 from strawberry import UNSET
+from strawberry.scalars import JSON
 
 from graph_api.schema.common import described
 from memory_graph.model.vocabulary import CommitmentState
@@ -16,6 +17,9 @@ class _Details:
 @strawberry.input(description="A fact's details. A field that is left out stays; null clears one.")
 class FactUpdateInput(_Details):
     essential: bool | None = described("Whether it is sent in every turn, and never aged.", default=UNSET)
+    metadata: JSON | None = described(
+        "Your own object, in place of all that it has. No model is sent it.", default=UNSET
+    )
 
 
 @strawberry.input(description="A commitment's details. A field that is left out stays; null clears one.")

@@ -1,9 +1,13 @@
+from datetime import datetime
+
 import strawberry
-from strawberry import Parent
+from strawberry import UNSET, Parent
+from strawberry.scalars import JSON
 
 from graph_api.context import Info
-from graph_api.schema.common import Node, described
+from graph_api.schema.common import Node, described, given
 from graph_api.schema.links import MessageType
+from memory_graph.model import recall_filter as records
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Message
 from memory_graph.prompts.candidates import Recalled
@@ -22,6 +26,7 @@ class Signal:
 class RecallHit:
     text: str = described("The memory's text, or the excerpt.")
     score: float = described("Higher is better. Scores compare only within one recall.")
+    metadata: JSON | None = described("The latest of its metadata that matches the filter.")
 
     @strawberry.field(graphql_type=Node, description="The memory, or the message that the excerpt is from.")
     @staticmethod
@@ -40,3 +45,23 @@ class RecallHit:
             return [hit.item]
         sources = await info.context.loaders.page(SOURCES, hit.item.id, Window(LARGEST_PAGE))
         return list({each.message.id: each.message for each in sources.nodes}.values())
+
+
+@strawberry.input(
+    description="Narrows a recall before it is ranked. Every part given must match. With metadata, tags or a date, "
+    "no score is too low: the page fills with what matches."
+)
+class RecallFilter:
+    metadata: JSON | None = described(
+        "Its metadata has each of these names, with an equal value.", default=UNSET
+    )
+    tags: list[str] | None = described("It has all of these. An excerpt has none.", default=UNSET)
+    since: datetime | None = described("It was said at some time from then on.", default=UNSET)
+    until: datetime | None = described(
+        "And up to then. With no offset, both are in the user's zone.", default=UNSET
+    )
+    excerpts: bool = described("Whether excerpts of messages are wanted, beside memories.", default=True)
+
+
+def checked_filter(wanted: RecallFilter | None) -> records.RecallFilter:
+    return records.RecallFilter.checked(**(given(wanted) if wanted else {}))

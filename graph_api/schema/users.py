@@ -11,7 +11,7 @@ from graph_api.schema.erasure import erasure_field, unfinished_erasure_field
 from graph_api.schema.fields import loaded_field, node_field, page_field
 from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
-from graph_api.schema.recall import RecallHit
+from graph_api.schema.recall import RecallFilter, RecallHit, checked_filter
 from graph_api.schema.turn_lists import user_turns_field
 from graph_api.schema.usage import usage_report_field
 from memory_graph.conversations.history import read_activity
@@ -120,10 +120,17 @@ class User(Node):
     )
     @staticmethod
     async def recall(
-        user: Parent[records.User], info: Info, query: str, limit: int = 50, token_budget: int | None = UNSET
+        user: Parent[records.User],
+        info: Info,
+        query: str,
+        limit: int = 50,
+        token_budget: int | None = UNSET,
+        filter: RecallFilter | None = UNSET,
     ) -> list[Recalled]:
-        context = info.context
-        return await recall(context.services, user, query, limit, or_none(token_budget), context.prefetched)
+        context, wanted = info.context, checked_filter(filter)
+        return await recall(
+            context.services, user, query, limit, or_none(token_budget), context.prefetched, wanted
+        )
 
 
 @strawberry.input(description="An amount of money.")

@@ -60,7 +60,7 @@ class Addition:
 
     @property
     def calls(self) -> bool:
-        recalls = self.channel == Channel.MCP and self.said[0].role == Role.USER
+        recalls = self.channel.only_records and self.said[0].role == Role.USER
         return recalls or self.state in (TurnState.PREPARED, TurnState.CALLING)
 
 
@@ -172,7 +172,7 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
         before=addition.turn,
         turn=turn,
         chain=chain,
-        messages=list(map(_unrecallable, added)) if turn.channel == Channel.MCP else added,
+        messages=list(map(_unrecallable, added)) if turn.channel.only_records else added,
         references=as_references(addition.references, turn, memory, now),
         recording=recording,
         usage=addition.usage,
@@ -199,7 +199,7 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
 
 
 def _unrecallable(message: Message) -> Message:
-    """Returns the message with no passages. A model's words over MCP must never come back as an excerpt."""
+    """Returns the message with no passages. A program's query or request must never come back as an excerpt."""
     return message.model_copy(update={"passages": (), "vectors": None, **quarantine(None)})
 
 

@@ -153,7 +153,7 @@ async def _named(services: Services, opening: Opening) -> Session | None:
         found := (await read_nodes(services.database, [name])).get(name), Session
     ):
         own = (found.agent_id, found.user_id) == (opening.agent_id, opening.user_id)
-        if own and found.mode != SessionMode.TRAINING and found.channel != Channel.MCP and found.is_running:
+        if own and found.mode != SessionMode.TRAINING and not found.channel.only_records and found.is_running:
             return found
     rows = await services.database.read("conversations/find_session", key=opening.key)
     return next((each for row in rows if (each := Session.model_validate(row["session"])).is_running), None)

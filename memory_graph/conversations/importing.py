@@ -1,7 +1,7 @@
 """Importing a finished session with its own timestamps. Its turns have no manifest: none is made up."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
 
 from memory_graph.conversations.incoming import IncomingMessage, analyse, append_message, checked_message
@@ -10,6 +10,7 @@ from memory_graph.model.base import epoch
 from memory_graph.model.chain import Chain
 from memory_graph.model.checks import invalid, optional_label
 from memory_graph.model.conversations import Message, Session, Turn, User
+from memory_graph.model.erasures import MASK
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import lookup_key, new_id
 from memory_graph.model.jobs import Job
@@ -21,6 +22,24 @@ from memory_graph.settings import Settings
 YEARS = range(1900, 2200)
 
 
+@dataclass(frozen=True)
+class FinishedSession:
+    channel: Channel
+    """IMPORT or ADD."""
+    said: Sequence[IncomingMessage]
+    key: str | None = None
+    """The caller's: an import's external id, or else an idempotency key."""
+    metadata_json: str | None = None
+
+    @property
+    def imported(self) -> bool:
+        return self.channel == Channel.IMPORT
+
+    @property
+    def key_field(self) -> str:
+        return "externalId" if self.imported else "idempotencyKey"
+
+
 async def import_transcript(
     services: Services,
     agent_id: str,
@@ -28,16 +47,23 @@ async def import_transcript(
     external_id: str | None,
     said: Sequence[IncomingMessage],
 ) -> Session:
-    """Stores a finished session, whole or not at all. With an `external_id`, a repeat returns the first session."""
-    external_id = optional_label(external_id, "externalId")
-    said = _checked(said, services.settings)
+    finished = FinishedSession(Channel.IMPORT, said, external_id)
+    return await store_finished_session(services, agent_id, user_external_id, finished)
+
+
+async def store_finished_session(
+    services: Services, agent_id: str, user_external_id: str, finished: FinishedSession
+) -> Session:
+    """Stores it whole or not at all. With a key, a repeat returns the first session."""
+    finished = replace(finished, key=optional_label(finished.key, finished.key_field))
+    said = _checked(finished.said, services.settings)
     user = await ensure_user(services, agent_id, user_external_id)
     said = [replace(incoming, at=_moment(incoming, user.zone)) for incoming in said]
-    key = lookup_key(user.id, external_id) if external_id else None
-    if key and (earlier := await _imported_before(services, key, said)):
+    key = finished.key and lookup_key(user.id if finished.imported else f"add:{user.id}", finished.key)
+    if key and (earlier := await _stored_before(services, key, replace(finished, said=said))):
         return earlier
 
-    session, turns, messages = _seal(services, user, external_id, await analyse(services, said))
+    session, turns, messages = _seal(services, user, replace(finished, said=await analyse(services, said)))
     jobs: list[Job] = closing_jobs(session, turns, services.now())
     by_turn: dict[str, list[dict[str, object]]] = {turn.id: [] for turn in turns}
     for message in messages:
@@ -50,7 +76,7 @@ async def import_transcript(
         jobs=[job.properties() for job in jobs],
     )
     if not rows:  # Another run of the same import won, or the user was erased and is now a new one.
-        return await import_transcript(services, agent_id, user_external_id, external_id, said)
+        return await store_finished_session(services, agent_id, user_external_id, finished)
     services.wake(jobs[0])
     return session.model_copy(update={"number": rows[0]["number"]})
 
@@ -92,27 +118,29 @@ async def find_import(services: Services, key: str) -> tuple[Session, list[Messa
     return None
 
 
-async def _imported_before(services: Services, key: str, said: Sequence[IncomingMessage]) -> Session | None:
+async def _stored_before(services: Services, key: str, finished: FinishedSession) -> Session | None:
     if not (found := await find_import(services, key)):
         return None
-    session, stored = found
+    (session, stored), said, field = found, finished.said, finished.key_field
     if len(stored) != len(said) or not all(map(IncomingMessage.says_the_same_as, said, stored)):
-        message = (
-            "This user already has a session with this `externalId` and other messages. Give another id."
+        message = f"This user already has a session with this `{field}` and other messages. Give another id."
+        raise Refusal(ErrorCode.CONFLICT, message, field)
+    if session.metadata_json != finished.metadata_json and MASK not in (session.metadata_json or ""):
+        raise Refusal(
+            ErrorCode.CONFLICT, f"This `{field}` was used with other metadata. Give another.", field
         )
-        raise Refusal(ErrorCode.CONFLICT, message, "externalId")
     return session
 
 
 def _seal(
-    services: Services, user: User, external_id: str | None, said: Sequence[IncomingMessage]
+    services: Services, user: User, finished: FinishedSession
 ) -> tuple[Session, list[Turn], list[Message]]:
     """Builds the session and its chain. Each user message opens a turn, as does a greeting before the first."""
     chain = Chain(services.trace_key, new_id("session"))
-    scope = {"agent_id": user.agent_id, "owner_id": user.id, "channel": Channel.IMPORT}
+    scope = {"agent_id": user.agent_id, "owner_id": user.id, "channel": finished.channel}
     turns: list[Turn] = []
     messages: list[Message] = []
-    for incoming in said:
+    for incoming in finished.said:
         at = _moment(incoming, UTC)
         if not turns or incoming.role == Role.USER:
             place = {"session_id": chain.session_id, "index": len(turns) + 1}
@@ -124,8 +152,9 @@ def _seal(
         user_id=user.id,
         number=0,
         mode=SessionMode.LIVE,
-        external_id=external_id,
-        imported=True,
+        external_id=finished.key if finished.imported else None,
+        imported=finished.imported,
+        metadata_json=finished.metadata_json,
         started_at=min(message.at for message in messages),
         last_active_at=last,
         ended_at=last,

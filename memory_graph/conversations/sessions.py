@@ -55,10 +55,10 @@ class Opening:
 
     @property
     def key(self) -> str | None:
-        """The session's unique key, if it is named. All of a user's calls over MCP share one."""
+        """The session's unique key, if it is named. A user's calls over MCP share one, as their searches do."""
         scope_id = self.user_id or self.agent_id
-        if self.channel == Channel.MCP:
-            return lookup_key(f"mcp:{scope_id}", "")
+        if self.channel.only_records:
+            return lookup_key(f"{self.channel.lower()}:{scope_id}", "")
         return lookup_key(scope_id, self.external_id) if self.external_id else self.request_key
 
 

@@ -22,6 +22,7 @@ from memory_graph.model.checks import TextLimit, invalid
 from memory_graph.model.conversations import Message, Place, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, no_model
 from memory_graph.model.ids import lookup_key
+from memory_graph.model.recall_filter import Search
 from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
 from memory_graph.services import Services
 from memory_graph.store.disk import using_the_reserve
@@ -104,8 +105,10 @@ async def prepare_turn(
             return Addition(turn, (), first, key, setup)
         if position.session.ended_at:
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
-        if position.session.channel == Channel.MCP:
-            raise _conflict("sessionId", "This session only records calls over MCP. Start another.")
+        if position.session.channel.only_records:
+            raise _conflict(
+                "sessionId", "This session only records searches or calls over MCP. Start another."
+            )
         if request.after and turn and turn.state == TurnState.LEARNING and is_being_answered(services, turn):
             raise _conflict(
                 "replaces", "The agent is still learning from the latest turn. Wait for its reply."
@@ -211,14 +214,15 @@ async def record_turn(
     said: Sequence[IncomingMessage],
     channel: Channel,
     key: str | None = None,
+    search: Search | None = None,
 ) -> TurnResult:
-    """Stores a turn that is already over, once for each `key`. Only a recall over MCP has a manifest."""
+    """Stores a turn that is already over, once for each `key`. Only a search or a recall over MCP has a manifest."""
 
     def decide(position: Position, analysed: Sequence[IncomingMessage]) -> Addition | TurnResult:
         if key and position.turn and position.turn.key == key:
             return TurnResult.of(position.turn, position.messages)
         _check_can_call(services, position, TurnState.COMPLETED)
-        return Addition(None, analysed, TurnState.COMPLETED, key, channel=channel)
+        return Addition(None, analysed, TurnState.COMPLETED, key, CallSetup(search=search), channel=channel)
 
     read = partial(read_position, services.database, session_id=session_id, key=key)
     return await append(services, read, analyse(services, said), decide)

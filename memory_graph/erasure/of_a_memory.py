@@ -48,6 +48,7 @@ class _ContentErasure:
         self._references_and_notes()
         self._rating_comments()
         self._claims()
+        self._metadata()
         self._plan.drop_tags([tag for tag in self._texts.tags if self._target.giveaways(tag)])
 
     def _message(self, message: Message) -> None:
@@ -193,6 +194,16 @@ class _ContentErasure:
             comment = turn.rating_comment or ""
             if self._target.giveaways(comment) or self._target.may_be_stated_by(comment):
                 self._plan.delete_rating_comment(turn)
+
+    def _metadata(self) -> None:
+        without_it = partial(mask_json, find=self._target.giveaways)
+        for session in self._texts.sessions.values():
+            if session.metadata_json and (text := without_it(session.metadata_json)) != session.metadata_json:
+                self._plan.change(session, metadata_json=text)
+        for memory in self._texts.memories:
+            texts = tuple(map(without_it, memory.metadata_jsons or ()))
+            if memory.id not in self._blanked and texts and texts != memory.metadata_jsons:
+                self._plan.change(memory, metadata_jsons=texts)
 
     def _claims(self) -> None:
         """Blanks each claim that gave it or may state it, and whatever else was made of its words and not kept."""

@@ -75,7 +75,7 @@ class Plan:
             "withdrawn_at": at,
             "withdrawn_counter": self.texts.counter + 1,
             "erasure_id": self.erasure.id,
-            **dict.fromkeys(("topic", "value", "due_at", "speaker")),
+            **dict.fromkeys(("topic", "value", "due_at", "speaker", "metadata_jsons")),
             **quarantine(None),
             **NO_FLAG,
         }
@@ -122,7 +122,8 @@ class Plan:
     def close_session(self, session: Session) -> None:
         at = self.erasure.at
         ending = {"ended_at": session.ended_at or at, "deleted_at": session.deleted_at or at}
-        self.change(session, erasure_id=self.erasure.id, external_id=None, key=None, running=None, **ending)
+        cleared = dict.fromkeys(("external_id", "key", "running", "metadata_json"))
+        self.change(session, erasure_id=self.erasure.id, **cleared, **ending)
         self._counts["session"] += 1
 
     def rewrite_reference(self, reference: Reference, **new: str) -> None:

@@ -10,7 +10,7 @@ from memory_graph.extraction.settling import settle
 from memory_graph.model.checks import invalid
 from memory_graph.model.claims import Claim
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal, erased
-from memory_graph.model.vocabulary import Channel, MemoryKind, Role, SessionMode
+from memory_graph.model.vocabulary import MemoryKind, Role, SessionMode
 from memory_graph.queue.lanes import Outdated
 from memory_graph.rules.candidates import Candidate, Span
 from memory_graph.rules.fact_topics import topic_of
@@ -28,9 +28,9 @@ async def propose_fact(
     while True:
         position = await read_position(services.database, turn_id=turn_id)
         check_still_counts(position, "turnId")
-        if position.session.mode == SessionMode.TEST or position.session.channel == Channel.MCP:
+        if position.session.mode == SessionMode.TEST or position.session.channel.only_records:
             raise invalid(
-                "turnId", "Nothing is learned from a turn of a TEST session, or from a call over MCP."
+                "turnId", "Nothing is learned from a turn of a TEST session, a search, or a call over MCP."
             )
         reading = Reading(services, position, await read_exchange(services, position), CALLER)
         with suppress(Outdated), refusing_if_a_model_fails():

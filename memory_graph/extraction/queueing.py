@@ -5,13 +5,13 @@ from datetime import datetime
 
 from memory_graph.model.conversations import Session, Turn
 from memory_graph.model.jobs import Job, Queue, new_job
-from memory_graph.model.vocabulary import Channel, JobKind, SessionMode
+from memory_graph.model.vocabulary import JobKind, SessionMode
 
 
 def extraction_jobs(session: Session, turns: Iterable[Turn], now: datetime) -> list[Job]:
     if session.mode != SessionMode.LIVE or session.deleted_at:
         return []
-    spoken = (turn for turn in turns if turn.channel != Channel.MCP)
+    spoken = (turn for turn in turns if not turn.channel.only_records)
     return [_job(JobKind.EXTRACTION, turn.id, session, now) for turn in spoken]
 
 

@@ -120,7 +120,13 @@ def _explained(
     if session.mode == SessionMode.TRAINING and isinstance(item, Memory) and not item.of_agent:
         return Explanation(Verdict.OUT_OF_SCOPE, "A TRAINING session reads no user's memory.")
 
-    manifest = manifests[-1]
+    manifest, searched = manifests[-1], session.channel == Channel.SEARCH
+    if (
+        searched
+        and item.owner_id == item.agent_id
+        and not any(each.of_agent for each in manifest.detail.injections)
+    ):
+        return Explanation(Verdict.OUT_OF_SCOPE, "This search returned no agent knowledge.")
     if isinstance(item, Derived):
         return _of_a_derived_text(item, manifest)
     # By counter, not by time: a fact said in turn 5 may be extracted after turn 6.
@@ -133,6 +139,10 @@ def _explained(
     injected = (nodes.get(each.item_id) for each in manifest.detail.injections)
     carriers = [each for each in injected if isinstance(each, Derived) and item.id in each.source_ids]
     found = _not_in_force(stood, manifest) or _left_out(item, manifest.detail, carriers)
+    if searched and found.verdict == Verdict.RANKED_LOW and found.score is None:
+        found = replace(
+            found, detail=f"Either the search's filter left it out, or it ranked low. {found.detail}"
+        )
     if stood.essential and not item.of_agent and _had_no_room(item.id, manifest.detail):
         why = (
             "It is essential, but others had filled the budget for essential facts, and it was not recalled."
@@ -181,7 +191,8 @@ def _left_out(memory: Memory, detail: Detail, carriers: Sequence[Derived]) -> Ex
     at_most = min((each.score for each in detail.near_misses if each.score is not None), default=None)
     if len(detail.near_misses) < NEAR_MISSES:
         at_most = detail.cut_off
-    bound = "" if at_most is None else f" It was at most {at_most}, and the cut-off was {detail.cut_off}."
+    cut_off = "" if detail.cut_off is None else f", and the cut-off was {detail.cut_off}"
+    bound = "" if at_most is None else f" It was at most {at_most}{cut_off}."
     why = f"It was not among the {NEAR_MISSES} nearest misses, so its exact score was not kept.{bound}"
     return Explanation(Verdict.RANKED_LOW, why, None, at_most, detail.cut_off)
 
@@ -206,6 +217,10 @@ def _recorded(item_id: str, detail: Detail) -> Explanation | None:
     reason, score = records[-1].reason, records[-1].score
     if score is None:
         return Explanation(Verdict.OVER_BUDGET, "Its layer's share of the budget was full.")
+    if detail.cut_off is None:
+        return Explanation(
+            Verdict(reason), f"It scored {score}, and better matches had filled the page.", score
+        )
     outcome = "cleared" if reason == Omission.OVER_BUDGET else "was below"
     why = f"Its score of {score} {outcome} the cut-off of {detail.cut_off}"
     why += ", but better matches had filled the budget." if reason == Omission.OVER_BUDGET else "."

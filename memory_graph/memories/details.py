@@ -7,6 +7,7 @@ from typing import Any
 from memory_graph.model.checks import TextLimit, invalid
 from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.memories import LONGEST_TAG, MOST_TAGS, tidy_tags
+from memory_graph.model.metadata import metadata_json
 
 
 def checked_details(details: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,6 +26,8 @@ def checked_details(details: Mapping[str, Any]) -> dict[str, Any]:
                 if value is None:
                     raise invalid("state", "`state` cannot be cleared. Give OPEN, DONE or ABANDONED.")
                 checked[name] = value
+            case "metadata":
+                checked["metadata_jsons"] = (text,) if (text := metadata_json(value, "metadata")) else None
             case "essential":
                 checked[name] = bool(value)
             case _:

@@ -16,6 +16,8 @@ from memory_graph.owners.users import ensure_user, find_users
 from memory_graph.services import Services
 from memory_graph.store.nodes import require
 
+_MOST_METADATA = 200
+
 
 async def add_fact(
     services: Services,
@@ -119,6 +121,11 @@ def _add_again(draft: Draft, twin: Memory, fields: dict[str, Any]) -> Memory:
     """Gives a fact the details that came with its repeat. If a machine had found it, it is now the builder's."""
     new = checked_details({"tags": tuple(dict.fromkeys((*twin.tags, *fields.get("tags", ()))))})
     new |= {name: fields[name] for name in ("expires_at", "session_id") if fields.get(name)}
+    if added := fields.get("metadata_jsons"):
+        new["metadata_jsons"] = (*(each for each in twin.metadata_jsons or () if each not in added), *added)
+        if len(new["metadata_jsons"]) > _MOST_METADATA:
+            message = f"This fact already has {_MOST_METADATA} sets of metadata. Replace them with `factUpdate`."
+            raise Refusal(ErrorCode.TOO_LARGE, message, "metadata")
     if "essential" in fields:
         new |= twin.marking(fields["essential"])
     if not twin.by_builder:

@@ -25,6 +25,7 @@ class MemoryFilter:
     state: Sequence[CommitmentState] | None = None
     deleted: bool = False
     essential: bool | None = None
+    only_ids: frozenset[str] | None = None
 
     def admits(self, memory: Memory) -> bool:
         """Whether a memory at hand passes, as it would in `list_memories`."""
@@ -38,6 +39,7 @@ class MemoryFilter:
             and fold(self.text or "") in fold(memory.text)
             and (not self.tag or self.tag.strip().lower() in memory.tags)
             and self.essential in (None, bool(memory.essential))
+            and (self.only_ids is None or memory.id in self.only_ids)
             and all(not wanted or value in wanted for wanted, value in lists)
         )
 
@@ -47,6 +49,7 @@ class MemoryFilter:
             "kind": self.kind,
             "deleted": self.deleted,
             "essential": self.essential,
+            "only_ids": None if self.only_ids is None else tuple(self.only_ids),
             "text": self.text and fold(self.text),
             "tag": self.tag and self.tag.strip().lower(),
             **{name: tuple(values) if values else None for name, values in lists.items()},
@@ -73,3 +76,10 @@ async def read_revisions(database: Database, memory_ids: Sequence[str]) -> list[
 async def read_history(database: Database, memory_ids: Sequence[str]) -> list[list[Change]]:
     rows = await database.read("memories/read_history", ids=memory_ids)
     return [[Change.model_validate(each) for each in row["changes"]] for row in rows]
+
+
+async def read_sessions_metadata(
+    database: Database, memory_ids: Sequence[str]
+) -> list[list[tuple[str, str]]]:
+    """Reads the id and metadata of each session with any that each memory was said in."""
+    return [row["sessions"] for row in await database.read("memories/read_metadata", ids=memory_ids)]

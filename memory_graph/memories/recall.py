@@ -1,16 +1,21 @@
 """Recall outside a turn."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memory_graph.embedding.passages import Prefetched, embed_passages
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.recall_filter import RecallFilter
 from memory_graph.prompts.candidates import Recalled, candidates, query_for
+from memory_graph.prompts.filtering import matching_metadata, passing_ids
 from memory_graph.ranking.ranking import rank
 from memory_graph.services import Services
 from memory_graph.store.database import Database
 from memory_graph.store.paging import LARGEST_PAGE
+
+_ALL = RecallFilter()
 
 
 class CurrentUser(User):
@@ -34,14 +39,13 @@ async def recall(
     limit: int,
     token_budget: int | None,
     prefetched: Prefetched | None = None,
+    wanted: RecallFilter = _ALL,
 ) -> list[Recalled]:
     """What a turn's own ranking would recall for this text, best first. Writes nothing."""
     text = services.settings.message_limit.check(text, "query")
-    for field, value in (("limit", limit), ("tokenBudget", token_budget or 0)):
-        if value < 0:
-            raise invalid(field, f"`{field}` cannot be negative.")
-    if limit > LARGEST_PAGE:
-        raise Refusal(ErrorCode.TOO_LARGE, f"`limit` is at most {LARGEST_PAGE}.", "limit")
+    check_limit(limit)
+    if (token_budget or 0) < 0:
+        raise invalid("tokenBudget", "`tokenBudget` cannot be negative.")
 
     if not isinstance(user, CurrentUser):
         [current] = await read_current_users(services.database, [user.id])
@@ -52,15 +56,30 @@ async def recall(
     [(_, vectors)] = await embed_passages(services.embed, [text], prefetched)
     now = services.now()
     query = query_for(text, vectors, now.astimezone(user.zone), services.embedder.name)
-    ranking = rank(memory.index, query)
+    ranking = rank(memory.index, replace(query, only_ids=passing_ids(memory, wanted)))
     hits: list[Recalled] = []
     room = float("inf") if token_budget is None else token_budget
     for found in candidates(memory, ranking, now, memory.screen(user.agent, knowledge, now)):
-        if len(hits) == limit or found.score < ranking.cut_off:
+        if len(hits) == limit or (found.score < ranking.cut_off and not wanted.narrows):
             break
         if not found.withheld:
             room -= found.line.tokens
             if room < 0:
                 break
-            hits.append(found)
+            hits.append(found._replace(metadata=matching_metadata(memory, found.item, wanted.metadata)))
     return hits
+
+
+def check_limit(limit: int) -> None:
+    if limit < 0:
+        raise invalid("limit", "`limit` cannot be negative.")
+    if limit > LARGEST_PAGE:
+        raise Refusal(ErrorCode.TOO_LARGE, f"`limit` is at most {LARGEST_PAGE}.", "limit")
+
+
+async def ids_with_metadata(services: Services, owner_id: str, metadata: object) -> frozenset[str] | None:
+    """Returns the ids of the owner's memories that are found under this metadata, or None if it is empty."""
+    wanted = RecallFilter.checked(metadata, excerpts=False)
+    if not wanted.narrows:
+        return None
+    return frozenset(passing_ids(await services.working_sets.current(owner_id), wanted) or ())

@@ -80,11 +80,15 @@ async def reinstate_fact(services: Services, fact_id: str, author: str) -> Memor
 async def update_memory(
     services: Services, kind: MemoryKind, memory_id: str, details: Mapping[str, Any], author: str
 ) -> Memory:
-    """Sets whichever are given of the tags, the expiry, `essential`, and a commitment's state and due date."""
+    """Sets whichever are given of tags, expiry, metadata, `essential`, and a commitment's state and due date."""
     checked = checked_details(details)
 
     def update(draft: Draft, memory: Memory) -> Memory:
         check_not_deleted(memory)
+        if "metadata" in details:
+            sessions = (draft.working_set.sessions.get(source.session_id) for source in memory.sources)
+            overridden = sorted({session.id for session in sessions if session and session.metadata_json})
+            checked["metadata_overrides"] = tuple(overridden) or None
         new = memory.model_copy(update=checked)
         if new == memory:
             return memory

@@ -71,6 +71,7 @@ class Session(Erasable):
     external_id: str | None = None
     channel: Channel = Channel.GRAPHQL
     imported: bool = False
+    metadata_json: str | None = None
     resealed_at: Moment | None = None
     inherited_ids: tuple[str, ...] | None = None
     """The messages that its conversation began with, if other sessions hold them."""

@@ -13,6 +13,7 @@ class ErrorCode(StrEnum):
     SECRET_DETECTED = "SECRET_DETECTED"
     MODEL_NOT_CONFIGURED = "MODEL_NOT_CONFIGURED"
     MODEL_FAILED = "MODEL_FAILED"
+    TIMED_OUT = "TIMED_OUT"
 
 
 class Refusal(Exception):

@@ -34,8 +34,8 @@ class ApiKey(Deletable):
 
     @property
     def channels(self) -> tuple[Channel, ...]:
-        """The channels whose sessions it may see. An MCP session holds what a model recalled and remembered."""
-        return tuple(each for each in Channel if each != Channel.MCP or self.role != KeyRole.END_USER)
+        """The channels whose sessions it may see. A program's queries are not its user's to read."""
+        return tuple(each for each in Channel if not each.only_records or self.role != KeyRole.END_USER)
 
     @property
     def modes(self) -> tuple[SessionMode, ...]:

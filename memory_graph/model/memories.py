@@ -104,6 +104,10 @@ class Memory(Reviewable):
     essential: bool | None = None
     """Whether a fact is sent in every turn, and never aged. No machine marks one that is False: someone unmarked it."""
     tags: tuple[str, ...] = ()
+    metadata_jsons: tuple[str, ...] | None = None
+    """Each metadata that was set on it directly."""
+    metadata_overrides: tuple[str, ...] | None = None
+    """The sessions whose metadata it no longer has, since its own took their place."""
     type_label: str | None = None
     topic: str | None = None
     value: str | None = None

@@ -16,6 +16,13 @@ class Channel(StrEnum):
     OPENAI = "OPENAI"
     MCP = "MCP"
     IMPORT = "IMPORT"
+    ADD = "ADD"
+    SEARCH = "SEARCH"
+
+    @property
+    def only_records(self) -> bool:
+        """Whether its turns are a program's queries and requests, which are no conversation and teach nothing."""
+        return self in (Channel.MCP, Channel.SEARCH)
 
 
 class Role(StrEnum):

@@ -1,20 +1,23 @@
 """Builds a prompt from working sets. Pure, and with no await, so that it sees one state of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain
+from math import inf
 
 from memory_graph.cache.working_set import WorkingSet
 from memory_graph.model.calls import CallSetup
 from memory_graph.model.conversations import Agent, Message, Place, Session
 from memory_graph.model.lines import day, frame_line
 from memory_graph.model.parts import Line
+from memory_graph.model.recall_filter import Search
 from memory_graph.model.vectors import unpack_vectors
-from memory_graph.model.vocabulary import Channel, Layer, Omission, SessionMode
+from memory_graph.model.vocabulary import Layer, Omission, SessionMode
 from memory_graph.prompts import layers, long_term
 from memory_graph.prompts.alternating import Joined, alternating
 from memory_graph.prompts.candidates import candidates, query_for
+from memory_graph.prompts.filtering import passing_ids
 from memory_graph.prompts.instructions import MEMORY_RULE, training_rule
 from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Section
@@ -22,6 +25,7 @@ from memory_graph.prompts.repeats import Stated
 from memory_graph.prompts.resent import given_history
 from memory_graph.prompts.transcript import (
     MESSAGE_OVERHEAD,
+    Given,
     Transcript,
     Turns,
     fill_transcript,
@@ -67,8 +71,8 @@ class PromptInputs:
 
     @property
     def only_recalls(self) -> bool:
-        """Whether it holds only essential facts and what bears on a query, for an MCP client, which has the rest."""
-        return self.session.channel == Channel.MCP
+        """Whether it holds only essential facts and what bears on a query, for a caller that has the rest."""
+        return self.session.channel.only_records
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,8 @@ class Prompt:
 
 
 def build_prompt(inputs: PromptInputs, settings: Settings) -> Prompt:
+    if inputs.setup.search:
+        return _build_for_a_search(inputs, inputs.setup.search, settings)
     rooms: dict[str, int] = {
         Layer.AGENT_KNOWLEDGE: settings.knowledge_tokens,
         Layer.BLOCK_0: settings.core_tokens,
@@ -184,6 +190,34 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
     found = candidates(memory, ranking, now, screen, sent)
     sections[Layer.RECALLED] = layers.fill_recalled(found, ranking.cut_off, rooms[Layer.RECALLED], stated)
     return _lay_out(inputs, sections, transcript, ranking.cut_off)
+
+
+def _build_for_a_search(inputs: PromptInputs, search: Search, settings: Settings) -> Prompt:
+    memory, knowledge, now, message = inputs.memory, inputs.knowledge, inputs.now, inputs.turn[0]
+    vectors = unpack_vectors(message.vectors or b"", len(message.spans))
+    query = query_for(message.remembered_text, vectors, now.astimezone(memory.zone), inputs.embedding_model)
+    screen, only_ids = memory.screen(inputs.agent, knowledge, now), passing_ids(memory, search.filter)
+    sections = {}
+    if search.knowledge:
+        agents_screen = knowledge.screen(inputs.agent, knowledge, now)
+        sections[Layer.AGENT_KNOWLEDGE] = fill_knowledge(
+            knowledge, agents_screen, query, now, settings.knowledge_tokens
+        )
+    essential = layers.fill_essential(
+        memory, screen, now, settings.essential_tokens, only_ids if search.essential else ()
+    )
+    sent = {choice.line.item_id for choice in essential.chosen}
+    ranking = rank(memory.index, replace(query, only_ids=only_ids))
+    cut_off = None if search.filter.narrows else ranking.cut_off
+    recalled = layers.fill_recalled(
+        candidates(memory, ranking, now, screen, sent),
+        -inf if cut_off is None else cut_off,
+        settings.prompt_token_budget,
+        Stated(memory, sent),
+        search.limit,
+    )
+    sections |= {Layer.BLOCK_0: essential, Layer.RECALLED: recalled}
+    return _lay_out(inputs, sections, Transcript([], Given(), ()), cut_off)
 
 
 def _lay_out(

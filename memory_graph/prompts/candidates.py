@@ -10,6 +10,7 @@ from memory_graph.cache.working_set import WorkingSet
 from memory_graph.model.conversations import Message
 from memory_graph.model.lines import memory_line
 from memory_graph.model.memories import Memory
+from memory_graph.model.metadata import Metadata
 from memory_graph.model.parts import Line
 from memory_graph.model.vectors import Vectors, unpack_vectors
 from memory_graph.ranking.ranking import Query, Ranking
@@ -25,6 +26,8 @@ class Recalled(NamedTuple):
     withheld: bool
     needs: str | None = None
     """The id of an earlier candidate, without which this one would mislead."""
+    metadata: Metadata | None = None
+    """Filled in only for a caller, since no prompt has it."""
 
 
 def query_for(

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from math import inf
 from typing import NamedTuple
 
 from memory_graph.cache.working_set import WorkingSet
@@ -58,14 +59,17 @@ def _only_repeats(line: Line, stated: Stated) -> bool:
     return stated.repeats(line.text, line.item_id)
 
 
-def fill_essential(memory: WorkingSet, screen: Screen, now: datetime, room: int) -> Section:
+def fill_essential(
+    memory: WorkingSet, screen: Screen, now: datetime, room: int, only_ids: Container[str] | None = None
+) -> Section:
     """Fills in the essential facts, and notes every one that is left out.
 
     Those that safety rests on come first, so that no number of instructions can push out an allergy.
     """
     section = Section(room)
     facts = (row for row in memory.by_priority() if row.essential and row.usable(now))
-    for row in sorted(facts, key=lambda row: not bears_on_safety(row.text)):
+    wanted = (row for row in facts if only_ids is None or row.id in only_ids)
+    for row in sorted(wanted, key=lambda row: not bears_on_safety(row.text)):
         if screen.forbids(row):
             section.omitted.append(Omitted(row.id, Omission.WITHHELD))
         elif not section.offer(choice_of(screen.shown(row), memory)):
@@ -112,7 +116,9 @@ def choice_of(row: Memory, working_set: WorkingSet) -> Choice:
     return Choice(memory_line(row, working_set.zone), row.revision)
 
 
-def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int, stated: Stated) -> Section:
+def fill_recalled(
+    found: Iterator[Recalled], cut_off: float, room: int, stated: Stated, most: float = inf
+) -> Section:
     """Fills in the best candidates that clear the cut-off and fit, and notes the nearest misses.
 
     An answer is not sent if its question did not fit, nor an old value if the new one did not.
@@ -128,7 +134,9 @@ def fill_recalled(found: Iterator[Recalled], cut_off: float, room: int, stated: 
             section.omitted.append(Omitted(each.item.id, Omission.REPEATED))
             continue
         revision = each.item.revision if isinstance(each.item, Memory) else None
-        still_filling = each.score >= cut_off and len(misses) < _OVERFLOWS_BEFORE_FULL
+        still_filling = (
+            each.score >= cut_off and len(misses) < _OVERFLOWS_BEFORE_FULL and len(section.chosen) < most
+        )
         choice = Choice(each.line, revision, score, each.signals)
         if still_filling and each.needs not in misses and section.offer(choice):
             if isinstance(each.item, Memory):

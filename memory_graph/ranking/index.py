@@ -5,7 +5,7 @@ No text is kept.
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,7 +14,7 @@ import numpy as np
 from memory_graph.model.vectors import Vectors
 from memory_graph.model.vocabulary import Role
 from memory_graph.ranking.postings import Postings
-from memory_graph.ranking.tables import Scores, Table
+from memory_graph.ranking.tables import Mask, Scores, Table
 from memory_graph.ranking.topics import restricted_topics, topics_of
 from memory_graph.text import cues
 from memory_graph.text.passages import Span
@@ -126,6 +126,12 @@ class RecallIndex:
         total: Scores = self._vector_sum + vectors[new["live"] & ~new["is_memory"]].sum(0, np.float64)
         self._summed_rows, self._vector_sum = len(self.rows), total
         return total
+
+    def among(self, ids: Iterable[str]) -> Mask:
+        """For each item, whether it has one of these ids."""
+        found = np.zeros(len(self.items), np.bool_)
+        found[[self._numbers[id] for id in ids if id in self._numbers]] = True
+        return found
 
     def put_message(self, message: IndexedMessage) -> None:
         self._check(message.vectors, len(message.spans))

@@ -1,6 +1,6 @@
 """A query, and what the ranking reads in it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -33,6 +33,8 @@ class Query:
     context_text: str = ""
     seeks_knowledge: bool = False
     """Whether it ranks the agent's knowledge, which bears on impersonal messages as much as on any."""
+    only_ids: Collection[str] | None = None
+    """The items to rank, if not all. The others steer no score."""
 
 
 @dataclass(frozen=True)

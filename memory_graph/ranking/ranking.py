@@ -87,7 +87,7 @@ class Ranking:
 
 def rank(index: RecallIndex, query: Query, without_session: str | None = None) -> Ranking:
     """The messages of `without_session` are neither ranked nor allowed to steer other scores."""
-    view = View.of(index, without_session)
+    view = View.of(index, without_session, query.only_ids)
     measured = measure(view, query)
     parts = np.array(list(measured.signals.values()), np.float64, ndmin=2)
     parts *= np.array([WEIGHTS[name] for name in measured.signals] or [0])[:, None]

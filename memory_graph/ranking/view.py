@@ -1,5 +1,6 @@
 """The part of an index that one ranking may see."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,11 +27,15 @@ class View:
     """These three have a value for each item."""
 
     @classmethod
-    def of(cls, index: RecallIndex, without_session: str | None) -> "View":
+    def of(
+        cls, index: RecallIndex, without_session: str | None, only_ids: Collection[str] | None = None
+    ) -> "View":
         rows, items, sources = index.rows.rows, index.items.rows, index.sources.rows[::-1]
         left_out = -1 if without_session is None else index.sessions.get(without_session, -1)
         item, session, present = rows["item"].copy(), items["session"].copy(), rows["live"].copy()
         hidden = present & (session == left_out)[item]
+        if only_ids is not None:
+            hidden |= present & ~index.among(only_ids)[item]
         live = present & ~hidden
         memories = live & rows["is_memory"]
         source_session = session[sources["message"]]

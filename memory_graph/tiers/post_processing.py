@@ -19,10 +19,9 @@ async def post_process(attempt: Attempt) -> None:
     if session.deleted_at:
         return await context.leave()
     old = context.memory.summary_of(session.id)
-    # An MCP session holds a model's queries, and none of the user's words.
-    summary = (
-        None if session.channel == Channel.MCP else await summarise(context, session, session.turn_count)
-    )
+    # Queries are none of the user's words, and what one call added is only a piece of a conversation.
+    no_conversation = session.channel.only_records or session.channel == Channel.ADD
+    summary = None if no_conversation else await summarise(context, session, session.turn_count)
     rewrite = await next_trajectory(context)
 
     def decide(draft: Draft) -> None:

@@ -16,7 +16,7 @@ from memory_graph.model.ids import kind_of, lookup_key
 from memory_graph.model.injections import Injection, injections_of
 from memory_graph.model.memories import Memory
 from memory_graph.model.uses import Use
-from memory_graph.model.vocabulary import Channel, Role
+from memory_graph.model.vocabulary import Role
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_node, read_nodes
 from memory_graph.store.paging import LARGEST_PAGE
@@ -150,7 +150,11 @@ class _Document:
             self._add("entity", message.id, value=message.text, role=message.role, at=message.at)
             relation = "wasGeneratedBy" if message.role == Role.ASSISTANT else "used"
             self._relate(relation, entity=message.id, activity=turn.id)
-            if message.role == Role.USER and kind_of(turn.owner_id) == "user" and turn.channel != Channel.MCP:
+            if (
+                message.role == Role.USER
+                and kind_of(turn.owner_id) == "user"
+                and not turn.channel.only_records
+            ):
                 self._add("agent", turn.owner_id, "prov:Person")
                 self._relate("wasAttributedTo", entity=message.id, agent=turn.owner_id)
 

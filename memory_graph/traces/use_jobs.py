@@ -8,7 +8,7 @@ from more_itertools import chunked
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, Turn
 from memory_graph.model.jobs import Job, Lane, Queue, new_job
-from memory_graph.model.vocabulary import Channel, JobKind, JobOutcome, SessionMode
+from memory_graph.model.vocabulary import JobKind, JobOutcome, SessionMode
 from memory_graph.queue.lanes import Attempt, Outdated, queue_jobs
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
@@ -23,7 +23,7 @@ _JOBS_AT_ONCE = 500
 
 def use_jobs(position: Position, turn: Turn, now: datetime) -> list[Job]:
     """Returns the job that a turn's reply calls for. A turn that received nothing has nothing to use."""
-    traced = turn.call_count and position.received and turn.channel != Channel.MCP
+    traced = turn.call_count and position.received and not turn.channel.only_records
     if traced and position.agent.finds_uses and position.session.mode != SessionMode.TRAINING:
         return [new_job(JobKind.USES, turn.id, turn, Queue.USES, now)]
     return []

@@ -13,7 +13,7 @@ from memory_graph.settings import Settings
 
 ADMIN_KEY = "the-admin-key"
 TRACE_KEY = "the-trace-key"
-QUICK_JOBS = {"job_retry_seconds": 0.02, "sweep_seconds": 0.25, "job_attempts": 3}
+QUICK_JOBS = {"job_retry_seconds": 0.02, "sweep_seconds": 0.25, "job_attempts": 3, "add_wait_seconds": 600}
 INDEXED_ON_DEMAND = {"search_index_seconds": 3600}
 """So that the graph holds still while a test compares it. A search indexes what it needs."""
 

@@ -37,6 +37,8 @@ function SessionStart({ session }: Pick<TranscriptTurnFragment, "session">) {
       {session.mode !== "LIVE" && <Pill tone="violet">{vocabulary.mode[session.mode]}</Pill>}
       {session.imported && <Pill>{words.imported}</Pill>}
       {session.channel === "MCP" && <Pill tone="violet">MCP</Pill>}
+      {session.channel === "ADD" && <Pill>memoryAdd</Pill>}
+      {session.channel === "SEARCH" && <Pill tone="violet">memorySearch</Pill>}
       {session.channel === "OPENAI" && <Pill>OpenAI API</Pill>}
       {!session.endedAt && <Pill tone="green">{words.running}</Pill>}
       <hr />
