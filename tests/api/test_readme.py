@@ -33,7 +33,7 @@ def test_the_readme_runs_in_order_on_one_agent(api, rastro, login, monkeypatch, 
     commands = re.findall(r"rastro ((?:agents|keys) create [^)\n]+)", README)
     agent, key = (finished(rastro(*shlex.split(each), **on_database(login))) for each in commands)
     monkeypatch.setenv("RASTRO_KEY", re.search(r"rastro_\S+", key)[0])
-    [program] = re.findall(r"```python\n(.*?)```", README, re.S)
+    program, _ = re.findall(r"```python\n(.*?)```", README, re.S)
 
     exec(program.replace("http://127.0.0.1:8000", api.url), {})
 
@@ -45,6 +45,15 @@ def test_the_readme_runs_in_order_on_one_agent(api, rastro, login, monkeypatch, 
 
     assert [each["text"] for each in fact["injections"]["nodes"]] == ["Is allergic to wool."]
     assert len(api("{ agents { nodes { id } } }")["nodes"]) == 1
+
+
+def test_the_readmes_lines_of_the_python_client(api, agent, monkeypatch, capsys):
+    monkeypatch.setenv("RASTRO_KEY", api.with_key("RUNTIME", agent).key)
+    monkeypatch.setenv("RASTRO_URL", api.url)
+
+    exec(re.findall(r"```python\n(.*?)```", README, re.S)[1], {})
+
+    assert capsys.readouterr().out == "Lives in Quito.\n"
 
 
 def test_no_page_or_example_offers_an_import_path():
