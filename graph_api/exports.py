@@ -10,6 +10,7 @@ from graph_api.auth import Authenticator
 from memory_graph.archive.personal_data import export_personal_data
 from memory_graph.conversations.notes import export_notes
 from memory_graph.investigation.impact import Impact, affected_users_csv, read_carriers
+from memory_graph.memories.own_memory import export_own_facts
 from memory_graph.model.base import Record
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.errors import not_found
@@ -38,6 +39,10 @@ def add_exports(app: FastAPI, auth: Authenticator) -> None:
     async def personal_data(request: Request, id: str) -> Response:
         user = await subject(request, User, id)
         return _download(f"{user.id}.jsonl", export_personal_data(database, user.id))
+
+    @app.get("/viewer/memories.jsonl")
+    async def own_memories(request: Request) -> Response:
+        return _download("memories.jsonl", await export_own_facts(auth.services, await auth.admit(request)))
 
     @app.get("/memories/{id}/affected.csv")
     async def affected(

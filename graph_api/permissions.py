@@ -21,9 +21,11 @@ _TALLY = """
 _DECLARED: dict[KeyRole, dict[str, str]] = {
     KeyRole.END_USER: {
         "Query": "viewer",
-        "Mutation": "sessionStart chat turnRestore turnRate",
+        "Mutation": "sessionStart chat turnRestore turnRate ownMemoryCorrect ownMemoryForget",
         "Subscription": "chat",
-        "Viewer": "keyId role expiresAt agent user sessions session",
+        "Viewer": "keyId role expiresAt agent user sessions session memories",
+        "OwnMemory": "text learnedAt byBuilder",
+        "OwnMemoryPayload": "memory held",
         "Agent": "name",
         "User": "externalId name email timeZone",
         "Session": "number mode externalId startedAt endedAt turns turn turnCount",
@@ -88,7 +90,7 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Subscription": "memoryChanged jobsChanged turnsChanged",
         "Agent": """
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
-            revision trustedTools findsUses
+            revision trustedTools usersManageMemory findsUses
             erasures knowledge users digest reviews doubts notes jobs jobTotals reextractionEstimate turnCount chatModel
             deliveries search usage costliestUsers memoryHealth unfinishedErasure
         """,

@@ -26,6 +26,7 @@ from graph_api.resolvers.keys import KeyMutations, KeyQueries
 from graph_api.resolvers.memories import MemoryMutations, MemoryQueries, MemorySubscriptions
 from graph_api.resolvers.nodes import NodeQueries
 from graph_api.resolvers.notes import NoteMutations
+from graph_api.resolvers.own_memory import OwnMemoryMutations
 from graph_api.resolvers.replays import ReplayMutations
 from graph_api.resolvers.reviews import ReviewMutations
 from graph_api.resolvers.sessions import SessionMutations, SessionQueries
@@ -57,6 +58,7 @@ class Mutation(
     DoubtMutations,
     ReviewMutations,
     NoteMutations,
+    OwnMemoryMutations,
     AddingMutations,
     MemoryMutations,
     TurnMutations,

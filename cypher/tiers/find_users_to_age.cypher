@@ -5,7 +5,8 @@ RETURN user.id AS id, EXISTS {
   MATCH (user)-[:REMEMBERS]->(row:Fact|Commitment)
   WHERE row.deleted_at IS NULL AND CASE row.status
     WHEN 'ACTIVE' THEN row.expires_at <= $now OR (
-      row:Fact AND row.revised_at IS NULL AND NOT coalesce(row.essential, false) AND row.last_seen_at <= $stale_before
+      row:Fact AND NOT row.provenance STARTS WITH 'BUILDER'
+      AND NOT coalesce(row.essential, false) AND row.last_seen_at <= $stale_before
     )
     WHEN 'STALE', 'RESOLVED' THEN row.last_seen_at <= $harvest_before AND coalesce(row.expires_at > $now, true)
   END

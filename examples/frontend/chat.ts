@@ -1,20 +1,5 @@
-// A page that talks to Rastro directly. Its token reaches only this user's own conversations.
-const { url, token }: { url: string; token: string } = await (await fetch("/token", { method: "POST" })).json();
-
-type Refusable = { userErrors?: { message: string }[] };
-
-async function graphql<Result>(query: string, variables = {}): Promise<Result> {
-  const response = await fetch(`${url}/graphql`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", Authorization: `Bearer ${token}` },
-    body: JSON.stringify({ query, variables }),
-  });
-  const { data, errors } = await response.json();
-  const result: Result & Refusable = data?.result;
-  const error = errors?.[0] ?? result.userErrors?.[0];
-  if (error) throw new Error(error.message);
-  return result;
-}
+import { graphql } from "./api.js";
+import { showMemories } from "./memories.js";
 
 function show(text: string) {
   document.querySelector("ol")!.appendChild(document.createElement("li")).textContent = text;
@@ -48,4 +33,4 @@ input.form!.onsubmit = async (event) => {
   }
 };
 
-export {};
+await showMemories();

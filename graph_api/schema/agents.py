@@ -52,6 +52,7 @@ class Agent(Node):
     trusted_tools: list[str] = described("The names of the tools whose results are evidence for facts.")
     finds_uses: bool = described("Whether each reply is searched for the memories that it used.")
     revision: int = described("From 1. Each `agentUpdate` raises it.")
+    users_manage_memory: bool = described("Whether its END_USER tokens may manage their own facts.")
     created_at: datetime = described("When it was created.")
     erasure: object = erasure_field()
     unfinished_erasure: object = unfinished_erasure_field()
@@ -176,6 +177,10 @@ class AgentUpdateInput:
     never_remember_patterns: list[str] | None = described("The same, as RE2 expressions.", default=UNSET)
     trusted_tools: list[str] | None = described("Tools whose results are evidence, by name.", default=UNSET)
     finds_uses: bool | None = described("Whether to search replies for uses. On by default.", default=UNSET)
+    users_manage_memory: bool | None = described(
+        "Lets an END_USER token list, correct, forget and export its own memories. Off by default.",
+        default=UNSET,
+    )
 
 
 @strawberry.input(description="A new agent.")

@@ -8,6 +8,7 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.fields import node_field
 from graph_api.schema.links import AgentType, SessionType, UserType
+from graph_api.schema.own_memory import own_memories_field
 from graph_api.schema.payloads import Outcome, Payload
 from memory_graph.access.keys import NewKey
 from memory_graph.conversations.sessions import SESSIONS
@@ -37,6 +38,8 @@ class ApiKey(Node, _Scoped):
 
 @strawberry.type(description="The key that sent this request. An END_USER token reads nothing but this.")
 class Viewer(_Scoped):
+    memories: object = own_memories_field()
+
     @strawberry.field(description="The id that its changes are recorded under.")
     @staticmethod
     def key_id(key: Parent[records.ApiKey]) -> strawberry.ID:

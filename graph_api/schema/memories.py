@@ -206,7 +206,7 @@ class Fact(Memory):
         return bool(fact.essential)
 
     @strawberry.field(
-        graphql_type=Revision | None, description="Its current revision, if a builder has edited it."
+        graphql_type=Revision | None, description="Its current revision, if it has been edited."
     )
     @staticmethod
     async def last_edit(fact: Parent[records.Memory], info: Info) -> records.Revision | None:

@@ -60,7 +60,7 @@ async def edit_memory(
     agent = await require(services.database, Agent, found.agent_id, "id")
     fields = await worded(services, writing, kind, agent, not found.of_agent)
     return await change_one(
-        services, found, writing.author, lambda d, m: _revise(d, m, fields, expected_revision)
+        services, found, writing.author, lambda d, m: revise(d, m, fields, expected_revision)
     )
 
 
@@ -74,7 +74,7 @@ async def edit_trajectory(
 
     def decide(draft: Draft) -> Memory:
         if trajectory := draft.trajectory:
-            return _revise(draft, trajectory, fields, expected_revision)
+            return revise(draft, trajectory, fields, expected_revision)
         return _author(draft, agent, MemoryKind.TRAJECTORY, fields)
 
     return await change_memories(services, user.id, decide, author=writing.author)
@@ -124,7 +124,9 @@ def _add_again(draft: Draft, twin: Memory, fields: dict[str, Any]) -> Memory:
     if added := fields.get("metadata_jsons"):
         new["metadata_jsons"] = (*(each for each in twin.metadata_jsons or () if each not in added), *added)
         if len(new["metadata_jsons"]) > _MOST_METADATA:
-            message = f"This fact already has {_MOST_METADATA} sets of metadata. Replace them with `factUpdate`."
+            message = (
+                f"This fact already has {_MOST_METADATA} sets of metadata. Replace them with `factUpdate`."
+            )
             raise Refusal(ErrorCode.TOO_LARGE, message, "metadata")
     if "essential" in fields:
         new |= twin.marking(fields["essential"])
@@ -138,20 +140,23 @@ def _add_again(draft: Draft, twin: Memory, fields: dict[str, Any]) -> Memory:
     return change(twin, ChangeKind.UPDATED, **new)
 
 
-def _revise(draft: Draft, memory: Memory, fields: dict[str, Any], expected_revision: int | None) -> Memory:
+def revise(
+    draft: Draft, memory: Memory, fields: dict[str, Any], expected_revision: int | None = None
+) -> Memory:
+    """Gives a memory the text in `fields`, as a builder's unless they have another provenance."""
     check_not_deleted(memory)
     if expected_revision not in (None, memory.revision):
         raise stale(memory.revision)
     if fields["text"] == memory.text and memory.source_ids is None:
         return memory
     own = memory.provenance == Provenance.BUILDER_AUTHORED
+    provenance = Provenance.BUILDER_AUTHORED if own else Provenance.BUILDER_EDITED
     aged = memory.status in (MemoryStatus.STALE, MemoryStatus.ARCHIVED)
     return draft.withdraw(
         memory,
         ChangeKind.EDITED,
-        **(fields | {"topic": fields["topic"] or memory.topic}),
+        **({"provenance": provenance} | fields | {"topic": fields["topic"] or memory.topic}),
         revision=memory.revision + 1,
         former_texts=(*memory.former_texts, memory.text),
-        provenance=Provenance.BUILDER_AUTHORED if own else Provenance.BUILDER_EDITED,
         status=memory.status_when_fresh if aged else memory.status,
     )

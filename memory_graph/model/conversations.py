@@ -37,6 +37,7 @@ class Agent(Erasable):
     trusted_tools: tuple[str, ...] = ()
     revision: int = 1
     finds_uses: bool = True
+    users_manage_memory: bool = False
     created_at: Moment
 
 

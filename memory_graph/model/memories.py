@@ -71,7 +71,7 @@ class Memory(Reviewable):
     """The session that produced it, or whose snapshot a builder added it to."""
     revision: int = 1
     revised_at: Moment | None = None
-    """When a builder last wrote its text."""
+    """When a builder, or its user, last wrote its text."""
     provenance: Provenance
     confidence: Confidence = Confidence.CONFIRMED
     status: MemoryStatus = MemoryStatus.ACTIVE

@@ -83,6 +83,8 @@ def _checked(services: Services, details: Mapping[str, Any]) -> dict[str, Any]:
                 checked[name] = _checked_tools(value or ())
             case "finds_uses":
                 checked[name] = value is not False
+            case "users_manage_memory":
+                checked[name] = bool(value)
             case _:
                 raise TypeError(f"An agent has no detail called {name}.")
     return checked

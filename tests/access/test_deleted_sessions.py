@@ -30,9 +30,9 @@ ROUTES = {
 
 def test_these_are_all_the_routes_that_a_token_has():
     roots = ("Query", "Mutation", "Subscription")
-    assert {field for field, role in ROLES.items() if field[0] in roots and role == KeyRole.END_USER} == set(
-        ROUTES
-    )
+    to_no_session = {("Mutation", "ownMemoryCorrect"), ("Mutation", "ownMemoryForget")}
+    routes = {field for field, role in ROLES.items() if field[0] in roots and role == KeyRole.END_USER}
+    assert routes - to_no_session == set(ROUTES)
 
 
 @pytest.mark.parametrize("route", ROUTES, ids=" ".join)

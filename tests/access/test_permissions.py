@@ -45,7 +45,7 @@ def reachable(role):
 def test_no_path_leads_an_end_user_to_a_prompt_a_memory_or_a_note():
     assert reachable(KeyRole.END_USER) == {
         *("Query", "Mutation", "Subscription", "ChatEvent", "UserError", "PageInfo"),
-        *("Viewer", "Agent", "User", "Session", "Turn", "Message"),
+        *("Viewer", "Agent", "User", "Session", "Turn", "Message", "OwnMemory"),
     }
 
 
@@ -141,7 +141,7 @@ def ask(client, text, variables):
 @pytest.mark.parametrize("role", ["BUILDER", "RUNTIME", "END_USER"])
 def test_someone_elses_id_gets_the_answer_of_an_unknown_one(serve, cypher, role):
     api = serve(chat=True, end_user_requests_per_minute=10_000)
-    agent = api.agent()
+    agent = api.agent(usersManageMemory=True)
     user = agent.user()
     turn = one_of_each_kind(api, agent, user)
     end_user = role == "END_USER"

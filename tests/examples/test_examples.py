@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.api import eventually
 from tests.support.browser import chromium
+from tests.support.console import downloaded, press
 from tests.support.ports import spare_port
 from tests.support.programs import typescript
 
@@ -54,10 +55,10 @@ def test_the_openai_client(agent, user, model):
     )
 
 
-def test_the_frontend_chats_with_an_end_users_token(serve, model, tmp_path):
+def test_the_frontend_chats_and_manages_memory_with_an_end_users_token(serve, model, tmp_path):
     port = spare_port()
     site, folder = f"http://127.0.0.1:{port}", shutil.copytree(ROOT / "examples/frontend", tmp_path / "site")
-    user = serve(chat=True, cors_origins=site).agent().user()
+    user = serve(chat=True, cors_origins=site).agent(usersManageMemory=True).user()
     model.script("chat", "<b>Noted.</b>")
     typescript("--strict", "--target", "es2022", "chat.ts", cwd=folder)
 
@@ -77,8 +78,17 @@ def test_the_frontend_chats_with_an_end_users_token(serve, model, tmp_path):
                 expect(page.get_by_role("listitem")).to_have_text(
                     ["I live in Quito.", "<b>Noted.</b>"], timeout=30_000
                 )
+                user.agent.settle()
+                page.get_by_text("What I remember about you").click()
+                expect(page.get_by_label("Fact")).to_have_value("Lives in Quito.", timeout=30_000)
+                page.get_by_label("Fact").fill("Lives in Cuenca.")
+                press(page, "Correct")
+                expect(page.get_by_role("status")).to_have_text("Done.", timeout=30_000)
+                assert "Lives in Cuenca." in downloaded(page, "Export")
+                assert user.statuses() == {"Lives in Cuenca.": "ACTIVE"}
+                press(page, "Forget")
+                expect(page.get_by_label("Fact")).to_have_count(0, timeout=30_000)
         finally:
             backend.terminate()
 
-    user.agent.settle()
-    assert user.statuses() == {"Lives in Quito.": "ACTIVE"}
+    assert user.statuses() == {}

@@ -12,7 +12,7 @@ import { Loaded, Refused } from "../ui/States";
 import { toast } from "../ui/Toasts";
 import { UsesSetting } from "../uses/UsesSetting";
 import { useWords as useUsesWords } from "../uses/words";
-import { type Agent, type Form, type Name, useSettings, type Values, valuesOf } from "./useSettings";
+import { type Agent, type Form, type Name, OFF, ON, useSettings, type Values, valuesOf } from "./useSettings";
 import { useWords } from "./words";
 
 const PERSONAL_KINDS = ["PHONE", "EMAIL", "ADDRESS"] as const;
@@ -130,6 +130,14 @@ function SettingsForm({ agent }: { agent: Agent }) {
         <Field label={words.trustedTools} hint={words.trustedToolsHint}>
           <textarea {...form.field("trustedTools")} spellCheck={false} />
         </Field>
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={form.textOf("usersManageMemory") === ON}
+            onChange={(event) => form.type("usersManageMemory", event.target.checked ? ON : OFF)}
+          />
+          {words.usersManageMemory}
+        </label>
       </section>
       <UsesSetting agent={agent} form={form} />
       <Clashes names={clashes} stored={valuesOf(agent)} />

@@ -24,6 +24,7 @@ const READERS: { [Field in Name]: (text: string) => AgentUpdateInput[Field] } = 
   neverRememberPatterns: linesOf,
   trustedTools: linesOf,
   findsUses: (text) => text === ON,
+  usersManageMemory: (text) => text === ON,
 };
 
 export function valuesOf(agent: Agent | undefined) {
@@ -37,6 +38,7 @@ export function valuesOf(agent: Agent | undefined) {
     neverRememberPatterns: agent?.neverRememberPatterns.join("\n") ?? "",
     trustedTools: agent?.trustedTools.join("\n") ?? "",
     findsUses: agent?.findsUses ? ON : OFF,
+    usersManageMemory: agent?.usersManageMemory ? ON : OFF,
   };
 }
 
