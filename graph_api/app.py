@@ -13,6 +13,7 @@ from graph_api.auth import Authenticator
 from graph_api.endpoint import Endpoint
 from graph_api.exports import add_exports
 from graph_api.health import add_health
+from graph_api.imports import add_imports
 from graph_api.mcp.endpoint import McpEndpoint
 from graph_api.observing import ObservingMiddleware
 from graph_api.openai_route import add_openai_routes
@@ -41,6 +42,7 @@ def create_app(services: Services, admin_key: str, supervisor: Supervisor | None
     ]
     add_health(app, services, supervisor)
     add_exports(app, auth)
+    add_imports(app, auth)
     add_openai_routes(app, auth)
     add_pages(app)
 

@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Mapping
+from typing import TypeVar
 
 from starlette.requests import Request
 
@@ -9,9 +10,14 @@ from graph_api.context import Context
 from graph_api.limits import RateLimiter
 from graph_api.logs import add_log_fields
 from graph_api.request_errors import RequestError
+from memory_graph.model.base import Record
+from memory_graph.model.errors import not_found
 from memory_graph.model.keys import ROOT, ApiKey
 from memory_graph.model.vocabulary import KeyRole
 from memory_graph.services import Services
+from memory_graph.store.nodes import require
+
+R = TypeVar("R", bound=Record)
 
 _NO_KEY = (
     'Send "Authorization: Bearer <key>" with a key that has not expired or been revoked. The admin key is '
@@ -43,6 +49,13 @@ class Authenticator:
         if not key.role.covers(role):
             raise forbidden("This", role, key.role)
         return key
+
+    async def subject(self, request: Request, record: type[R], node_id: str) -> R:
+        """Returns what a builder's route is about. One that the key may not reach is not found."""
+        key = await self.admit(request, KeyRole.BUILDER)
+        if await self.services.scopes.out_of_reach(key, [node_id]):
+            raise not_found(record.__name__.lower(), "id")
+        return await require(self.services.database, record, node_id, "id")
 
     def context_for(self, key: ApiKey | None) -> Context:
         return Context(self.services, self.rate_limiter, key)

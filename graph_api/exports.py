@@ -1,7 +1,7 @@
 """Downloads that are too long for a GraphQL answer."""
 
 from collections.abc import AsyncIterator
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from fastapi import FastAPI, Query, Request
 from fastapi.responses import Response, StreamingResponse
@@ -11,33 +11,22 @@ from memory_graph.archive.personal_data import export_personal_data
 from memory_graph.conversations.notes import export_notes
 from memory_graph.investigation.impact import Impact, affected_users_csv, read_carriers
 from memory_graph.memories.own_memory import export_own_facts
-from memory_graph.model.base import Record
 from memory_graph.model.conversations import Agent, User
-from memory_graph.model.errors import not_found
 from memory_graph.model.memories import Memory
-from memory_graph.model.vocabulary import KeyRole, Reception
-from memory_graph.store.nodes import require
-
-R = TypeVar("R", bound=Record)
+from memory_graph.model.vocabulary import Reception
 
 
 def add_exports(app: FastAPI, auth: Authenticator) -> None:
     database = auth.services.database
 
-    async def subject(request: Request, record: type[R], node_id: str) -> R:
-        key = await auth.admit(request, KeyRole.BUILDER)
-        if await auth.services.scopes.out_of_reach(key, [node_id]):
-            raise not_found(record.__name__.lower(), "id")
-        return await require(database, record, node_id, "id")
-
     @app.get("/agents/{id}/notes.jsonl")
     async def notes(request: Request, id: str) -> Response:
-        agent = await subject(request, Agent, id)
+        agent = await auth.subject(request, Agent, id)
         return _download("notes.jsonl", export_notes(database, agent.id))
 
     @app.get("/users/{id}/data.jsonl")
     async def personal_data(request: Request, id: str) -> Response:
-        user = await subject(request, User, id)
+        user = await auth.subject(request, User, id)
         return _download(f"{user.id}.jsonl", export_personal_data(database, user.id))
 
     @app.get("/viewer/memories.jsonl")
@@ -52,7 +41,7 @@ def add_exports(app: FastAPI, auth: Authenticator) -> None:
         reception: Annotated[list[Reception] | None, Query()] = None,
         used: bool = False,
     ) -> Response:
-        memory = await subject(request, Memory, id)
+        memory = await auth.subject(request, Memory, id)
         [carriers] = await read_carriers(database, [memory.id])
         impact = Impact.of(memory.id, carriers, revision, None, reception)
         table = await affected_users_csv(database, impact.used if used else impact)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -35,15 +35,22 @@ def too_large(problem: str, setting: str, limit: int, remedy: str) -> RequestErr
 async def read_body(request: Request, key: ApiKey, settings: Settings) -> bytes:
     """Reads a request's body, or refuses it at the key's limit, so that none costs more memory than that."""
     setting, limit = limit_for(key, settings, "max_body_bytes", "max_end_user_body_bytes")
+    body = bytearray()
+    async for chunk in stream_body(request, setting, limit):
+        body += chunk
+    return bytes(body)
+
+
+async def stream_body(request: Request, setting: str, limit: int) -> AsyncIterator[bytes]:
+    """Yields a request's body as it arrives, and refuses it as soon as it is known to be over the limit."""
     refusal = too_large("The request's body has too many bytes", setting, limit, "Send less at once")
     if int(request.headers.get("content-length", 0)) > limit:
         raise refusal
-    body = bytearray()
+    size = 0
     async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
+        if (size := size + len(chunk)) > limit:
             raise refusal
-    return bytes(body)
+        yield chunk
 
 
 def without_long_lists(

@@ -129,7 +129,9 @@ class Settings(BaseSettings):
     max_attribution_calls: PositiveInt = 60
     """The most model calls that one `turnAttribute` may make."""
     max_body_bytes: PositiveInt = 16_000_000
-    """The largest request."""
+    """The largest request, but for a file to import."""
+    max_upload_bytes: PositiveInt = 10_000_000_000
+    """The largest file that the console, or its route, may send to be imported."""
     max_end_user_body_bytes: PositiveInt = 250_000
     """The largest request with an END_USER token."""
     max_socket_message_bytes: PositiveInt = 1_000_000

@@ -10,7 +10,7 @@ from graph_api.cli.connecting import folder_of, with_services
 from graph_api.cli.terminal import printable, progress
 from memory_graph.archive.loading import Loading
 from memory_graph.archive.staging import StagedExport
-from memory_graph.imports.files import Understood, understand
+from memory_graph.imports.files import Contents, understand
 from memory_graph.imports.reading import Choices
 from memory_graph.imports.storing import Import, Tally
 from memory_graph.model.errors import StartupError
@@ -23,12 +23,13 @@ _DRY = "This was a dry run: nothing was stored."
 
 def import_history(settings: Settings, path: Path, agent_name: str, choices: Choices, dry_run: bool) -> None:
     with understand(path, choices, settings, progress) as file:
-        _say(describe(file))
-        tally, size = Tally(), file.spool.count("message") + file.spool.count("fact")
+        contents = file.contents()
+        _say([f"Read as {'; '.join(file.formats)}.", _found(contents)])
+        tally = Tally()
 
         async def store(services: Services) -> str | None:
             agent = await find_agent(services.database, agent_name, "--agent")
-            with progress("Comparing" if dry_run else "Importing", size) as advance:
+            with progress("Comparing" if dry_run else "Importing", contents.size) as advance:
                 await Import(services, agent, file, dry_run, advance, tally).run()
             return services.background_model(agent)
 
@@ -53,14 +54,12 @@ def import_history(settings: Settings, path: Path, agent_name: str, choices: Cho
         _say([f"Facts are extracted in the background{', once `rastro serve` runs' if waits else ''}."])
 
 
-def describe(file: Understood) -> list[str]:
-    spool = file.spool
-    sizes = {table: spool.count(table) for table in ("conversation", "message", "fact")}
-    dates = f", from {span[0]:%d %B %Y} to {span[1]:%d %B %Y}" if (span := spool.span()) else ""
-    return [
-        f"Read as {'; '.join(file.formats)}.",
-        f"Found {_counted(user=spool.user_count(), **sizes)}{dates}.",
-    ]
+def _found(found: Contents) -> str:
+    sizes = _counted(
+        user=found.users, conversation=found.conversations, message=found.messages, fact=found.facts
+    )
+    dates = f", from {span[0]:%d %B %Y} to {span[1]:%d %B %Y}" if (span := found.span) else ""
+    return f"Found {sizes}{dates}."
 
 
 def import_archive(settings: Settings, path: Path, agent_name: str | None, dry_run: bool) -> None:

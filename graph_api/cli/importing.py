@@ -1,15 +1,11 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-from zoneinfo import ZoneInfo
+from typing import Annotated
 
 import typer
 
 from graph_api.cli.options import DataDir
 from memory_graph.model.errors import StartupError
 from memory_graph.model.vocabulary import DateOrder
-
-if TYPE_CHECKING:
-    from memory_graph.imports.reading import Choices
 
 Pairs = list[str] | None
 
@@ -49,6 +45,7 @@ def import_file(
     """Import conversations, mem0's memories or an export. Running it again adds only what is missing."""
     from graph_api.cli.import_runs import import_archive, import_history
     from memory_graph.archive.format import is_archive
+    from memory_graph.imports.choices import checked_choices
     from memory_graph.settings import read_settings
 
     settings = read_settings(data_dir=data_dir)
@@ -60,38 +57,5 @@ def import_file(
         raise StartupError(
             "Give --agent. `rastro agents list` shows them, and `rastro agents create NAME` makes one."
         )
-    choices = _choices(agent, user, date_order, time_zone, encoding, role, column)
+    choices = checked_choices(agent, user, date_order, time_zone, encoding, role, column)
     return import_history(settings, file, agent, choices, dry_run)
-
-
-def _choices(
-    agent: str,
-    user: str | None,
-    order: DateOrder | None,
-    zone: str | None,
-    encoding: str | None,
-    roles: Pairs,
-    columns: Pairs,
-) -> "Choices":
-    from memory_graph.imports.names import FIELDS, ROLE_CHOICES
-    from memory_graph.imports.reading import Choices, as_name
-    from memory_graph.model.checks import checked_label
-
-    speakers = {
-        as_name(name): as_name(role) for name, _, role in (each.rpartition("=") for each in roles or ())
-    }
-    if not set(speakers.values()) <= set(ROLE_CHOICES):
-        raise StartupError(f"Write --role as SPEAKER=ROLE, where ROLE is one of {', '.join(ROLE_CHOICES)}.")
-    headers = {as_name(field): header for field, _, header in (each.partition("=") for each in columns or ())}
-    if not headers.keys() <= FIELDS.keys():
-        raise StartupError(f"Write --column as FIELD=HEADER, where FIELD is one of {', '.join(FIELDS)}.")
-    try:
-        time_zone = ZoneInfo(zone) if zone else None
-    except (LookupError, ValueError, OSError):
-        raise StartupError("--time-zone is not an IANA time zone, such as America/Guayaquil.") from None
-    try:
-        "a".encode(encoding or "utf-8")
-    except LookupError:
-        raise StartupError("--encoding is not one that Python knows, such as utf-8 or cp1252.") from None
-    user = None if user is None else checked_label(user, "--user")
-    return Choices(user, order, time_zone, encoding, speakers, headers, agent)

@@ -10,12 +10,13 @@ from typing import IO
 
 import chardet
 
-from memory_graph.model.errors import FileError, StartupError
+from memory_graph.model.errors import FileError, Question, StartupError
 from memory_graph.text.unicode import well_formed
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _detect = partial(chardet.detect, include_encodings=_ENCODINGS, compat_names=False)
 _CHUNK = 1 << 16
+_WHICH = Question("encoding")
 # An opening with a zero byte, as UTF-16 has, or a run of high bytes and the character after it.
 _NOT_ASCII = re.compile(rb"\A.?\0.{0,62}|[\x80-\xff]{1,64}[\s -~]?", re.DOTALL)
 
@@ -28,19 +29,19 @@ def open_text(
     with open_bytes() as data:
         used = encoding or _detect(_sample(data))["encoding"]
     if used is None:
-        raise FileError(None, f"{name} is not text. Save it as UTF-8, or give --encoding.")
+        raise FileError(None, f"{name} is not text. Save it as UTF-8, or give --encoding.", _WHICH)
     try:
         with io.TextIOWrapper(open_bytes(), used) as text:
             yield text
     except UnicodeError:
         if encoding or not used.startswith("utf-8"):
             raise FileError(
-                None, f"{name} is not text in {used}. Save it as UTF-8, or give --encoding."
+                None, f"{name} is not text in {used}. Save it as UTF-8, or give --encoding.", _WHICH
             ) from None
         cause = (
             "The file is UTF-8 up to here, and this line is not. Mend it, or give --encoding, such as cp1252."
         )
-        raise FileError(_first_line_not_utf8(open_bytes()), cause) from None
+        raise FileError(_first_line_not_utf8(open_bytes()), cause, _WHICH) from None
 
 
 def read_text(path: Path) -> str:

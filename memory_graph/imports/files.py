@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import IO
 
@@ -27,10 +28,29 @@ _JSON_OPENINGS = ('{"', "{'", "{}", "[{", "[[", "[]")
 
 
 @dataclass(frozen=True)
+class Contents:
+    users: int
+    conversations: int
+    messages: int
+    facts: int
+    span: tuple[datetime, datetime] | None
+    """The times of the first and the last message."""
+
+    @property
+    def size(self) -> int:
+        """The units in which an import reports its progress."""
+        return self.messages + self.facts
+
+
+@dataclass(frozen=True)
 class Understood:
     formats: list[str]
     spool: Spool
     remarks: Remarks
+
+    def contents(self) -> Contents:
+        sizes = {f"{table}s": self.spool.count(table) for table in ("conversation", "message", "fact")}
+        return Contents(users=self.spool.user_count(), span=self.spool.span(), **sizes)
 
 
 @contextmanager
@@ -64,7 +84,7 @@ def _naming(source: Source) -> Iterator[None]:
     try:
         yield
     except FileError as error:
-        raise FileError(error.line, f"{error.cause} The file is {source.name}.") from None
+        raise FileError(error.line, f"{error.cause} The file is {source.name}.", error.question) from None
 
 
 def _remark_on(spool: Spool, inner_files: list[str], reader: Reader) -> None:

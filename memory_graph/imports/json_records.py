@@ -9,7 +9,7 @@ from memory_graph.imports.json_stream import Item, JsonStream
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting, label, unnamed
 from memory_graph.imports.reading import Entry, FactEntry, Json, as_name, shown
-from memory_graph.model.errors import FileError
+from memory_graph.model.errors import FileError, Question
 
 _OPENAI = "OpenAI-style messages"
 _OPEN_MEMORY = "OpenMemory's export"
@@ -79,6 +79,7 @@ def _record(item: Item, reader: Reader, setting: Setting) -> Iterator[Entry | Fa
             line,
             "This record has no `messages`, `role`, `mapping` or `memory`, so it is nothing that Rastro knows. "
             "If it is a message, name its fields with --column role=NAME --column text=NAME.",
+            Question("columns", options=list(value)),
         )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from memory_graph.imports.reading import Choices, as_name, shown
-from memory_graph.model.errors import FileError
+from memory_graph.model.errors import FileError, Question
 from memory_graph.model.vocabulary import Role
 
 FIELDS = {
@@ -72,11 +72,14 @@ def role_of(speaker: object, choices: Choices, line: int) -> Role | None:
         return None if role == "skip" else Role(role.upper())
     if not as_name(str(speaker or "")):
         raise FileError(
-            line, 'This message has no speaker. Fill one in, or give --role "=user", "=assistant" or "=skip".'
+            line,
+            'This message has no speaker. Fill one in, or give --role "=user", "=assistant" or "=skip".',
+            Question("role"),
         )
     flag = shown(f"{str(speaker).strip()}=user")
     raise FileError(
         line,
         f"The speaker {shown(speaker)} may be the user or the agent. Give --role {flag}, or the same with "
         "`assistant` or `skip`; or name another column with --column role=HEADER.",
+        Question("role", str(speaker).strip()),
     )

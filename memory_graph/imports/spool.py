@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.imports.reading import Entry, FactEntry, When, shown
 from memory_graph.model.conversations import ToolCall
-from memory_graph.model.errors import FileError
+from memory_graph.model.errors import FileError, Question
 from memory_graph.model.vocabulary import DateOrder, Role
 
 _TABLES = """
@@ -97,8 +97,9 @@ class Fact:
 
 class Spool:
     def __init__(self) -> None:
-        # A private file, which is gone as soon as it is closed or the process dies.
-        self._db = sqlite3.connect("")
+        # A private file, which is gone as soon as it is closed or the process dies. A server fills it on one
+        # thread, and only then reads it on another.
+        self._db = sqlite3.connect("", check_same_thread=False)
         self._db.executescript(f"PRAGMA journal_mode = OFF; {_TABLES}")
         self._order = DateOrder.DMY
 
@@ -156,12 +157,16 @@ class Spool:
         )
         users = named.fetchall()
         if user is None and nobodys:
-            raise FileError(nobodys, "Nothing says whose this is. Give --user, or --column user=HEADER.")
+            raise FileError(
+                nobodys, "Nothing says whose this is. Give --user, or --column user=HEADER.", Question("user")
+            )
         if user is not None and len(users) > 1 and not nobodys:
             (first, _), (second, line) = users
             cause = f"This is {shown(second)}, and the file also has {shown(first)}."
             raise FileError(
-                line, f"{cause} Leave out --user to keep them apart, or give --column user= to join them."
+                line,
+                f"{cause} Leave out --user to keep them apart, or give --column user= to join them.",
+                Question("severalUsers", second),
             )
         for table in ("message", "fact") if user is not None else ():
             self._db.execute(f"UPDATE {table} SET user = ? WHERE user IS NULL OR ?", (user, not nobodys))

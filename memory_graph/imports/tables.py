@@ -9,7 +9,7 @@ from memory_graph.imports.apps import support_table
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting
 from memory_graph.imports.reading import Entry, as_name, shown
-from memory_graph.model.errors import FileError
+from memory_graph.model.errors import FileError, Question
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _LINES_TO_THE_HEADER = 100
@@ -58,9 +58,12 @@ def read_table(text: IO[str], reader: Reader) -> Iterator[Entry]:
 
 def _find_header(top: list[str], reader: Reader) -> _Header:
     chosen = reader.choices.columns
+    likeliest: list[str] = []
     for line, text in enumerate(top, 1):
         for delimiter in (each for each in _DELIMITERS if each in text):
             cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+            if not likeliest and len(filled := [cell.strip() for cell in cells if cell.strip()]) > 1:
+                likeliest = filled
             places = fields_among(cells, chosen)
             if "role" in places:
                 places = {
@@ -68,9 +71,10 @@ def _find_header(top: list[str], reader: Reader) -> _Header:
                 }
             if "text" in places and ("role" in places or "inbound" in places):
                 if missing := [name for field, name in chosen.items() if name and field not in places]:
-                    raise FileError(line, f"The header has no column {shown(missing[0])}. Check --column.")
+                    cause = f"The header has no column {shown(missing[0])}. Check --column."
+                    raise FileError(line, cause, Question("columns", missing[0], cells))
                 return _Header(line, delimiter, [cell.strip() for cell in cells], places)
-    raise FileError(None, _NO_HEADER)
+    raise FileError(None, _NO_HEADER, Question("columns", options=likeliest))
 
 
 def _describe(header: _Header, top: list[str], reader: Reader) -> None:

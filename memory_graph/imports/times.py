@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from memory_graph.conversations.importing import YEARS
 from memory_graph.imports.reading import Choices, When, shown
-from memory_graph.model.errors import FileError
+from memory_graph.model.errors import FileError, Question
 from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.timestamps import AmbiguousZone, read_timestamp
 
@@ -28,7 +28,7 @@ class Times:
             day_first, month_first = read_timestamp(text, zone_is_known=zone is not None)
         except AmbiguousZone as name:
             cause = f"{shown(name)} may be one of several zones. Give --time-zone, such as America/Chicago."
-            raise FileError(line, cause) from None
+            raise FileError(line, cause, Question("timeZone", str(name))) from None
         except (ValueError, OverflowError):
             day_first = month_first = None
         readings = [each.replace(tzinfo=each.tzinfo or zone) for each in (day_first, month_first) if each]
@@ -37,6 +37,7 @@ class Times:
                 line,
                 f"{shown(value)} is not a whole date. Write it like 2026-03-04 15:30, or name another column "
                 "with --column time=HEADER.",
+                Question("time", text),
             )
         if len(readings) == 1:
             self._only_fits.setdefault(DateOrder.DMY if day_first else DateOrder.MDY, (line, text))
@@ -58,7 +59,9 @@ class Times:
             for order, (line, text) in self._only_fits.items():
                 if order != given:
                     raise FileError(
-                        line, f"{shown(text)} is no date under --date-order {given}. Correct one of them."
+                        line,
+                        f"{shown(text)} is no date under --date-order {given}. Correct one of them.",
+                        Question("dateOrder", text),
                     )
             return given
         if len(self._only_fits) > 1:
@@ -75,5 +78,6 @@ class Times:
             raise FileError(
                 line,
                 f"{shown(text)} may have the day first or the month first. Give --date-order dmy or --date-order mdy.",
+                Question("dateOrder", text),
             )
         return next(iter(self._only_fits), DateOrder.DMY)

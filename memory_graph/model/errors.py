@@ -1,7 +1,10 @@
 """Failures that are told to a person, each with what to do about it."""
 
 import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
 
 class ErrorCode(StrEnum):
@@ -106,12 +109,25 @@ class AttachmentRefused(ModelError):
     """The model takes no attachment of some kind. The next prompt that is built for it has placeholders."""
 
 
+@dataclass(frozen=True)
+class Question:
+    """What a file leaves open, for a form to ask where the command line names a flag."""
+
+    about: Literal[
+        "user", "severalUsers", "agent", "role", "dateOrder", "timeZone", "time", "columns", "encoding"
+    ]
+    found: str = ""
+    """The speaker, user, date, zone or header that raised it."""
+    options: Sequence[str] = ()
+    """The speakers or headers to choose from."""
+
+
 class FileError(StartupError):
     """The file cannot be read, or can be read in more than one way."""
 
-    def __init__(self, line: int | None, cause: str) -> None:
+    def __init__(self, line: int | None, cause: str, question: Question | None = None) -> None:
         super().__init__(f"Line {line:,}: {cause}" if line else cause)
-        self.line, self.cause = line, cause
+        self.line, self.cause, self.question = line, cause, question
 
 
 def stale(revision: int) -> Refusal:

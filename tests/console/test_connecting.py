@@ -61,6 +61,15 @@ def test_the_sdk_and_curl_get_a_reply_and_the_turn_shows(connect, api, model, ca
     expect(page.get_by_text("This needs a model")).to_have_count(0)
 
 
+def test_the_python_client_adds_and_searches(connect, serve, capsys):
+    page = connect(serve())
+
+    exec(copied(page, "Python"), {})
+    assert "Is allergic to wool." in capsys.readouterr().out.splitlines()
+    expect(page.locator(".exchange")).to_contain_text("Any allergies?")
+    expect(page.get_by_text("This needs a model")).to_have_count(0)
+
+
 def test_with_no_model_it_says_so_and_the_other_ways_work(connect, serve):
     page = connect(serve())
     expect(page.get_by_text("This needs a model")).to_be_visible()

@@ -27,9 +27,14 @@ export function Users() {
   const nobody = (
     <Empty icon={UsersIcon} title={words.empty}>
       <p>{words.emptyHint}</p>
-      <Link className="button primary" to={agentPath(id, "connect")}>
-        {words.connect}
-      </Link>
+      <div className="buttons">
+        <Link className="button primary" to={agentPath(id, "connect")}>
+          {words.connect}
+        </Link>
+        <Link className="button plain" to={agentPath(id, "import")}>
+          {words.import}
+        </Link>
+      </div>
     </Empty>
   );
   return (

@@ -12,6 +12,7 @@ import {
   Search as SearchIcon,
   Settings as SettingsIcon,
   ShieldAlert,
+  Upload,
   Users as UsersIcon,
 } from "lucide-react";
 import type { ComponentType } from "react";
@@ -20,6 +21,7 @@ import { Cost } from "../cost/Cost";
 import { Doubts } from "../doubts/Doubts";
 import { Erasures } from "../erasure/Erasures";
 import { Health } from "../health/Health";
+import { ImportPage } from "../import/ImportPage";
 import { AgentKeys } from "../keys/Keys";
 import { NotesPage } from "../notes/NotesPage";
 import { Search } from "../search/Search";
@@ -61,6 +63,7 @@ export const AGENT_PAGES: AgentPage[] = [
   { path: "health", group: "watch", icon: Activity, Component: Health },
   { path: "cost", group: "watch", icon: Coins, Component: Cost },
   { path: "connect", group: "manage", icon: Plug, Component: Connect },
+  { path: "import", group: "manage", icon: Upload, Component: ImportPage },
   {
     path: "jobs",
     group: "manage",

@@ -14,6 +14,7 @@ export const useWords = defineWords({
       erasures: "Erasures",
       notes: "Notes",
       connect: "Connect",
+      import: "Import",
       keys: "Keys",
       settings: "Settings",
     },
@@ -33,6 +34,7 @@ export const useWords = defineWords({
       empty: "No users yet",
       emptyHint: "A user appears with their first session. Connect your program, or import a past transcript.",
       connect: "Connect a program",
+      import: "Import a file",
     },
     knowledge: {
       lead: "What this agent knows in every conversation: offers, policies and tone.",
@@ -163,6 +165,7 @@ export const useWords = defineWords({
       erasures: "Borrados",
       notes: "Notas",
       connect: "Conectar",
+      import: "Importar",
       keys: "Claves",
       settings: "Ajustes",
     },
@@ -182,6 +185,7 @@ export const useWords = defineWords({
       empty: "Aún no hay usuarios",
       emptyHint: "Un usuario aparece con su primera sesión. Conecta tu programa o importa una transcripción.",
       connect: "Conectar un programa",
+      import: "Importar un archivo",
     },
     knowledge: {
       lead: "Lo que este agente sabe en todas las conversaciones: ofertas, normas y tono.",

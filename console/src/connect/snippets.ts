@@ -15,6 +15,14 @@ completion = client.chat.completions.create(
 )
 print(completion.choices[0].message.content)`;
 
+const python = ({ url, key }: Target) => `# In Rastro's source folder: pip install ./clients/python
+from rastro_client import Rastro
+
+memory = Rastro("${url}", "${key}")
+memory.add("${MESSAGE}", user_id="${USER}")
+for found in memory.search("Any allergies?", user_id="${USER}"):
+    print(found.text)`;
+
 const curl = ({ url, agentId, key }: Target) => `curl '${url}/v1/chat/completions' \\
   -H 'Authorization: Bearer ${key}' \\
   -H 'Content-Type: application/json' \\
@@ -57,6 +65,7 @@ function mcp({ url, key }: Target): string {
 export const SNIPPETS = {
   openai: { write: openai, needsAModel: true },
   curl: { write: curl, needsAModel: true },
+  python: { write: python, needsAModel: false },
   "own-model": { write: ownModel, needsAModel: false },
   mcp: { write: mcp, needsAModel: false },
 };

@@ -11,7 +11,7 @@ from memory_graph.imports.names import known_role
 from memory_graph.imports.reader import Reader, Setting
 from memory_graph.imports.reading import Choices, Entry, as_name, shown
 from memory_graph.model.attachments import placeholder
-from memory_graph.model.errors import FileError
+from memory_graph.model.errors import FileError, Question
 
 _TIME = (
     r"(?P<date>\d{1,4}[/.-]\d\d?[/.-]\d{1,4})\.?,?\s(?:(?:à|às|kl\.?|klo|um)\s)?"
@@ -80,7 +80,9 @@ def _roles(speakers: Sequence[str], choices: Choices) -> dict[str, str]:
         return {each: role or "assistant" for each, role in roles.items()}
     listed = ", ".join(map(shown, speakers[:_SPEAKERS_SHOWN])) + ", ..." * (len(speakers) > _SPEAKERS_SHOWN)
     raise FileError(
-        None, f"Which of {listed} is the agent? Say so as in --role {shown(f'{unknown[-1]}=assistant')}."
+        None,
+        f"Which of {listed} is the agent? Say so as in --role {shown(f'{unknown[-1]}=assistant')}.",
+        Question("agent", options=speakers),
     )
 
 

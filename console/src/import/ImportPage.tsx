@@ -1,0 +1,123 @@
+import { Upload } from "lucide-react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { Link } from "react-router";
+import { agentPath, useId } from "../paths";
+import { Button } from "../ui/Button";
+import { Field } from "../ui/Fields";
+import { Page } from "../ui/Page";
+import { Refused } from "../ui/States";
+import { Choices, choicesIn } from "./Choices";
+import { Contents, Outcome } from "./Findings";
+import type { Progress, Report } from "./upload";
+import { useImport } from "./useImport";
+import { useWords } from "./words";
+import "./import.css";
+
+function Running({ progress, stop }: { progress: Progress | undefined; stop: () => void }) {
+  const words = useWords();
+  const step = words.steps[progress?.step ?? "Sending"];
+  return (
+    <section className="card padded stack import-step">
+      <div className="toolbar">
+        <output>{step}</output>
+        <Button onClick={stop}>{words.stop}</Button>
+      </div>
+      <progress aria-label={step} max={progress?.total || 1} value={progress?.total ? progress.done : undefined} />
+      <p className="muted">{words.keepOpen}</p>
+    </section>
+  );
+}
+
+function Problem({ error: { message, line, question } }: { error: NonNullable<Report["error"]> }) {
+  const words = useWords();
+  if (!question) {
+    return (
+      <p className="notice red" role="alert" lang="en">
+        {message}
+      </p>
+    );
+  }
+  return (
+    <p className="notice amber" role="alert">
+      {line && words.line(line)} {words.questions[question.about](question.found)}
+    </p>
+  );
+}
+
+function FileImport({ agentId, file }: { agentId: string; file: File }) {
+  const words = useWords();
+  const { run, questions, start, stop, forget } = useImport(agentId, file);
+  const [all, setAll] = useState(false);
+  const form = useRef<HTMLFormElement>(null);
+  const send = (dryRun: boolean) => void start(choicesIn(form.current), dryRun);
+  const check = useEffectEvent(() => send(true));
+  useEffect(() => check(), []);
+  const running = run?.state === "running";
+  const result = run?.result;
+  const hasNews = result && result.messages + result.facts > 0;
+  return (
+    <>
+      <form
+        ref={form}
+        className="card padded stack import-step"
+        // What was checked under other choices no longer says what an import would do.
+        onChange={forget}
+        onSubmit={(event) => {
+          event.preventDefault();
+          send(true);
+        }}
+      >
+        <h2>{words.howToRead}</h2>
+        {run?.error && <Problem error={run.error} />}
+        <Refused error={run?.failure} />
+        {run && !run.dryRun && !running && !result && <output className="notice amber">{words.unfinished}</output>}
+        <div inert={running}>
+          <Choices questions={questions} all={all} />
+        </div>
+        <div className="toolbar">
+          <Button look="quiet" aria-expanded={all} onClick={() => setAll(!all)}>
+            {words.allChoices}
+          </Button>
+          <Button type="submit" look={result ? "plain" : "primary"} busy={running}>
+            {words.check}
+          </Button>
+        </div>
+      </form>
+      {run?.understood && <Contents understood={run.understood} />}
+      {running && !result && <Running progress={run.progress} stop={stop} />}
+      {result && (
+        <section className="card padded stack import-step">
+          <h2 aria-live="polite">{!hasNews ? words.nothingNew : result.dryRun ? words.wouldImport : words.imported}</h2>
+          <Outcome result={result} />
+          <div className="buttons">
+            {result.dryRun && hasNews ? (
+              <Button look="primary" icon={Upload} onClick={() => send(false)}>
+                {words.import}
+              </Button>
+            ) : (
+              <Link className="button plain" to={agentPath(agentId, "conversations")}>
+                {words.seeUsers}
+              </Link>
+            )}
+          </div>
+        </section>
+      )}
+    </>
+  );
+}
+
+export function ImportPage() {
+  const words = useWords();
+  const agentId = useId("agentId");
+  const [{ file, number }, setChosen] = useState<{ file?: File; number: number }>({ number: 0 });
+  return (
+    <Page title={words.import} lead={words.lead}>
+      <div className="card padded import-step">
+        <Field label={words.file} hint={words.fileHint}>
+          <input type="file" onChange={(event) => setChosen({ file: event.target.files?.[0], number: number + 1 })} />
+        </Field>
+      </div>
+      {file && <FileImport key={`${agentId} ${number}`} agentId={agentId} file={file} />}
+    </Page>
+  );
+}
