@@ -15,7 +15,7 @@ def test_a_builder_reads_the_evidence_dismisses_and_then_edits(console, api, age
 
     card.locator(".evidence").get_by_role("link").click()
     expect(page.locator(".turn mark")).to_have_text(RETURNS)
-    expect(page.locator(".rating")).to_contain_text("It is <b>30</b> days!")
+    expect(page.locator(".rated")).to_contain_text("It is <b>30</b> days!")
     page.go_back()
 
     press(card, "Dismiss")

@@ -29,7 +29,6 @@ export const useWords = defineWords({
     dismissed: "Dismissed. It returns only on new evidence.",
     empty: "Nothing to doubt",
     emptyHint: "Send your users' thumbs up and down with turnRate, or add a note under a bad reply.",
-    ratings: { UP: "Rated up", DOWN: "Rated down" },
   },
   es: {
     title: "Dudas",
@@ -60,6 +59,5 @@ export const useWords = defineWords({
     dismissed: "Descartada. Solo vuelve con indicios nuevos.",
     empty: "Nada de lo que dudar",
     emptyHint: "Envía las valoraciones de tus usuarios con turnRate, o añade una nota bajo una mala respuesta.",
-    ratings: { UP: "Bien valorada", DOWN: "Mal valorada" },
   },
 });

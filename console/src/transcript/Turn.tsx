@@ -2,7 +2,6 @@ import type { TranscriptTurnFragment } from "#operations";
 import { Wrench } from "lucide-react";
 import { memo } from "react";
 import { TurnCost } from "../cost/Amounts";
-import { Rating } from "../doubts/Rating";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
@@ -139,7 +138,6 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
         ))}
         {turn.rating && <Rated rating={turn.rating} comment={turn.ratingComment} />}
         {open && <Causes turnId={turn.id} position={open.start} />}
-        <Rating turn={turn} />
         <TurnCost turn={turn} />
         {turn.state === "FAILED" && <Prose className="notice red" text={`${words.failed}: ${turn.error}`} most={300} />}
         {turn.state !== "FAILED" && turn.state !== "COMPLETED" && <p className="meta">{words.unanswered}</p>}
