@@ -63,6 +63,7 @@ class FactEntry:
     text: str
     tags: tuple[str, ...]
     expires: When | None
+    metadata_json: str | None
 
 
 class Remarks:

@@ -18,7 +18,7 @@ CREATE TABLE message (
 );
 CREATE TABLE speech (place INTEGER PRIMARY KEY, text, details);
 CREATE TABLE reply (place INTEGER PRIMARY KEY, id UNIQUE, parent);
-CREATE TABLE fact (place INTEGER PRIMARY KEY, line, id, user, text, tags, dmy, mdy, expires_dmy, expires_mdy);
+CREATE TABLE fact (place INTEGER PRIMARY KEY, line, id, user, text, tags, metadata, dmy, mdy, expires_dmy, expires_mdy);
 """
 # A thread is named after its first message. An agent's reply belongs to the nearest customer above it.
 _THREAD_REPLIES = """
@@ -93,6 +93,7 @@ class Fact:
     tags: list[str]
     at: datetime | None
     expires_at: datetime | None
+    metadata_json: str | None
 
 
 class Spool:
@@ -108,9 +109,9 @@ class Spool:
 
     def add(self, entry: Entry | FactEntry) -> None:
         if isinstance(entry, FactEntry):
-            fact = entry.line, entry.id, entry.user, entry.text, json.dumps(entry.tags)
+            fact = entry.line, entry.id, entry.user, entry.text, json.dumps(entry.tags), entry.metadata_json
             times = *_written(entry.when), *_written(entry.expires)
-            self._db.execute("INSERT INTO fact VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*fact, *times))
+            self._db.execute("INSERT INTO fact VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*fact, *times))
             return
         incoming, when = entry.incoming, entry.when
         seconds = (_seconds(when.day_first), _seconds(when.month_first)) if when else (None, None)
@@ -218,11 +219,11 @@ class Spool:
 
     def facts(self) -> Iterator[tuple[str, Fact]]:
         """Every fact with its user, one user after another."""
-        columns = f"user, line, id, text, tags, {self._order}, expires_{self._order}"
-        for user, line, id, text, tags, at, expires in self._db.execute(
+        columns = f"user, line, id, text, tags, metadata, {self._order}, expires_{self._order}"
+        for user, line, id, text, tags, metadata, at, expires in self._db.execute(
             f"SELECT {columns} FROM fact ORDER BY user, place"
         ):
-            yield user, Fact(line, id, text, json.loads(tags), _read(at), _read(expires))
+            yield user, Fact(line, id, text, json.loads(tags), _read(at), _read(expires), metadata)
 
 
 def _written(when: When | None) -> tuple[str | None, str | None]:

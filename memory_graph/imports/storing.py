@@ -128,7 +128,10 @@ class Import:
         origin = {"provenance": Provenance.IMPORTED, "extractor": "mem0"}
         memories = await as_facts(self.services, self.agent, user, policy, external, **origin)
         keyed = [
-            m.model_copy(update={"import_key": _key(fact)}) for m, fact in zip(memories, facts, strict=True)
+            memory.model_copy(
+                update={"import_key": _key(fact), "metadata_jsons": fact.metadata_json and (fact.metadata_json,)}
+            )
+            for memory, fact in zip(memories, facts, strict=True)
         ]
         await change_memories(self.services, user.id, partial(_fit_in, keyed))
         for fact, memory in zip(facts, memories, strict=True):

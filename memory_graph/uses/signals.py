@@ -34,7 +34,7 @@ def measure(comparison: Comparison, vectors: Mapping[str, Vectors]) -> dict[str,
     rivals = (alike < _SAME_THING) & (items[:, None] != items)
 
     def lead(table: Table) -> Table:
-        return table - np.array([table[row].max(axis=0, initial=_RELATED) for row in rivals])
+        return np.asarray(table - np.array([table[row].max(axis=0, initial=_RELATED) for row in rivals]))
 
     def usual(sums: Table) -> Table:
         """A mean over each statement's rivals, which stays near an unrelated text's while they are few."""

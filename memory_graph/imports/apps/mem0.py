@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 
 from memory_graph.imports.reader import Reader, label
-from memory_graph.imports.reading import FactEntry, Json, shown
-from memory_graph.model.errors import FileError
+from memory_graph.imports.reading import FactEntry, Json, as_name, shown
+from memory_graph.model.errors import FileError, Refusal
+from memory_graph.model.metadata import LONGEST_METADATA, metadata_json
+
+_SCOPES = ("agent_id", "run_id")
 
 
 def read_memory(record: Json, line: int, reader: Reader, user: str | None) -> FactEntry:
@@ -20,7 +23,19 @@ def read_memory(record: Json, line: int, reader: Reader, user: str | None) -> Fa
         text=text.strip(),
         tags=tuple(filter(None, map(label, tags))) if isinstance(tags, list) else (),
         expires=reader.times.read(record.get("expirationdate"), line),
+        metadata_json=_metadata(record, line, reader),
     )
+
+
+def _metadata(record: Json, line: int, reader: Reader) -> str | None:
+    """The memory's own, with the ids that mem0 filters by and Rastro has no place for."""
+    own = record.get("metadata") or {}
+    scope = {name: record[as_name(name)] for name in _SCOPES if record.get(as_name(name))}
+    try:
+        return metadata_json(scope | own if isinstance(own, dict) else own, "metadata")
+    except Refusal:
+        reader.remarks.add(f"Left out, as metadata that is no object of up to {LONGEST_METADATA:,} characters", line)
+        return None
 
 
 def read_open_memory(record: Json, line: int, reader: Reader, export: Json) -> Iterator[FactEntry]:
