@@ -162,6 +162,10 @@ class Settings(BaseSettings):
 
     job_input_tokens: PositiveInt = 6000
     """The most text that a background call gives the model at once. More is worked through in pieces."""
+    import_input_tokens: PositiveInt | None = None
+    """The same for an imported session. By default 24,000, or RASTRO_JOB_INPUT_TOKENS if that is set."""
+    import_batch_turns: PositiveInt = 20
+    """The most turns of an imported session that one call extracts from."""
     job_output_tokens: PositiveInt = 4000
     """The most that the model may write in a background call, its reasoning included."""
     job_reasoning_tokens: NonNegativeInt = 28_000
@@ -191,6 +195,11 @@ class Settings(BaseSettings):
     @property
     def message_limit(self) -> TextLimit:
         return TextLimit(self.max_message_chars, "RASTRO_MAX_MESSAGE_CHARS")
+
+    @property
+    def import_tokens(self) -> int:
+        by_default = self.job_input_tokens if "job_input_tokens" in self.model_fields_set else 24_000
+        return self.import_input_tokens or by_default
 
     @property
     def tool_limit(self) -> TextLimit:

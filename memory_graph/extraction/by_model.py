@@ -106,12 +106,16 @@ async def extract_by_model(attempt: Attempt, model: str, exchange: Exchange, gui
     numbered = NumberedTurn(exchange, attempt.rejections)
     if not numbered.sentences:
         return Proposal()
-    advice = (
-        f"\n\nThe assistant's builder says this about what is worth remembering:\n{guidance}"
-        if guidance
-        else ""
-    )
-    reply = await ask(attempt, model, INSTRUCTIONS + advice, numbered.data(), Reply)
+    reply = await ask(attempt, model, instructions(guidance), numbered.data(), Reply)
+    return proposal_in(reply, numbered, attempt.rejections)
+
+
+def instructions(guidance: str) -> str:
+    advice = f"\n\nThe assistant's builder says this about what is worth remembering:\n{guidance}"
+    return INSTRUCTIONS + advice if guidance else INSTRUCTIONS
+
+
+def proposal_in(reply: Reply, numbered: NumberedTurn, rejections: list[Rejection]) -> Proposal:
     cited = numbered.cited(reply.facts, FactItem, Role.USER)
     facts = [
         fact_candidate(numbered, _in_the_third_person(item, said), said, span) for item, said, span in cited
@@ -125,13 +129,13 @@ async def extract_by_model(attempt: Attempt, model: str, exchange: Exchange, gui
     requests = []
     for asked, said, span in numbered.cited(reply.forget, ForgetItem, Role.USER):
         if span.start == span.end:
-            attempt.rejections.append(Rejection.NO_EVIDENCE)
+            rejections.append(Rejection.NO_EVIDENCE)
         elif said.role == Role.USER and not said.is_pasted(span.start, span.end):
             requests.append(
                 ForgetRequest(span, Reach[asked.covers.upper()], memory_ids=numbered.ids(*asked.known))
             )
         else:
-            attempt.rejections.append(Rejection.NOT_THE_SPEAKERS_WORDS)
+            rejections.append(Rejection.NOT_THE_SPEAKERS_WORDS)
     return Proposal((*facts, *commitments), tuple(closures), tuple(requests))
 
 

@@ -43,7 +43,7 @@ class NumberedTurn:
     def data(self) -> dict[str, Any]:
         shown = self._exchange.shown
         return {
-            "today": self.sentences[1].utterance.at.strftime("%Y-%m-%d, %A"),
+            "today": self._day(1),
             "known": [
                 {"n": n, "kind": "open commitment" if memory.state else "fact", "text": memory.text}
                 for n, memory in self._known.items()
@@ -52,10 +52,16 @@ class NumberedTurn:
                 _whose(said) | {"text": self._end_of(said.own_words())} for said in self._exchange.earlier
             ],
             "sentences": [
-                {"n": n, **_whose(said, pasted), "text": shown(said, start, end)}
+                {"n": n, **self._new_day(n), **_whose(said, pasted), "text": shown(said, start, end)}
                 for n, (said, start, end, pasted) in self.sentences.items()
             ],
         }
+
+    def _day(self, n: int) -> str:
+        return self.sentences[n].utterance.at.strftime("%Y-%m-%d, %A")
+
+    def _new_day(self, n: int) -> dict[str, str]:
+        return {"today": self._day(n)} if n > 1 and self._day(n) != self._day(n - 1) else {}
 
     def _end_of(self, said: Utterance) -> str:
         end = len(said.text.rstrip())

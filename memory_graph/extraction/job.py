@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from memory_graph.extraction import by_model, teaching
+from memory_graph.extraction.batches import proposal_from_a_batch
 from memory_graph.extraction.claims import judge_all
 from memory_graph.extraction.forgetting import believable, heeded, requests_by_rules
 from memory_graph.extraction.late_embedding import embed_missed
@@ -87,4 +88,6 @@ async def _propose(attempt: Attempt, reading: Reading) -> Proposal:
         promised = [OpenCommitment(m.id, m.text, m.promised_by) for m in exchange.known if m.promised_by]
         own = [said.own_words() for said in exchange.utterances.values()]
         return await asyncio.to_thread(extract_by_rules, own, promised, exchange.earlier)
+    if batched := await proposal_from_a_batch(attempt, reading):
+        return batched
     return await by_model.extract_by_model(attempt, model, exchange, reading.position.agent.memory_guidance)

@@ -14,7 +14,7 @@ from memory_graph.services import Services
 from memory_graph.store.nodes import require
 from memory_graph.text.tokens import count_tokens
 
-CALLS_AFTER_A_SESSION = 2  # Its summary, and the trajectory.
+_CALLS_AFTER_A_SESSION = 2  # Its summary, and the trajectory.
 _TOKENS_OF_KNOWN_FACTS = 300
 
 
@@ -38,7 +38,7 @@ async def reprocess_session(services: Services, session_id: str) -> Session:
 async def estimate_reextraction(services: Services, agent: Agent) -> Estimate:
     [row] = await services.database.read("extraction/measure_agent", id=agent.id)
     model = services.background_model(agent)
-    calls = row["turns"] + CALLS_AFTER_A_SESSION * row["ended"] if model else 0
+    calls = row["turns"] + _CALLS_AFTER_A_SESSION * row["ended"] if model else 0
     # A message is read in its own turn, as the next turn's context, and for the summary.
     tokens = (
         calls * (count_tokens(by_model.INSTRUCTIONS) + _TOKENS_OF_KNOWN_FACTS) + 3 * row["characters"] // 4

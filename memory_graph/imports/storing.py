@@ -8,7 +8,7 @@ from itertools import groupby, islice, takewhile
 
 from memory_graph.conversations.importing import find_import, import_transcript, in_utc
 from memory_graph.conversations.incoming import IncomingMessage
-from memory_graph.extraction.reprocessing import CALLS_AFTER_A_SESSION
+from memory_graph.imports.cost import calls_for
 from memory_graph.imports.files import Understood
 from memory_graph.imports.spool import Conversation, Fact
 from memory_graph.memories.draft import Draft, change_memories
@@ -33,15 +33,11 @@ _FACTS_AT_ONCE = 200
 @dataclass
 class Tally:
     sessions: int = 0
-    turns: int = 0
     messages: int = 0
     facts: int = 0
     known_messages: int = 0
     known_facts: int = 0
-
-    @property
-    def model_calls(self) -> int:
-        return self.turns + CALLS_AFTER_A_SESSION * self.sessions
+    model_calls: int = 0
 
 
 @dataclass(frozen=True)
@@ -89,7 +85,7 @@ class Import:
             timed = [replace(incoming, at=incoming.at or now) for incoming in said]
             await import_transcript(self.services, self.agent.id, user, name, timed)
         self.tally.sessions += 1
-        self.tally.turns += 1 + sum(incoming.role == Role.USER for incoming in said[1:])
+        self.tally.model_calls += calls_for(said, self.services.settings)
         self.tally.messages += len(said)
 
     async def _facts(self, external_id: str, facts: Sequence[Fact]) -> None:
@@ -129,7 +125,10 @@ class Import:
         memories = await as_facts(self.services, self.agent, user, policy, external, **origin)
         keyed = [
             memory.model_copy(
-                update={"import_key": _key(fact), "metadata_jsons": fact.metadata_json and (fact.metadata_json,)}
+                update={
+                    "import_key": _key(fact),
+                    "metadata_jsons": fact.metadata_json and (fact.metadata_json,),
+                }
             )
             for memory, fact in zip(memories, facts, strict=True)
         ]

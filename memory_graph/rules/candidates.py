@@ -81,6 +81,8 @@ class Closure:
     commitment_id: str
     state: CommitmentState
     evidence: Span
+    promised_in: Span | None = None
+    """The commitment's words, in place of its id, while it is not stored yet."""
 
 
 class Reach(Enum):

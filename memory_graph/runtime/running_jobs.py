@@ -48,20 +48,30 @@ _MOST_EXCUSES = 50
 
 
 async def run_job(services: Services, lane: Wakeup) -> None:
-    """Runs the next job of a lane.
+    """Runs the next job of a lane, and those behind it that it has done a part of.
 
     If the database is lost on the way, the lease runs out and the sweeper sends the job again.
     """
     with suppress(DatabaseUnavailable, LeaseLost):
-        if attempt := await take_next_job(services, lane.owner_id, lane.queue):
-            heartbeat = asyncio.create_task(_keep_lease(attempt))
-            try:
-                with services.metrics.jobs.labels(attempt.job.kind).time():
-                    await _run(attempt)
-            finally:
-                heartbeat.cancel()
-            if attempt.next_job:
-                services.wake(attempt.next_job)
+        last = None
+        while attempt := await take_next_job(services, lane.owner_id, lane.queue):
+            if last and attempt.job.subject_id in last.ahead:
+                attempt.ahead = last.ahead
+            await _run_leased(attempt)
+            if not attempt.ahead:
+                if attempt.next_job:
+                    services.wake(attempt.next_job)
+                return
+            last = attempt
+
+
+async def _run_leased(attempt: Attempt) -> None:
+    heartbeat = asyncio.create_task(_keep_lease(attempt))
+    try:
+        with attempt.services.metrics.jobs.labels(attempt.job.kind).time():
+            await _run(attempt)
+    finally:
+        heartbeat.cancel()
 
 
 @using_the_reserve()

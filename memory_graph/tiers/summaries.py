@@ -1,17 +1,19 @@
 """A session's summary: the compaction of a running one, and what is left of one that has ended."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 from memory_graph.model.conversations import Session
 from memory_graph.model.derived import SessionSummary
+from memory_graph.model.errors import ModelError
 from memory_graph.model.ids import new_id
 from memory_graph.model.summary_content import KeyEvent, OpenThread, SummaryContent, UserProfile
 from memory_graph.prompts.transcript import fill_transcript
 from memory_graph.queue.lanes import Attempt
 from memory_graph.store.nodes import require
-from memory_graph.text.tokens import as_many_as_fit
+from memory_graph.text.tokens import as_many_as_fit, count_tokens
 from memory_graph.tiers.extractive import summarise_by_rules
-from memory_graph.tiers.material import read_material
+from memory_graph.tiers.material import TurnMaterial, read_material
 from memory_graph.tiers.writing import WritingContext
 
 INSTRUCTIONS = """\
@@ -65,7 +67,7 @@ async def summarise(context: WritingContext, session: Session, through: int) -> 
         and any(s.session_id == session.id for s in row.sources)
     ]
     if context.model and material:
-        content = await context.fold(INSTRUCTIONS, SummaryContent, material, so_far)
+        content = await _by_model(context, session, material, so_far)
         context.check_written(content.prose)
     else:
         content = so_far if so_far and context.model else summarise_by_rules(material, rows, so_far)
@@ -81,6 +83,20 @@ async def summarise(context: WritingContext, session: Session, through: int) -> 
         agent_counter=context.counters[1],
         **context.heading(),
     )
+
+
+async def _by_model(
+    context: WritingContext, session: Session, material: Sequence[TurnMaterial], so_far: SummaryContent | None
+) -> SummaryContent:
+    fold = partial(context.fold, INSTRUCTIONS, SummaryContent, material, so_far)
+    settings = context.attempt.services.settings
+    if session.imported and count_tokens(str(material)) > settings.job_input_tokens:
+        try:
+            return await fold(room=settings.import_tokens)
+        except ModelError as error:  # One that is final may mean that the model takes less at once.
+            if error.retryable:
+                raise
+    return await fold()
 
 
 def _cleaned(context: WritingContext, content: SummaryContent, through: int) -> SummaryContent:

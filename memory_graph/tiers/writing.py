@@ -73,12 +73,17 @@ class WritingContext:
         return scope | {"created_at": self.now, "counter": self.counters[0], "writer": self.writer}
 
     async def fold(
-        self, instructions: str, reply: type[Reply], material: Sequence[Any], so_far: Reply | None = None
+        self,
+        instructions: str,
+        reply: type[Reply],
+        material: Sequence[Any],
+        so_far: Reply | None = None,
+        room: int | None = None,
     ) -> Reply:
         """Has the model work through the material a piece at a time, carrying its last answer forward."""
         assert self.model
         language = _LANGUAGES[language_of(" ".join(_strings(material)))]
-        room = self.attempt.services.settings.job_input_tokens
+        room = room or self.attempt.services.settings.job_input_tokens
         for piece in pieces(material, room, lambda each: count_tokens(str(each))):
             data = {"language": language, "so_far": so_far and so_far.model_dump(), "material": piece}
             so_far = await ask(self.attempt, self.model, f"{instructions}\n\n{GROUND_RULES}", data, reply)

@@ -62,20 +62,31 @@ def read(saved):
     return understood
 
 
+def imported(agent, path, advance=lambda count: None, **choices):
+    """Imports as the command does, on the agent's server. Returns the tally, and what was said about the file."""
+
+    async def store(services):
+        tally, record = Tally(), await find_agent(services.database, agent.id, "--agent")
+        with understand(path, Choices(**choices), services.settings, silent) as file:
+            await Import(services, record, file, False, advance, tally).run()
+            return tally, file.remarks.listed()
+
+    result = agent.api.server.call(store)
+    agent.settle()
+    return result
+
+
 @pytest.fixture
 def bring(saved, agent):
-    """Imports as the command does, on the test's server. `bring.remarks` is what was said about it."""
+    """`bring.remarks` is what was said about the last file."""
 
-    def run(content, advance=lambda count: None, **choices):
-        async def store(services):
-            tally, record = Tally(), await find_agent(services.database, agent.id, "--agent")
-            with understand(saved(content), Choices(**choices), services.settings, silent) as file:
-                await Import(services, record, file, False, advance, tally).run()
-                run.remarks = file.remarks.listed()
-            return tally
-
-        tally = agent.api.server.call(store)
-        agent.settle()
+    def run(content, *arguments, **choices):
+        tally, run.remarks = imported(agent, saved(content), *arguments, **choices)
         return tally
 
     return run
+
+
+@pytest.fixture
+def bring_to(saved):
+    return lambda user, content: imported(user.agent, saved(content), user=user.external_id)[0]

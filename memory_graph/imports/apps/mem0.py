@@ -34,7 +34,9 @@ def _metadata(record: Json, line: int, reader: Reader) -> str | None:
     try:
         return metadata_json(scope | own if isinstance(own, dict) else own, "metadata")
     except Refusal:
-        reader.remarks.add(f"Left out, as metadata that is no object of up to {LONGEST_METADATA:,} characters", line)
+        reader.remarks.add(
+            f"Left out, as metadata that is no object of up to {LONGEST_METADATA:,} characters", line
+        )
         return None
 
 
