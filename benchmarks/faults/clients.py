@@ -12,6 +12,7 @@ from benchmarks.faults.callers import Servers, Violation
 from benchmarks.faults.ledger import Ledger, Prompt, Turn, User, markers_in, message_with, reply_to
 
 _FACTS = "query ($id: ID!) { user(id: $id) { facts(last: 200) { nodes { id text } } } }"
+_MOST_PAUSES = 5
 
 
 class Client:
@@ -26,8 +27,10 @@ class Client:
         self._begin_with_an_agent()
 
     def run(self, stop: Event, pause_seconds: float) -> None:
+        """It slows down while extraction is behind, so that a backlog does not pass for a fault."""
         for action in self._actions():
-            if stop.wait(pause_seconds):
+            behind = sum(not turn.fact_id for turn in self._user.turns)
+            if stop.wait(pause_seconds * (1 + min(behind, _MOST_PAUSES))):
                 return
             self.done[action.__name__] += action()
             self._look_for_facts()

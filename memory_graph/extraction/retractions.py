@@ -12,6 +12,7 @@ from memory_graph.model.memories import Memory
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, Role
 from memory_graph.rules.candidates import Candidate, Proposal, Span
+from memory_graph.rules.fact_topics import stand_together
 from memory_graph.text.language import language_of
 from memory_graph.text.sentences import split_sentences
 
@@ -26,7 +27,8 @@ async def with_retractions(reading: Reading, proposal: Proposal) -> Proposal:
     nearest = sorted(_near_pairs(reading, proposal), key=lambda pair: -pair[0])[:_MOST_JUDGED]
     for _, span, old in nearest:
         said = reading.exchange.quote(span) or ""
-        if not await retracts(model, Words(said), old.text):
+        beside_it = any(stand_together(c.text, old.text) for c in candidates if _overlap(c.evidence, span))
+        if beside_it or not await retracts(model, Words(said), old.text):
             continue
         quoted = Candidate(MemoryKind.FACT, _AS_A_FACT[language_of(said)].format(said), span)
         for n, each in enumerate(candidates):

@@ -10,6 +10,7 @@ from memory_graph.memories.comparing import Observation, cosine
 from memory_graph.memories.timeline import first_said
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import MemoryKind, Provenance
+from memory_graph.rules.fact_topics import stand_together
 from memory_graph.text.terms import words
 
 _NEAREST = 3
@@ -28,6 +29,8 @@ async def with_conflicts(
     facts = [old for old in known if old.kind == MemoryKind.FACT and words(old.text) != words(new.text)]
     unsettled = (old for old in facts if old.id not in named and not settled_by_rules(new.topic, old.topic))
     nearest = sorted(unsettled, key=lambda old: -cosine(new, old))[:_NEAREST]
+    # The model half believes that whoever loves one thing unknown to it cannot love another.
+    nearest = [old for old in nearest if not stand_together(new.text, old.text)]
     found = dict.fromkeys(named if new.provenance == Provenance.RULE_EXTRACTED else (), Conflict.CERTAIN)
     for old in [*nearest, *(each for each in facts if each.id in named and each.id not in found)]:
         older, newer = sorted((old, new), key=first_said)

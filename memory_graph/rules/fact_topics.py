@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 
 from memory_graph.model.vocabulary import Role
 from memory_graph.rules import extract_by_rules
 from memory_graph.rules.candidates import Utterance
 
+_ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 _SUBJECT = re.compile(
     r"^(?:(?:the )?(?:user|customer)|he|she|el usuario|la usuaria|el cliente|la clienta) ", re.I
 )
@@ -24,6 +25,18 @@ def topic_of(text: str, now: datetime) -> tuple[str | None, str | None]:
         if len(found) == 1 and found[0].topic:
             return found[0].topic, found[0].value
     return None, None
+
+
+def stand_together(text: str, other: str) -> bool:
+    """Whether each affirms another thing of one kind, such as two tastes or two allergies."""
+    first, second = _affirmed(text), _affirmed(other)
+    return bool(first and second and first[0] == second[0] and first != second)
+
+
+def _affirmed(text: str) -> tuple[str, str] | None:
+    topic, value = topic_of(text, _ANY_DAY)
+    kind, _, thing = (topic or "").partition(":")
+    return (kind, thing) if thing and value == "yes" else None
 
 
 def _in_the_first_person(text: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.support.api import eventually
 from tests.support.console import path_of, press, row
 
 
@@ -16,7 +17,7 @@ def test_settings_saved_in_two_tabs_keep_both_changes_or_say_where_they_clash(co
     assert in_another_tab("Be brief.") == {"revision": 2}
     press(page, "Save")
     expect(instructions).to_have_value("Be brief.")
-    assert agent.read("name instructions") == {"name": "Bikes", "instructions": "Be brief."}
+    eventually(lambda: agent.read("name instructions") == {"name": "Bikes", "instructions": "Be brief."})
 
     instructions.fill("Be warm.")
     page.get_by_role("link", name="Agents").first.click()

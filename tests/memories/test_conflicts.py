@@ -85,3 +85,13 @@ def test_over_mcp_the_opposite_replaces_and_a_neighbour_does_not(api, agent, use
         call(api.with_key("RUNTIME", agent), "remember", text=text, user=user.external_id)
 
     assert [user.statuses()[text] for text in texts] == ["CONTRADICTED", "ACTIVE", "ACTIVE"]
+
+
+def test_a_models_two_tastes_both_stay_however_strange_their_names(modelled_user, model):
+    names = ["zqbcdfghjklx", "zqmmnpbbcdfx", "zqwvtsrpnmlx", "zqhjhjkkdtbx"]
+    for name in names:
+        model.script("extractor", fact(f"Loves {name}."))
+        modelled_user.say(f"I love {name}.")
+
+    assert modelled_user.statuses() == {f"Loves {name}.": "ACTIVE" for name in names}
+    assert modelled_user.agent.reviews() == []
