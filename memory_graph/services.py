@@ -20,6 +20,7 @@ from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, ModelError, Refusal
 from memory_graph.model.jobs import Queued
 from memory_graph.model.vectors import Vectors
+from memory_graph.rules.candidates import Proposal
 from memory_graph.settings import RULES, Settings
 from memory_graph.store.database import Database
 
@@ -50,6 +51,8 @@ class Services:
         self.entailment = Entailment(cache_dir())
         self.working_sets = WorkingSets(self.database, self.settings)
         self.positions = PositionCache()
+        self.read_ahead: dict[str, dict[str, Proposal]] = {}
+        """What a model has proposed for turns whose jobs have yet to run, by owner and turn."""
         self.keyring = Keyring(self.database)
         self.scopes = Scopes(self.database)
         self.metrics = Metrics()

@@ -1,7 +1,7 @@
 """One model call for several turns of an imported session.
 
-Each turn keeps its own job, checks and transaction. The job that made the call hands the later turns' proposals
-to the jobs behind it, in memory. If they are lost on the way, the next job makes another call.
+Each turn keeps its own job, checks and transaction. The later turns' proposals wait for their jobs in this
+process's memory. If another process takes one of those jobs, it makes another call.
 """
 
 from collections import ChainMap
@@ -45,7 +45,9 @@ class SettledItem(Cited):
 
 
 class Reply(by_model.Reply):
-    settled: Annotated[list[SkipValidation[SettledItem]], BeforeValidator(listed)] = Field(default_factory=list)
+    settled: Annotated[list[SkipValidation[SettledItem]], BeforeValidator(listed)] = Field(
+        default_factory=list
+    )
 
 
 def batch_lengths(turns: Sequence[Iterable[tuple[Role, str]]], settings: Settings) -> Iterator[int]:
@@ -63,16 +65,17 @@ async def proposal_from_a_batch(attempt: Attempt, reading: Reading) -> Proposal 
     long_import = session.imported and session.turn_count >= SHORTEST_BATCHED_SESSION
     if not long_import or job.revisits or job.attempts - job.excused > 1:
         return None
-    if reading.turn_id not in attempt.ahead:
+    ahead = attempt.services.read_ahead
+    if reading.turn_id not in ahead.get(job.owner_id, ()):
         if len(turns := await _next_turns(reading)) < 2:
             return None
         try:
-            attempt.ahead = await _ask_about(attempt, reading, turns)
+            ahead[job.owner_id] = await _ask_about(attempt, reading, turns)
         except ModelError as error:
             if error.retryable:
                 raise
             return None  # It may be more than the model takes at once.
-    proposal = attempt.ahead.pop(reading.turn_id)
+    proposal = ahead[job.owner_id].pop(reading.turn_id)
     return replace(proposal, closures=tuple(_still_open(proposal.closures, reading.exchange)))
 
 

@@ -15,7 +15,6 @@ from memory_graph.model.base import Deleted
 from memory_graph.model.errors import DatabaseUnavailable
 from memory_graph.model.jobs import Job, Queue, Queued, Wakeup
 from memory_graph.model.vocabulary import JobOutcome, JobState, Rejection
-from memory_graph.rules.candidates import Proposal
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 
@@ -39,8 +38,6 @@ class Attempt:
     tokens_used: int = 0
     rejections: list[Rejection] = field(default_factory=list)
     next_job: Wakeup | None = None
-    ahead: dict[str, Proposal] = field(default_factory=dict)
-    """What a model has already proposed for the turns of the jobs behind it, by turn."""
     _started: float = field(default_factory=time.monotonic)
 
     async def renew(self) -> None:

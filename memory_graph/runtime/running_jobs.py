@@ -14,7 +14,7 @@ from memory_graph.model.errors import (
     RateLimited,
     for_the_log,
 )
-from memory_graph.model.jobs import Wakeup
+from memory_graph.model.jobs import Queue, Wakeup
 from memory_graph.model.vocabulary import JobKind
 from memory_graph.queue.lanes import Attempt, LeaseLost, Outdated, take_next_job
 from memory_graph.services import Services
@@ -48,21 +48,20 @@ _MOST_EXCUSES = 50
 
 
 async def run_job(services: Services, lane: Wakeup) -> None:
-    """Runs the next job of a lane, and those behind it that it has done a part of.
+    """Runs the next job of a lane, and the rest of its batch, which another process would have to ask about again.
 
     If the database is lost on the way, the lease runs out and the sweeper sends the job again.
     """
     with suppress(DatabaseUnavailable, LeaseLost):
-        last = None
         while attempt := await take_next_job(services, lane.owner_id, lane.queue):
-            if last and attempt.job.subject_id in last.ahead:
-                attempt.ahead = last.ahead
+            bulk, ahead = attempt.job.queue == Queue.BULK, services.read_ahead
+            if bulk and attempt.job.subject_id not in ahead.get(lane.owner_id, ()):
+                ahead.pop(lane.owner_id, None)
             await _run_leased(attempt)
-            if not attempt.ahead:
+            if not (bulk and ahead.get(lane.owner_id)):
                 if attempt.next_job:
                     services.wake(attempt.next_job)
                 return
-            last = attempt
 
 
 async def _run_leased(attempt: Attempt) -> None:

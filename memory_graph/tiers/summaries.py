@@ -11,7 +11,7 @@ from memory_graph.model.summary_content import KeyEvent, OpenThread, SummaryCont
 from memory_graph.prompts.transcript import fill_transcript
 from memory_graph.queue.lanes import Attempt
 from memory_graph.store.nodes import require
-from memory_graph.text.tokens import as_many_as_fit, count_tokens
+from memory_graph.text.tokens import as_many_as_fit
 from memory_graph.tiers.extractive import summarise_by_rules
 from memory_graph.tiers.material import TurnMaterial, read_material
 from memory_graph.tiers.writing import WritingContext
@@ -89,10 +89,9 @@ async def _by_model(
     context: WritingContext, session: Session, material: Sequence[TurnMaterial], so_far: SummaryContent | None
 ) -> SummaryContent:
     fold = partial(context.fold, INSTRUCTIONS, SummaryContent, material, so_far)
-    settings = context.attempt.services.settings
-    if session.imported and count_tokens(str(material)) > settings.job_input_tokens:
+    if session.imported:
         try:
-            return await fold(room=settings.import_tokens)
+            return await fold(room=context.attempt.services.settings.import_tokens)
         except ModelError as error:  # One that is final may mean that the model takes less at once.
             if error.retryable:
                 raise
