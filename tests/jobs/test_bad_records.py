@@ -28,7 +28,7 @@ def test_more_bad_sessions_than_a_page_holds_stop_no_job_and_no_other_session(us
     clock.advance(hours=1)
 
     eventually(lambda: list(user.statuses()) == ["Lives in Quito."], seconds=20)
-    eventually(lambda: session.read("endedAt")["endedAt"], seconds=20)
+    eventually(lambda: session.read("endedAt")["endedAt"])
 
 
 def test_a_bad_agent_stops_no_other_agents_harvest_or_folding(api, cypher, clock):
