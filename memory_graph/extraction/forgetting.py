@@ -31,8 +31,8 @@ _WISHES = (
     "The user wants this information to be forgotten or deleted.",
     "The user does not want this to be remembered.",
 )
-_SOME_SIGN = 0.04
-"""Low, since the entailment model reads orders poorly in some languages. A plain statement scores about 0.01."""
+_SOME_SIGN = 0.15
+"""Low, since the entailment model reads orders poorly in some languages. Most plain statements score under 0.1."""
 _SAYS_THE_OPPOSITE = 0.9
 
 
