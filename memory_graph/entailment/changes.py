@@ -1,5 +1,6 @@
 """Whether something newer ends an older fact."""
 
+import re
 from enum import IntEnum
 from statistics import mean
 
@@ -11,6 +12,7 @@ ONE_WITNESS = 0.9
 TWO_WITNESSES = 0.7
 DOUBTED = 0.3
 _WORTH_A_SECOND_LOOK = 0.1
+_CODE = re.compile(r"\b[a-z]+\d\w*", re.ASCII)
 
 
 class Conflict(IntEnum):
@@ -31,10 +33,18 @@ async def between_facts(
         witnesses.append((await model.judge_one(*of_a_fact(quote, older))).contradicts)
     together = DOUBTED if named else TWO_WITNESSES if len(witnesses) > 1 else ONE_WITNESS
     if max(witnesses) >= ONE_WITNESS or mean(witnesses) >= together:
-        return Conflict.CERTAIN
+        return Conflict.POSSIBLE if not named and _have_other_codes(newer, older) else Conflict.CERTAIN
     return Conflict.POSSIBLE if named or mean(witnesses) >= DOUBTED else Conflict.NONE
 
 
 async def retracts(model: Entailment, words: Words, older: str) -> bool:
     """Whether the words end the fact by themselves."""
+    if _have_other_codes(words.said, older):
+        return False
     return (await model.judge_one(*of_a_fact(words, older))).contradicts >= ONE_WITNESS
+
+
+def _have_other_codes(one: str, other: str) -> bool:
+    """The model cannot tell a second order, ticket or part from a correction of the first one's code."""
+    first, second = (set(_CODE.findall(text.lower())) for text in (one, other))
+    return bool(first and second) and first.isdisjoint(second)
