@@ -99,9 +99,12 @@ def _relative(count: int, unit: str, text: str) -> Iterator[Span]:
     meaning = "in {} " + unit if count > 0 else "{} " + unit + " ago"
     yield from _find(meaning.format(abs(count)), text)
     spellings = [re.escape(_lowered(text[slice(*span)])) for span in _number(abs(count), text)]
+    spans: list[Span] = []
     for pattern in _vocabulary()[meaning.format("\\1")] if spellings else ():
         counted = _COUNT.sub(lambda _: rf"(?<!\d)(?:{'|'.join(spellings)})", pattern)
-        yield from (found.span() for found in re.finditer(counted, _lowered(text)))
+        spans += (found.span() for found in re.finditer(counted, _lowered(text)))
+    # The longest first, since one language's abbreviation may begin another's word.
+    yield from sorted(spans, key=lambda span: (span[0] - span[1], span))
 
 
 def _find(meaning: str, text: str) -> Iterator[Span]:

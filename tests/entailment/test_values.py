@@ -30,7 +30,7 @@ TUESDAY = date(2026, 12, 29)
         ("um halb sechs", "05:30", "sechs"),
         ("pasado mañana", "2026-12-31", "pasado mañana (coming)"),
         ("vorgestern", "2026-12-27", "vorgestern (past)"),
-        ("in zwei Wochen", "2027-01-12", "in zwei Woche"),
+        ("in zwei Wochen", "2027-01-12", "in zwei Wochen"),
         ("Завтра", "2026-12-30", "Завтра (coming)"),
         ("dün geldim", "2026-12-28", "dün (past)"),
         ("明日です", "2026-12-30", "明日 (coming)"),
