@@ -85,6 +85,10 @@ def test_the_same_requests_still_write_every_label_relationship_and_property(ser
     api = serve(**SETTINGS)
 
     write_history(Client(api.url, api.key))
+    # A trajectory that the rules wrote only repeats the facts, so it takes another's to reach a prompt.
+    user = api.agent().user()
+    api.do("trajectoryEdit", "trajectory { id }", userId=user.id, text="A new cyclist.")
+    user.ask("Hello")
 
     written_by_releases = {name for each in RELEASES for name in recording_of(FIXTURES / each)["census"]}
     assert written_by_releases - census(login).keys() == set()
