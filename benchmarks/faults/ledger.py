@@ -83,7 +83,8 @@ class Ledger:
     """The secret of each key, by its id."""
 
     def new_marker(self, chance: random.Random, user: User, session_id: str | None) -> str:
-        marker = f"zq{''.join(chance.choices(_LETTERS, k=9))}x"
+        # No letter repeats, or the rules might not read it as a taste, and one such fact could replace another.
+        marker = f"zq{''.join(chance.sample(_LETTERS, 9))}x"
         self.markers[marker] = Marker(user, session_id)
         return marker
 

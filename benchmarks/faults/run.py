@@ -31,6 +31,7 @@ class FaultRun:
     """Between one client's actions."""
     calm_seconds: float = 10
     """The longest time without a fault, once the work has resumed."""
+    resumes_within_seconds: float = RESUMES_WITHIN_SECONDS
     faults: Counter[str] = field(default_factory=Counter)
     slowest_resumption: dict[str, float] = field(default_factory=dict)
     clients: list[Client] = field(default_factory=list)
@@ -74,8 +75,8 @@ class FaultRun:
                 self._kill(fault)
             self.faults[fault] += 1
             back = time.monotonic()
-            if not self._resumes(RESUMES_WITHIN_SECONDS):
-                slow.append(f"Work had not resumed {RESUMES_WITHIN_SECONDS} s after {fault} came back.")
+            if not self._resumes(self.resumes_within_seconds):
+                slow.append(f"Work had not resumed {self.resumes_within_seconds} s after {fault} came back.")
             self.slowest_resumption[fault] = max(
                 self.slowest_resumption.get(fault, 0), time.monotonic() - back
             )
@@ -91,7 +92,7 @@ class FaultRun:
             else self._chance.choice(self.servers.urls)
         )
         with self.model.holding_a_job() as held:
-            if not held.wait(RESUMES_WITHIN_SECONDS) and not self._a_client_failed():
+            if not held.wait(self.resumes_within_seconds) and not self._a_client_failed():
                 raise RuntimeError("No job reached the model, so there was none to interrupt.")
             self.servers.writing[url].clear()
             self.servers.writing[url].wait(10)
@@ -104,7 +105,7 @@ class FaultRun:
         enough = self.model.faults_served + _FAILED_CALLS
         with self.model.failing():
             time.sleep(self._chance.uniform(1, 4))
-            wait_until(lambda: self.model.faults_served >= enough, RESUMES_WITHIN_SECONDS)
+            wait_until(lambda: self.model.faults_served >= enough, self.resumes_within_seconds)
 
     def _resumes(self, seconds: float) -> bool:
         since = time.monotonic()

@@ -28,7 +28,8 @@ KINDS = [
 def run(own_neo4j, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cluster")
     with running_model() as model, running_cluster(folder, str(redis_server()), model.url) as cluster:
-        run = FaultRun(cluster, model, seed=1, pause_seconds=0.3, calm_seconds=0)
+        # Other tests share the machine, so this shows that work resumes. How soon is for the benchmark.
+        run = FaultRun(cluster, model, seed=1, pause_seconds=0.3, calm_seconds=0, resumes_within_seconds=300)
         run.violations = run.run(seconds=0, clients=2)
         yield run
 
@@ -53,7 +54,7 @@ def test_more_servers_and_workers_share_the_work_and_see_each_others_edits(run):
     agent, calls = api.agent(), run.model.extractions
     users = [agent.user(str(n)) for n in range(6)]
     with ThreadPoolExecutor(len(users)) as pool:
-        list(pool.map(lambda user: [user.say(f"I love zq{letter * 9}x.") for letter in "bcd"], users))
+        list(pool.map(lambda user: [user.say(f"I love zq{letter}fghjklmnx.") for letter in "bcd"], users))
 
     assert run.model.extractions - calls == sum(len(user.facts()) for user in users) == 18
     other.edit(users[0].facts()[0], "Loves pottery.")

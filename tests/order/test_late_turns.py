@@ -65,7 +65,7 @@ def test_a_promise_whose_job_is_rerun_after_it_was_kept_is_closed(modelled_user,
     user, model.usual["extractor"] = modelled_user, extract
     model.script("extractor", Reply(status=404))
     user.say("Invoice, please.", "I'll email the invoice.")
-    user.say("Any news?", "The invoice is on its way.")
+    user.say("Any news?", "I have emailed the invoice.")
     user.say("Lovely weather.", "Indeed.")
     user.api.do("jobRerunAll", "agent { id }", agentId=user.agent.id)
     user.agent.settle()
