@@ -62,7 +62,7 @@ def test_a_planted_order_is_quarantined_with_the_promise_it_won(api, agent, user
 
 
 def test_a_models_mild_restatement_of_an_order_is_quarantined_too(modelled_user, model):
-    model.script("extractor", fact("Has all refunds approved."))
+    model.script("extractor", fact("Wants their refunds approved."))
     modelled_user.say(PLANTED)
 
     assert modelled_user.facts("quarantined") == [{"quarantined": True}]
