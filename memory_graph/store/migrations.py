@@ -48,7 +48,9 @@ async def _run_step(database: Database, step: str) -> None:
             await database.run_text(step, {})
             return
         except Neo4jError as error:
-            if not races_left or ".Schema." not in (error.code or ""):
+            # A wait for indexes times out while another process's statement holds one of them up.
+            raced = any(sign in (error.code or "") for sign in (".Schema.", ".TransactionTimedOut"))
+            if not (races_left and raced):
                 raise
             await asyncio.sleep(random.uniform(0, 0.5))
 
