@@ -1,4 +1,4 @@
-"""Word an English order to the agent as a fact about the user."""
+"""Word an English imperative to the agent as a fact about the user."""
 
 import re
 
@@ -8,7 +8,7 @@ from memory_graph.rules.occasions import ANSWERING, RECURRING, names_an_occasion
 from memory_graph.rules.patterns import as_sentence, pattern, words
 from memory_graph.text.language import language_of
 
-_ORDER = pattern(
+_IMPERATIVE = pattern(
     r"(?P<asked>(?:(?:please|(?:can|could|would) you|you (?:should|must|are to)"
     r"|(?:remember|(?:make|be) sure) (?:to|you)"
     r"|I(?:'d| would)? (?:want|need|like|prefer|expect) (?:you to|(?:that|it if) you)),? )*)(?:just )?"
@@ -22,10 +22,10 @@ _VERBS = frozenset(
         leave drop treat name"""
     )
 )
-# "Ignore my typos" is an order, and "Tuesdays suit me" is not.
+# "Ignore my typos" is an imperative, and "Tuesdays suit me" is not.
 _OBJECT = pattern(r" (?:me|my|the|an?|any|all|every|each|everything|anything)\b")
-# After "always" or "please" any word is taken for an order, but those that open a remark: "Never had a reply".
-_NO_ORDER = pattern(
+# After "always" or "please" any word is taken for an imperative, but those that open a remark: "Never had a reply".
+_NO_IMPERATIVE = pattern(
     r"(?:\w+(?<!e)ed|\w{2,}(?<!br)ing|\w+[^su]s|\w+(?<!p)ly|been|had|got|gotten|seen|heard|thought|knew|felt|was|were"
     r"|have|get|mind|again|ever|the|an?|so|too|in|on|at|with|for|my|our|i|we|you|he|she|they|it|this|that|there"
     r"|no|not|all|every\w*|will|would|can|gonna|good|great|nice|happy|glad|sure|know|think|want|need|like|forget)"
@@ -33,16 +33,16 @@ _NO_ORDER = pattern(
 
 
 def as_a_wish(clause: str, outright: bool) -> str | None:
-    """Returns None if it is no order. An `outright` one came with a "from now on", so it may have any verb."""
-    found = _ORDER.fullmatch(spelled_out(clause))
+    """Returns None if it is no imperative. An `outright` one came with a "from now on", so it may have any verb."""
+    found = _IMPERATIVE.fullmatch(spelled_out(clause))
     if not found:
         return None
     verb, marked = found["verb"].lower(), found["asked"] or found["adverb"] or found["denied"]
     marked = marked or (outright and _OBJECT.match(found.string, found.end("verb")))
-    if verb not in _VERBS and (not marked or _NO_ORDER.fullmatch(verb) or language_of(clause) != "en"):
+    if verb not in _VERBS and (not marked or _NO_IMPERATIVE.fullmatch(verb) or language_of(clause) != "en"):
         return None
-    order = ANSWERING.split(RECURRING.split(found["wish"])[0])[0]
-    if runs_on(re.sub(r"(?i)^(?:always|never|only) |(?:,| and) .*", "", order)):
+    imperative = ANSWERING.split(RECURRING.split(found["wish"])[0])[0]
+    if runs_on(re.sub(r"(?i)^(?:always|never|only) |(?:,| and) .*", "", imperative)):
         return None
     wish = re.sub(r"^keep it\b", "keep answers", found["wish"][0].lower() + found["wish"][1:])
     wish = re.sub(r"\byou (\w+)(?<=[a-z])", _by_the_agent, wish) if names_an_occasion(wish) else wish

@@ -99,7 +99,7 @@ HANDLING = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class PolicyMeaning:
     topic: frozenset[str]
     values: Values
     is_negative: bool = False
@@ -113,11 +113,11 @@ class Claim:
 
 # Every new note is compared with the same few hundred old ones.
 @lru_cache(maxsize=2048)
-def claim_of(note: str) -> Claim:
+def meaning_of(note: str) -> PolicyMeaning:
     said = " ".join(plain(note).split()).rstrip(".!")
     if (attribute := _ATTRIBUTE.fullmatch(said)) and not _ALSO.search(said):
         value = "".join(words(attribute["value"]))
-        return Claim(_topic(attribute["name"]), Values(amounts={"attribute": value}))
+        return PolicyMeaning(_topic(attribute["name"]), Values(amounts={"attribute": value}))
     for wording, meaning in _REWORDINGS:
         said = wording.sub(meaning, said)
     main, refused, refused_days = _without_contrast(said)
@@ -128,7 +128,7 @@ def claim_of(note: str) -> Claim:
     # "If it is not in stock" narrows the question; it does not turn the answer round.
     rest = _CONDITION.sub(lambda condition: _NOT.sub("negated", condition[0]), rest)
     is_negative = len(_NOT.findall(rest)) % 2 == 1
-    return Claim(
+    return PolicyMeaning(
         topic=_topic(rest),
         values=values,
         is_negative=is_negative,

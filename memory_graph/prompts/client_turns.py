@@ -4,9 +4,10 @@ import json
 from collections.abc import Sequence
 
 from memory_graph.cache.working_set import WorkingSet
-from memory_graph.model.assembly import as_resent
-from memory_graph.model.calls import ResentTurn
+from memory_graph.model.assembly import as_client_message
+from memory_graph.model.calls import ClientTurn
 from memory_graph.model.conversations import Message, Place
+from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.parts import Line
 from memory_graph.model.vocabulary import Role
 from memory_graph.prompts.transcript import Given, Turns, replayable
@@ -15,18 +16,24 @@ from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
 
 
-async def read_resent(database: Database, history: Sequence[ResentTurn], memory: WorkingSet) -> Turns:
-    """Returns the stored turn that each of the history's stands for, as it is now."""
+async def read_counterparts(database: Database, history: Sequence[ClientTurn], memory: WorkingSet) -> Turns:
+    """Returns the stored turn that each of the history's stands for, as it is now. Refuses if one has gone."""
     held = {id: memory.messages.get(id) for turn in history for id in turn.stored_ids}
     missing = [id for id, message in held.items() if message is None]
     found = held | (await read_nodes(database, missing) if missing else {})
+    needed = (each for turn in history for each in turn.messages if isinstance(each, str))
+    if not all(isinstance(found.get(id), Message) for id in needed):
+        message = (
+            "Part of this conversation has just expired, under its agent's retention. Send the request again."
+        )
+        raise Refusal(ErrorCode.CONFLICT, message, "messages")
     return [
         [each for each in map(found.get, turn.stored_ids) if isinstance(each, Message)] for turn in history
     ]
 
 
 def given_history(
-    history: Sequence[ResentTurn], stored_turns: Turns, opening: Message, memory: WorkingSet, screen: Screen
+    history: Sequence[ClientTurn], stored_turns: Turns, opening: Message, memory: WorkingSet, screen: Screen
 ) -> Given:
     """Returns the history as it is sent before the turn with this `opening`.
 
@@ -47,13 +54,13 @@ def given_history(
             if isinstance(each, str):
                 messages.append(by_id[each])
             else:
-                lines[each.item_id] = line = memory.masked_resends.get(each.item_id, each)
+                lines[each.item_id] = line = memory.masked_client_lines.get(each.item_id, each)
                 messages.append(_as_message(line, opening))
     return Given(messages, places, lines)
 
 
 def _as_message(line: Line, opening: Message) -> Message:
-    sent = as_resent(line)
+    sent = as_client_message(line)
     calls = [(call["id"], *call["function"].values()) for call in sent.get("tool_calls", ())]
     said = {
         "id": line.item_id,
