@@ -1,9 +1,10 @@
-// Relationships from an export, but for those that are there already or come from a node that is not.
+// Relationships from an export or a backup, but for those that are there already or come from a node that is not.
 UNWIND $edges AS each
 CALL (each) {
   MATCH (node:Item {id: each.to}) RETURN node
   UNION ALL MATCH (node:Turn {id: each.to}) RETURN node
   UNION ALL MATCH (node:Claim {id: each.to}) RETURN node
+  UNION ALL MATCH (node:User {id: each.to}) RETURN node
 }
 WITH each, node, [(node)<-[edge]-(other) | [type(edge), other.id, properties(edge)]] AS known
 UNWIND [edge IN each.edges WHERE NOT edge IN known] AS wanted

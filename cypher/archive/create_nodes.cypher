@@ -1,4 +1,4 @@
-// Nodes from an export, each with those that belong to it alone.
+// Nodes from an export or a backup, each with those that belong to it alone.
 UNWIND $nodes AS each
 CREATE (node:$(each.labels))
 SET node = each.properties

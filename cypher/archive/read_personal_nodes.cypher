@@ -6,6 +6,7 @@ CALL (user) {
   UNION ALL MATCH (user)-[:REMEMBERS]->()-[:HAS_REVISION|HAS_CHANGE]->(node) RETURN node
   UNION ALL MATCH (node:Part) WHERE node.owner_id = $id AND node.changed >= 0 RETURN node
   UNION ALL MATCH (node:Usage) WHERE node.owner_id = $id AND node.at > datetime({year: 1}) RETURN node
+  UNION ALL MATCH (node:Event {owner_id: $id}) RETURN node
   UNION ALL MATCH (node:ApiKey {user_id: $id}) RETURN node
   UNION ALL MATCH (node:Job)
   WHERE node.agent_id = user.agent_id AND node.state > '' AND node.id > '' AND node.owner_id = $id RETURN node

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +8,7 @@ from graph_api.cli.options import DataDir
 from memory_graph.model.errors import StartupError
 
 if TYPE_CHECKING:
+    from memory_graph.services import Services
     from memory_graph.settings import Settings
 
 
@@ -15,66 +17,54 @@ def backup(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Write over the file if it exists.")] = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Save the embedded database and its keys in one file. Stop the server first."""
-    import asyncio
+    """Save the database and its keys in one file. The server may be running."""
+    from graph_api.cli.connecting import folder_of, running_database, with_services
+    from memory_graph.settings import read_settings
 
-    from graph_api.cli.connecting import folder_of, own_database, secret
-    from graph_api.cli.terminal import progress
-    from memory_graph.runtime.opening import attach_services
-    from memory_graph.store.database import Login
-    from memory_graph.store.embedded.backups import KEYS, write_backup
-
-    settings = _for_the_embedded_database(data_dir)
-    folder = folder_of(settings)
-    folder.check_has_database()
+    settings, began = read_settings(data_dir=data_dir), datetime.now(UTC)
+    if not (live := running_database(settings)):
+        folder_of(settings).check_has_database()
     if not file.parent.is_dir() or file.is_dir():
         raise StartupError(f"Cannot write {file}. Name a file in a folder that exists.")
     if file.exists() and not overwrite:
         raise StartupError(f"{file} exists. Name another file, or add --overwrite.")
-
-    async def check(login: Login) -> None:
-        async with attach_services(settings, login, secret(settings, "trace_key"), progress):
-            pass
-
-    with folder.claim():
-        # This recovers a store that was killed, and shows that the trace key being saved is the right one.
-        with own_database(settings) as login:
-            asyncio.run(check(login))
-        write_backup(folder, file, {name: secret(settings, name) for name in KEYS}, progress)
+    if live:
+        with_services(settings, lambda services: _copy(services, file, began))
+    else:
+        _dump(settings, file, began)
     typer.echo(f"Wrote {file} ({file.stat().st_size / 1e6:.1f} MB). It holds the keys, so keep it private.")
 
 
-def restore(
-    file: Annotated[Path, typer.Argument(help="A file from `rastro backup`.")],
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Move aside what the data folder holds.")
-    ] = False,
-    data_dir: DataDir = None,
-) -> None:
-    """Put a backup's database and keys into a data folder."""
-    from graph_api.cli.connecting import folder_of
+async def _copy(services: "Services", file: Path, began: datetime) -> None:
     from graph_api.cli.terminal import progress
-    from memory_graph.store.embedded.backups import restore_backup
+    from memory_graph.archive.live_backup import add_graph
+    from memory_graph.store.backup_file import note_backup, writing_backup
 
-    folder = folder_of(_for_the_embedded_database(data_dir))
-    with folder.claim():
-        aside = restore_backup(folder, file, replace=replace, progress=progress)
-    typer.echo(f"Restored into {folder.path}." + (f" What it held is now in {aside}." if aside else ""))
+    with writing_backup(file, _keys(services.settings)) as (archive, scratch):
+        await add_graph(services.database, archive, scratch, progress)
+    await note_backup(services.database, began)
 
 
-def _for_the_embedded_database(data_dir: Path | None) -> "Settings":
-    from graph_api.cli.connecting import folder_of
-    from memory_graph.settings import read_settings
+def _dump(settings: "Settings", file: Path, began: datetime) -> None:
+    import asyncio
 
-    settings = read_settings(data_dir=data_dir)
-    if settings.neo4j_uri:
-        raise StartupError(
-            "RASTRO_NEO4J_URI names an external Neo4j. Use its own `neo4j-admin database dump` and `load`, "
-            "and keep RASTRO_TRACE_KEY with the dump."
-        )
-    if server := folder_of(settings).running():
-        raise StartupError(
-            f"A server (pid {server.pid}) is using the data folder. Stop it first: Neo4j Community can copy "
-            "only a stopped database."
-        )
-    return settings
+    from graph_api.cli.connecting import folder_of, on_database, own_database
+    from graph_api.cli.terminal import progress
+    from memory_graph.store.backup_file import note_backup, writing_backup
+    from memory_graph.store.embedded.backups import add_dump
+
+    with (folder := folder_of(settings)).claim():
+        # This recovers a store that was killed, and shows that the trace key being saved is the right one.
+        with own_database(settings) as login:
+            on_database(settings, login, lambda services: asyncio.sleep(0))
+        with writing_backup(file, _keys(settings)) as (archive, scratch):
+            add_dump(folder, archive, scratch, progress)
+        with own_database(settings) as login:
+            on_database(settings, login, lambda services: note_backup(services.database, began))
+
+
+def _keys(settings: "Settings") -> dict[str, str]:
+    from graph_api.cli.connecting import secret
+    from memory_graph.store.backup_file import KEYS
+
+    return {name: secret(settings, name) for name in KEYS}

@@ -15,6 +15,7 @@ from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Agent, Message, Reference, Session, Turn, User
 from memory_graph.model.derived import Digest, Portrait, SessionSummary
 from memory_graph.model.erasures import Erasure
+from memory_graph.model.ids import kind_of
 from memory_graph.model.jobs import Job
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import Change, Memory, Note, Revision
@@ -66,6 +67,15 @@ def is_archive(path: Path) -> bool:
         return False
     with path.open("rb") as data:
         return f'"format":"{NAME}"'.encode() in data.read(200).translate(None, b"\0 ")
+
+
+def labels_of(properties: Json) -> list[str]:
+    return KINDS[kind_of(properties["id"])][1].split()
+
+
+def children_by_kind(node: Json) -> Json:
+    children = node.get("children", ())
+    return {name: [each for each in children if kind_of(each["id"]) == name] for name in CHILDREN}
 
 
 def as_line(record: Json) -> str:

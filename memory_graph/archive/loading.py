@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from more_itertools import chunked
 
-from memory_graph.archive.format import CHILDREN, KINDS, Json
+from memory_graph.archive.format import Json, children_by_kind, labels_of
 from memory_graph.archive.resealing import Resealer
 from memory_graph.archive.staging import StagedExport
-from memory_graph.model.conversations import Message
+from memory_graph.embedding.renewing import renewed_vectors
+from memory_graph.memories.announcing import announcement
 from memory_graph.model.errors import FileError
 from memory_graph.model.ids import kind_of
-from memory_graph.model.vectors import pack_vectors
+from memory_graph.model.memories import Memory
 from memory_graph.owners.users import find_users
 from memory_graph.progress import Advance, Progress
 from memory_graph.services import Services
@@ -146,29 +147,14 @@ class Loading:
         kind = kind_of(own["id"])
         if kind == "user":
             own["key"] = None  # Until they are whole.
+        if kind == "commitment" and own.get("due_at") and own["due_at"] > self.services.now():
+            own |= announcement(None, Memory.model_validate(own))  # The first format has no `announce_at`.
         if kind == "session":
             own |= {"imported": True, "resealed_at": self.services.now()}
-        if self._other_model:
-            own |= await self._new_vectors(own)
-        children = {
-            name: [each for each in node["children"] if kind_of(each["id"]) == name] for name in CHILDREN
-        }
-        return {"labels": KINDS[kind][1].split(), "properties": own, **children}
-
-    async def _new_vectors(self, own: Json) -> Json:
-        if own.get("vectors"):
-            name, texts = (
-                "vectors",
-                [own["text"][start:end] for start, end in Message.model_validate(own).spans],
-            )
-        elif own.get("vector"):
-            name, texts = "vector", [own["text"]]
-        else:
-            return {}
-        return {
-            name: pack_vectors(await self.services.embed(texts)),
-            "embedding_model": self.services.embedder.name,
-        }
+        if self._other_model and (own.get("vectors") or own.get("vector")):
+            [renewed] = await renewed_vectors(self.services.embed, [own])
+            own |= renewed | {"embedding_model": self.services.embedder.name}
+        return {"labels": labels_of(own), "properties": own, **children_by_kind(node)}
 
 
 def _kind(node: Json) -> str:

@@ -12,12 +12,17 @@ async def export_personal_data(database: Database, user_id: str) -> AsyncIterato
     """Yields a user's data, a session at a time. The agent's knowledge and instructions appear only as ids."""
     rows = await database.read("archive/read_personal_nodes", id=user_id)
     yield "".join(_lines(rows))
-    for session in (row["properties"] for row in rows if "Session" in row["labels"]):
+    for session in (row["properties"] for row in _remaining(rows) if "Session" in row["labels"]):
         yield "".join(_lines(await database.read("archive/read_session_nodes", id=session["id"])))
 
 
+def _remaining(rows: list[Row]) -> Iterator[Row]:
+    """Leaves out the nodes that were deleted while they were read."""
+    return (row for row in rows if "id" in row["properties"])
+
+
 def _lines(rows: list[Row]) -> Iterator[str]:
-    for row in rows:
+    for row in _remaining(rows):
         properties = {name: value for name, value in row["properties"].items() if name != "secret_hash"}
         yield _line({"labels": sorted(row["labels"]), "properties": properties})
         for kind, start_id, own in row["edges"]:

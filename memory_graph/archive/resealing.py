@@ -17,7 +17,7 @@ from memory_graph.model.erasures import Erasure
 from memory_graph.model.ids import fingerprint, kind_of
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.parts import Part
-from memory_graph.model.seals import blank_seal, erasure_seal
+from memory_graph.model.seals import blank_seal, erasure_seal, expiry_seal
 from memory_graph.traces.injections import contents_among
 from memory_graph.traces.verify import Verification, seal_event, verify_chain
 
@@ -53,8 +53,9 @@ class Resealer:
         if session_id is None or session_id in self.staged.broken_sessions:
             return node | {"properties": own}
         if kind == "session":
-            head_seal = Chain.of(Session.model_validate(own), self.key).head_seal
-            return node | {"properties": own | {"head_seal": head_seal}}
+            session = Session.model_validate(own)
+            expiry = {"expiry_seal": expiry_seal(self.key, session)} if session.expiry_seal else {}
+            return node | {"properties": own | {"head_seal": Chain.of(session, self.key).head_seal} | expiry}
         changes = self._seals(session_id)
         children = [child | changes.get(child["id"], {}) for child in node["children"]]
         return node | {"properties": own | changes.get(own["id"], {}), "children": children}

@@ -27,7 +27,7 @@ def test_a_restored_store_gives_the_same_traces_verifies_and_takes_the_same_keys
     user.ask("Where do I live?")
     [fact], builder = user.facts("id"), api.with_key("BUILDER", user.agent)
     trace = api.node(fact["id"], TRACE)
-    assert "Stop it first" in finished(rastro("backup", file, folder="first"), 1)
+    finished(rastro("backup", live := tmp_path / "live.zip", folder="first"))
     for process in server.children():
         process.kill()
     server.stop(signal.SIGKILL)
@@ -46,6 +46,10 @@ def test_a_restored_store_gives_the_same_traces_verifies_and_takes_the_same_keys
     assert restored.key == api.key
     assert Api(restored.url, builder.key).node(fact["id"], TRACE) == trace
     assert "Sessions checked: 2. All are intact." in finished(rastro("verify", folder="second"))
+
+    finished(rastro("restore", live, folder="third"))
+    assert Api(serving(rastro, "third")[1].url, builder.key).node(fact["id"], TRACE) == trace
+    assert "Sessions checked: 2. All are intact." in finished(rastro("verify", folder="third"))
 
 
 @pytest.mark.parametrize(

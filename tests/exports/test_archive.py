@@ -22,7 +22,7 @@ SEALS = ("seal", "head_seal", "erasure_seal", "imported", "resealed_at", "finger
 
 def graph(cypher):
     nodes = cypher(
-        "MATCH (n) WHERE NOT n:Job|Installation|Counter|SearchUpdate RETURN labels(n) AS l, properties(n) AS p"
+        "MATCH (n) WHERE NOT n:Job|Event|Installation|Counter|SearchUpdate RETURN labels(n) AS l, properties(n) AS p"
     )
     edges = cypher("MATCH (a)-[r]->(b) RETURN a.id AS a, type(r) AS type, b.id AS b, properties(r) AS p")
     return (
