@@ -1,0 +1,91 @@
+import asyncio
+
+import numpy as np
+import pytest
+
+from memory_graph.model.errors import ModelError, StartupError
+from memory_graph.progress import silent
+from memory_graph.runtime import reembedding
+from memory_graph.store.database import connect
+from tests.support.api import Agent, User
+from tests.support.command import finished, on_database
+
+VECTORS = """MATCH (item:Item) WHERE coalesce(item.vectors, item.vector) IS NOT NULL
+  RETURN item.text AS text, item.embedding_model AS model, coalesce(item.vectors, item.vector) AS vectors
+  ORDER BY item.id"""
+
+
+class Wider:
+    """Another model, with vectors twice as long. It fails after so many calls."""
+
+    name = "openai/wider"
+
+    def __init__(self, embedder, calls=1000):
+        self.embedder, self.calls, self.texts = embedder, calls, []
+
+    async def embed(self, texts):
+        if (calls := self.calls) == 0:
+            raise ModelError("The provider is down.")
+        self.calls, self.texts = calls - 1, [*self.texts, *texts]
+        return np.tile(await self.embedder.embed(texts), 2) / np.sqrt(2)
+
+
+@pytest.fixture
+def reembed(login, cypher, api, monkeypatch):
+    monkeypatch.setattr(reembedding, "_ITEMS_AT_ONCE", 2)
+
+    async def run(embedder):
+        async with connect(login) as database:
+            return await reembedding.reembed(database, embedder, silent)
+
+    yield lambda embedder: asyncio.run(run(embedder))
+    cypher("MATCH (store:Installation) SET store.embedding_model = 'english', store.reembedding_with = null")
+
+
+def test_it_can_be_stopped_and_resumed_and_nothing_runs_on_mixed_vectors(
+    serve, api, user, embedder, cypher, reembed
+):
+    for said in ("I live in Quito.", "I'm allergic to peanuts.", "My sister keeps bees on her roof."):
+        user.say(said)
+    api.act("factErase", next(each for each in user.facts() if "peanuts" in each["text"]))
+    user.agent.settle()
+    before, recalled = cypher(VECTORS), user.recall("Who has hives?")
+    api.server.stop()
+
+    with pytest.raises(StartupError, match="nothing was changed"):
+        reembed(Wider(embedder, calls=0))
+    with pytest.raises(StartupError, match="go on from here"):
+        reembed(Wider(embedder, calls=3))
+    for either in (embedder, Wider(embedder)):
+        with pytest.raises(StartupError, match="rastro reembed openai/wider"):
+            serve(embedder=either)
+    assert reembed(Wider(embedder)) == len(before) - 4
+
+    assert [(each["model"], len(each["vectors"]), any(each["vectors"])) for each in cypher(VECTORS)] == [
+        ("openai/wider", 2 * len(each["vectors"]), any(each["vectors"])) for each in before
+    ]
+    assert not all(any(each["vectors"]) for each in before)
+    with pytest.raises(StartupError, match="rastro reembed english"):
+        serve()
+    again = User(Agent(serve(embedder=Wider(embedder)), user.agent.id), user.id, user.external_id)
+    assert again.recall("Who has hives?")[0] == recalled[0]
+    assert {
+        each["verify"]["intact"]
+        for each in again.read("sessions { nodes { verify { intact } } }")["sessions"]["nodes"]
+    } == {True}
+
+
+def test_the_command_waits_for_servers_to_stop_and_can_go_back(
+    api, user, embedder, cypher, reembed, rastro, login
+):
+    user.say("I live in Quito.")
+    before = cypher(VECTORS)
+    assert "Stop it" in finished(rastro("reembed", "english", **on_database(login)), 1)
+    api.server.stop()
+    with pytest.raises(StartupError):
+        reembed(Wider(embedder, calls=2))
+
+    assert "embedded: 2. Every vector is now from `english`" in finished(
+        rastro("reembed", "english", **on_database(login))
+    )
+    assert cypher(VECTORS) == before
