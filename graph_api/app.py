@@ -19,6 +19,7 @@ from graph_api.observing import ObservingMiddleware
 from graph_api.openai_route import add_openai_routes
 from graph_api.pages import add_pages
 from graph_api.request_errors import EXPECTED, RequestError
+from graph_api.shared_metrics import SharedMetrics
 from graph_api.sockets import Sockets
 from jobs.broker import open_brokers
 from jobs.worker import working
@@ -32,7 +33,12 @@ from memory_graph.store.embedded import Supervisor
 _NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 
 
-def create_app(services: Services, admin_key: str, supervisor: Supervisor | None = None) -> FastAPI:
+def create_app(
+    services: Services,
+    admin_key: str,
+    supervisor: Supervisor | None = None,
+    shared: SharedMetrics | None = None,
+) -> FastAPI:
     app = FastAPI(title="Rastro", docs_url=None, redoc_url=None, openapi_url=None, telemetry=_NO_TELEMETRY)
     auth = Authenticator(services, admin_key)
     app.router.routes += [
@@ -40,7 +46,7 @@ def create_app(services: Services, admin_key: str, supervisor: Supervisor | None
         Route("/mcp", McpEndpoint(auth)),
         WebSocketRoute("/graphql", Sockets(auth)),
     ]
-    add_health(app, services, supervisor)
+    add_health(app, services, supervisor, shared)
     add_exports(app, auth)
     add_imports(app, auth)
     add_openai_routes(app, auth)
@@ -65,9 +71,14 @@ async def _explain(_: Request, error: Exception) -> Response:
     return RequestError.of(error).as_response()
 
 
-def server_config(services: Services, admin_key: str, supervisor: Supervisor | None = None) -> uvicorn.Config:
+def server_config(
+    services: Services,
+    admin_key: str,
+    supervisor: Supervisor | None = None,
+    shared: SharedMetrics | None = None,
+) -> uvicorn.Config:
     return uvicorn.Config(
-        create_app(services, admin_key, supervisor),
+        create_app(services, admin_key, supervisor, shared),
         log_config=None,
         access_log=False,
         server_header=False,

@@ -35,14 +35,7 @@ class Metrics:
             "Tokens that the model wrote in background calls.",
             registry=registry,
         )
-        self.job_lag = Gauge(
-            "rastro_job_lag_seconds", "How long the oldest due job has waited.", ["queue"], registry=registry
-        )
-        self.failed_jobs = Gauge(
-            "rastro_failed_jobs", "Jobs that gave up in the last day.", registry=registry
-        )
         self.cache = Gauge("rastro_cache_bytes", "An estimate of what working sets hold.", registry=registry)
-        self.database_up = Gauge("rastro_database_up", "Whether Neo4j answers.", registry=registry)
 
     def watch_disk(self, free_bytes: Callable[[], float], is_full: Callable[[], bool]) -> None:
         """Adds the gauges of the database's disk, in a process that can see it."""
@@ -57,3 +50,18 @@ class Metrics:
             yield
         finally:
             self._stages.labels(name).observe(time.perf_counter() - started)
+
+
+class InstallationMetrics:
+    """What is read from the database when Prometheus asks, and is the same from any server."""
+
+    def __init__(self) -> None:
+        self.registry = CollectorRegistry()
+        gauge = partial(Gauge, registry=self.registry)
+        self.database_up = gauge("rastro_database_up", "Whether Neo4j answers.")
+        self.job_lag = gauge("rastro_job_lag_seconds", "How long the oldest due job has waited.", ["queue"])
+        self.failed_jobs = gauge("rastro_failed_jobs", "Jobs that gave up in the last day.")
+        self.failing_webhooks = gauge(
+            "rastro_failing_webhooks", "Webhooks that are disabled, or keep failing."
+        )
+        self.last_backup = gauge("rastro_last_backup_timestamp_seconds", "When the last backup began, or 0.")

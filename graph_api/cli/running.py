@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from threading import Thread
 from types import FrameType
 from urllib.parse import quote
@@ -18,12 +19,16 @@ from prometheus_client import start_http_server
 from graph_api.app import backend, server_config
 from graph_api.cli.connecting import folder_of, own_database, running_database, secret
 from graph_api.cli.listening import listen, url_of
+from graph_api.cli.siblings import Sibling, running
 from graph_api.cli.terminal import out, progress
 from graph_api.cli.tuning import tuned
 from graph_api.logs import start_logging
+from graph_api.rehearsal import rehearse
+from graph_api.shared_metrics import SharedMetrics
 from memory_graph.data_folder import DataFolder, RunningServer
 from memory_graph.embedding.embedders import Embedder
 from memory_graph.model.errors import StartupError
+from memory_graph.progress import silent
 from memory_graph.runtime.opening import load_embedder
 from memory_graph.services import Services
 from memory_graph.settings import Settings
@@ -69,6 +74,21 @@ def run(settings: Settings, *, first: Task | None = None, serve: bool = True) ->
         _until_stopped(_run_server(resources, first))
 
 
+def run_sibling() -> None:
+    """Serves beside the process that started this one, until that lets go of it."""
+    sibling = Sibling.of_this_process()
+    settings, listener = sibling.settings, socket.socket(fileno=sibling.socket_descriptor)
+    _prepare_process(settings)
+
+    async def serve(resources: _Resources) -> None:
+        async with resources.backend() as services:
+            await _serve(resources, listener, services, sibling.number, sibling.say_ready)
+
+    with suppress(KeyboardInterrupt):
+        embedder = load_embedder(settings, silent)
+        _until_stopped(serve(_Resources(settings, folder_of(settings), listener, sibling.login, embedder)))
+
+
 def run_worker(settings: Settings, metrics_port: int | None) -> None:
     """Runs jobs from Redis until it is told to stop.
 
@@ -110,7 +130,8 @@ async def _run_server(resources: _Resources, first: Task | None) -> None:
     async with resources.backend() as services:
         page = await first(services) if first else None
         if resources.listener:
-            await _serve(resources, resources.listener, services, page or "/")
+            announce = partial(_announce, resources, url_of(resources.listener), page or "/")
+            await _serve(resources, resources.listener, services, 1, announce)
 
 
 async def _work(resources: _Resources, metrics_port: int | None) -> None:
@@ -136,15 +157,37 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def _serve(resources: _Resources, listener: socket.socket, services: Services, page: str) -> None:
-    settings, login, folder = resources.settings, resources.login, resources.folder
-    admin_key, url = resources.secret("admin_key"), url_of(listener)
-    config = server_config(services, admin_key, resources.supervisor)
+async def _serve(
+    resources: _Resources, listener: socket.socket, services: Services, number: int, ready: Callable[[], None]
+) -> None:
+    """Serves as the worker with this number. The first has the others started."""
+    settings, shared = resources.settings, None
+    if settings.workers > 1:
+        shared = SharedMetrics(
+            services.metrics.registry, resources.folder.path / "metrics", number, settings.workers
+        )
+    config = server_config(services, resources.secret("admin_key"), resources.supervisor, shared)
+    others = range(2, settings.workers + 1) if number == 1 else ()
+    if settings.warm_up:
+        await rehearse(services)
     if settings.model:
         services.detach(services.models.warm_up())
+    async with (
+        running([Sibling(each, settings, resources.login, listener.fileno()) for each in others]),
+        tuned(),
+    ):
+        publishing = shared and asyncio.create_task(shared.keep_published())
+        ready()
+        await _Server(config).serve([listener])
+        if publishing:
+            publishing.cancel()
+
+
+def _announce(resources: _Resources, url: str, page: str) -> None:
+    settings, login, folder = resources.settings, resources.login, resources.folder
     folder.publish(RunningServer(os.getpid(), url, login.uri, login.user))
     # A key that the operator chose is theirs to hand out, and stays out of logs.
-    sign_in = "" if settings.admin_key else f"#key={quote(admin_key, safe='')}"
+    sign_in = "" if settings.admin_key else f"#key={quote(resources.secret('admin_key'), safe='')}"
     engine = settings.extraction_model or settings.model or "rules (set RASTRO_MODEL to use a model)"
     out.print(
         f"\nRastro is ready. Press Ctrl-C to stop.\n"
@@ -157,8 +200,6 @@ async def _serve(resources: _Resources, listener: socket.socket, services: Servi
         f"  Extraction  {engine}",
         soft_wrap=True,
     )
-    async with tuned():
-        await _Server(config).serve([listener])
 
 
 def _load_embedder_in_background(settings: Settings) -> Future[Embedder]:

@@ -38,7 +38,7 @@ def test_a_second_server_on_one_folder_is_refused_and_the_first_goes_on(rastro, 
     url = first.url
 
     assert_refused(rastro("serve", **on_database(login)), "Another Rastro server", url)
-    assert httpx.get(f"{url}/health").status_code == 200
+    assert httpx.get(f"{url}/health", timeout=120).status_code == 200
     assert "the-admin-key" not in first.output
     assert first.stop() == 0
 
