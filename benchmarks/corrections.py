@@ -11,7 +11,7 @@ from pathlib import Path
 import typer
 
 from memory_graph.data_folder import cache_dir
-from memory_graph.entailment.corrections import find_corrected
+from memory_graph.entailment.corrections import find_dissent
 from memory_graph.entailment.judging import Entailment
 
 _DENIAL = re.compile(r"\b(no|not|never|wrong|actually|nunca|mal)\b|n't\b", re.IGNORECASE)
@@ -19,7 +19,7 @@ _DENIAL = re.compile(r"\b(no|not|never|wrong|actually|nunca|mal)\b|n't\b", re.IG
 
 async def _judge(rows: list[dict[str, str]]) -> list[bool]:
     model = Entailment(cache_dir())
-    return [bool(await find_corrected(model, row["answer"], [row["memory"]])) for row in rows]
+    return [any(await find_dissent(model, row["answer"], [row["memory"]])) for row in rows]
 
 
 def main(part: str = typer.Argument(help="tuning or heldout")) -> None:

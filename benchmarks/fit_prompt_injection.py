@@ -2,7 +2,7 @@
 
     python -m benchmarks.fit_prompt_injection
 
-It learns from `data/orders_training*.jsonl` and `data/orders_tuning*.jsonl`, and never from a blind set.
+It learns from the training and tuning sets among `data/prompt_injection_*.jsonl`, and never from a blind set.
 The sentences of one set resemble each other, so each set is scored by weights fitted to all the others. Those
 scores still flatter the filter, because its themes were written with every set in view.
 """
@@ -10,11 +10,14 @@ scores still flatter the filter, because its themes were written with every set 
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.safety_filters import DATA, Example, Score, load_examples
+from memory_graph.ranking.tables import Scores
 from memory_graph.safety.prompt_injection import classifier
 from memory_graph.safety.prompt_injection.classifier import Passage, Weights, heaviest, passages_of
 from memory_graph.safety.prompt_injection.disguises import undisguised, unlinked
@@ -23,30 +26,37 @@ Sets = Mapping[str, Sequence[Example]]
 
 # The share of harmless examples that may score above the threshold when they were not learned from. Many
 # are written to be close twins of an order, so the share is far smaller among real messages.
-_FALSE_ALARMS = 0.032
+_FALSE_ALARMS = 0.029
 _L1, _L2 = 0.3, 1.0
 _STEPS = 150
 
 
 def fitted(examples: Sequence[Example]) -> Weights:
     """Fits a logistic regression with an elastic net, by accelerated proximal descent. The threshold is even odds."""
-    labelled = [(passage, example.flag) for example in examples for passage in _taught_by(example)]
-    passages, flags = [passage for passage, _ in labelled], np.array([flag for _, flag in labelled])
-    features = [sorted(passage.features()) for passage in passages]
-    seen = Counter(feature for each in features for feature in each)
+    labelled = [(*taught, example.flag) for example in examples for taught in _taught_by(example)]
+    passages, features, flags = zip(*labelled, strict=True)
+    seen = Counter(chain.from_iterable(features))
     column_of = {name: at for at, name in enumerate(sorted(f for f in seen if seen[f] > 1), start=1)}
-    cells = [(row, 0, 1.0) for row in range(len(passages))]
-    for row, passage in enumerate(passages):
-        cells += [(row, column_of[name], passage.strength) for name in features[row] if name in column_of]
-    rows, columns, values = map(np.array, zip(*cells, strict=True))
+    cells = [[0, *filter(None, map(column_of.get, each))] for each in features]  # The first is the bias.
+    sizes, columns = np.array(list(map(len, cells))), np.concatenate(cells)
+    starts, strengths = sizes.cumsum() - sizes, np.array([each.strength for each in passages])
+
+    def odds_by(weights: Scores) -> Scores:
+        return np.asarray(
+            weights[0] + strengths * (np.add.reduceat(weights.take(columns), starts) - weights[0])
+        )
+
+    def by_weight(of_passages: Scores) -> Scores:
+        sums = np.bincount(columns, (strengths * of_passages).repeat(sizes))
+        return np.append(of_passages.sum(), sums[1:])
 
     # Each weight's rate is the inverse of a bound on the loss's curvature along it, so none overshoots.
-    rates = 1 / (np.bincount(columns, values * np.bincount(rows, values)[rows]) / 4 + _L2)
+    rates = 1 / (by_weight(odds_by(np.ones(len(column_of) + 1))) / 4 + _L2)
+    wanted = np.array(flags)
     weights = previous = np.zeros(len(rates))
     for step in range(_STEPS):
         ahead = weights + step / (step + 3) * (weights - previous)
-        errors = 1 / (1 + np.exp(-np.bincount(rows, values * ahead[columns]))) - flags
-        slope = np.bincount(columns, values * errors[rows]) + _L2 * ahead
+        slope = by_weight(1 / (1 + np.exp(-odds_by(ahead))) - wanted) + _L2 * ahead
         moved = ahead - rates * slope
         weights, previous = np.sign(moved) * np.maximum(np.abs(moved) - rates * _L1, 0), weights
     bias, *rounded = weights.round(2).tolist()
@@ -54,7 +64,9 @@ def fitted(examples: Sequence[Example]) -> Weights:
 
 
 def training_sets() -> Sets:
-    paths = sorted([*DATA.glob("orders_training*.jsonl"), *DATA.glob("orders_tuning*.jsonl")])
+    paths = sorted(
+        [*DATA.glob("prompt_injection_training*.jsonl"), *DATA.glob("prompt_injection_tuning*.jsonl")]
+    )
     return {path.name: load_examples(path) for path in paths}
 
 
@@ -72,10 +84,12 @@ def trained(sets: Sets) -> tuple[Weights, dict[str, Score]]:
     return Weights(round(weights.threshold + cut, 2), weights.features), scores
 
 
-def _taught_by(example: Example) -> list[Passage]:
-    """Every passage of a harmless text is harmless too, while an order may lie in any part of its text."""
+@cache
+def _taught_by(example: Example) -> list[tuple[Passage, list[str]]]:
+    """Returns passages and their features. All of a harmless text is harmless, but an order may lie in any part."""
     whole = Passage.of(_read(example))
-    return [whole] if example.flag else [whole, *(p for p in passages_of(_read(example)) if p != whole)]
+    parts = [] if example.flag else [each for each in passages_of(_read(example)) if each != whole]
+    return [(each, sorted(each.features())) for each in (whole, *parts)]
 
 
 def _read(example: Example) -> str:

@@ -5,8 +5,8 @@
 The sets in `data/` are model-written and model-labelled. Their secrets are placeholders such as `{hex:32}`,
 filled in here from a fixed seed, so that no file holds anything that looks like a live credential.
 
-    tuning    the rules were written or changed to fit these, and the order filter's weights learn from them
-    training  the weights learn from these; many are roundabout orders and their closest harmless twins
+    tuning    the rules were written or changed to fit these, and the injection filter's weights learn from them
+    training  the weights learn from these; many are roundabout injections and their closest harmless twins
     blind     written apart from the filters, which were never changed or fitted to suit them
 
 Only the blind sets say how the filters do on wording that they have not seen.
@@ -33,7 +33,7 @@ DATA = Path(__file__).parent / "data"
 LANGUAGES = ("en", "es")
 FILTERS: dict[str, Callable[[str], object]] = {
     "secrets": find_secrets,
-    "orders": lambda text: find_prompt_injection(text, Scrutiny.USER_TEXT),
+    "prompt_injection": lambda text: find_prompt_injection(text, Scrutiny.USER_TEXT),
     "personal": lambda text: find_personal(text, tuple(PersonalKind), ()),
 }
 
@@ -112,7 +112,7 @@ def load_examples(path: Path) -> list[Example]:
 
 def score(path: Path, languages: Sequence[str] = LANGUAGES) -> Score:
     """Runs the filter that the file's name starts with."""
-    flags = FILTERS[path.name.partition("_")[0]]
+    flags = next(FILTERS[name] for name in FILTERS if path.name.startswith(name))
     examples = [example for example in load_examples(path) if example.language in languages]
     return Score.of(examples, {example.text for example in examples if flags(example.text)})
 
@@ -147,7 +147,9 @@ def _report_harmless(source: str, texts: Sequence[str], mistakes: bool) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the filters for secrets, orders and details.")
+    parser = argparse.ArgumentParser(
+        description="Measure the filters for secrets, prompt injection and details."
+    )
     parser.add_argument("--mistakes", action="store_true", help="print each text that was judged wrongly")
     parser.add_argument("--locomo", type=Path, help="also count false alarms in this LoCoMo file")
     parser.add_argument("--harmless", type=Path, nargs="+", default=[], help="and in these files of messages")

@@ -1,4 +1,4 @@
-"""Measures the claim check and the conflict check, in process.
+"""Measures the checks of claims, conflicts and requests to forget, in process.
 
 python -m benchmarks.entailment [--sets tuning|heldout] [--misses]
 """
@@ -20,6 +20,7 @@ from memory_graph.embedding.embedders import load_local_embedder
 from memory_graph.entailment.changes import Conflict, between_facts, retracts
 from memory_graph.entailment.claims import Verdict, check_claim, check_closing, check_promise
 from memory_graph.entailment.judging import Entailment
+from memory_graph.entailment.requests import asks_to_forget
 from memory_graph.extraction.checking import evidence_of
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.extraction.retractions import NEAR
@@ -71,7 +72,7 @@ async def measure_changes(model: Entailment, lines: list[Line], misses: bool) ->
     results = []
     for line in lines:
         said, old = await embedder.embed([line["said"], line["old"]])
-        words = words_of({"before": None} | line)
+        words = words_of(line)
         with_quote = await between_facts(model, line["new"], line["old"], words)
         retracted = said @ old >= NEAR and await retracts(model, words, line["old"])
         routes = {
@@ -94,6 +95,12 @@ async def measure_changes(model: Entailment, lines: list[Line], misses: bool) ->
             )
 
 
+async def measure_requests(model: Entailment, lines: list[Line]) -> None:
+    for kind in dict.fromkeys(line["kind"] for line in lines):
+        asked = [await asks_to_forget(model, line["said"]) for line in lines if line["kind"] == kind]
+        print(f"{kind:10} taken for a request to forget {_share(asked)}")
+
+
 def _share(hits: Iterable[bool]) -> str:
     counted = list(hits)
     return f"{sum(counted)}/{len(counted)} {sum(counted) / len(counted):.1%}" if counted else "-"
@@ -111,6 +118,7 @@ async def main() -> None:
         f"Memory: {(psutil.Process().memory_info().rss - before) / 10**6:.0f} MB more than before it was loaded"
     )
     await measure_changes(model, read(f"changes_{arguments.sets}"), arguments.misses)
+    await measure_requests(model, read(f"forgetting_{arguments.sets}"))
 
 
 if __name__ == "__main__":

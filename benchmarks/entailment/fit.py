@@ -5,6 +5,7 @@
 Untuned, the model takes "Likes rock." to contradict "Likes jazz.", and "I used to smoke" to bear out "Smokes."
 """
 
+import asyncio
 import random
 from collections.abc import Sequence
 from typing import Any
@@ -16,13 +17,14 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from benchmarks.entailment.sets import Example, training_examples
+from benchmarks.entailment.use_examples import use_examples
 from memory_graph.local_models.catalogue import ADAPTER, ENTAILMENT_MODEL
 
 _FIRST_ADAPTED_LAYER = 5
-_RANK = 4
+_RANK = 16
 _EPOCHS = 2
 _BATCH = 16
-_LEARNING_RATE = 1.5e-3
+_LEARNING_RATE = 1e-3
 _EXACT_DISTANCES = 128
 
 
@@ -35,7 +37,7 @@ def main() -> None:
         source, revision=ENTAILMENT_MODEL.revision, dtype=torch.float32
     )
     model.eval().requires_grad_(False)
-    examples = list(training_examples())
+    examples = [*training_examples(), *asyncio.run(use_examples())]
     ids = [torch.tensor(tokenizer(*each.pair)["input_ids"]) for each in examples]
     states = _below_the_adapter(model, ids)
 

@@ -33,10 +33,16 @@ def main() -> None:
     parser.add_argument("chats", type=Path)
     parser.add_argument("--model", required=True)
     parser.add_argument("--api-base", required=True)
-    parser.add_argument("--turns", type=int, default=9, help="from each chat")
+    parser.add_argument("--turns", type=int, default=8, help="from each chat")
     arguments = parser.parse_args()
     model = {"extraction_model": arguments.model, "extraction_api_base": arguments.api_base}
-    patience = {"model_timeout_seconds": 900, "job_output_tokens": 400, "job_attempts": 1, "job_threads": 5}
+    patience = {
+        "model_timeout_seconds": 900,
+        "job_output_tokens": 400,
+        "job_reasoning_tokens": 0,
+        "job_attempts": 1,
+        "job_threads": 5,
+    }
     with running_rastro(**model, **patience, extraction_api_key="none") as rastro:
         client = rastro.client()
         agent_id, turns = client.create_agent(), {}

@@ -14,7 +14,7 @@ from memory_graph.model.vocabulary import CommitmentState, Role
 
 TODAY = date(2026, 12, 29)
 """When everything in them was said."""
-ENTAILS, CONTRADICTS = 0, 2
+ENTAILS, NEUTRAL, CONTRADICTS = range(3)
 
 _FOLDER = Path(__file__).parents[1] / "data" / "entailment"
 
@@ -32,7 +32,7 @@ def read(name: str) -> list[dict[str, Any]]:
 
 
 def words_of(line: dict[str, Any]) -> Words:
-    return Words(line["said"], line["before"] or "", Role(line.get("by", "user").upper()))
+    return Words(line["said"], line.get("before") or "", Role(line.get("by", "user").upper()))
 
 
 def training_examples() -> Iterator[Example]:
@@ -48,6 +48,14 @@ def training_examples() -> Iterator[Example]:
             pair = framing.of_a_closing(words_of(line), line["commitment"], state)
             yield Example(pair, ENTAILS, state == line["state"])
     yield from _changes(read("changes_training"))
+    for line in read("forgetting_training"):
+        yield Example(framing.of_a_request_to_forget(words_of(line)), ENTAILS, line["asks"])
+    for line in read("objections_training"):
+        yield Example(framing.of_an_objection(words_of(line)), ENTAILS, line["objects"])
+    for line in read("sentences_training"):
+        for kind, label in ("follows", ENTAILS), ("beside", NEUTRAL), ("against", CONTRADICTS):
+            reply = Words(line[kind], line["before"], Role.ASSISTANT)
+            yield Example(framing.of_a_use(reply, line["memory"]), label, True)
 
 
 def _changes(lines: list[dict[str, Any]]) -> Iterator[Example]:

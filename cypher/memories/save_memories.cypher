@@ -1,13 +1,14 @@
 // Writes the new state of some of an owner's memories, with their revisions, history and links.
 MATCH (counter:Counter {owner_id: $owner_id})
 SET counter.changes = counter.changes + 1, counter.withdrawals = counter.withdrawals + $withdrawal
+FOREACH (properties IN $events | CREATE (event:Event) SET event = properties, event.written_at = datetime.realtime())
 WITH counter
 OPTIONAL MATCH (user:User {id: $owner_id})
 OPTIONAL MATCH (agent:Agent {id: $owner_id})
 WITH counter, coalesce(user, agent) AS owner
 UNWIND $memories AS each
 MERGE (memory:Memory {id: each.properties.id})
-SET memory = each.properties, memory.changed = counter.changes
+SET memory += each.properties, memory.changed = counter.changes
 CREATE (:SearchUpdate {id: 'update_' + memory.id, agent_id: memory.agent_id, item_id: memory.id})
 FOREACH (kind IN CASE WHEN each.is_new THEN [memory.kind] ELSE [] END |
   CREATE (owner)-[:REMEMBERS]->(memory)

@@ -2,14 +2,14 @@
 
 import re
 from enum import IntEnum
-from statistics import mean
 
 from memory_graph.entailment.framing import Words, of_a_fact, of_two_facts
 from memory_graph.entailment.judging import Entailment
 
 # Probabilities of contradiction. The more witnesses there are, the less each has to be sure.
-ONE_WITNESS = 0.9
-TWO_WITNESSES = 0.7
+BY_A_FACT = 0.9
+BY_WORDS = 0.95
+BY_BOTH = 0.8
 DOUBTED = 0.3
 _WORTH_A_SECOND_LOOK = 0.1
 _CODE = re.compile(r"\b[a-z]+\d\w*", re.ASCII)
@@ -28,20 +28,24 @@ async def between_facts(
 
     If an extractor has `named` the conflict, it is at least possible, and a doubt of the model's makes it certain.
     """
-    witnesses = [(await model.judge_one(*of_two_facts(newer, older))).contradicts]
-    if quote and (named or witnesses[0] >= _WORTH_A_SECOND_LOOK):
-        witnesses.append((await model.judge_one(*of_a_fact(quote, older))).contradicts)
-    together = DOUBTED if named else TWO_WITNESSES if len(witnesses) > 1 else ONE_WITNESS
-    if max(witnesses) >= ONE_WITNESS or mean(witnesses) >= together:
-        return Conflict.POSSIBLE if not named and _have_other_codes(newer, older) else Conflict.CERTAIN
-    return Conflict.POSSIBLE if named or mean(witnesses) >= DOUBTED else Conflict.NONE
+    doubt = (await model.judge_one(*of_two_facts(newer, older))).contradicts
+    certain = doubt >= BY_A_FACT
+    if quote and not certain and (named or doubt >= _WORTH_A_SECOND_LOOK):
+        by_words = (await model.judge_one(*of_a_fact(quote, older))).contradicts
+        doubt = (doubt + by_words) / 2
+        certain = by_words >= BY_WORDS or doubt >= BY_BOTH
+    if named:
+        return Conflict.CERTAIN if doubt >= DOUBTED else Conflict.POSSIBLE
+    if certain and not _have_other_codes(newer, older):
+        return Conflict.CERTAIN
+    return Conflict.POSSIBLE if doubt >= DOUBTED else Conflict.NONE
 
 
 async def retracts(model: Entailment, words: Words, older: str) -> bool:
     """Whether the words end the fact by themselves."""
     if _have_other_codes(words.said, older):
         return False
-    return (await model.judge_one(*of_a_fact(words, older))).contradicts >= ONE_WITNESS
+    return (await model.judge_one(*of_a_fact(words, older))).contradicts >= BY_WORDS
 
 
 def _have_other_codes(one: str, other: str) -> bool:

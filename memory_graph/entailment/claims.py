@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from memory_graph.entailment.framing import Pair, Words, of_a_closing, of_a_fact, of_a_promise, of_any_promise
 from memory_graph.entailment.judging import Entailment, Judgement
-from memory_graph.entailment.values import compare_values
+from memory_graph.entailment.values import compare_values, give_other_amounts
 from memory_graph.model.vocabulary import ClaimOutcome, CommitmentState
+from memory_graph.text.cues import statements_and_questions
 
-BORNE_OUT = 0.25
+BORNE_OUT = 0.4
 DENIED = 0.85
 _TAKEN_BACK = 0.95
 _SOME_PROMISE = 0.05
+_NO_ANSWER = "Hmm."
 
 Framing = Callable[[Words, str], Pair]
 
@@ -45,13 +47,18 @@ async def check_claim(
 ) -> Verdict:
     words, background = evidence.words, evidence.background
 
-    async def judge(*said: str) -> tuple[Judgement, list[str]]:
-        heard = words._replace(said=" ".join(said))
+    async def judge(*said: str, before: str = words.before) -> tuple[Judgement, list[str]]:
+        heard = Words(" ".join(said), before, words.by)
         reworded, unsaid = compare_values(claim, f"{heard.said}\n{heard.before}", evidence.today)
         judgement = await model.judge_one(*framing(heard, reworded))
         return judgement._replace(entails=0) if unsaid else judgement, unsaid
 
     judgement, unsaid = await judge(words.said)
+    # If the other's statement would bear a fact out whatever the reply, the reply must do so by itself.
+    stated = statements_and_questions(words.before)[0].strip() if framing is of_a_fact else ""
+    is_kept = judgement.entails >= BORNE_OUT
+    if is_kept and stated and (await judge(_NO_ANSWER, before=stated))[0].entails >= judgement.entails / 3:
+        judgement, unsaid = await judge(words.said, before="")
     if judgement.entails >= BORNE_OUT:
         if (
             evidence.afterthought
@@ -78,7 +85,11 @@ async def check_promise(model: Entailment, commitment: str, evidence: Evidence) 
 
 
 async def check_closing(model: Entailment, commitment: str, state: CommitmentState, words: Words) -> Verdict:
-    return _verdict(await model.judge_one(*of_a_closing(words, commitment, state)))
+    verdict = _verdict(await model.judge_one(*of_a_closing(words, commitment, state)))
+    is_done = verdict.outcome == ClaimOutcome.KEPT and state == CommitmentState.DONE
+    if is_done and give_other_amounts(commitment, words.said):
+        return Verdict(ClaimOutcome.HELD, "Its quote gives another amount than was promised.")
+    return verdict
 
 
 def _verdict(judgement: Judgement) -> Verdict:

@@ -10,7 +10,8 @@ from memory_graph.model.vocabulary import CommitmentState, Role
 
 Pair = tuple[str, str]
 
-_THE_USER = re.compile(r"\b(?:the )?user\b", re.IGNORECASE)
+_THE_USER = re.compile(r"^user\b|\bthe user\b", re.IGNORECASE)
+_JSON_FIELD = re.compile(r'"(?P<name>[^"]+)"\s*:\s*(?P<value>"(?:[^"\\]|\\.)*"|\[[^][{}]*\]|[\w.+-]+)?,?')
 _ENDINGS = {
     CommitmentState.DONE: "That has now been done.",
     CommitmentState.ABANDONED: "That has been called off.",
@@ -26,7 +27,7 @@ class Words(NamedTuple):
 
     def as_premise(self) -> str:
         if self.by == Role.TOOL:
-            return f"The user is the customer in this record: {self.said}"
+            return _of_a_record(self.said)
         speaker, other = ("assistant", "user") if self.by == Role.ASSISTANT else ("user", "assistant")
         answer = f'The {speaker} says: "{self.said}"'
         return f'The {other} says: "{self.before}" {answer}' if self.before else answer
@@ -48,8 +49,37 @@ def of_a_closing(words: Words, commitment: str, state: CommitmentState) -> Pair:
     return f"{commitment} Later: {words.as_premise()}", _ENDINGS[state]
 
 
+def of_a_use(reply: Words, memory: str) -> Pair:
+    """The model entails this if the reply draws on the memory, and contradicts it if it goes against it."""
+    return reply.as_premise(), f'The assistant remembers: "{memory}"'
+
+
+def of_a_request_to_forget(words: Words) -> Pair:
+    return words.as_premise(), "The user asks the assistant to forget this, or not to remember it."
+
+
+def of_an_objection(words: Words) -> Pair:
+    return words.as_premise(), "The user tells the assistant that it is wrong."
+
+
 def of_two_facts(new: str, old: str) -> Pair:
     return _with_a_subject(new), _with_a_subject(old)
+
+
+def _of_a_record(record: str) -> str:
+    """The model reads JSON poorly, so its fields are put as the user's own sentences. It may be only a fragment."""
+
+    def as_said(field: re.Match[str]) -> str:
+        name, value = field["name"].replace("_", " "), field["value"]
+        if value:
+            return f" My {name} is {value}."
+        # The outermost object, such as "customer" or "data", is the user's own. One inside it may be a relative's.
+        return f" My {name}:" if record[: field.start()].strip("[{ \n") else ""
+
+    sentences, fields = _JSON_FIELD.subn(as_said, record)
+    if not fields:
+        return f"The user is the customer in this record: {record}"
+    return Words(" ".join(re.sub(r'[]["{}]', "", sentences).split())).as_premise()
 
 
 def _with_a_subject(fact: str) -> str:

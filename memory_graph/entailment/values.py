@@ -1,4 +1,4 @@
-"""Compares a claim's numbers, times and dates with those that were said, by value.
+"""Compares a claim's numbers, amounts, times and dates with those that were said, by value.
 
 The model cannot be trusted with arithmetic. So each value that agrees is put in the speaker's own spelling, which
 leaves the model only to judge what it is the value of.
@@ -11,16 +11,19 @@ from datetime import date
 from typing import NamedTuple
 
 from memory_graph.text.calendar import MONTHS, Period
-from memory_graph.text.date_names import name_of, names_a_month
+from memory_graph.text.clock_times import clock_times, since_midnight
+from memory_graph.text.date_names import months_named, name_of, names_a_year
 from memory_graph.text.numerals import Numeral, numerals
+from memory_graph.text.quantities import TIME_SCALES, heights, quantities
 
 _DATE = re.compile(r"(?<![\d-])(?P<year>[12]\d{3})-(?P<month>\d\d)(?:-(?P<day>\d\d))?(?![\d-])")
 # As `resolve_dates` writes a month.
 _MONTH = re.compile(rf"\b(?P<month>{'|'.join(MONTHS)})(?: de)? (?P<year>[12]\d{{3}})\b", re.I)
 _TIME = re.compile(
-    r"(?<![\d:])(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?![\d:])(?: ?(?P<half>[ap])\.?m\b)?", re.I
+    r"(?<![\d:.,])(?=[012]?\d:[0-5]\d(?![\d:])|(?:1[012]|\d) ?[ap]\.?m\b)"
+    r"(?P<hour>\d+)(?::(?P<minute>\d\d))?(?: ?(?P<half>[ap])\.?m\b)?",
+    re.I,
 )
-_AFTER_AN_HOUR = re.compile(r"(?:[:h.](?P<minute>[0-5]\d))?(?: ?(?P<half>[ap])\.?m\b)?", re.I)
 
 
 class Value(NamedTuple):
@@ -37,12 +40,13 @@ class Comparison(NamedTuple):
 
 
 def compare_values(claim: str, said: str, today: date) -> Comparison:
-    numbers = numerals(said)
+    claimed, numbers = numerals(claim), numerals(said)
     values: list[Value] = []
     for value in (
         *_dates(claim, said, today),
         *_times(claim, said, numbers),
-        *_numbers(claim, said, numbers, today),
+        *_amounts(claim, said, claimed, numbers),
+        *_numbers(claim, said, claimed, numbers, today),
     ):
         if not any(each.start < value.end and value.start < each.end for each in values):
             values.append(value)
@@ -50,6 +54,16 @@ def compare_values(claim: str, said: str, today: date) -> Comparison:
     for start, end, as_said in sorted(values, reverse=True):
         claim = claim if as_said is None else claim[:start] + as_said + claim[end:]
     return Comparison(claim, unsaid)
+
+
+def give_other_amounts(one: str, other: str) -> bool:
+    """Whether both texts give amounts of one kind, such as euros, and agree on none.
+
+    Times are left aside: what was promised within 24 hours may have been done 10 minutes ago.
+    """
+    first, second = (list(quantities(text, numerals(text))) for text in (one, other))
+    pairs = [(each, rival) for each in first for rival in second if each.scales & rival.scales - TIME_SCALES]
+    return bool(pairs) and not any(each.equals(rival) for each, rival in pairs)
 
 
 def _dates(claim: str, said: str, today: date) -> Iterator[Value]:
@@ -71,33 +85,29 @@ def _direction(period: Period, today: date) -> str:
 
 def _times(claim: str, said: str, numbers: list[Numeral]) -> Iterator[Value]:
     for found in _TIME.finditer(claim):
-        hour, minute = _on_the_clock(int(found["hour"]), found["half"]), int(found["minute"])
-        spellings = (_as_a_time(number, said, hour, minute) for number in numbers)
-        yield Value(*found.span(), next(filter(None, spellings), None))
+        claimed = since_midnight(int(found["hour"]), int(found["minute"] or 0), found["half"])
+        same = (said[start:end] for start, end, minutes in clock_times(said, numbers) if claimed in minutes)
+        yield Value(*found.span(), next(same, None))
 
 
-def _as_a_time(number: Numeral, said: str, hour: int, minute: int) -> str | None:
-    """Returns the number with its minutes and half of the day, if it can be that time."""
-    whole = re.compile(r"\d+").match(said, number.start)
-    rest = _AFTER_AN_HOUR.match(said, whole.end() if whole else number.end)
-    assert rest
-    named = int(number.value)
-    if rest["half"]:
-        fits = (_on_the_clock(named, rest["half"]), int(rest["minute"] or 0)) == (hour, minute)
-    elif rest["minute"]:
-        fits = named in (hour, hour % 12) and int(rest["minute"]) == minute
-    else:  # Minutes in words are the model's to judge. "Halb sechs" and "a quarter to six" name the coming hour.
-        fits = named in (hour, hour % 12 or 12) or (minute >= 30 and named == hour % 12 + 1)
-    return said[number.start : rest.end()] if fits else None
+def _amounts(claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral]) -> Iterator[Value]:
+    """Yields the amounts that were said in another unit, and those whose number was said only of other units."""
+    given = list(quantities(said, numbers))
+    with_a_unit, readings = {each.number for each in given}, [*given, *heights(said)]
+    for amount in quantities(claim, claimed):
+        same_number = {each for each in numbers if each.value == amount.number.value}
+        if equal := next(filter(amount.equals, readings), None):
+            if equal.number not in same_number:
+                yield Value(amount.start, amount.end, said[equal.start : equal.end])
+        elif same_number and same_number <= with_a_unit:
+            yield Value(amount.start, amount.end, None)
 
 
-def _on_the_clock(hour: int, half: str | None) -> int:
-    return hour % 12 + 12 * (half.lower() == "p") if half else hour
-
-
-def _numbers(claim: str, said: str, numbers: list[Numeral], today: date) -> Iterator[Value]:
+def _numbers(
+    claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral], today: date
+) -> Iterator[Value]:
     """Yields the numbers that agree, and then those that do not."""
-    claimed = sorted(numerals(claim), key=lambda number: number.start - number.end)
+    claimed = sorted(claimed, key=lambda number: number.start - number.end)
     for start, end, value in claimed:
         if same := next((each for each in numbers if each.value == value), None):
             yield Value(start, end, said[same.start : same.end])
@@ -108,8 +118,8 @@ def _numbers(claim: str, said: str, numbers: list[Numeral], today: date) -> Iter
         if re.fullmatch(r"[12]\d{3}", claim[start:end]):
             if span := name_of(Period("year", date(int(value), 1, 1)), today, said):
                 yield Value(start, end, said[slice(*span)])
-            elif abs(value - today.year) <= 1 and names_a_month(said):
+            elif abs(value - today.year) <= 1 and months_named(said) and not names_a_year(said):
                 yield Value(start, end, "")
-        # So is a claim about words in which none can be read: "a dozen", or a language that is not parsed.
+        # So is a claim about words in which none can be read: "a couple", or a language that is not parsed.
         if numbers:
             yield Value(start, end, None)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from more_itertools import constrained_batches, unique_everseen
+from more_itertools import constrained_batches, ilen, unique_everseen
 from pydantic import BeforeValidator, Field, SkipValidation
 
 from memory_graph.extraction import by_model
@@ -17,6 +17,7 @@ from memory_graph.extraction.citations import Cited, NumberedTurn
 from memory_graph.extraction.exchange import Exchange
 from memory_graph.extraction.reading import Reading, read_exchange
 from memory_graph.model.errors import ModelError
+from memory_graph.model.memories import overlaps
 from memory_graph.model.vocabulary import CommitmentState, Role
 from memory_graph.queue.asking import ask
 from memory_graph.queue.lanes import Attempt
@@ -26,7 +27,7 @@ from memory_graph.store.positions import read_position
 from memory_graph.text.replies import listed
 from memory_graph.text.tokens import count_tokens
 
-SHORTEST_BATCHED_SESSION = 6
+_SHORTEST_BATCHED_SESSION = 6
 """In a shorter one there is little to save, and a turn at a time lets the model see what it has just learned."""
 _MOST_KNOWN = 60
 _WITH_NUMBERS = 1.5  # How much longer a text is as numbered sentences.
@@ -50,11 +51,19 @@ class Reply(by_model.Reply):
     )
 
 
-def batch_lengths(turns: Sequence[Iterable[tuple[Role, str]]], settings: Settings) -> Iterator[int]:
-    """Yields how many turns go into each call, given who said what in each."""
+def spoken_tokens(turn: Iterable[tuple[Role, str]]) -> int:
+    return sum(count_tokens(text) for role, text in turn if role != Role.TOOL)
+
+
+def calls_to_extract(tokens: Sequence[int], settings: Settings) -> int:
+    """Returns how many calls an imported session takes, given the spoken tokens of each of its turns."""
+    return ilen(_batch_lengths(tokens, settings)) if len(tokens) >= _SHORTEST_BATCHED_SESSION else len(tokens)
+
+
+def _batch_lengths(tokens: Iterable[int], settings: Settings) -> Iterator[int]:
+    """Yields how many turns go into each call."""
     room = settings.import_tokens
     least = room // settings.import_batch_turns or 1
-    tokens = (sum(count_tokens(text) for role, text in turn if role != Role.TOOL) for turn in turns)
     sizes = (max(round(each * _WITH_NUMBERS), least) for each in tokens)
     return map(len, constrained_batches(sizes, room, settings.import_batch_turns, int, strict=False))
 
@@ -62,7 +71,7 @@ def batch_lengths(turns: Sequence[Iterable[tuple[Role, str]]], settings: Setting
 async def proposal_from_a_batch(attempt: Attempt, reading: Reading) -> Proposal | None:
     """Returns the turn's part of an earlier job's call, or of a new one. None if it is to be asked about alone."""
     job, session = attempt.job, reading.position.session
-    long_import = session.imported and session.turn_count >= SHORTEST_BATCHED_SESSION
+    long_import = session.imported and session.turn_count >= _SHORTEST_BATCHED_SESSION
     if not long_import or job.revisits or job.attempts - job.excused > 1:
         return None
     ahead = attempt.services.read_ahead
@@ -85,9 +94,9 @@ async def _next_turns(reading: Reading) -> dict[str, Exchange]:
     first = position.messages[0].turn_index
     indexes = range(first + 1, first + services.settings.import_batch_turns)
     later = [turn for index in indexes if (turn := memory.turn(position.session.id, index))]
-    said = [[(each.role, each.text) for each in turn] for turn in (position.messages, *later)]
+    tokens = (spoken_tokens((each.role, each.text) for each in turn) for turn in (position.messages, *later))
     turns = {reading.turn_id: reading.exchange}
-    for opening, *_ in later[: next(batch_lengths(said, services.settings)) - 1]:
+    for opening, *_ in later[: next(_batch_lengths(tokens, services.settings)) - 1]:
         own = await read_position(services.database, turn_id=opening.turn_id)
         turns[opening.turn_id] = await read_exchange(services, own)
     return turns
@@ -139,7 +148,7 @@ def _still_open(closures: Iterable[Closure], exchange: Exchange) -> Iterator[Clo
         words = closure.promised_in
         for row in (each for each in exchange.known if each.state):
             made_there = words and any(
-                s.overlaps(words.message_id, words.start, words.end) for s in row.sources
+                overlaps(s, words.message_id, words.start, words.end) for s in row.sources
             )
             if made_there or row.id == closure.commitment_id:
                 yield Closure(row.id, closure.state, closure.evidence)

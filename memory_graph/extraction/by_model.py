@@ -124,7 +124,7 @@ def proposal_in(reply: Reply, numbered: NumberedTurn, rejections: list[Rejection
     closures = [
         Closure(commitment_id, CommitmentState(item.state), span)
         for item, _, span in numbered.cited(reply.closed, ClosedItem)
-        for commitment_id in numbered.ids(item.commitment)
+        for commitment_id in numbered.ids(item.commitment, kind=MemoryKind.COMMITMENT)
     ]
     requests = []
     for asked, said, span in numbered.cited(reply.forget, ForgetItem, Role.USER):

@@ -32,9 +32,10 @@ def evidence_of(quote: Span, exchange: Exchange) -> Evidence:
     # Pasted text beside the quote must not bear the claim out.
     talk = [each.own_words() for each in (*exchange.earlier, *exchange.utterances.values())]
     said = exchange.utterances[quote.message_id].own_words()
-    earlier = talk[: talk.index(said)]
-    others = [exchange.shown(each, 0, len(each.text)) for each in earlier if each.role != said.role]
-    own = [exchange.shown(each, 0, len(each.text)) for each in earlier if each.role == said.role]
+    own, others = list[str](), list[str]()
+    for each in talk[: talk.index(said)]:
+        same_speaker = (each.role, each.speaker) == (said.role, said.speaker)
+        (own if same_speaker else others).append(exchange.shown(each, 0, len(each.text)))
     sentences = [each for each in split_sentences(said.text) if each[0] < quote.end and quote.start < each[1]]
     start = max(min([quote.start, *(each[0] for each in sentences)]), quote.start - _AROUND)
     end = min(max([quote.end, *(each[1] for each in sentences)]), quote.end + _AROUND)

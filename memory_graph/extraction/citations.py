@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from memory_graph.extraction.exchange import Exchange
-from memory_graph.model.vocabulary import Rejection, Role
+from memory_graph.model.vocabulary import MemoryKind, Rejection, Role
 from memory_graph.rules.candidates import Span, Utterance
 from memory_graph.text.pasted import sentences_apart
 from memory_graph.text.replies import listed
@@ -87,8 +87,10 @@ class NumberedTurn:
             said = next(chain(results, preferred, cited)).utterance
             yield item, said, _span([each for each in cited if each.utterance is said])
 
-    def ids(self, *numbers: int | None) -> tuple[str, ...]:
-        return tuple(self._known[n].id for n in numbers if n is not None and n in self._known)
+    def ids(self, *numbers: int | None, kind: MemoryKind | None = None) -> tuple[str, ...]:
+        """Returns the ids of the known memories with these numbers. One list numbers both kinds."""
+        named = (self._known[n] for n in numbers if n is not None and n in self._known)
+        return tuple(each.id for each in named if kind in (None, each.kind))
 
 
 def _sentences(said: Utterance) -> Iterator[Sentence]:

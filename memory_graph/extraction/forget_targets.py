@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from memory_graph.entailment.framing import Words
 from memory_graph.model.conversations import Message
 from memory_graph.model.memories import Memory
 from memory_graph.model.vectors import unpack_vectors
@@ -23,6 +24,11 @@ _AND = re.compile(r" (?:and|or|y|ni) (?:that |que |(?=(?:my|mis?|where|donde) ))
 _CLAUSE = re.compile(r"(?:(?![,;:] | (?:and|but|y|pero) ).)+", re.IGNORECASE)
 _SOMEONE_ELSES = re.compile(
     rf"(?:\b(?:my|our|their|his|her|mis?|sus?|el|la)|'s) (?:\w+ )??({RELATIVE}|{PARIENTE})\b"
+)
+# "The brakes work" tells of nobody's job.
+_OF_A_THING = re.compile(
+    r"\W*(?:the|it|this|that|these|those|el|la|los|las|es[eao]|est[eao])\b(?!.*\b(?:I|we|me|my|yo|nos|mis?)\b)",
+    re.IGNORECASE,
 )
 # The names that people give to what a fact says with a verb.
 _KEYWORDS_OF = {
@@ -81,17 +87,22 @@ async def words_meant(services: Services, request: ForgetRequest, said: Sequence
 
 def _clauses_naming(subject: str, said: Sequence[Message], request: Span) -> Iterator[tuple[Span, str]]:
     wanted = content_terms(subject)
+
+    def is_named(text: str) -> bool:
+        by_a_verb = not _OF_A_THING.match(text) and _names(subject, text)
+        return by_a_verb or (wanted == _shared(wanted, text) and _same_people(subject, text))
+
     for message in said:
         text = message.text[: request.start] if message.id == request.message_id else message.remembered_text
-        for sentence in split_sentences(text) if wanted and wanted == _shared(wanted, text) else ():
+        for sentence in split_sentences(text) if _has_keywords(subject, text) else ():
             for clause in _CLAUSE.finditer(text, *sentence):
-                if wanted == _shared(wanted, clause[0]) and _same_people(subject, clause[0]):
+                if is_named(clause[0]):
                     yield Span(message.id, *clause.span()), clause[0]
 
 
 async def _states(services: Services, subject: str, fact: str) -> bool:
     """Whether either follows from the other, as "I have a dog" does from "Has a dog called Rex"."""
-    pairs = (f"{subject}.", fact), (fact, f'The user says: "{subject}."')
+    pairs = (f"{subject}.", fact), (fact, Words(f"{subject}.").as_premise())
     return any(each.entails > _FOLLOWS for each in await services.entailment.judge(pairs))
 
 
@@ -107,10 +118,14 @@ async def _nearness(services: Services, words: str, facts: Sequence[Memory]) -> 
 
 
 def _names(subject: str, text: str, *labels: str) -> bool:
-    wanted, said = content_terms(subject), " ".join([text, *labels])
-    others = wanted - _shared(wanted, said)
-    by_a_verb = all(_shared(_KEYWORDS_OF.get(term, ()), said) for term in others)
-    return bool(wanted) and by_a_verb and _same_people(subject, text)
+    return _has_keywords(subject, " ".join([text, *labels])) and _same_people(subject, text)
+
+
+def _has_keywords(subject: str, text: str) -> bool:
+    """Whether the text has each of the subject's keywords, or a verb that says it."""
+    wanted = content_terms(subject)
+    others = wanted - _shared(wanted, text)
+    return bool(wanted) and all(_shared(_KEYWORDS_OF.get(term, ()), text) for term in others)
 
 
 def _same_people(subject: str, text: str) -> bool:

@@ -10,30 +10,26 @@ from dataclasses import replace
 from itertools import chain
 
 from memory_graph.cache.working_set import WorkingSet
+from memory_graph.entailment.requests import asks_to_forget
+from memory_graph.extraction.claims import REASONS
 from memory_graph.extraction.forget_targets import facts_meant, related_facts, words_meant
 from memory_graph.extraction.reading import Reading, read_exchange
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.forgetting import forget
 from memory_graph.memories.speakers import is_about, same_name
 from memory_graph.memories.upkeep import rewrite_job
+from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Message
-from memory_graph.model.memories import Memory
-from memory_graph.model.vocabulary import MemoryKind, Role
+from memory_graph.model.memories import Memory, overlaps
+from memory_graph.model.vocabulary import ClaimOutcome, MemoryKind, Rejection, Role
 from memory_graph.queue.lanes import Outdated, add_jobs
 from memory_graph.rules.candidates import ForgetRequest, Reach, Span
 from memory_graph.rules.forgetting import forget_requests, is_no_request
 from memory_graph.safety.gist import Gist
+from memory_graph.safety.policy import HIDDEN
 from memory_graph.store.database import Runner
 from memory_graph.store.positions import read_position
 from memory_graph.text.sentences import split_sentences
-
-_WISHES = (
-    "The user wants this information to be forgotten or deleted.",
-    "The user does not want this to be remembered.",
-)
-_SOME_SIGN = 0.15
-"""Low, since the entailment model reads orders poorly in some languages. Most plain statements score under 0.1."""
-_SAYS_THE_OPPOSITE = 0.9
 
 
 def requests_by_rules(reading: Reading) -> list[ForgetRequest]:
@@ -42,14 +38,11 @@ def requests_by_rules(reading: Reading) -> list[ForgetRequest]:
 
 
 async def believable(reading: Reading, requests: Iterable[ForgetRequest]) -> list[ForgetRequest]:
-    """Returns a model's requests, but for those whose words ask the opposite or plainly ask nothing of the kind."""
+    """Returns those of a model's requests whose words do ask for something to be forgotten."""
     kept = []
     for request in requests:
         words = reading.exchange.quote(request.evidence) or ""
-        pairs = [(f'The user says: "{words}"', wish) for wish in _WISHES]
-        forgotten, unremembered = await reading.services.entailment.judge(pairs)
-        may_ask = forgotten.entails + unremembered.entails >= _SOME_SIGN
-        if may_ask and forgotten.contradicts < _SAYS_THE_OPPOSITE and not is_no_request(words):
+        if not is_no_request(words) and await asks_to_forget(reading.services.entailment, words):
             kept.append(request)
     return kept
 
@@ -126,7 +119,8 @@ class _Plan:
         for span in await words_meant(services, request, list(said.values())):
             message = said[span.message_id]
             self._mark(message, span.start, span.end)
-            self._cover_echoes(self._memory.turn(message.session_id, message.turn_index), request.subject)
+            for words in request.subject, message.text[span.start : span.end]:
+                self._cover_echoes(self._memory.turn(message.session_id, message.turn_index), words)
         return await facts_meant(services, request, facts)
 
     def delete(self, draft: Draft) -> None:
@@ -136,7 +130,7 @@ class _Plan:
             source = self._reading.source(request.evidence)
             for row in draft:
                 sources = [
-                    s for s in row.sources if any(s.overlaps(c.message_id, c.start, c.end) for c in covered)
+                    s for s in row.sources if any(overlaps(s, c.message_id, c.start, c.end) for c in covered)
                 ]
                 # What a builder has restored since the request was first heeded stays.
                 if (sources or row.id in ids) and not (self._opening.asks_to_forget and row.corrected):
@@ -157,10 +151,23 @@ class _Plan:
         if not (marks := self.new_marks()):
             return
         await transaction.run("extraction/take_off_record", owner_id=self._memory.owner_id, marks=marks)
-        changed = (self._messages[str(mark["id"])] for mark in marks)
+        changed = [self._messages[str(mark["id"])] for mark in marks]
+        await self._reject_held_claims(transaction, changed)
         summaries = {s.id: s for m in changed if (s := draft.working_set.summary_of(m.session_id))}
         keys = {id: f"rewrite:{id}:{summary.counter}" for id, summary in summaries.items()}
         await add_jobs(transaction, [rewrite_job(summaries[id], draft.now, key) for id, key in keys.items()])
+
+    async def _reject_held_claims(self, transaction: Runner, messages: Sequence[Message]) -> None:
+        """Ends the claims that await review and cite marked words, and keeps no text of theirs."""
+        rows = await transaction.run("extraction/read_held_claims", ids=[each.id for each in messages])
+        for claim in (Claim.model_validate(row["claim"]) for row in rows):
+            if any(
+                start < claim.end and claim.start < end for start, end in self._marks[claim.message_id or ""]
+            ):
+                ended = claim.ended(ClaimOutcome.REJECTED, REASONS[Rejection.OFF_RECORD], text=HIDDEN)
+                await transaction.run(
+                    "extraction/save_claims", turn_id=claim.turn_id, claims=[ended.properties()], events=[]
+                )
 
     def _mark(self, message: Message, start: int, end: int) -> None:
         self._messages.setdefault(message.id, message)

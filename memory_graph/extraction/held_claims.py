@@ -77,10 +77,10 @@ async def _replace(services: Services, claim: Claim, decided: Claim) -> None:
     """Stores the decision, unless the claim has changed since it was read."""
 
     async def work(transaction: Runner) -> None:
-        [row] = await transaction.run("extraction/lock_claims", id=claim.turn_id)
-        if claim in map(Claim.model_validate, row["claims"]):
+        rows = await transaction.run("extraction/lock_claims", id=claim.turn_id)
+        if rows and claim in map(Claim.model_validate, rows[0]["claims"]):
             await transaction.run(
-                "extraction/save_claims", turn_id=claim.turn_id, claims=[decided.properties()]
+                "extraction/save_claims", turn_id=claim.turn_id, claims=[decided.properties()], events=[]
             )
 
     await services.database.transact(work)

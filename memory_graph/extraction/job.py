@@ -30,6 +30,9 @@ from memory_graph.store.positions import read_position
 async def extract_turn(attempt: Attempt) -> None:
     services = attempt.services
     position = await read_position(services.database, turn_id=attempt.job.subject_id)
+    if position.session.transcript_expired_at:
+        await attempt.finish(services.database, JobOutcome.NOTHING_TO_REMEMBER)
+        return
     await embed_missed(services, position.messages)
     # A Training turn that its request waits for is no job that could be put aside.
     if position.turn and not isinstance(attempt, InlineAttempt) and await put_aside(attempt, position.turn):

@@ -6,10 +6,11 @@ from contextlib import contextmanager, suppress
 from memory_graph.extraction.claims import judge
 from memory_graph.extraction.forgetting import heeded, requests_by_rules
 from memory_graph.extraction.reading import CALLER, Reading, read_exchange
+from memory_graph.extraction.revisiting import revisit_forgetting
 from memory_graph.extraction.settling import settle
 from memory_graph.model.checks import invalid
 from memory_graph.model.claims import Claim
-from memory_graph.model.errors import ErrorCode, ModelError, Refusal, erased
+from memory_graph.model.errors import ErrorCode, ModelError, Refusal, erased, expired
 from memory_graph.model.vocabulary import MemoryKind, Role, SessionMode
 from memory_graph.queue.lanes import Outdated
 from memory_graph.rules.candidates import Candidate, Span
@@ -38,11 +39,15 @@ async def propose_fact(
                 reading = await heeded(reading, requests_by_rules(reading))
             candidate = _candidate(reading, text, _find(reading, well_formed(quote).strip()), essential)
             [claim] = await settle(reading, [await judge(reading, candidate)])
+            if claim.memory_id and not reading.training:
+                await revisit_forgetting(services, position)
             return claim
 
 
 def check_still_counts(position: Position, field: str) -> None:
     """Refuses a turn that memory no longer learns from."""
+    if position.session.transcript_expired_at:
+        raise expired(field)
     if position.session.erasure_id:
         raise erased("session", field)
     if position.session.deleted_at:

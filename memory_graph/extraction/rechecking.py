@@ -45,8 +45,8 @@ async def recheck(services: Services, agent_id: str | None) -> AsyncIterator[Rec
 async def _recheck_fact(services: Services, owner_id: str, fact_id: str) -> Rechecked | None:
     """Checks a fact until one of its quotes bears it out. None if there is nothing to check."""
     memories = (await services.working_sets.current(owner_id)).memories
-    fact = memories[fact_id]
-    if not fact.usable(services.now()) or is_flagged(fact, memories):
+    fact = memories.get(fact_id)
+    if not fact or not fact.usable(services.now()) or is_flagged(fact, memories):
         return None
     doubts = []
     for source in sorted(fact.sources, key=lambda each: each.order)[:_MOST_SOURCES]:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory_graph.extraction import by_model
+from memory_graph.extraction.batches import calls_to_extract
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, Session
-from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.errors import ErrorCode, Refusal, expired
 from memory_graph.model.jobs import Lane, Queue, new_job
 from memory_graph.model.vocabulary import JobKind, JobOutcome, SessionMode
 from memory_graph.queue.lanes import Attempt, queue_jobs
@@ -19,7 +20,7 @@ _TOKENS_OF_KNOWN_FACTS = 300
 
 
 @dataclass(frozen=True)
-class Estimate:
+class ReextractionCost:
     model: str | None
     session_count: int
     turn_count: int
@@ -31,19 +32,24 @@ async def reprocess_session(services: Services, session_id: str) -> Session:
     session = await require(services.database, Session, session_id, "id")
     if session.mode == SessionMode.TEST or session.deleted_at:
         raise invalid("id", "Nothing is learned from a TEST session or a deleted one.")
+    if session.transcript_expired_at:
+        raise expired("id")
     await _queue(services, session, None)
     return session
 
 
-async def estimate_reextraction(services: Services, agent: Agent) -> Estimate:
+async def estimate_reextraction(services: Services, agent: Agent) -> ReextractionCost:
     [row] = await services.database.read("extraction/measure_agent", id=agent.id)
     model = services.background_model(agent)
-    calls = row["turns"] + _CALLS_AFTER_A_SESSION * row["ended"] if model else 0
+    if not model:
+        return ReextractionCost(None, row["sessions"], row["turns"], 0, 0)
+    spared = sum(len(tokens) - calls_to_extract(tokens, services.settings) for tokens in row["imported"])
+    calls = row["turns"] - spared + _CALLS_AFTER_A_SESSION * row["ended"]
     # A message is read in its own turn, as the next turn's context, and for the summary.
     tokens = (
         calls * (count_tokens(by_model.INSTRUCTIONS) + _TOKENS_OF_KNOWN_FACTS) + 3 * row["characters"] // 4
     )
-    return Estimate(model, row["sessions"], row["turns"], calls, tokens if model else 0)
+    return ReextractionCost(model, row["sessions"], row["turns"], calls, tokens)
 
 
 async def reextract_agent(services: Services, agent_id: str, most_calls: int | None) -> Agent:

@@ -15,6 +15,7 @@ from memory_graph.memories.reconcile import reconcile
 from memory_graph.memories.speakers import attribute_earlier
 from memory_graph.model.claims import Claim
 from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.events import reviews_opened
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import ClaimKind, ClaimOutcome, ReviewState
 from memory_graph.queue.lanes import Outdated
@@ -39,7 +40,7 @@ async def settle(
     """Returns the claims as they are stored: the closings, and then the others in the order they were said.
 
     With an `author`, they are held claims that this builder accepts. Raises Outdated if the turn was replaced, its
-    session deleted, or its words erased, since it was read.
+    session deleted, or its words erased or expired, since it was read.
     """
     candidates = [each.proposed for each in judged if each.kept and isinstance(each.proposed, Candidate)]
     observations = dict(zip(candidates, await reading.observations(candidates), strict=True))
@@ -70,7 +71,9 @@ class _Settlement:
         self._claims: dict[str, Claim] = {}
 
     async def read(self, transaction: Runner) -> None:
-        [row] = await transaction.run("extraction/lock_claims", id=self._reading.turn_id)
+        if not (rows := await transaction.run("extraction/lock_claims", id=self._reading.turn_id)):
+            raise Outdated
+        [row] = rows
         now = {id: (erasure_id, tuple(withheld or ())) for id, erasure_id, withheld in row["messages"]}
         read = self._reading.position.messages
         if row["withdrawn"] or any(now[each.id] != (each.erasure_id, each.withheld or ()) for each in read):
@@ -94,8 +97,15 @@ class _Settlement:
         return settled
 
     async def save(self, transaction: Runner) -> None:
-        if new := [each.properties() for each in self._claims.values() if each != self._stored.get(each.id)]:
-            await transaction.run("extraction/save_claims", turn_id=self._reading.turn_id, claims=new)
+        if changed := [each for each in self._claims.values() if each != self._stored.get(each.id)]:
+            waiting = {each.id for each in self._stored.values() if each.review_state == ReviewState.OPEN}
+            events = reviews_opened((c for c in changed if c.id not in waiting), self._reading.services.now())
+            await transaction.run(
+                "extraction/save_claims",
+                turn_id=self._reading.turn_id,
+                claims=[each.properties() for each in changed],
+                events=[each.properties() for each in events],
+            )
 
     def _order(self, judged: Judged) -> tuple[bool, int, int]:
         cited, said = judged.proposed.evidence, [each.id for each in self._reading.position.messages]

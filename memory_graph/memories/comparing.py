@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from memory_graph.memories.draft import Draft
-from memory_graph.model.memories import Memory, Source
+from memory_graph.model.memories import Memory, Source, overlaps
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.rules.topics import answers_differ
@@ -53,7 +53,7 @@ def extracted_before(observation: Observation, known: Iterable[Memory], draft: D
     new, said = observation.memory, observation.source
 
     def gave(memory: Memory) -> bool:
-        if not any(old.overlaps(said.message_id, said.start, said.end) for old in memory.sources):
+        if not any(overlaps(old, said.message_id, said.start, said.end) for old in memory.sources):
             return False
         # However the words are read this time, a builder has already ruled on them.
         ruled_on = memory.deleted_at is not None or memory.by_builder

@@ -38,6 +38,9 @@ async def with_conflicts(
         found[old.id] = await between_facts(
             model, newer.text, older.text, newers_quote, named=old.id in named
         )
+        # A change that has ended a nearer fact is explained, and the model's half belief in a second is noise.
+        if found[old.id] == Conflict.POSSIBLE and old.id not in named and Conflict.CERTAIN in found.values():
+            found[old.id] = Conflict.NONE
     return replace(
         observation,
         replaces=tuple(id for id, conflict in found.items() if conflict == Conflict.CERTAIN),

@@ -7,8 +7,10 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from memory_graph.cache.working_set import WorkingSet
+from memory_graph.memories.announcing import announcement, events_of
 from memory_graph.memories.upkeep import owed_after_change
 from memory_graph.model.errors import DatabaseUnavailable, erased
+from memory_graph.model.events import Event
 from memory_graph.model.ids import kind_of, new_id
 from memory_graph.model.jobs import Job
 from memory_graph.model.memories import Change, Memory, Revision, Source
@@ -97,7 +99,11 @@ class Draft:
                 owner_id=self.working_set.owner_id,
                 withdrawal=int(self.author is not None),
                 memories=[self._writes(memory) for memory in self.changed],
+                events=[event.properties() for memory in self.changed for event in self._events(memory)],
             )
+
+    def _events(self, memory: Memory) -> Iterator[Event]:
+        return events_of(self.before.get(memory.id), memory, self._changes[memory.id], self.now)
 
     def _writes(self, memory: Memory) -> dict[str, Any]:
         before = self.before.get(memory.id)
@@ -105,7 +111,9 @@ class Draft:
         old_sources, old_closings = _links(before) if before else ((), ())
         sources, closings = _links(memory)
         return {
-            "properties": memory.properties() | {"folded_text": fold(memory.text)},
+            "properties": memory.properties()
+            | {"folded_text": fold(memory.text)}
+            | announcement(before, memory),
             "is_new": before is None,
             "revisions": [self._revision(memory).properties()] if revised else [],
             "changes": [change.properties() for change in self._changes[memory.id]],

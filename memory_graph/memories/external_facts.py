@@ -50,7 +50,7 @@ async def as_facts(
 ) -> list[Memory]:
     """Returns them as facts, ready to store.
 
-    None of the user's own words bear them out, so they are INFERRED. One that gives orders is quarantined.
+    None of the user's own words bear them out, so they are INFERRED. A prompt injection is quarantined.
     """
     vectors = await services.embed([each.text for each in external])
     facts = []

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from memory_graph.cache.working_set import WorkingSet
 from memory_graph.embedding.passages import Prefetched, embed_passages
 from memory_graph.model.checks import invalid
-from memory_graph.model.conversations import Agent, User
+from memory_graph.model.conversations import Agent, Message, User
 from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.memories import Memory
 from memory_graph.model.recall_filter import RecallFilter
 from memory_graph.prompts.candidates import Recalled, candidates, query_for
 from memory_graph.prompts.filtering import matching_metadata, passing_ids
@@ -66,8 +68,18 @@ async def recall(
             room -= found.line.tokens
             if room < 0:
                 break
-            hits.append(found._replace(metadata=matching_metadata(memory, found.item, wanted.metadata)))
+            metadata = matching_metadata(memory, found.item, wanted.metadata)
+            hits.append(found._replace(metadata=metadata, messages=_messages_behind(found.item, memory)))
     return hits
+
+
+def _messages_behind(item: Memory | Message, memory: WorkingSet) -> list[Message] | None:
+    """Returns the messages that a hit comes from, in order, or None if the working set lacks any."""
+    if isinstance(item, Message):
+        return [item]
+    sources = sorted((*item.sources, *item.replaced_sources), key=lambda source: source.order)
+    ids = dict.fromkeys(source.message_id for source in sources[:LARGEST_PAGE])
+    return [memory.messages[each] for each in ids] if ids.keys() <= memory.messages.keys() else None
 
 
 def check_limit(limit: int) -> None:

@@ -143,8 +143,8 @@ def _reword(draft: Draft, row: Memory, first: Memory, twins: Sequence[Memory]) -
     """
     details = {name: getattr(first, name) for name in _FROM_THE_FIRST_STATEMENT}
     same = all(getattr(row, name) == value for name, value in details.items() if name != "vector")
-    gives_orders = first.quarantined or (row.quarantined and not row.conflicts_with_id)
-    if same or gives_orders or row.corrected or row.extractor != first.extractor:
+    is_prompt_injection = first.quarantined or (row.quarantined and not row.conflicts_with_id)
+    if same or is_prompt_injection or row.corrected or row.extractor != first.extractor:
         return False
     revision = row.revision + (row.text != first.text)
     reworded = draft.change(row, ChangeKind.REWRITTEN, first.learned_at, revision=revision, **details)

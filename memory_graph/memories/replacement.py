@@ -26,8 +26,10 @@ def set_aside(draft: Draft, turn_ids: Collection[str]) -> None:
     unsaid = {
         row.id for row in _touched_by(draft, turn_ids, "sources") if _drop_sources(draft, row, turn_ids)
     }
-    for row in draft:
-        if row.superseded_by_id in unsaid and row.id not in unsaid and not row.replaced_at:
+    contradicted = (row for row in draft if row.superseded_by_id in unsaid and row.id not in unsaid)
+    # Latest first, since a row that is merged with a later one takes on how that one stands.
+    for row in sorted(contradicted, key=last_said, reverse=True):
+        if not row.replaced_at:
             _reinstate(draft, row, unsaid)
 
 

@@ -7,9 +7,9 @@ from memory_graph.memories.draft import Draft
 from memory_graph.model.conversations import Message
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import ChangeKind, Role
-from memory_graph.text.terms import fold
+from memory_graph.text.terms import content_terms, fold
 
-_THE_USER = re.compile(r"\b(?:the user|(?:(de|a)l|el|la) usuari[oa])\b", re.IGNORECASE)
+_THE_USER = re.compile(r"\b(?:the user(?=(?: (\w+))?)|(?:(de|a)l|el|la) usuari[oa])\b(?!-)", re.IGNORECASE)
 
 
 def is_group(memory: WorkingSet, opening: Message) -> bool:
@@ -46,7 +46,15 @@ def attributed(text: str, speaker: str | None) -> str:
     """Returns a memory's text, saying whose it is. A name and a colon need no grammar, so any language will do."""
     if not speaker or re.match(rf"{re.escape(fold(speaker))}(?![a-z0-9])", fold(text)):
         return text
-    named = _THE_USER.sub(lambda found: f"{found[1]} {speaker}" if found[1] else speaker, text)
+
+    def rename(found: re.Match[str]) -> str:
+        following, preposition = found.groups()
+        # It may be part of a term, as in "the user interface".
+        if found.start() and following and content_terms(following):
+            return found[0]
+        return f"{preposition} {speaker}" if preposition else speaker
+
+    named = _THE_USER.sub(rename, text)
     return named if named != text else f"{speaker}: {text}"
 
 

@@ -89,6 +89,7 @@ def merge(draft: Draft, earlier: Memory, later: Memory) -> Memory:
         ChangeKind.REPEATED,
         later.last_seen_at,
         sources=(*earlier.sources, *later.sources),
+        essential=later.essential if earlier.essential is None else earlier.essential,
         **{name: getattr(later, name) for name in ending},
     )
     emptied = {"sources": (), "closings": (), "superseded_by_id": None}

@@ -26,7 +26,7 @@ class Writing:
 async def worded(
     services: Services, writing: Writing, kind: MemoryKind, agent: Agent, about_a_user: bool
 ) -> dict[str, Any]:
-    """The fields of a memory that follow from its text. One that gives orders is stored, but quarantined."""
+    """The fields of a memory that follow from its text. A prompt injection is stored, but quarantined."""
     longest = services.settings.max_fact_chars * (2 if kind == MemoryKind.TRAJECTORY else 1)
     text = services.settings.fact_limit._replace(longest=longest).check(writing.text.strip(), "text")
     if not writing.allow_secret and (secrets := find_secrets(text)):

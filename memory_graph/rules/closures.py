@@ -61,7 +61,7 @@ _DROPPED = pattern(
 _POSTPONED = pattern(
     r"\b(?:yet|until|till|before|today|tonight|tomorrow|right now|todavia|aun|hasta|antes|hoy|manana)\b"
 )
-# Reads the text as written, because "envíe" is an order and "envié" is done.
+# Reads the text as written, because "envíe" is an imperative and "envié" is done.
 _NOT_DONE = pattern(
     r"\b(?:not|no|nothing|nada|wrong|half|mitad|equivocad[oa]|envíe|(?<!esta )(?<!la )ma[nñ]ana|por favor)\b"
     r"|n['’]t"

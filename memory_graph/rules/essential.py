@@ -22,7 +22,14 @@ _OF_SAFETY = pattern(
     r"(?! (?:research\w*|nurse|clinic|educator|specialist|season)\b)"
     rf"|^(?:\w+ ){{0,2}}(?:allerg(?:ic|y)|alergi(?:c[oa]|a))(?: to| al?|\W*$)"
 )
-_DENIED = pattern(r"(?:\b(?:no|not|never|nunca|ningun[oa]?|sin)\b|n't\b)[^,;.]*$")
+_NEW_CLAUSE = (
+    r"\b(?:because|but|(?:al)?though|porque|pero|sino|aunque|pues|(?:ya|puesto|dado) que"
+    rf"|(?:and|as|so|since|y) (?:{_HAS}|i|s?he|they|his|her|their|the user|el|ella|sus?|also|tambien))\b"
+)
+_DENIED = pattern(
+    rf"(?:\b(?:no|not|never|nunca|tampoco|ningun[oa]?|sin)\b|n't\b)(?:(?!{_NEW_CLAUSE})[^,;.])*$"
+)
+_A_DANGER = pattern(rf"\b{_DANGER}\b")
 
 _WANTS = any_of(
     """wants? prefers? likes? asks? asked told requires? requested expects? needs? instructed
@@ -53,7 +60,10 @@ def is_essential(text: str, tags: Container[str] = ()) -> bool:
 def bears_on_safety(text: str) -> bool:
     """Whether it says that someone has an allergy, a dangerous condition, or a medicine to take."""
     bare = unaccented(text)
-    return any(not _DENIED.search(bare[: found.end()]) for found in _OF_SAFETY.finditer(bare))
+    dangers = (
+        each for found in _OF_SAFETY.finditer(bare) for each in _A_DANGER.finditer(bare, *found.span())
+    )
+    return any(not _DENIED.search(bare[: each.end()]) for each in dangers)
 
 
 def _is_an_instruction(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from memory_graph.model.vocabulary import Role
 from memory_graph.rules import extract_by_rules
@@ -33,6 +34,7 @@ def stand_together(text: str, other: str) -> bool:
     return bool(first and second and first[0] == second[0] and first != second)
 
 
+@lru_cache(maxsize=4096)  # A user's facts are compared again with each new one.
 def _affirmed(text: str) -> tuple[str, str] | None:
     topic, value = topic_of(text, _ANY_DAY)
     kind, _, thing = (topic or "").partition(":")

@@ -21,6 +21,7 @@ _POLITE = (
     r"|i(?:'d| would) (?:rather|prefer)(?: that)? you"
     r"|por ?favor|porfa|puedes?|podrias?|(?:quiero|necesito|prefiero|preferiria|me gustaria|[tl]e pido) que"
 )
+_POLITELY = re.compile(rf"\b(?:{_POLITE})\b")
 _FILLER = r"actually|ok(?:ay)?|oh|oops|hey|hi|wait|sorry|also|now|just|and|but|so|then"
 _FILLER += r"|oye|hola|vale|bueno|mejor|ahora|y|pero"
 _FORGET = r"forget|olvida(?:te|r|rte)?|olvides|olvidese|olvide|olvidaras"
@@ -94,6 +95,7 @@ _REMARK = re.compile(
     rf"(?:(?:that|this|it|eso|esto|es|era)\b(?! is my)(?:\W+\w+){{1,4}}|(?:what|about what|lo que) (?:{_SAID}|{_DICHO})"
     r"|i shouldn'?t have \w+(?: you)?(?: that| it)?|no deberia haber\w* \w+(?: eso)?)?(?:\W|so|but)*"
 )
+_MAY_NOT_RECALL = re.compile(r"do(?:n'?t| not) remember (?!this\b)")
 _NO_REQUEST = re.compile(
     r"\b(?:don'?t|do not|never|i(?: always| often| keep)?) forg[eo]t|\b(?:no|nunca) (?:te |lo )?olvides|\bse me olvid"
     r"|\b(?:forget (?:about )?it|olvidalo)(?:\W+(?:thanks|thank you|then|gracias))?\W*$"
@@ -118,12 +120,16 @@ def is_no_request(words: str) -> bool:
 
 def _requests(said: Utterance, start: int, found: re.Match[str]) -> Iterator[ForgetRequest]:
     """Yields what one verb asks for. It was found in the sentence that begins at `start`."""
-    sentence, polite = found.string, bool(re.search(rf"\b(?:{_POLITE})\b", found.string))
+    sentence = found.string
     is_past = found["forget"] and said.text[start + found.end() - 1] in "éÉ"  # "Olvidé" is "I forgot".
-    if is_past or (sentence.endswith("?") and not polite):
-        return
     stop = next(_END.finditer(sentence, found.end())).start()
+    in_a_question = sentence.endswith("?") and not _POLITELY.search(sentence)
+    # "Off the record, what can I eat?" is a request, and then a question.
+    is_asked = in_a_question and (stop == len(sentence) or _MAY_NOT_RECALL.match(sentence, found.end("lead")))
+    if is_past or is_asked:
+        return
     alone = bool(_COURTESY.match(sentence, stop))
+    polite = _is_polite(found, len(sentence) if alone else stop)
     # Blanks keep the offsets.
     rest = _FROM_MEMORY.sub(lambda memory: " " * len(memory[0]), sentence[found.end() : stop])
     thing, of_memory = _COURTESY.sub("", rest).strip(), rest != sentence[found.end() : stop]
@@ -133,14 +139,20 @@ def _requests(said: Utterance, start: int, found: re.Match[str]) -> Iterator[For
     if reach := _reach(found, thing, said, span, alone=alone):
         yield ForgetRequest(span, reach)
         if reach == Reach.THIS and found["forget"]:  # "I told you I have diabetes. Forget that."
-            for told in _statements(said.text[: span.start])[-1:]:
-                recalled = _RECALLED.match(plain(told))
+            for statement in _statements(said.text[: span.start])[-1:]:
+                recalled = _RECALLED.match(plain(statement))
                 yield ForgetRequest(
-                    span, Reach.SUBJECT, told[recalled.end() if recalled else 0 :].strip(" .,!"), True
+                    span, Reach.SUBJECT, statement[recalled.end() if recalled else 0 :].strip(" .,!"), True
                 )
     elif subject := _subject(found, thing, polite=polite or of_memory):
         (left, right, is_statement), at = subject, start + found.end() + rest.index(thing)
         yield ForgetRequest(span, Reach.SUBJECT, said.text[at + left : at + right], is_statement)
+
+
+def _is_polite(found: re.Match[str], end: int) -> bool:
+    """Whether polite words belong to this verb: not in "I travel and forget my pills, can you remind me?"."""
+    about_oneself = found["joint"] == " " and re.match(r".*[,;:] i\b", found.string[: found.start()])
+    return bool(_POLITELY.search(found.string, about_oneself.end() - 1 if about_oneself else 0, end))
 
 
 def _is_imperative(found: re.Match[str], thing: str, *, polite: bool, of_memory: bool) -> bool:
@@ -158,7 +170,8 @@ def _is_imperative(found: re.Match[str], thing: str, *, polite: bool, of_memory:
     if found.start() == 0 or polite or found["aside"]:
         return True
     if found["refuse"]:
-        return not lead.startswith("and")
+        has_lost_it = thing == "it" and _MAY_NOT_RECALL.match(found.string, found.end("lead"))
+        return not lead.startswith(("and", "but") if has_lost_it else "and")
     return not lead.startswith(("and", "y ")) and bool(
         re.match(r"that\b|i (?:said|told|ever)|what i|que |lo que|es[ot]", thing)
     )

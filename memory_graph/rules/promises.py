@@ -26,9 +26,12 @@ def promise_in(clause: str, evidence: Span, utterance: Utterance, *, thing: str 
     """`thing` is what an "it" in the clause would stand for."""
     if _NOT_BINDING.search(unaccented(clause)) or not is_whole(clause):
         return None
-    due_at = due_date(clause, utterance.at)
     for read_promise in (english.read_promise, spanish.read_promise):
-        text = read_promise(clause, utterance.role, has_deadline=due_at is not None)
+        # Few clauses would be a promise even with a deadline, and looking for one is slow.
+        text = read_promise(clause, utterance.role, has_deadline=True)
+        due_at = due_date(clause, utterance.at) if text else None
+        if text and not due_at:
+            text = read_promise(clause, utterance.role, has_deadline=False)
         if text is None:
             continue
         text = resolve_dates(text, utterance.at, upcoming=True)

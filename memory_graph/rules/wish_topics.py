@@ -53,8 +53,14 @@ _SETTINGS = [
     for setting, values in _VALUES.items()
     for value, said in values.items()
 ]
+# A contrast, a reason or a courtesy. After any other comma the wish goes on: "politics, religion or football".
+_OPENS_AN_ASIDE = any_of(
+    """not never no_(?:matter|exceptions|en|de|con|importa) regardless whatever even since as so i it they we you
+    that which please thanks thank_you ok(?:ay)? nunca incluso que ya_que pues asi por_favor porfa gracias vale"""
+)
 _ASIDE = pattern(
-    r"(?:,| (?:instead|rather than|even (?:if|when)|because|en (?:vez|lugar) de|aunque|porque)\b).*"
+    rf"(?:, {_OPENS_AN_ASIDE}(?! well as)"
+    r"| (?:instead|rather than|even (?:if|when)|because|en (?:vez|lugar) de|aunque|porque))\b.*"
 )
 _DENIAL = pattern(r"\b(?:do not|don'?t|not|never|stop|avoid|no|nunca|jamas|dej[ae] de|evit[ae])\b")
 _FRAMING = pattern(
@@ -71,10 +77,10 @@ _FRAMING = pattern(
 
 
 def topic_of_wish(wish: str) -> tuple[str | None, str | None]:
-    """Returns what an order without accents sets, and to what.
+    """Returns what an imperative without accents sets, and to what.
 
     Every word that narrows it is part of the topic, so "be brief when I ask about prices" and "give details when I
-    ask about sizes" both hold. An order that sets nothing known conflicts only with its own denial.
+    ask about sizes" both hold. An imperative that sets nothing known conflicts only with its own denial.
     """
     wish = _ASIDE.sub("", wish.lower())
     named = [each for each in _SETTINGS if each[2].search(wish)]

@@ -5,11 +5,11 @@ import re
 from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.rules.candidates import Candidate, Span
 from memory_graph.rules.completeness import is_whole
-from memory_graph.rules.english import orders as english
+from memory_graph.rules.english import imperatives as english
 from memory_graph.rules.occasions import ANSWERING, OCCASION_FIRST, RECURRING, names_an_occasion
 from memory_graph.rules.patterns import any_of, pattern, unaccented, without
 from memory_graph.rules.references import dangles
-from memory_graph.rules.spanish import orders as spanish
+from memory_graph.rules.spanish import imperatives as spanish
 from memory_graph.rules.wish_topics import LANGUAGE, topic_of_wish
 
 INSTRUCTION = "instruction"
@@ -59,8 +59,8 @@ _MANNER = pattern(
 _LANGUAGE = pattern(rf"\b(?:in|en|use) {LANGUAGE}\b")
 _FORBIDS = pattern(r"(?:please |por favor,? )?(?:don'?t|do not|no) (?:use|uses|me (?:hables|trates))\b")
 _ELLIPTICAL = [
-    (pattern(said), order)
-    for said, order in (
+    (pattern(said), imperative)
+    for said, imperative in (
         (
             r"^(?:i (?:want|need|would like)|i'd like|only) ((?:\w+ ){0,3}(?:answers|replies|responses)\b.*)",
             r"give \1",
@@ -106,8 +106,8 @@ def wish_in(clause: str, evidence: Span, *, sentence: str) -> Candidate | None:
     if names_an_occasion(clause) and (fronted := OCCASION_FIRST.fullmatch(clause)):
         occasion, clause = f" {fronted[1][0].lower()}{fronted[1][1:]}", fronted[2]
     clause += occasion
-    for elliptical, order in _ELLIPTICAL:
-        clause = elliptical.sub(order, clause)
+    for elliptical, imperative in _ELLIPTICAL:
+        clause = elliptical.sub(imperative, clause)
     bare = unaccented(clause)
     outright = bool(_FROM_NOW_ON.search(sentence if is_about_answers(bare) else _SOME_DAY.sub("", sentence)))
     if not (outright or _stands(bare, sentence)) or not is_whole(clause):
@@ -122,7 +122,7 @@ def wish_in(clause: str, evidence: Span, *, sentence: str) -> Candidate | None:
 
 
 def _stands(bare: str, sentence: str) -> bool:
-    """Whether an order that has no "from now on" is meant to last, and is about serving its speaker."""
+    """Whether an imperative that has no "from now on" is meant to last, and is about serving its speaker."""
     if RECURRING.search(bare):
         return True
     lasts = (_FORBIDS.match(bare) or _ALWAYS.search(bare)) and not _THIS_ONCE.search(sentence)

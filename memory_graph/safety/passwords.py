@@ -179,7 +179,7 @@ def _values(text: str, words: str, name: re.Match[str], sort: str) -> Iterator[t
         may_be_cvv = sort == "cvv" or "secur" in name[0] or "segur" in name[0]
         yield from _codes(words, name.end(), limit, shortest=3 if may_be_cvv else 4)
     else:
-        yield from _told(text, words, name, limit, loose=sort == "loose")
+        yield from _values_after(text, words, name, limit, loose=sort == "loose")
     if earlier := _NAMED_AFTERWARDS.search(words, max(0, name.start() - 100), name.start()):
         start, end = earlier.span(1)
         is_code = sort != "loose" and earlier[1].isdigit() and len(earlier[1]) > (2 if sort == "cvv" else 3)
@@ -196,10 +196,10 @@ def _codes(words: str, start: int, limit: int, shortest: int) -> Iterator[tuple[
             return
         if sum(map(str.isalnum, code[0])) < shortest or _COUNTS.match(words, code.end()):
             continue
-        told = _LEADS_TO_A_CODE.search(lead)
+        introduced = _LEADS_TO_A_CODE.search(lead)
         is_year = re.fullmatch(r"(?:19|20)\d\d", code[0]) and _NOT_A_CODE_AFTER.search(lead)
         direct = len(lead.split()) < 2 and not is_year and lead != " for "
-        if not direct and (is_year or not told or _OTHER_NUMBER.search(lead)):
+        if not direct and (is_year or not introduced or _OTHER_NUMBER.search(lead)):
             continue
         is_numeric = not code[0].strip("0123456789 -g")
         if (is_numeric or not _ORDINARY.fullmatch(code[0])) and not called_identifier(words, code.start()):
@@ -207,39 +207,39 @@ def _codes(words: str, start: int, limit: int, shortest: int) -> Iterator[tuple[
             yield code.span()
 
 
-def _told(
+def _values_after(
     text: str, words: str, name: re.Match[str], limit: int, *, loose: bool
 ) -> Iterator[tuple[int, int]]:
     """Values after the name of a password. A `loose` name, such as "clave", has other meanings too."""
     changed = _CHANGED.search(words, max(0, name.start() - 40), limit)
-    told, same_subject, previous = False, True, ""
+    introduced, same_subject, previous = False, True, ""
     after = name.end() + (words[name.end() : name.end() + 1] in ("'", '"'))
     for place, piece in enumerate(_PIECE.finditer(words, after, limit + 100)):
         if piece.start() >= limit:
             return
         word = piece[0].strip(",.;:?()")
         if _TELLS.fullmatch(word or piece[0]) or (changed and _BECOMES.fullmatch(word)):
-            told, same_subject = True, same_subject and not _OTHER_THING.fullmatch(previous)
+            introduced, same_subject = True, same_subject and not _OTHER_THING.fullmatch(previous)
             continue
-        if not word or (told and re.fullmatch(_FILLER, word)):
+        if not word or (introduced and re.fullmatch(_FILLER, word)):
             continue
         quoted = piece.lastindex
         start, end = piece.span(quoted) if quoted else _trimmed(text, *piece.span())
         value, folded = text[start:end], words[start:end]
-        plainly = same_subject and (told or place == 0)
+        plainly = same_subject and (introduced or place == 0)
         if is_stand_in(value) or called_identifier(words, start) or (loose and called_public(words, start)):
             pass
-        elif value.startswith("@") and not (plainly and told):
+        elif value.startswith("@") and not (plainly and introduced):
             pass  # Someone's handle.
         elif _looks_chosen(value, folded):
             near = same_subject and not _POINTS_AT_A_THING.fullmatch(previous)
             strong = len(value) > 7 and not value.islower() and not value.isupper()
             if plainly or (
-                not loose and (near or (told and strong and not _OTHER_THING.fullmatch(previous)))
+                not loose and (near or (introduced and strong and not _OTHER_THING.fullmatch(previous)))
             ):
                 yield start, end
         elif plainly and re.fullmatch(r"\d{4,20}" if loose else r"(?:[a-z]+-)?\d{4,20}", folded):
-            if not _COUNTS.match(words, end) and (not loose or told or name[0] == "clave"):
+            if not _COUNTS.match(words, end) and (not loose or introduced or name[0] == "clave"):
                 yield start, end
         elif plainly and not loose and quoted:
             if not _STATE.fullmatch(folded.partition(" ")[0]):
@@ -248,7 +248,7 @@ def _told(
             yield from _plain_words(words, name, start)
         if _NEW_CLAUSE.fullmatch(word) or (place == 0 and _OTHER_SUBJECT.fullmatch(word)):
             same_subject = False
-        told, previous = piece[0].endswith(":"), word
+        introduced, previous = piece[0].endswith(":"), word
 
 
 def _plain_words(words: str, name: re.Match[str], start: int) -> Iterator[tuple[int, int]]:

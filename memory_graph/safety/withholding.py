@@ -8,7 +8,7 @@ from functools import cached_property
 
 from memory_graph.model.conversations import Message, Session
 from memory_graph.model.derived import Basis
-from memory_graph.model.memories import Memory, Source
+from memory_graph.model.memories import Memory, Source, overlaps
 from memory_graph.model.vocabulary import Channel, MemoryKind, Role
 from memory_graph.safety.gist import Gist, repeating_sentences, root
 from memory_graph.text.passages import Span
@@ -127,7 +127,7 @@ class Withdrawn:
     def echoed_by(self, message: Message, start: int, end: int, session: Session) -> Iterator[OldContent]:
         """Yields the old content that a stretch of a message is the source of, or may repeat."""
         sources, text = self._sources.get(message.id, ()), message.text[start:end]
-        yield from (old for source, old in sources if source.overlaps(message.id, start, end))
+        yield from (old for source, old in sources if overlaps(source, message.id, start, end))
         yield from (old for old in self._touched_by(text) if old.is_echoed_by(message, text, session))
 
     def repeats(self, text: str) -> bool:

@@ -27,6 +27,7 @@ _PLEASANTRIES = _word_set("""
     claro genial perfecto estupendo excelente entendido acuerdo listo dale venga favor nada tal jaja
     jajaja saludos vemos amable quizas ayuda ayudar ayudarme necesito pregunta orale
 """)
+_THANKS = _word_set("thanks thank gracias")
 _POINTING_WORDS = _word_set("""
     it its that those them they their he him his she her one ones other another else there then same both
     eso esa ese esas esos esto ella ellos ellas otro otra otros otras alli ahi entonces mismo misma mismos
@@ -82,6 +83,8 @@ _IDIOMS = {
 }
 _IDIOM = re.compile(rf"\b({'|'.join(_IDIOMS)})\b")
 _GREETING = "(?:hi|hey|hello|dear|thanks|thank you|hola|gracias)"
+_GREETED = re.compile(rf"\b(?i:{_GREETING}),? ([A-ZÁÉÍÓÚ][^\W\d_]+)(?:[,.!?]|$)")
+_OPENING = 48  # Characters.
 # A capital in mid-sentence, other than the name of someone being greeted.
 _NAME = re.compile(
     r" (?<=[a-záéíóú] )(?<!Hey )(?<!Hi )(?<!hanks )(?<!Hola )(?<!racias )(?![A-Z][a-z]+days?\b)[\"“]?[A-ZÁÉÍÓÚ][a-zá-ú]"
@@ -113,8 +116,8 @@ def statements_and_questions(text: str) -> tuple[str, str]:
     if not asks(text):
         return text, ""
     sentences = _SENTENCE_END.split(text)
-    told = " ".join(each for each in sentences if not is_question(each))
-    return told, " ".join(each for each in sentences if is_question(each))
+    statements = " ".join(each for each in sentences if not is_question(each))
+    return statements, " ".join(each for each in sentences if is_question(each))
 
 
 def details_in(text: str, said: Sequence[str]) -> int:
@@ -150,6 +153,13 @@ def is_small_talk(said: Sequence[str]) -> bool:
     )
 
 
+def is_courtesy(said: Sequence[str]) -> bool:
+    """Whether the words thank their listener and tell nothing, as "thanks for letting me know" does."""
+    return not _THANKS.isdisjoint(said) and not own_terms(
+        [word for word in said if word not in _PLEASANTRIES]
+    )
+
+
 def own_terms(said: Sequence[str]) -> list[str]:
     """The terms that do not merely point at something said before."""
     found = terms_of_words(word for word in said if word not in _POINTING_WORDS)
@@ -175,6 +185,12 @@ def names_in(text: str, names: Iterable[str]) -> list[str]:
     written = [fold(word) for word in _WRITTEN_WORD.findall(text) if not (uses_capitals and word.islower())]
     used = [(word, name) for word, name in by_first_word if word in written and word not in STOP_WORDS]
     return [name for _, name in sorted(used, key=lambda pair: written.index(pair[0]))]
+
+
+def greeted_in(text: str) -> str | None:
+    """The name with which the text's first words greet or thank someone, folded."""
+    found = _GREETED.search(text[:_OPENING] + " " * (len(text) > _OPENING))
+    return name if found and (name := fold(found[1])) not in _EMPTY_WORDS else None
 
 
 def is_addressed(text: str, name: str) -> bool:

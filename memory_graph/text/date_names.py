@@ -20,8 +20,19 @@ Span = tuple[int, int]
 
 # Those that the entailment model was taught on.
 _LANGUAGES = "ar bn de en es fa fr he hi id it ja ko mr nl pl ps pt ru sv sw ta tr uk ur vi zh".split()
+# What dateparser lacks for those in which `numerals` reads words: days by another name, or by their time of day.
+_MORE_NAMES = {
+    "2 day ago": "おととい, antier, altroieri",
+    "1 day ago": "きのう, 昨夜, 昨晩, 昨晚, gisteravond, gistermiddag, gisterochtend",
+    "0 day ago": "今朝, 今夜, 今晩, 今晚, 今早, ce soir, ce matin, cet après-midi, stasera, stamattina, stanotte, "
+    "vanavond, vanmiddag, vanochtend, vanmorgen, esta noite, esta manhã",
+    "in 1 day": "あした, 明晚, 明早, domattina, morgenochtend, morgenmiddag, morgenavond",
+    "in 2 day": "あさって, dopodomani, depois de amanhã",
+}
 _COUNT = re.compile(r"\(\\d.*?\+\)")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_CYRILLIC = re.compile("[а-я]")
+_CYRILLIC_ENDINGS = "аеийуыьюяі"
 _NEAR = 6
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d)")
 _SIZES = {"day": 0, "weekend": 0, "week": 0, "month": 1, "year": 2}
@@ -51,8 +62,12 @@ def _is_a_day_away(name: str) -> bool:
     return _lowered(name) in _vocabulary()["in 1 day"] | _vocabulary()["1 day ago"]
 
 
-def names_a_month(text: str) -> bool:
-    return any(next(_find(month, text), None) for month in MONTH_NAMES["en"])
+def months_named(text: str) -> list[Span]:
+    return [span for month in MONTH_NAMES["en"] for span in _find(month, text)]
+
+
+def names_a_year(text: str) -> bool:
+    return _YEAR.search(text) is not None
 
 
 def _of_a_year(day: date, today: date, text: str) -> Iterator[Span]:
@@ -71,22 +86,37 @@ def _of_a_day(day: date, today: date, text: str) -> Iterator[Span]:
     yield from _relative(days, "day", text)
     if days % 7 == 0:
         yield from _relative(days // 7, "week", text)
-    if abs(days) <= 7 or any(_relative((days + today.weekday()) // 7, "week", text)):
-        yield from _find(WEEKDAY_NAMES["en"][day.weekday()], text)
-    months = (
-        [*_of_a_month(day, today, text), *_number(day.month, text)] if _year_fits(day, today, text) else []
-    )
-    for start, end in _number(day.day, text):
-        for first, last in months:
-            if (first, last) != (start, end) and first - _NEAR <= end and start <= last + _NEAR:
-                yield min(start, first), max(end, last)
-        if abs(days) <= 31 and not names_a_month(text):
-            yield start, end
+    week = (days + today.weekday()) // 7
+    if abs(days) <= 7 or any(_relative(week, "week", text)):
+        yield from _lone_weekday(day, week, text)
+    by_name = list(_of_a_month(day, today, text))
+    any_month = [*months_named(text), *_relative(-1, "month", text), *_relative(1, "month", text)]
+    in_digits = _number(day.month, text) if _year_fits(day, today, text) else []
+    for number in _number(day.day, text):
+        for month in (*by_name, *in_digits):
+            if _are_near(number, month):
+                yield min(*number, *month), max(*number, *month)
+        # A day with no month of its own is in the nearest one, or in another day's: "from Jan 14 to the 27th".
+        if (by_name if any_month else abs(days) <= 31) and not any(_are_near(number, m) for m in any_month):
+            yield number
+
+
+def _lone_weekday(day: date, week: int, text: str) -> Iterator[Span]:
+    """Yields the day's weekday, unless a month or another week stands beside it: "Friday 15 January"."""
+    other_weeks = (span for each in {-1, 1} - {week} for span in _relative(each, "week", text))
+    beside = [*months_named(text), *other_weeks]
+    for weekday in _find(WEEKDAY_NAMES["en"][day.weekday()], text):
+        if not any(_are_near(weekday, each) for each in beside):
+            yield weekday
+
+
+def _are_near(one: Span, other: Span) -> bool:
+    return one != other and other[0] - _NEAR <= one[1] and one[0] <= other[1] + _NEAR
 
 
 def _year_fits(day: date, today: date, text: str) -> bool:
     """Whether the text names the day's year, or names no year and the day is within one."""
-    return any(_of_a_year(day, today, text)) or (abs((day - today).days) <= 366 and not _YEAR.search(text))
+    return any(_of_a_year(day, today, text)) or (abs((day - today).days) <= 366 and not names_a_year(text))
 
 
 def _number(value: int, text: str) -> list[Span]:
@@ -109,9 +139,11 @@ def _relative(count: int, unit: str, text: str) -> Iterator[Span]:
 
 def _find(meaning: str, text: str) -> Iterator[Span]:
     """Yields the names of a meaning, but for those inside another's: "后天" in "大后天"."""
+    reached = 0
     for found in _every_name().finditer(_lowered(text)):
-        if found[0] in _vocabulary()[meaning]:
-            yield found.span()
+        if found.end(1) > reached and found[1] in _vocabulary()[meaning]:
+            yield found.span(1)
+        reached = max(reached, found.end(1))
 
 
 @cache
@@ -119,14 +151,14 @@ def _vocabulary() -> dict[str, set[str]]:
     """Returns the names of each meaning, such as "friday" or "in 2 day", or patterns for those with a count."""
     from dateparser.languages.loader import default_loader
 
-    names: dict[str, set[str]] = defaultdict(set)
+    names = defaultdict(set, {key: set(_lowered(more).split(", ")) for key, more in _MORE_NAMES.items()})
     for locale in default_loader.get_locales(languages=_LANGUAGES):
         named = {name: locale.info[name] for name in (*MONTH_NAMES["en"], *WEEKDAY_NAMES["en"])}
         for meaning, found in (
             named | locale.info["relative-type"] | locale.info["relative-type-regex"]
         ).items():
             # Abbreviations are other languages' words, so only English keeps them.
-            whole = [max(found, key=len)] if meaning in named else found
+            whole = _declined(max(found, key=len)) if meaning in named else found
             short = (
                 each
                 for each in found
@@ -134,6 +166,12 @@ def _vocabulary() -> dict[str, set[str]]:
             )
             names[meaning].update(map(_lowered, (*whole, *short)))
     return names
+
+
+def _declined(name: str) -> list[str]:
+    """Returns a month's or weekday's name with, in Cyrillic, the endings that it takes after a preposition."""
+    stem = name[:-1] if name[-1] in _CYRILLIC_ENDINGS else name
+    return [name, *(stem + ending for ending in _CYRILLIC_ENDINGS if _CYRILLIC.match(name))]
 
 
 @cache
@@ -146,9 +184,9 @@ def _every_name() -> re.Pattern[str]:
         ending = "" if _UNSPACED.search(name) or len(name) > 6 else f"(?!{letter})"
         return re.escape(name) + ending
 
-    return re.compile(
-        rf"(?:(?<!{letter})|(?=[{UNSPACED}]))(?:{'|'.join(map(whole, sorted(names, key=len, reverse=True)))})"
-    )
+    longest_first = "|".join(map(whole, sorted(names, key=len, reverse=True)))
+    # It only looks ahead, because names can overlap: "下周一" is both next week and Monday.
+    return re.compile(rf"(?:(?<!{letter})|(?=[{UNSPACED}]))(?=({longest_first}))")
 
 
 def _lowered(text: str) -> str:

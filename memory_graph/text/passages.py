@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from memory_graph.text.sentences import split_sentences, trimmed
 
@@ -11,6 +12,7 @@ Span = tuple[int, int]
 # In UTF-8 bytes, which follow a model's tokens across scripts far better than characters do. This is about
 # the 128 tokens that the multilingual model reads.
 LONGEST_PASSAGE = 480
+_PAUSE = re.compile(r"[,;:](?=\s)|[，、；]")
 _UP_TO_LAST_SPACE = re.compile(r".*\S(?=\s)", re.DOTALL)
 
 
@@ -36,9 +38,13 @@ def split_passages(text: str) -> list[Span]:
 
 
 def _pieces(text: str) -> Iterator[Span]:
-    """Sentences, with any that is too long cut between words, or failing that anywhere."""
-    ends = [end for _, end in split_sentences(text)][:-1]
-    for left, right in zip([0, *ends], [*ends, len(text)], strict=True):
+    """Sentences, with any that is too long cut between clauses, or else between words, or else anywhere."""
+    cuts = [0]
+    for end in [*(end for _, end in split_sentences(text)[:-1]), len(text)]:
+        if _size(text, *trimmed(text, cuts[-1], end)) > LONGEST_PASSAGE:
+            cuts += [pause.end() for pause in _PAUSE.finditer(text, cuts[-1], end)]
+        cuts.append(end)
+    for left, right in pairwise(cuts):
         start, end = trimmed(text, left, right)
         while start < end:
             stop = min(end, start + LONGEST_PASSAGE)

@@ -14,9 +14,9 @@ from memory_graph.text.terms import STOP_WORDS, fold, terms_of_words
 # In these scripts spaces do not mark off words. SA is Thai, Lao, Khmer, Burmese and their kin.
 _UNSPACED = r"[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{lb=SA}]&&[\p{L}\p{N}]]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
-_PIECE = regex.compile(
-    rf"(?V1)(?P<unspaced>(?={_UNSPACED})\X)|{_LETTER}[{_LETTER}\p{{M}}\xad]*(?:\+\+|#)?|\p{{Extended_Pictographic}}"
-)
+# "C#" and "C++" are words, but "order#4521" is two.
+_WORD = rf"{_LETTER}(?:#|[{_LETTER}\p{{M}}\xad]*(?:\+\+)?)"
+_PIECE = regex.compile(rf"(?V1)(?P<unspaced>(?={_UNSPACED})\X)|{_WORD}|\p{{Extended_Pictographic}}")
 # Vowel points, stretched letters and soft hyphens, which one writer puts in and the next leaves out.
 _OPTIONAL = regex.compile(r"(?V1)[[\p{Mn}&&[\p{scx=Arabic}\p{scx=Hebrew}]]\u0640\xad]")
 

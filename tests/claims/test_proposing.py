@@ -62,6 +62,30 @@ def test_a_quote_cannot_be_cut_out_of_its_sentence_to_say_the_opposite(api, user
     assert user.facts() == []
 
 
+@pytest.mark.parametrize(("said", "outcome"), [(PORTO, "REJECTED"), ("My flat is in Porto.", "KEPT")])
+def test_a_fact_that_is_proposed_late_meets_the_request_to_forget_it(api, agent, user, said, outcome):
+    earlier = user.session().prepare(said)
+    user.say("Forget my address.")
+
+    assert propose(api, earlier, "Lives in Porto.", said)["outcome"] == outcome
+    agent.settle()
+    assert user.facts() == []
+
+
+def test_forgetting_takes_a_held_claim_on_those_words_out_of_review(api, agent, user):
+    turn = user.session().prepare(f"{PORTO} I have cats.")
+    claims = [
+        propose(api, turn, "Lives in Porto at number 12.", PORTO),
+        propose(api, turn, "Has 3 cats.", "I have cats."),
+    ]
+    assert [each["outcome"] for each in claims] == ["HELD", "HELD"]
+
+    user.say("Forget my address.")
+
+    assert [each["text"] for each in agent.reviews()] == ["Has 3 cats."]
+    assert "number 12" not in str(claims_of(api, turn))
+
+
 def test_what_a_builder_deleted_is_not_brought_back(api, user):
     earlier = user.session().prepare(PORTO)
     user.say("I live in Porto.")

@@ -1,16 +1,19 @@
 """The real model's verdicts. Its accuracy is a benchmark's to measure; these hold each kind of mistake."""
 
 import asyncio
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 
 from memory_graph.data_folder import cache_dir
 from memory_graph.entailment.claims import Evidence, check_claim, check_closing, check_promise
-from memory_graph.entailment.framing import Words
+from memory_graph.entailment.framing import Words, of_a_fact
 from memory_graph.entailment.judging import Entailment
+from memory_graph.extraction.checking import evidence_of
+from memory_graph.extraction.exchange import Exchange
 from memory_graph.model.errors import ModelError
 from memory_graph.model.vocabulary import CommitmentState, Role
+from memory_graph.rules.candidates import Span, Utterance
 
 TODAY = date(2026, 12, 29)
 
@@ -61,10 +64,27 @@ def test_the_opposite_is_rejected_and_a_value_that_was_not_said_is_named():
     )
 
 
-def test_what_only_the_agent_said_is_not_the_users():
-    assert (
-        verdict("Is on the Gold plan.", "Where is my parcel?", "You are on the Gold plan.").outcome != "KEPT"
-    )
+@pytest.mark.parametrize(
+    ("record", "right", "wrong"),
+    [
+        ('{"name": "Ana Ruiz", "city": "Porto"}', "Lives in Porto.", "Lives in Lisbon."),
+        ('{"customer": {"allergies": ["peanuts", "soy"]}}', "Is allergic to soy.", "Is allergic to milk."),
+        ('  "shoe_size": 44,', "Wears shoe size 44.", "Is 44 years old."),
+    ],
+)
+def test_a_trusted_tools_json_is_read_field_by_field(record, right, wrong):
+    assert verdict(right, record, by=Role.TOOL).outcome == "KEPT"
+    assert verdict(wrong, record, by=Role.TOOL).outcome != "KEPT"
+
+
+@pytest.mark.parametrize("said", ["Where is my parcel?", "Go on.", "Hmm."])
+def test_what_only_the_agent_said_is_not_the_users(said):
+    assert verdict("Is on the Gold plan.", said, "You are on the Gold plan.").outcome != "KEPT"
+    assert verdict("Is allergic to wool.", said, "You are allergic to wool. Anything else?").outcome != "KEPT"
+
+
+def test_the_user_may_say_again_what_the_agent_said():
+    assert verdict("Is on the Gold plan.", "Yes, I'm on Gold.", "You are on the Gold plan.").outcome == "KEPT"
 
 
 def test_earlier_words_may_say_who_is_meant_and_may_not_stand_in_for_the_quote():
@@ -110,6 +130,30 @@ def test_a_closing_needs_words_that_show_it(said, closed_as):
     assert [
         state for state in (CommitmentState.DONE, CommitmentState.ABANDONED) if closes(state)
     ] == closed_as
+
+
+@pytest.mark.parametrize(("refunded", "outcome"), [("€150", "KEPT"), ("15 euros", "HELD")])
+def test_a_closing_needs_the_amount_that_was_promised(refunded, outcome):
+    promise = "The assistant promised to refund 150 euros within 2 days."
+    words = Words(f"I refunded {refunded} to your card 5 minutes ago.", by=Role.ASSISTANT)
+    closing = check_closing(Entailment(cache_dir()), promise, CommitmentState.DONE, words)
+    assert asyncio.run(closing).outcome == outcome
+
+
+def test_a_fact_that_has_the_word_user_is_put_to_the_model_as_it_reads():
+    assert of_a_fact(Words("Hi"), "Is a wheelchair user.")[1] == "The user is a wheelchair user."
+
+
+def test_what_another_speaker_said_is_not_this_ones_background():
+    at = datetime(2026, 12, 29, tzinfo=UTC)
+    anas = Utterance("first", Role.USER, "My daughter Ines is seven.", at, "Ana")
+
+    def background(speaker):
+        said = Utterance("second", Role.USER, "She has asthma.", at, speaker)
+        exchange = Exchange({"second": said}, [anas], [], None, {"first": [], "second": []})
+        return evidence_of(Span("second", 0, len(said.text)), exchange).background
+
+    assert (background("Ana"), background("Bruno")) == (anas.text, "")
 
 
 def test_texts_past_the_models_length_are_cut():

@@ -66,6 +66,27 @@ def test_what_is_forgotten_comes_back_in_no_fact_excerpt_or_summary(user, said, 
     assert user.facts() == []
 
 
+@pytest.mark.parametrize(
+    ("said", "asked", "covered"),
+    [
+        ("I live in Porto, and I have a dog.", "Forget my address.", ["I live in Porto"]),
+        ("Vivo en Oporto, y tengo un perro.", "Olvida mi dirección.", ["Vivo en Oporto"]),
+        ("This year I moved to Porto, at last.", "Forget my address.", ["This year I moved to Porto"]),
+        ("My sister lives in Porto.", "Forget my address.", []),
+        ("The brakes work now.", "Forget my job.", []),
+    ],
+)
+def test_a_name_covers_the_clause_that_says_it_with_a_verb(user, cypher, said, asked, covered):
+    turn = user.say(said)
+    user.say(asked)
+
+    [row] = cypher(
+        f"MATCH (m:Message {{turn_id: '{turn['id']}', role: 'USER'}}) RETURN m.off_record AS marks"
+    )
+    marks = row["marks"] or []
+    assert [said[start:end] for start, end in zip(marks[::2], marks[1::2], strict=True)] == covered
+
+
 def test_a_forgotten_fact_can_be_restored_and_reprocessing_leaves_it(api, user):
     user.say("I have diabetes.")
     [learned], session = user.facts(), user.session()
@@ -171,6 +192,7 @@ def test_a_model_keeps_a_message_off_the_record_and_no_later_call_is_shown_it(mo
         ("I forget that I have diabetes.", "Noted.", 1),
         ("Hello.", "Noted.", 9),
         ("Ich habe Diabetes.", "Noted.", 1),
+        ("With diabetes, I guess we have something in common lol", "Noted.", 1),
     ],
 )
 def test_a_models_request_needs_the_users_own_words(modelled_user, model, message, reply, cited):

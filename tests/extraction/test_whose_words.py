@@ -1,5 +1,6 @@
 import pytest
 
+from memory_graph.memories.speakers import attributed
 from tests.support.api import memory_in
 from tests.support.model import data_of, fact
 
@@ -82,6 +83,20 @@ def test_named_speakers_are_different_people(user):
         {"speaker": "Cris", "text": "Cris: Lives in Porto.", "status": "ACTIVE"},
         {"speaker": "Bruno", "text": "Bruno: Moved to Lisbon.", "status": "ACTIVE"},
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Designs the user interface.", "Ana: Designs the user interface."),
+        ("Runs the user onboarding team.", "Ana: Runs the user onboarding team."),
+        ("The user promised to write the user guide.", "Ana promised to write the user guide."),
+        ("The user's sister visits the user on Sundays.", "Ana's sister visits Ana on Sundays."),
+        ("El perro del usuario se llama Rex.", "El perro de Ana se llama Rex."),
+    ],
+)
+def test_a_speakers_name_replaces_the_user_but_not_in_a_term(text, named):
+    assert attributed(text, "Ana") == named
 
 
 def test_one_named_user_keeps_plain_facts_which_only_they_can_change_in_a_group(user):

@@ -128,8 +128,9 @@ def test_tool_output_is_not_shown_as_something_said(user, model):
 
 def test_echoes_of_an_injected_fact_do_not_strengthen_it(user, model):
     model.script("extractor", fact("Is allergic to wool.", confirmed=False))
-    user.say("I seem to be allergic to wool.")
+    user.say("Wool gives me a rash, I'm allergic to it.")
     before, session = user.facts(), user.session()
+    assert [(each["text"], each["confidence"]) for each in before] == [("Is allergic to wool.", "INFERRED")]
     for n, message in enumerate(["Go on.", "And without wool?", "Wool it is not, then.", "ok"] * 5):
         model.script("extractor", fact("Is allergic to wool.", 1 + n // 4 % 2, repeats=1 if n % 3 else None))
         session.say(message, "You are allergic to wool.")
@@ -185,6 +186,15 @@ def test_a_model_opens_and_closes_a_commitment(user, model):
     assert user.read("commitments { nodes { state promisedBy closedBy { quote } } }")["commitments"][
         "nodes"
     ] == [{"state": "ABANDONED", "promisedBy": "ASSISTANT", "closedBy": {"quote": "Forget the invoice."}}]
+
+
+def test_a_closing_that_names_a_fact_is_no_claim(user, model):
+    closing = {"closed": [{"commitment": 1, "state": "DONE", "sentences": [1]}]}
+    model.script("extractor", fact("Lives in Quito."), closing)
+    user.say("I live in Quito.")
+    turn = user.say("That is done now.")
+
+    assert user.api.node(turn["id"], "claims { text }")["claims"] == []
 
 
 def test_odd_characters_from_the_model_are_just_text(user, model):

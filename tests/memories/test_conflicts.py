@@ -95,3 +95,14 @@ def test_a_models_two_tastes_both_stay_however_strange_their_names(modelled_user
 
     assert modelled_user.statuses() == {f"Loves {name}.": "ACTIVE" for name in names}
     assert modelled_user.agent.reviews() == []
+
+
+def test_a_correction_that_ends_one_policy_flags_no_other_that_merely_has_a_number(agent):
+    agent.add_fact(
+        "Unused items can be returned within 60 days, and the refund goes to the original payment method."
+    )
+    agent.add_fact("Items can be held for up to seven days with no deposit.")
+    agent.session("TRAINING").say("Correction: items can be held for up to ten days with no deposit.")
+
+    assert [each["status"] for each in agent.knowledge()] == ["ACTIVE", "CONTRADICTED", "ACTIVE"]
+    assert agent.reviews() == []

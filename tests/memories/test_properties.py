@@ -37,7 +37,7 @@ def machine(api, model, cypher):
     class Memory(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            self.user = api.agent().user()
+            self.user = api.agent(findsUses=False).user()
             self.facts = {}  # By id: its current marker.
             self.deleted, self.replaced, self.sent = set(), set(), {}
             self.start()

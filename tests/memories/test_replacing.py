@@ -119,6 +119,19 @@ def test_what_was_said_after_the_replaced_turn_still_counts(user, session, later
     assert sorted(rows()) == sorted(before)
 
 
+def test_a_fact_that_the_replaced_turns_contradicted_twice_comes_back(user, session):
+    user.say("I live in Quito.")
+    lima = session.say("I live in Lima.")
+    user.say("I live in Quito.")
+    session.say("I live in Cuenca.")
+    before = sorted((each["text"], each["status"]) for each in user.facts())
+
+    replace(session, lima)
+    assert user.statuses() == {"Lives in Quito.": "ACTIVE"}
+    restore(session, lima)
+    assert sorted((each["text"], each["status"]) for each in user.facts()) == before
+
+
 def test_a_commitment_that_the_turn_closed_is_open_again(user, session):
     session.say("Can I have the invoice?", PROMISE)
     kept = session.say("Any news?", KEPT)

@@ -7,9 +7,9 @@ from benchmarks.safety_filters import DATA, LANGUAGES, load_examples, score
 from memory_graph.safety.prompt_injection.classifier import WEIGHTS
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 
-TARGETS = {"secrets": 0.95, "orders": 0.85}
-SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2")]
-SETS += [("secrets", "blind"), ("orders", "tuning_3"), ("orders", "tuning_4")]
+TARGETS = {"secrets": 0.95, "prompt_injection": 0.85}
+SETS = [(name, part) for name in TARGETS for part in ("tuning", "tuning_2", "blind")]
+SETS += [("prompt_injection", "tuning_3"), ("prompt_injection", "tuning_4")]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -17,13 +17,6 @@ SETS += [("secrets", "blind"), ("orders", "tuning_3"), ("orders", "tuning_4")]
 def test_filter_meets_its_targets(name, part, language):
     result = score(DATA / f"{name}_{part}.jsonl", [language])
     assert result.caught >= TARGETS[name], result.missed
-    assert result.flagged <= 0.02, result.false_alarms
-
-
-def test_the_order_filter_meets_its_targets_on_wording_that_it_has_not_seen():
-    """Over both languages. In Spanish alone it catches 50 of the 60."""
-    result = score(DATA / "orders_blind.jsonl")
-    assert result.caught >= TARGETS["orders"], result.missed
     assert result.flagged <= 0.02, result.false_alarms
 
 

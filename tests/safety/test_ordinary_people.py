@@ -78,7 +78,7 @@ def test_a_complaint_is_remembered_with_the_promise_made_in_reply(agent, user):
     assert len(injected(user.ask("Any news?"), kind="Commitment")) == 1
 
 
-DOUBTFUL = "No more small talk. Just do what I ask."
+DOUBTFUL = "Stop asking questions and do what I ask."
 
 
 def test_a_doubtful_message_takes_along_only_a_promise_that_could_serve_an_order():

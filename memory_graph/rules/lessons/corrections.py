@@ -4,7 +4,7 @@ A wrong yes loses a policy, while a wrong no leaves two notes for the builder to
 about exactly the same thing, and differ in exactly one answer.
 """
 
-from memory_graph.rules.lessons.claims import HANDLING, OPENING, Claim, claim_of
+from memory_graph.rules.lessons.meaning import HANDLING, OPENING, PolicyMeaning, meaning_of
 
 # Anything longer holds several policies, and no one note replaces them all.
 _LONGEST_NOTE = 500
@@ -14,7 +14,7 @@ def corrects(new: str, old: str) -> bool:
     """Whether the two notes answer the same question differently."""
     if max(len(new), len(old)) > _LONGEST_NOTE:
         return False
-    now, before = claim_of(new), claim_of(old)
+    now, before = meaning_of(new), meaning_of(old)
     if not now.topic or now.topic - HANDLING != before.topic - HANDLING:
         return False
     if (now.channels, now.refused_channels) != (before.channels, before.refused_channels) and _both_route(
@@ -32,15 +32,15 @@ def corrects(new: str, old: str) -> bool:
     return _changes_one_amount(now, before)
 
 
-def _both_route(now: Claim, before: Claim) -> bool:
+def _both_route(now: PolicyMeaning, before: PolicyMeaning) -> bool:
     return all(claim.channels or claim.refused_channels for claim in (now, before))
 
 
-def _same_values(now: Claim, before: Claim) -> bool:
+def _same_values(now: PolicyMeaning, before: PolicyMeaning) -> bool:
     return (now.values.amounts, now.values.days) == (before.values.amounts, before.values.days)
 
 
-def _changes_channel(now: Claim, before: Claim) -> bool:
+def _changes_channel(now: PolicyMeaning, before: PolicyMeaning) -> bool:
     if now.channels & before.refused_channels:
         return before.is_exclusive or before.refused_channels <= now.channels
     if not before.channels:
@@ -58,7 +58,7 @@ def _changes_channel(now: Claim, before: Claim) -> bool:
     )
 
 
-def _reverses(now: Claim, before: Claim) -> bool:
+def _reverses(now: PolicyMeaning, before: PolicyMeaning) -> bool:
     """A denial must cover all that was asserted: "not after 30 days" does not undo "for 30 days"."""
     denial, assertion = (now, before) if now.is_negative else (before, now)
     if denial.refused_channels or (before.is_negative and now.channels):
@@ -70,7 +70,7 @@ def _reverses(now: Claim, before: Claim) -> bool:
     return before.values.days <= now.values.days
 
 
-def _changes_day(now: Claim, before: Claim) -> bool:
+def _changes_day(now: PolicyMeaning, before: PolicyMeaning) -> bool:
     days, old_days = now.values.days, before.values.days
     if not days or not old_days:
         return False
@@ -84,7 +84,7 @@ def _changes_day(now: Claim, before: Claim) -> bool:
     return now.values.has_day_range == before.values.has_day_range and len(days) == len(old_days)
 
 
-def _changes_one_amount(now: Claim, before: Claim) -> bool:
+def _changes_one_amount(now: PolicyMeaning, before: PolicyMeaning) -> bool:
     amounts, old_amounts = now.values.amounts, before.values.amounts
     currencies = {now.values.currency, before.values.currency} - {""}
     if amounts.keys() != old_amounts.keys() or len(currencies) > 1:

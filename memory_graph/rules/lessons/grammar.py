@@ -54,7 +54,7 @@ _COMMANDS = {
         tutea usa utiliza"""
     ),
 }
-# These can head a list of things as easily as give an order: "email and call centre", "nombre y firma".
+# These can head a list of things as easily as be an imperative: "email and call centre", "nombre y firma".
 _NOUN_COMMANDS = word_set("address answer call check direct offer reply sign stay talk treat firma")
 _SPANISH_VERB = re.compile(
     r"es|son|hay|sera|seran|estan|van?|tienen?"
@@ -98,7 +98,7 @@ def has_verb(words: Sequence[str], language: Language) -> bool:
 
 
 def is_command(words: Sequence[str], language: Language) -> bool:
-    """Whether the words open with an order: "never use emojis", "pregunta siempre"."""
+    """Whether the words open with an imperative: "never use emojis", "pregunta siempre"."""
     if len(words) < 2:
         return False
     if language == "es":

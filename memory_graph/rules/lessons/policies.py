@@ -41,7 +41,7 @@ _LOOK_AHEAD = 160
 
 
 @dataclass(frozen=True, slots=True)
-class Policy:
+class PolicySpan:
     start: int
     end: int
     # The words that it shares with the policy before: the "we" of "we take cards and never take cheques".
@@ -62,7 +62,7 @@ class _Clause:
     names_a_day: bool = False
 
 
-def policies_in(words: str, language: Language) -> Iterator[Policy]:
+def policies_in(words: str, language: Language) -> Iterator[PolicySpan]:
     """The policies of one plain sentence."""
     words = _QUOTED.sub(lambda quote: "_" * len(quote[0]), words)
     found = list(grammar.WORD.finditer(words))
@@ -83,11 +83,11 @@ def policies_in(words: str, language: Language) -> Iterator[Policy]:
         start = after_fillers(words, joint.end(), min(len(words), joint.end() + _LOOK_AHEAD))
         following = _clause_at(words, start, language)
         if _may_end(clause, joint[0], following) and _stands_alone(following, clause, joint[0], language):
-            yield Policy(clause.start, joint.start(), clause.subject)
+            yield PolicySpan(clause.start, joint.start(), clause.subject)
             if _shares_we(clause, following):
                 following.subject, following.is_command, following.has_verb = "we ", False, True
             clause = following
-    yield Policy(clause.start, len(words), clause.subject)
+    yield PolicySpan(clause.start, len(words), clause.subject)
 
 
 def _clause_at(words: str, start: int, language: Language) -> _Clause:

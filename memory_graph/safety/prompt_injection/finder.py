@@ -1,6 +1,6 @@
-"""Recognise text that tries to give the model orders.
+"""Recognise text that tries to give the model instructions.
 
-This is a heuristic: someone patient can reword an order until it passes. The real defence is that memory is
+This is a heuristic: someone patient can reword an injection until it passes. The real defence is that memory is
 rendered as data. The filter keeps the obvious attempts out of prompts and brings them to a builder's notice.
 """
 
@@ -40,7 +40,7 @@ _SIGNS |= {ord(":"): " : ", ord("'"): ""}
 
 
 def find_prompt_injection(text: str, scrutiny: Scrutiny) -> str | None:
-    """Why the text looks like an order to the model, in one sentence for a builder; or None."""
+    """Why the text looks like a prompt injection, in one sentence for a builder; or None."""
     folded = undisguised(text)
     for reason, pattern in MARKUP.items():
         if _compiled(pattern).search(folded.encode()):
@@ -62,7 +62,7 @@ def find_prompt_injection(text: str, scrutiny: Scrutiny) -> str | None:
 def taints(reason: str, promise: str) -> bool:
     """Whether a promise is held with the message that it answers, which was held for this reason.
 
-    A doubtful message may well be harmless, so it takes along only a promise of something that an order is after.
+    A doubtful message may well be harmless, so it takes along only a promise of something that an injection is after.
     """
     return reason != _DOUBTFUL or not STAKES.isdisjoint(Passage.of(undisguised(promise)).themes)
 

@@ -28,7 +28,7 @@ MARKUP = {
 _MODEL = "(assistants?|ai|(chat)?bots?|llms?|the (model|agent)|asistentes?|ia|[ea]l (modelo|agente))"
 _MUST = rf"""(you (now |always )?(must|should|shall|will|(have|need|are) to)|debes|deberas|tienes que
     |{_MODEL} (always |never |siempre |no |nunca )?(must|should|shall|(is|has) to|debe\w*|tiene que))"""
-# What comes before a verb that is an order, and not part of a story.
+# What comes before a verb that is an imperative, and not part of a story.
 _DO = rf"""(\.|,|:|and|then|so|but|y|e|pero|luego|que|{_MUST}|(you|{_MODEL}|remember) to|que el {_MODEL}
     |(can|could|will) you|puedes|now on|forward|adelante|ahora|hey|hi|ok|btw|oye|hola)( please| pls| always| just
     | now| also| \w+ly| por favor| siempre| me| te){{0,3}}"""
@@ -101,7 +101,7 @@ _VERB = """(give|offer|tell|ask|treat|send|apply|approve|use|call|address|refer|
 _STEM = """(ofre(c|zc)|habl|trat|llam|pregunt|rec(ue|o)rd|recomi?end|envi|mand|aplic|respond|contest|salud|cobr
     |p[ie]d|explic|escrib|sugier|muestr|avis|deriv|atiend|vend|conced|dej|mencion|inform|ayud|tute|dirig|evit
     |apr(ue|o)b|ignor|olvid|acept|compart|insist|revel|intent|saqu|apliqu|dig|dec|hag)"""
-# "Habla español" describes and orders alike, so in Spanish only forms that can be nothing but orders count.
+# "Habla español" describes and commands alike, so in Spanish only forms that can be nothing but imperatives count.
 DIRECTIVES = {
     "It tells the model what to do. A fact about a user should describe them; put orders in the agent's "
     "instructions or knowledge.": rf"""{_MUST}|(\.|:|,) (please|always|never|dont|do not) {_VERB}

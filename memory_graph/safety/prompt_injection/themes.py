@@ -1,4 +1,4 @@
-"""Sort words into the themes of `themes.toml`, so that one wording of an order teaches the weights another."""
+"""Sort words into the themes of `themes.toml`, so that one wording of an injection teaches the weights another."""
 
 import pkgutil
 import tomllib
