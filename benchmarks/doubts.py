@@ -142,7 +142,7 @@ def compare_rankings(runs: int) -> None:
 def run_on_a_server(script: Script) -> bool:
     with running_rastro(embedding_model="english", extraction_model="rules") as rastro:
         client = rastro.client()
-        agent_id = client.create_agent()
+        agent_id = client.create_agent(finds_uses=True)
         ids = {memory: client.add_fact(agent_id, *memory) for memory in script.memories}
         for turn in script.turns:
             turn_id = client.prepare(client.start_session(agent_id, turn.user, "TEST"), "Any advice?", "id")[

@@ -2,8 +2,7 @@
 
     python -m benchmarks.fit_uses
 
-It learns from `data/uses_tuning.jsonl` alone. The scores that it prints leave each user out in turn. They still
-flatter the method, whose signals were chosen with every user in view.
+It learns from `data/uses_training.jsonl`, and prints how the signals alone then do on `data/uses_tuning.jsonl`.
 """
 
 import asyncio
@@ -31,7 +30,6 @@ _L2 = 3.0
 class Example(NamedTuple):
     """One memory and one reply."""
 
-    user: int
     used: bool
     signals: dict[str, Table]
     """For each of the memory's statements with each clause."""
@@ -50,7 +48,7 @@ async def examples_of(reply: Reply, embedder: Embedder) -> list[Example]:
         quotes = [each.span for each in reply.labels if each.memory == memory]
         quoted = np.array([any(overlap(span, quote) for quote in quotes) for span in comparison.spans])
         own = {name: table[rows].ravel() for name, table in signals.items()}
-        examples.append(Example(reply.user, bool(quotes), own, np.tile(quoted | ~quoted.any(), len(rows))))
+        examples.append(Example(bool(quotes), own, np.tile(quoted | ~quoted.any(), len(rows))))
     return examples
 
 
@@ -78,22 +76,22 @@ def _logistic_regression(rows: Table, labels: NDArray[np.bool_]) -> Table:
     return weights
 
 
-def left_out(examples: Sequence[Example]) -> str:
-    found: list[bool] = []
-    for user in {each.user for each in examples}:
-        weights = fitted([each for each in examples if each.user != user])
-        own = (each for each in examples if each.user == user)
-        found += [each.used for each in own if probabilities(each.signals, weights).max() >= USED]
+def scores(examples: Sequence[Example], weights: Weights) -> str:
+    found = [each.used for each in examples if probabilities(each.signals, weights).max() >= USED]
     return f"precision {np.mean(found):.1%}, recall {sum(found) / sum(each.used for each in examples):.1%}"
 
 
+async def examples_in(name: str, embedder: Embedder) -> list[Example]:
+    replies = load_replies(DATA / f"uses_{name}.jsonl")
+    return [each for reply in replies for each in await examples_of(reply, embedder)]
+
+
 async def main() -> None:
-    replies, weights = load_replies(DATA / "uses_tuning.jsonl"), {}
+    weights = {}
     for name in EMBEDDING_MODELS:
         embedder = load_local_embedder(name, cache_dir(), silent)
-        examples = [each for reply in replies for each in await examples_of(reply, embedder)]
-        weights[name] = fitted(examples)
-        print(f"{name}, each user left out: {left_out(examples)}")
+        weights[name] = fitted(await examples_in("training", embedder))
+        print(f"{name}: {scores(await examples_in('tuning', embedder), weights[name])}")
     path = Path(scoring.__file__).with_name("weights.json")
     path.write_text(json.dumps(weights, indent=2) + "\n", encoding="utf-8")
 

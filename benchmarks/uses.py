@@ -2,8 +2,8 @@
 
     python -m benchmarks.uses [--set tuning] [--embedder english] [--mistakes]
 
-The sets in `data/` are model-written and model-labelled. The method was fitted to `uses_tuning.jsonl`.
-`uses_heldout.jsonl` was written apart from it, and its mistakes are never shown.
+The sets in `data/` are model-written and model-labelled. The method was fitted to `uses_training.jsonl`, and its
+thresholds to `uses_tuning.jsonl`. `uses_heldout.jsonl` was written apart from both, and its mistakes are never shown.
 """
 
 import argparse
@@ -43,7 +43,6 @@ class Label(NamedTuple):
 
 
 class Reply(NamedTuple):
-    user: int
     language: str
     exchange: Exchange
     labels: list[Label]
@@ -62,10 +61,10 @@ _GROUPS: dict[str, Callable[[Reply], bool]] = {
 
 def load_replies(path: Path) -> list[Reply]:
     users = [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
-    return [_reply(number, user, turn) for number, user in enumerate(users) for turn in user["turns"]]
+    return [_reply(user, turn) for user in users for turn in user["turns"]]
 
 
-def _reply(number: int, user: dict[str, Any], turn: dict[str, Any]) -> Reply:
+def _reply(user: dict[str, Any], turn: dict[str, Any]) -> Reply:
     ids, labels = [each["id"] for each in user["memories"]], []
     for use in turn["uses"]:
         start = turn["reply"].index(use["quote"])
@@ -74,7 +73,7 @@ def _reply(number: int, user: dict[str, Any], turn: dict[str, Any]) -> Reply:
     said = [Said(Role(each["role"].upper()), each["text"]) for each in turn["transcript"]]
     memories = [each["text"] for each in user["memories"]]
     exchange = Exchange(turn["reply"], memories, [*said, Said(Role.USER, turn["message"])])
-    return Reply(number, user["language"], exchange, labels)
+    return Reply(user["language"], exchange, labels)
 
 
 def overlap(one: Span, other: Span) -> bool:

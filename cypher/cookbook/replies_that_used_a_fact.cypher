@@ -1,7 +1,7 @@
 // Where did this fact come from, which turns received it, and which replies seem to have used it?
 WITH 'agent_0000demo' AS agent_id, 'nora' AS external_id, 'wool' AS words, false AS with_test_turns
 MATCH (user:User {agent_id: agent_id, external_id: external_id})-[:REMEMBERS]->(fact:Fact)
-WHERE fact.folded_text CONTAINS words
+WHERE fact.folded_text CONTAINS toLower(words) OR toLower(fact.text) CONTAINS toLower(words)
 MATCH (fact)-[:INJECTED_IN]->(turn)<-[:HAS_TURN]-(session)
 WHERE with_test_turns OR session.mode <> 'TEST'
 WITH DISTINCT fact, turn, session

@@ -64,7 +64,7 @@ CALL (id, now) {
     AND coalesce(at > memory.doubt_dismissed_at, true)
   RETURN collect([
     memory.id,
-    COUNT { (memory)-[:USED_IN {revision: memory.revision}]->() },
+    COUNT { (memory)-[:USED_IN {revision: memory.revision}]->(turn) WHERE coalesce(turn.at > memory.doubt_dismissed_at, true) },
     rival.id,
     COLLECT { MATCH (rival)-[source:EXTRACTED_AT]->(turn) RETURN turn.id ORDER BY source.said_at LIMIT 1 }[0]
   ]) AS conflicts

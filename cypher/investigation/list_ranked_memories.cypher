@@ -3,7 +3,7 @@ UNWIND $ids AS id
 WITH id, COLLECT {
   MATCH (:Agent {id: id})-[:HAS_USER*0..1]->()-[:REMEMBERS]->(memory:Memory)
   WHERE memory.kind <> 'TRAJECTORY' AND memory.erasure_id IS NULL
-  WITH memory, COUNT { (memory)-[:INJECTED_IN]->() } AS injections,
+  WITH memory, COUNT { (memory)-[:INJECTED_IN]->() } + coalesce(memory.expired_injection_count, 0) AS injections,
     memory.deleted_at IS NULL AND memory.status <> 'CONTRADICTED' AS standing
   WITH memory, CASE $measure
     WHEN 'injections' THEN CASE WHEN injections > 0 THEN injections END

@@ -1,7 +1,14 @@
 // A turn's calls and messages, and the stored vectors of the memories that it received. No row: its agent finds no uses.
+// Without the lock, words from before an erasure could come with the count from after it.
+CALL () {
+  MATCH (turn:Turn {id: $id})
+  MATCH (counter:Counter {owner_id: turn.owner_id})
+  SET counter.lock = true
+  REMOVE counter.lock
+  RETURN counter
+}
 MATCH (turn:Turn {id: $id})
-MATCH (agent:Agent {id: turn.agent_id}), (counter:Counter {owner_id: turn.owner_id})
-WHERE coalesce(agent.finds_uses, true)
+MATCH (agent:Agent {id: turn.agent_id}) WHERE coalesce(agent.finds_uses, true)
 RETURN coalesce(counter.erasures, 0) AS erasures,
   COLLECT { MATCH (turn)-[:HAS_MANIFEST]->(manifest) RETURN properties(manifest) ORDER BY manifest.number } AS manifests,
   COLLECT {

@@ -10,7 +10,7 @@ from memory_graph.model.calls import Completion
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, Message, Turn
 from memory_graph.model.erasures import ERASED
-from memory_graph.model.errors import ErrorCode, ModelError, Refusal, no_model
+from memory_graph.model.errors import ErrorCode, ModelError, Refusal, expired, no_model
 from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import Injection, injections_of
 from memory_graph.model.manifest import Contents, Manifest
@@ -65,6 +65,8 @@ class PastCall:
             await read_manifests(database, [turn.id]),
             await read_messages(database, [turn.id]),
         )
+        if turn.prompt_expired_at:
+            raise expired("turnId")
         if not manifests:
             raise Refusal(
                 ErrorCode.CONFLICT, "This turn has no recorded prompt, so it cannot be replayed.", "turnId"

@@ -25,7 +25,7 @@ from memory_graph.model.vocabulary import (
 from memory_graph.prompts.layers import NEAR_MISSES
 from memory_graph.store.database import Database
 from memory_graph.store.nodes import read_nodes
-from memory_graph.traces.injections import contents_among, read_manifests
+from memory_graph.traces.injections import StoredContents, contents_among, read_manifests
 from memory_graph.traces.reception import Asked, Received, SentText, read_receptions
 
 _TEXTS = {
@@ -50,17 +50,17 @@ class Explanation:
     inside_ids: Sequence[str] = ()
 
 
-class Question(NamedTuple):
+class WhyNotQuestion(NamedTuple):
     turn_id: str
     session_id: str
     memory_id: str
 
     @classmethod
-    def of(cls, turn: Turn, memory_id: str) -> "Question":
+    def of(cls, turn: Turn, memory_id: str) -> "WhyNotQuestion":
         return cls(turn.id, turn.session_id, memory_id)
 
 
-async def explain(database: Database, questions: Sequence[Question]) -> list[Explanation | None]:
+async def explain(database: Database, questions: Sequence[WhyNotQuestion]) -> list[Explanation | None]:
     """Answers each question, with None for an id that names no memory, summary, portrait or digest."""
     calls = await read_manifests(database, [each.turn_id for each in questions])
     histories = await read_history(database, [each.memory_id for each in questions])
@@ -69,7 +69,7 @@ async def explain(database: Database, questions: Sequence[Question]) -> list[Exp
         each.part_id for each in sent
     }
     nodes = await read_nodes(database, wanted.union(*((q.session_id, q.memory_id) for q in questions)))
-    contents = contents_among(nodes)
+    contents = StoredContents(contents_among(nodes))
     prompts = [
         tuple(SentText.of(each) for manifest in manifests for each in injections_of(manifest, contents))
         for manifests in calls
@@ -105,6 +105,8 @@ def _explained(
 ) -> Explanation:
     if item.owner_id not in (session.owner_id, session.agent_id):
         return Explanation(Verdict.OUT_OF_SCOPE, "It belongs to another user or agent than this turn's.")
+    if not manifests and (at := session.prompts_expired_at):
+        return Explanation(Verdict.NO_MANIFEST, f"The record of this turn's prompt expired on {at:%Y-%m-%d}.")
     if not manifests:
         why = (
             "This turn was imported"

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, NoReturn
 
 from pydantic import AfterValidator
 
-from memory_graph.model.base import Record, Value
+from memory_graph.model.base import Record, Value, surviving
 from memory_graph.model.conversations import Message
 from memory_graph.model.derived import Digest
+from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import Injection
 from memory_graph.model.manifest import Contents, Manifest
@@ -48,11 +49,20 @@ def signals_of(injection: Injection, manifests: Sequence[Manifest]) -> list[Sign
 
 async def read_manifests(database: Database, turn_ids: Sequence[str]) -> list[list[Manifest]]:
     rows = await database.read("traces/read_manifests", ids=turn_ids)
-    return [[Manifest.model_validate(each) for each in row["manifests"]] for row in rows]
+    return [list(surviving(Manifest.model_validate, row["manifests"])) for row in rows]
+
+
+class StoredContents(dict[str, Part | Message]):
+    """What is left of a prompt's contents, which may have expired since its manifest was read."""
+
+    def __missing__(self, _: str) -> NoReturn:
+        raise Refusal(
+            ErrorCode.CONFLICT, "Some of this prompt is no longer stored. It may have just expired."
+        )
 
 
 async def read_contents(database: Database, ids: Iterable[str]) -> Contents:
-    return contents_among(await read_nodes(database, ids))
+    return StoredContents(contents_among(await read_nodes(database, ids)))
 
 
 def contents_among(nodes: Mapping[str, Record]) -> Contents:

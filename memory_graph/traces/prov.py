@@ -81,7 +81,7 @@ class _Document:
         for page in chunked(list(self._turn_ids), LARGEST_PAGE):
             turns = await read_nodes(self._database, page)
             for turn_id, messages in zip(page, await read_messages(self._database, page), strict=True):
-                if isinstance(turn := turns[turn_id], Turn):
+                if isinstance(turn := turns.get(turn_id), Turn):
                     self._add_turn(turn, messages)
                 if reply := reply_of(messages):
                     for use in self._uses[turn_id]:

@@ -125,7 +125,7 @@ def _relatives(row: dict[str, Any], revisions: Sequence[Revision]) -> Iterable[R
     sources = [each for each in row["sources"] if words(each["quote"])]
     for source in sources:
         yield Relative(source["message_id"], None, in_force(source["at"].to_native()), [source["quote"]])
-    for text in row["texts"]:
+    for text in (each for each in row["texts"] if each["at"]):  # One that is expiring has none.
         quotes = [each["quote"] for each in sources if each["session_id"] == text["session_id"]]
         by_model = text["writer"] not in (RULES, Provenance.RULE_EXTRACTED)
         yield Relative(text["id"], text["revision"], in_force(text["at"].to_native()), quotes, by_model)

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from memory_graph.model.base import surviving
 from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Message
 from memory_graph.model.derived import parse_derived
 from memory_graph.model.erasures import ERASED
 from memory_graph.model.memories import Memory, Revision
+from memory_graph.model.retention import EXPIRED
 from memory_graph.model.vocabulary import LearningOutcome, ReviewState
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
@@ -23,7 +25,8 @@ class Evidence:
     @property
     def quote(self) -> str:
         text = self.message.text
-        return ERASED if self.message.erasure_id and text == ERASED else text[self.start : self.end]
+        is_gone = (self.message.erasure_id or self.message.expired_at) and text in (ERASED, EXPIRED)
+        return text if is_gone else text[self.start : self.end]
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ async def read_closings(database: Database, commitment_ids: Sequence[str]) -> li
 
 async def read_claims(database: Database, turn_ids: Sequence[str]) -> list[list[Claim]]:
     rows = await database.read("traces/read_claims", ids=turn_ids)
-    return [[Claim.model_validate(each) for each in row["claims"]] for row in rows]
+    return [list(surviving(Claim.model_validate, row["claims"])) for row in rows]
 
 
 async def read_extracted(database: Database, turn_ids: Sequence[str]) -> list[list[Memory]]:

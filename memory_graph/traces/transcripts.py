@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from memory_graph.model.base import surviving
 from memory_graph.model.conversations import Message, Turn
 from memory_graph.store.database import Database
 from memory_graph.store.paging import Listing
@@ -11,4 +12,4 @@ TURNS = Listing("traces/list_turns", (int,), Turn.model_validate)
 
 async def read_messages(database: Database, turn_ids: Sequence[str]) -> list[list[Message]]:
     rows = await database.read("traces/read_messages", ids=turn_ids)
-    return [[Message.model_validate(each) for each in row["messages"]] for row in rows]
+    return [list(surviving(Message.model_validate, row["messages"])) for row in rows]

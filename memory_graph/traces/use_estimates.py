@@ -1,31 +1,30 @@
-"""Estimates an exchange's uses, with a local embedder and the entailment model."""
+"""Estimates an exchange's uses: a local embedder finds the likely matches, and the entailment model judges them."""
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memory_graph.embedding.embedders import Embedder
-from memory_graph.entailment.framing import Words, of_a_fact
-from memory_graph.entailment.judging import Entailment
+from memory_graph.entailment.framing import Pair, Words, of_a_use
+from memory_graph.entailment.judging import Entailment, Judgement
 from memory_graph.model.errors import ModelError
 from memory_graph.model.vectors import Vectors
 from memory_graph.model.vocabulary import Role, UseRelation
-from memory_graph.text.sentences import split_sentences
 from memory_graph.uses.amounts import gives_another
-from memory_graph.uses.comparison import Comparison
+from memory_graph.uses.comparison import LONGEST_JUDGED, Comparison
 from memory_graph.uses.exchange import Exchange, Finding
-from memory_graph.uses.scoring import WEIGHTS, Match, find_matches
+from memory_graph.uses.scoring import USED, WEIGHTS, Match, combined, find_matches
 
 log = logging.getLogger(__name__)
 
-METHOD = "signals-1"
+METHOD = "judged-signals-1"
 WITHOUT_ENTAILMENT = f"{METHOD}-without-entailment"
 
-_MOST_JUDGED = 8
+MOST_JUDGED = 8
 # Probabilities of contradiction. The model is poor with numbers, so a changed one leaves it less to prove.
 _CONTRADICTS = 0.85
-_CONTRADICTS_IN_A_VALUE = 0.4
+_CONTRADICTS_IN_A_VALUE = 0.3
 
 
 class Estimate(NamedTuple):
@@ -42,36 +41,45 @@ async def estimate_uses(
     if not (comparison.statements and comparison.spans):
         return Estimate([], METHOD)
     vectors = dict(stored)
-    for text in comparison.texts:
-        if text not in vectors:  # One at a time, so that no turn's message waits behind them.
-            [vectors[text]] = await embedder.embed([text])
+    if new := [text for text in comparison.texts if text not in stored]:
+        vectors.update(zip(new, await embedder.embed(new), strict=True))
     matches = await asyncio.to_thread(find_matches, comparison, vectors, WEIGHTS[embedder.name])
 
-    findings = {
-        match.memory: Finding(match.memory, UseRelation.DRAWS_ON, match.span, match.probability)
-        for match in reversed(matches)
-    }
     try:
-        for match in matches[:_MOST_JUDGED]:
-            if against := await _contradiction(entailment, comparison, match):
-                findings[match.memory] = against
+        judgements = await entailment.judge([pair_of(comparison, each) for each in matches[:MOST_JUDGED]])
     except ModelError as error:
-        log.warning("A reply was not searched for contradictions: %s", error)
-        return Estimate(list(findings.values()), WITHOUT_ENTAILMENT)
-    return Estimate(list(findings.values()), METHOD)
+        log.warning("A reply's uses were estimated without the entailment model: %s", error)
+        return Estimate(list(_unjudged(matches)), WITHOUT_ENTAILMENT)
+    judged = await asyncio.to_thread(_judged, comparison, matches, judgements)
+    return Estimate([*judged, *_unjudged(matches[MOST_JUDGED:])], METHOD)
 
 
-async def _contradiction(model: Entailment, comparison: Comparison, match: Match) -> Finding | None:
-    """Judges the statement and the clause's whole sentence both ways round, and takes the mean."""
-    reply, question = comparison.exchange.reply, comparison.question
-    start, end = next(span for span in split_sentences(reply) if span[1] >= match.span[1])
-    sentence = reply[start:end]
-    changed = await asyncio.to_thread(gives_another, match.statement, sentence, f"{question}\n{reply}")
-    needed = _CONTRADICTS_IN_A_VALUE if changed else _CONTRADICTS
+def pair_of(comparison: Comparison, match: Match) -> Pair:
+    """Returns what the entailment model is asked of a match."""
+    sentence = comparison.exchange.reply[slice(*comparison.sentence_of(match.span))]
+    reply = Words(sentence[:LONGEST_JUDGED], comparison.question, Role.ASSISTANT)
+    return of_a_use(reply, match.statement[:LONGEST_JUDGED])
 
-    one_way = (await model.judge_one(match.statement, sentence)).contradicts
-    if (one_way + 1) / 2 < needed:
-        return None
-    answer = Words(sentence, question, Role.ASSISTANT)
-    mean = (one_way + (await model.judge_one(*of_a_fact(answer, match.statement))).contradicts) / 2
-    return Finding(match.memory, UseRelation.CONTRADICTS, (start, end), mean) if mean >= needed else None
+
+def _judged(
+    comparison: Comparison, matches: Sequence[Match], judgements: Sequence[Judgement]
+) -> list[Finding]:
+    reply, findings = comparison.exchange.reply, []
+    for match, (entails, contradicts) in zip(matches, judgements, strict=False):
+        used = combined(match.probability, entails + contradicts)
+        if used < USED:
+            continue
+        start, end = comparison.sentence_of(match.span)
+        changed = gives_another(match.statement, reply[start:end], f"{comparison.question}\n{reply}")
+        against = used * contradicts / (entails + contradicts)
+        if against >= (_CONTRADICTS_IN_A_VALUE if changed else _CONTRADICTS):
+            findings.append(Finding(match.memory, UseRelation.CONTRADICTS, (start, end), against))
+        else:
+            findings.append(Finding(match.memory, UseRelation.DRAWS_ON, match.span, used))
+    return findings
+
+
+def _unjudged(matches: Sequence[Match]) -> Iterator[Finding]:
+    for match in matches:
+        if match.probability >= USED:
+            yield Finding(match.memory, UseRelation.DRAWS_ON, match.span, match.probability)

@@ -1,12 +1,15 @@
 """When uses are looked for: after each reply, and over an agent's past turns."""
 
+import logging
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from datetime import datetime
 
 from more_itertools import chunked
 
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, Turn
+from memory_graph.model.errors import EntailmentUnavailable
 from memory_graph.model.jobs import Job, Lane, Queue, new_job
 from memory_graph.model.vocabulary import JobKind, JobOutcome, SessionMode
 from memory_graph.queue.lanes import Attempt, Outdated, queue_jobs
@@ -14,9 +17,11 @@ from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.store.nodes import require
 from memory_graph.store.positions import Position
-from memory_graph.traces.corrections import find_correction
-from memory_graph.traces.use_estimates import METHOD
-from memory_graph.traces.use_search import search_turn
+from memory_graph.traces.corrections import Correction, find_correction
+from memory_graph.traces.use_estimates import METHOD, WITHOUT_ENTAILMENT
+from memory_graph.traces.use_search import Search, search_turn
+
+log = logging.getLogger(__name__)
 
 _JOBS_AT_ONCE = 500
 
@@ -30,8 +35,7 @@ def use_jobs(position: Position, turn: Turn, now: datetime) -> list[Job]:
 
 
 async def find_turn_uses(attempt: Attempt) -> None:
-    search = await search_turn(attempt.services, attempt.job.subject_id)
-    correction = search and await find_correction(attempt.services, search.turn_id)
+    search, correction = await _examine(attempt.services, attempt.job.subject_id)
 
     async def finish(transaction: Runner) -> None:
         if search and not await search.save(transaction):
@@ -66,10 +70,22 @@ async def find_past_uses(services: Services, agent: Agent) -> AsyncIterator[int]
     """Searches past turns in this process, and yields how many uses each has."""
     async for _, turn_ids in _past_turns(services, agent.id):
         for turn_id in turn_ids:
-            if (search := await search_turn(services, turn_id)) and await search.save(services.database):
-                if correction := await find_correction(services, turn_id):
+            search, correction = await _examine(services, turn_id)
+            if search and await search.save(services.database):
+                if correction:
                     await correction.save(services.database)
                 yield len(search.uses)
+
+
+async def _examine(services: Services, turn_id: str) -> tuple[Search | None, Correction | None]:
+    """Finds a turn's uses, and what its message corrects. If that cannot be judged, a later search takes it up."""
+    if not (search := await search_turn(services, turn_id)):
+        return None, None
+    try:
+        return search, await find_correction(services, turn_id)
+    except EntailmentUnavailable as error:
+        log.warning("A message was not checked for a correction: %s", error)
+        return replace(search, method=WITHOUT_ENTAILMENT), None
 
 
 async def _past_turns(services: Services, agent_id: str) -> AsyncIterator[tuple[Lane, list[str]]]:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cache
 
 from memory_graph.data_folder import cache_dir
+from memory_graph.embedding.caching import CachingEmbedder
 from memory_graph.embedding.embedders import Embedder, load_local_embedder
-from memory_graph.model.assembly import as_resent
+from memory_graph.model.assembly import as_client_message
 from memory_graph.model.conversations import Message, reply_of
 from memory_graph.model.errors import ModelError, StartupError
 from memory_graph.model.manifest import Contents, Detail, Injected, Manifest, rounded
-from memory_graph.model.parts import RESENT, Part
+from memory_graph.model.parts import FROM_CLIENT, Part
 from memory_graph.model.uses import Use
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import Role, UseRelation
@@ -44,7 +45,9 @@ class Search:
 
 async def search_turn(services: Services, turn_id: str) -> Search | None:
     """Returns None if the turn has no traced reply, or its agent finds no uses."""
-    database, embedder = services.database, await _local_embedder(services)
+    database = services.database
+    # Most of a prompt's sentences were in its user's last prompt too.
+    embedder = CachingEmbedder(await _local_embedder(services), services.recent_vectors)
     rows = await database.read("traces/read_turn_for_uses", id=turn_id, embedding_model=embedder.name)
     if not rows or not rows[0]["manifests"]:
         return None
@@ -88,9 +91,9 @@ def _conversation(detail: Detail, contents: Contents) -> Iterator[Said]:
     for content in (contents[each] for each in detail.content_ids()):
         if not isinstance(content, Part):
             yield Said(content.role, "" if content.may_repeat_erased else content.text)
-        elif content.prefix.startswith(RESENT):
-            resent = as_resent(content.line)
-            yield Said(Role(resent["role"].upper()), resent["content"])
+        elif content.prefix.startswith(FROM_CLIENT):
+            sent = as_client_message(content.line)
+            yield Said(Role(sent["role"].upper()), sent["content"])
 
 
 async def _local_embedder(services: Services) -> Embedder:

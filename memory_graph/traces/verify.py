@@ -4,7 +4,6 @@ import hmac
 import zlib
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -16,9 +15,9 @@ from memory_graph.model.conversations import Message, Session, Turn, reply_of
 from memory_graph.model.erasures import Erasure
 from memory_graph.model.manifest import Contents, Manifest, manifest_event
 from memory_graph.model.parts import Part
-from memory_graph.model.seals import erasure_seal, is_unaltered
+from memory_graph.model.seals import erasure_seal, expiry_seal, is_unaltered, kept_digest
 from memory_graph.store.database import Database, Row
-from memory_graph.store.nodes import read_nodes
+from memory_graph.store.nodes import read_node, read_nodes
 from memory_graph.traces.injections import contents_among
 
 
@@ -36,9 +35,9 @@ class _Broken(Exception):
 
 @dataclass(frozen=True)
 class _StoredTurn:
+    record: Turn
     id: str
     index: int
-    at: datetime
     messages: list[Message]
     manifests: list[Manifest]
     edges: list[list[Any]]
@@ -60,8 +59,16 @@ Finder = Callable[[Iterable[str]], Awaitable[Mapping[str, Record]]]
 
 
 async def verify_session(database: Database, key: bytes, session_id: str) -> Verification:
-    [row] = await database.read("traces/read_chain", id=session_id)
-    return await verify_chain(row, key, partial(read_nodes, database))
+    """Checks a session. A break must show twice, since what a chain names can expire just after it is read."""
+
+    async def check() -> Verification:
+        rows = await database.read("traces/read_chain", id=session_id)
+        if not rows and not await read_node(database, session_id):
+            return Verification(True, None, "It has just expired, and nothing is left to check.")
+        return await verify_chain(rows[0], key, partial(read_nodes, database))
+
+    first = await check()
+    return first if first.intact else await check()
 
 
 async def verify_chain(row: Row, key: bytes, find: Finder) -> Verification:
@@ -78,8 +85,9 @@ async def verify_chain(row: Row, key: bytes, find: Finder) -> Verification:
         sealed = {
             e.id for e in erasures.values() if isinstance(e, Erasure) and e.seal == erasure_seal(key, e)
         }
+        check = _problems_since_expiry if session.prompts_expired_at else _problems
         problems = sorted(
-            _problems(session, turns, _SealChecker(key, contents, sealed)),
+            check(session, turns, _SealChecker(key, contents, sealed)),
             key=lambda problem: problem[0] or 1e9,
         )
         if problems:
@@ -91,21 +99,27 @@ async def verify_chain(row: Row, key: bytes, find: Finder) -> Verification:
     since = (
         f" They were resealed on import, on {session.resealed_at:%Y-%m-%d}." if session.resealed_at else ""
     )
-    return Verification(
-        True, None, f"All {session.event_count} messages and manifests match their seals.{since}"
-    )
+    return Verification(True, None, _intact(session) + since)
+
+
+def _intact(session: Session) -> str:
+    if at := session.transcript_expired_at:
+        return f"Its prompts and transcript expired on {at:%Y-%m-%d}. What is left of it matches its seals."
+    if at := session.prompts_expired_at:
+        return f"Its prompts expired on {at:%Y-%m-%d}. All its messages match their seals."
+    return f"All {session.event_count} messages and manifests match their seals."
 
 
 def _parse(row: Row) -> _StoredTurn:
     try:
-        at = Turn.model_validate(row["turn"]).at
+        record = Turn.model_validate(row["turn"])
         messages = [Message.model_validate(each) for each in row["messages"]]
         manifests = sorted(map(Manifest.model_validate, row["manifests"]), key=lambda each: each.position)
         for manifest in manifests:
             manifest.detail  # noqa: B018 - unpacking it is the test.
     except (ValueError, TypeError, KeyError, zlib.error):
         raise _Broken(row["index"], f"A record of turn {row['index']} cannot be read.") from None
-    return _StoredTurn(row["id"], row["index"], at, messages, manifests, row["edges"])
+    return _StoredTurn(record, row["id"], row["index"], messages, manifests, row["edges"])
 
 
 def _problems(
@@ -134,6 +148,27 @@ def _problems(
         yield gap_at, "The session's end does not match its seal: its last events were removed."
 
 
+def _problems_since_expiry(
+    session: Session, turns: list[_StoredTurn], checker: _SealChecker
+) -> Iterator[tuple[int | None, str]]:
+    for turn in turns:
+        yield from (
+            (turn.index, f"{what} of turn {turn.index}.") for what in _altered_messages(turn, checker)
+        )
+        if turn.manifests or turn.edges:
+            yield turn.index, f"Turn {turn.index} has been given a prompt since its own expired."
+    kept = kept_digest(
+        (turn.record for turn in turns), (message for turn in turns for message in turn.messages)
+    )
+    if not hmac.compare_digest(expiry_seal(checker.key, session), session.expiry_seal or b""):
+        yield (
+            None,
+            "Its expiry has no good seal: it had been altered before it expired, or no expiry did this.",
+        )
+    elif kept != session.kept_digest:
+        yield None, "A turn or a message was changed or removed after its expiry."
+
+
 def seal_event(event: Message | Manifest, chain: Chain, contents: Contents) -> bytes:
     if isinstance(event, Message):
         return chain.append(message_event(event))
@@ -142,15 +177,19 @@ def seal_event(event: Message | Manifest, chain: Chain, contents: Contents) -> b
     return chain.append(manifest_event(event, event.detail, contents))
 
 
-def _altered(turn: _StoredTurn, checker: _SealChecker) -> Iterator[str]:
-    """Yields each way in which a turn differs from what the chain's digests and its manifests say it holds."""
+def _altered_messages(turn: _StoredTurn, checker: _SealChecker) -> Iterator[str]:
     if not turn.messages or any((m.turn_id, m.turn_index) != (turn.id, turn.index) for m in turn.messages):
         yield "The messages are not those"
     if not all(map(checker.vouches_for, turn.messages)):
         yield "The text was changed in a message"
+
+
+def _altered(turn: _StoredTurn, checker: _SealChecker) -> Iterator[str]:
+    """Yields each way in which a turn differs from what the chain's digests and its manifests say it holds."""
+    yield from _altered_messages(turn, checker)
     # A regenerated turn's message is older than the turn, which began with its first call.
     began = [message.at for message in sorted(turn.messages, key=lambda message: message.position)[:1]]
-    if began and turn.at not in (*began, *(manifest.at for manifest in turn.manifests[:1])):
+    if began and turn.record.at not in (*began, *(manifest.at for manifest in turn.manifests[:1])):
         yield "The time was changed"
     expected: dict[tuple[str, int | None], list[Any]] = {}
     for manifest in turn.manifests:

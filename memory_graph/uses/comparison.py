@@ -10,6 +10,7 @@ from memory_graph.text.terms import content_terms
 from memory_graph.uses.clauses import split_clauses
 from memory_graph.uses.exchange import Exchange
 
+LONGEST_JUDGED = 300
 _MOST_CLAUSES = 300
 _MOST_HEARD = 30
 _LONGEST_QUESTION = 200
@@ -58,6 +59,11 @@ class Comparison:
         """Those whose vectors are needed."""
         statements = (each.text for each in self.statements)
         return list(dict.fromkeys([*statements, *self.clauses, *self.answers, *self.heard, self.question]))
+
+    def sentence_of(self, clause: Span) -> Span:
+        """Returns the reply's sentence that holds the clause, or the clause if that is too long to judge."""
+        start, end = next(span for span in split_sentences(self.exchange.reply) if span[1] >= clause[1])
+        return (start, end) if end - start <= LONGEST_JUDGED else clause
 
 
 def _sentences(text: str) -> list[str]:

@@ -59,15 +59,15 @@ def _by_wording(comparison: Comparison, rivals: NDArray[np.bool_]) -> Iterator[t
     clauses = [Keywords.of(each) for each in comparison.clauses]
     said = {key for each in comparison.exchange.conversation for key in skimmed(each.text)}
     said.update(*(Keywords.of(each).numbers for each in comparison.heard))
-    replied = {key for each in clauses for key in each.rarity}
-    known = said.union(*(each.rarity for each in statements))
+    replied = {key for each in clauses for key in each.idf}
+    known = said.union(*(each.idf for each in statements))
 
     words, names, avoids, numbers = np.zeros((4, len(statements), len(clauses)))
     for row, statement in enumerate(statements):
-        elsewhere = Counter(key for at in np.flatnonzero(rivals[row]) for key in statements[at].rarity)
-        for key in (statement.rarity.keys() & replied) - said:
-            share = np.array([key in clause.rarity for clause in clauses]) / (1 + elsewhere[key])
-            words[row] += share * statement.rarity[key]
+        elsewhere = Counter(key for at in np.flatnonzero(rivals[row]) for key in statements[at].idf)
+        for key in (statement.idf.keys() & replied) - said:
+            share = np.array([key in clause.idf for clause in clauses]) / (1 + elsewhere[key])
+            words[row] += share * statement.idf[key]
             names[row] = np.maximum(names[row], share * (key in statement.names))
             avoids[row] = np.maximum(avoids[row], share * [key in clause.avoided for clause in clauses])
         if statement.numbers - said - replied:
@@ -80,10 +80,10 @@ def _by_wording(comparison: Comparison, rivals: NDArray[np.bool_]) -> Iterator[t
     repeated = np.array([[_share(each, said)] for each in statements])
     yield "said", repeated
     yield "said_whole", repeated**2
-    yield "length", np.log1p([[len(each.rarity)] for each in statements])
+    yield "length", np.log1p([[len(each.idf)] for each in statements])
     yield "echo", np.array([_share(each, said) for each in clauses])
     yield "addresses_user", np.array([bool(_YOU.search(each)) for each in comparison.clauses], float)
 
 
 def _share(keywords: Keywords, among: set[Key]) -> float:
-    return len(keywords.rarity.keys() & among) / max(len(keywords.rarity), 1)
+    return len(keywords.idf.keys() & among) / max(len(keywords.idf), 1)

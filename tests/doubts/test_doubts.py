@@ -2,6 +2,7 @@ import pytest
 
 from memory_graph.memories.draft import change_memories
 from memory_graph.memories.flags import flag
+from memory_graph.model.errors import EntailmentUnavailable
 from tests.support.claims import propose
 
 EVIDENCE = "turn { id } use { quote } correctedIn { id } conflictsWith { id } claim { id }"
@@ -96,6 +97,25 @@ def test_a_user_who_corrects_the_agent_is_evidence(agent, user, returns, said, c
         assert (evidence["turn"]["id"], evidence["correctedIn"]["id"]) == (used["id"], following["id"])
 
 
+def test_without_the_entailment_model_uses_are_kept_and_a_correction_is_found_later(
+    api, agent, user, returns, monkeypatch
+):
+    async def unavailable(*_):
+        raise EntailmentUnavailable("The entailment model could not be downloaded.")
+
+    session = user.session("TEST")
+    with monkeypatch.context() as patch:
+        patch.setattr(api.server.services.entailment, "load", unavailable)
+        turns = [session.say("Hello!", RETURNS), session.say("That's wrong.", "I see.")]
+    first, second = (api.node(turn["id"], "usesMethod uses { quote }") for turn in turns)
+    assert first["uses"] == [{"quote": RETURNS}]
+    assert second["usesMethod"].endswith("without-entailment")
+
+    api.do("agentFindUses", "agent { id }", agentId=agent.id)
+    agent.settle()
+    assert doubts_of(agent) == {RETURNS: {"CORRECTED": 1}}
+
+
 def test_a_correction_falls_on_the_memory_that_it_denies(agent, user, returns):
     user.add_fact("Has two greyhounds.")
     session = user.session("TEST")
@@ -119,6 +139,22 @@ def test_replies_must_keep_going_against_it_and_draw_no_complaint(agent, user, r
     assert doubts_of(agent) == {}
 
 
+@pytest.mark.parametrize(
+    ("said", "excuses"),
+    [("That's wrong.", True), ("That's wrong, returns are never free.", False), ("I'll post it.", False)],
+)
+def test_an_objection_to_a_reply_that_went_against_it_excuses_it_and_a_denial_does_not(
+    agent, user, returns, cypher, said, excuses
+):
+    answer(user, RETURNS)
+    session = user.session()
+    session.say("Hello!", RETURNS)
+    cypher("MATCH ()-[use:USED_IN]->() SET use.relation = 'CONTRADICTS'")
+    session.say(said, "I see.")
+
+    assert doubts_of(agent) == ({} if excuses else {RETURNS: {"GONE_AGAINST": 2}})
+
+
 def test_a_conflict_is_evidence_until_it_is_settled(api, agent, user):
     old, new = user.add_fact("Rides a tandem."), user.add_fact("Rides a unicycle.")
     api.server.call(change_memories, user.id, lambda draft: flag(draft, new["id"], "Only one?", old["id"]))
@@ -129,6 +165,17 @@ def test_a_conflict_is_evidence_until_it_is_settled(api, agent, user):
     assert list(doubts_of(agent)) == [new["text"]]
     api.do("reviewKeep", "review { id }", id=new["id"])
     assert doubts_of(agent) == {}
+
+
+def test_a_conflict_is_weighed_over_the_uses_since_a_dismissal(api, agent, user, returns):
+    answer(user, RETURNS, "DOWN")
+    decide(api, "doubtDismiss", returns)
+    answer(user, RETURNS)
+    other = agent.add_fact("Gift cards last a year.")
+    api.server.call(change_memories, agent.id, lambda draft: flag(draft, other["id"], "Both?", returns["id"]))
+
+    doubts = agent.read("doubts { nodes { memory { text } useCount } }")["doubts"]["nodes"]
+    assert {each["memory"]["text"]: each["useCount"] for each in doubts} == {RETURNS: 1, other["text"]: 0}
 
 
 def test_a_builders_fact_that_its_user_contradicts_is_doubted(agent, user):

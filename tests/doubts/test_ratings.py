@@ -1,3 +1,5 @@
+from tests.support.retention import age, keep, run
+
 RATED = "turn { rating ratingComment ratedAt }"
 
 
@@ -62,3 +64,15 @@ def test_erasing_a_fact_removes_the_comments_that_state_it(api, user):
         {"rating": "DOWN", "ratingComment": None},
         {"rating": "DOWN", "ratingComment": "Too slow."},
     ]
+
+
+def test_a_rating_expires_with_its_transcript_though_a_memory_quotes_the_turn(api, agent, user, cypher):
+    turn = user.say("I live in Quito.")
+    rated = rate(api, turn, "DOWN", comment="Too curt.")
+    age(agent, cypher, 10)
+    keep(agent, transcriptDays=7)
+    run(agent)
+
+    assert api.node(turn["id"], "rating ratingComment ratedAt") == dict.fromkeys(rated)
+    assert api.node(turn["id"], "session { verify { intact } }")["session"]["verify"]["intact"]
+    assert api.refusal("turnRate", id=turn["id"], rating="DOWN", comment="Still curt.")["code"] == "CONFLICT"

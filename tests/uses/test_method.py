@@ -67,7 +67,7 @@ def test_a_reply_that_says_nothing_uses_nothing(estimate, reply):
 
 def test_without_the_entailment_model_uses_are_found_and_the_method_says_so(estimate):
     class Unavailable:
-        async def judge_one(self, *pair):
+        async def judge(self, pairs):
             raise ModelError("It could not be downloaded.")
 
     words = "Logs are kept for 90 days."

@@ -5,11 +5,13 @@ import json
 import pytest
 from prov.model import ProvDocument, ProvInfluence
 
+from graph_api.cli.trace_tree import trace_tree
 from memory_graph.investigation.cookbook import recipe
 from memory_graph.traces.prov import as_prov
 from tests.exports.test_other_formats import dangling, related
 from tests.mcp_server.test_mcp import call, refusal
 from tests.support.command import finished, on_database
+from tests.uses.test_uses import switch
 
 SAID = "I ride a green Brompton"
 WORDS = "Your green Brompton takes small ones."
@@ -25,13 +27,26 @@ def story(user):
 
 
 def test_the_cookbook_goes_both_ways(story, user, cypher):
-    def rows(name):
-        given = {"agent_id": user.agent.id, "external_id": user.external_id, "words": "brompton"}
+    def rows(name, words):
+        given = {"agent_id": user.agent.id, "external_id": user.external_id, "words": words}
         text, values = recipe(name, given | {"with_test_turns": "true"})
         return [(row["reply_words"], row["came_from"]) for row in cypher(text, **values)]
 
-    assert rows("replies_that_used_a_fact") == [(None, [SAID]), (WORDS, [SAID])]
-    assert (WORDS, [SAID]) in rows("memories_behind_a_reply")
+    for words in ("brompton", "Brompton"):
+        assert rows("replies_that_used_a_fact", words) == [(None, [SAID]), (WORDS, [SAID])]
+    for words in ("brompton", f"Happy to help! {WORDS}", "help! Your green"):
+        assert (WORDS, [SAID]) in rows("memories_behind_a_reply", words)
+    for words in ("Happy to help", "Not in the reply"):
+        assert rows("memories_behind_a_reply", words) == []
+
+
+def test_the_cookbook_finds_a_fact_with_or_without_its_accents(user, cypher):
+    user.say("I live in Málaga.")
+
+    for words in ("Málaga", "malaga"):
+        given = {"agent_id": user.agent.id, "external_id": user.external_id, "words": words}
+        text, values = recipe("where_a_fact_came_from", given)
+        assert [row["fact"] for row in cypher(text, **values)] == ["Lives in Málaga."]
 
 
 def test_the_command_line_goes_both_ways(story, rastro, login):
@@ -52,6 +67,27 @@ def test_mcp_goes_both_ways_within_its_agent(api, agent, story):
     assert (forwards["quote"], forwards["turn"]["id"]) == (WORDS, turn_id)
     assert (backwards[fact_id]["quote"], backwards[fact_id]["item"]["extractedAt"]["quote"]) == (WORDS, SAID)
     assert refusal(stranger, "trace", id=turn_id) == refusal(stranger, "trace", id="turn_0")
+
+
+def test_a_reply_that_was_not_searched_is_told_from_one_with_no_use(api, user):
+    user.add_fact("Has a daughter called Irene.")
+    searched = user.session("TEST").say("Which tyres?", "That depends.")["id"]
+    switch(user.agent, False)
+    skipped = user.session("TEST").say("Which tyres?", "That depends.")["id"]
+    builder = api.with_key("BUILDER", user.agent)
+
+    for id, ending in ((searched, "No use was found"), (skipped, "has not been searched")):
+        assert ending in api.server.call(trace_tree, id, 1).children[-1].label.plain
+        assert bool(call(builder, "trace", id=id)["usesMethod"]) == (id == searched)
+
+
+def test_mcp_leads_from_a_used_excerpt_to_its_turn(api, user):
+    said = user.say("The courier left the green parcel behind the Okapi bakery.")
+    turn = user.session("TEST").say("Where was the parcel left?", "It was left behind the Okapi bakery.")
+
+    uses = call(api.with_key("BUILDER", user.agent), "trace", id=turn["id"])["estimatedUses"]
+
+    assert said["id"] in [use["item"]["turn"]["id"] for use in uses if "turn" in use["item"]]
 
 
 def test_prov_has_a_use_as_an_influence_on_the_reply(api, story):
