@@ -5,11 +5,11 @@ SET counter.lock = true
 REMOVE counter.lock
 WITH counter, datetime.fromepoch($now[0], $now[1]) AS now
 MATCH (session:Session {id: $session_id}), (agent_counter:Counter {owner_id: $agent_id})
-WHERE session.event_count = $expected.event_count AND session.erasure_id IS NULL
+WHERE session.event_count = $expected.event_count AND session.erasure_id IS NULL AND session.prompts_expired_at IS NULL
   AND (session.ended_at IS NOT NULL) = $expected.ended
   AND ($expected.state IS NULL OR EXISTS { (:Turn {id: $turn.id, state: $expected.state}) })
   AND ($expected.withdrawals IS NULL OR $expected.withdrawals = [counter.withdrawals, agent_counter.withdrawals])
-  // A read can miss a turn that was being committed, and yet see its session as that turn left it.
+  // A cached position knows no keys.
   AND NOT ($opens AND EXISTS { (:Turn {key: $turn.key}) })
   AND ($expected.cached IS NULL OR (
     $expected.cached.counters = [counter.changes, agent_counter.changes]
@@ -39,6 +39,7 @@ FOREACH (properties IN $manifests |
   SET manifest = properties, manifest.at = now
 )
 FOREACH (properties IN $usage | CREATE (usage:Usage) SET usage = properties, usage.at = now)
+FOREACH (properties IN $events | CREATE (event:Event) SET event = properties, event.written_at = datetime.realtime())
 FOREACH (properties IN $jobs | CREATE (job:Job) SET job = properties, job.due_at = datetime.realtime())
 // Each call of a tool loop puts the early extraction off, and the reply's own takes its place unless it has begun.
 FOREACH (properties IN $early_jobs |

@@ -4,7 +4,7 @@ RETURN COLLECT {
   MATCH (turn:Turn) WHERE turn.fingerprint = wanted.fingerprint AND turn.id > ''
   WITH turn ORDER BY turn.fingerprint DESC, turn.id DESC LIMIT 2000
   MATCH (session:Session)-[:HAS_TURN]->(turn)
-  WHERE EXISTS {
+  WHERE session.mode <> 'TRAINING' AND EXISTS {
     (turn)-[:HAS_MESSAGE]->(message)
     WHERE (message.text CONTAINS wanted.reply OR message.erasure_id IS NOT NULL)
       AND ($calling IS NULL OR message.tool_calls_json CONTAINS $calling)

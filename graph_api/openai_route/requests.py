@@ -24,6 +24,10 @@ class _Options(BaseModel):
     parallel_tool_calls: bool | None = None
     reasoning_effort: str | None = None
     verbosity: str | None = None
+    service_tier: str | None = None
+    prompt_cache_key: str | None = None
+    prompt_cache_retention: str | None = None
+    prediction: dict[str, Any] | None = None
 
 
 class _StreamOptions(BaseModel):
@@ -49,13 +53,9 @@ class CallParameters(_Options):
     top_logprobs: None = None
     functions: None = None
     function_call: None = None
-    # These tell OpenAI how to bill, cache and log. They change no reply.
+    # Ignored: `metadata` would steer LiteLLM, and `store` would keep memory where no erasure reaches.
     metadata: Any = None
     store: Any = None
-    service_tier: Any = None
-    prompt_cache_key: Any = None
-    prompt_cache_retention: Any = None
-    prediction: Any = None
 
     @classmethod
     def of(cls, body: dict[str, Any]) -> Self:

@@ -10,7 +10,7 @@ from memory_graph.model.conversations import Agent, Message, Reference, Session
 from memory_graph.model.derived import Derived, Portrait, SessionSummary
 from memory_graph.model.erasures import MASK
 from memory_graph.model.memories import Memory
-from memory_graph.model.parts import REASONING, RESENT, Line, Part
+from memory_graph.model.parts import FROM_CLIENT, REASONING, Line, Part
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, SessionMode
 from memory_graph.ranking.index import IndexedMemory, IndexedMessage, RecallIndex
@@ -63,7 +63,7 @@ class WorkingSet:
         self.parts: dict[Line, Part] = {}
         self.reasoning: dict[str, Line] = {}
         """By the id of the message whose tool calls it led to."""
-        self.masked_resends: dict[str, Line] = {}
+        self.masked_client_lines: dict[str, Line] = {}
         """The lines of clients' histories that have lost words to an erasure, by their item."""
         self.index = RecallIndex()
         self._requested: set[str | None] = set()
@@ -205,8 +205,8 @@ class WorkingSet:
         # A provider refuses reasoning that no longer matches its signature.
         if part.prefix == REASONING and not part.erasure_id:
             self.reasoning[part.item_id] = line
-        if part.prefix.startswith(RESENT) and MASK in part.text:
-            self.masked_resends[part.item_id] = line
+        if part.prefix.startswith(FROM_CLIENT) and MASK in part.text:
+            self.masked_client_lines[part.item_id] = line
 
     def _put_session(self, session: Session) -> None:
         known = self.sessions.get(session.id)

@@ -22,7 +22,7 @@ _PAGE = 200
 _MESSAGE_FIELDS = """
     id agent_id owner_id session_id turn_id turn_index position role name text external_id tool_calls_json
     tool_call_id passages vectors embedding_model digest secrets withheld review_state erasure_id
-    off_record asks_to_forget covers_next
+    off_record asks_to_forget covers_next expired_at
 """.split()
 """Messages come as lists of these, after their time. Thousands of maps would spend long on their keys."""
 

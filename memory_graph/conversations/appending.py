@@ -11,7 +11,6 @@ from typing import Any
 from pydantic import InstanceOf
 
 from memory_graph.conversations.branching import take_branch
-from memory_graph.conversations.calls import lease_end
 from memory_graph.conversations.committing import TurnWrite, commit
 from memory_graph.conversations.fingerprints import of_setup
 from memory_graph.conversations.incoming import IncomingMessage, append_message
@@ -21,7 +20,7 @@ from memory_graph.memories.upkeep import request_upkeep
 from memory_graph.model.calls import CallSetup, Completion
 from memory_graph.model.chain import Chain
 from memory_graph.model.conversations import Message, Place, Session, Turn
-from memory_graph.model.errors import ErrorCode, Refusal, erased
+from memory_graph.model.errors import ErrorCode, Refusal, erased, expired
 from memory_graph.model.ids import fingerprint, new_id
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.memories import quarantine
@@ -29,8 +28,8 @@ from memory_graph.model.parts import REASONING, Line, Part
 from memory_graph.model.usage import Usage
 from memory_graph.model.vocabulary import Channel, Role, TurnState
 from memory_graph.prompts.building import PromptInputs
+from memory_graph.prompts.client_turns import read_counterparts
 from memory_graph.prompts.recording import record_prompt
-from memory_graph.prompts.resent import read_resent
 from memory_graph.prompts.transcript import read_inherited
 from memory_graph.services import Services
 from memory_graph.store.positions import Position
@@ -53,7 +52,7 @@ class Addition:
     channel: Channel = Channel.GRAPHQL
     after: Place | None = None
     """The turn that a new one follows, if not the latest. The turns that followed it so far are replaced."""
-    as_resent: str | None = None
+    client_text: str | None = None
     """A new turn's message as its client has it, which differs if words were erased from it."""
     usage: Usage | None = None
     """Of the call that gave these messages."""
@@ -130,6 +129,8 @@ async def append(
 async def _add(services: Services, position: Position, addition: Addition) -> TurnResult | None:
     """Stores the addition. Returns None if the position proved to be out of date, and nothing was stored."""
     session, now = position.session, services.now()
+    if session.prompts_expired_at:
+        raise expired("sessionId")
     if addition.after and addition.after != session.tip:
         await take_branch(services, session, addition.after)
         return None
@@ -149,7 +150,7 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
     recording = None
     if addition.calls:
         inherited = await read_inherited(services.database, session, memory)
-        resent = await read_resent(services.database, addition.setup.history, memory)
+        counterparts = await read_counterparts(services.database, addition.setup.history, memory)
         inputs = PromptInputs(
             position.agent,
             session,
@@ -160,7 +161,7 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
             now,
             services.embedder.name,
             inherited,
-            resent,
+            counterparts,
             ChainMap(reasoning, memory.reasoning),
         )
         model = services.chat_model(position.agent) if addition.state == TurnState.CALLING else None
@@ -208,7 +209,7 @@ def _fingerprints(services: Services, session: Session, addition: Addition) -> d
         return {}
     key, scope_id = services.trace_key, session.user_id or session.agent_id
     return {
-        "fingerprint": fingerprint(key, scope_id, addition.as_resent or addition.said[0].text),
+        "fingerprint": fingerprint(key, scope_id, addition.client_text or addition.said[0].text),
         "setup_fingerprint": of_setup(key, scope_id, addition.setup),
     }
 
@@ -232,7 +233,7 @@ def _advanced(services: Services, session: Session, addition: Addition, now: dat
             "state": addition.state,
             "key": turn.key or addition.key,
             "call_count": turn.call_count + addition.calls,
-            "calling_until": lease_end(services)
+            "calling_until": services.lease_end()
             if addition.state in (TurnState.LEARNING, TurnState.CALLING)
             else None,
             "error": None,

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from datetime import datetime, timedelta
 
 from memory_graph.model.conversations import Turn
 from memory_graph.model.errors import DatabaseUnavailable, ErrorCode, ModelError, Refusal
@@ -29,11 +28,6 @@ async def wait_for_first_request(services: Services, turn: Turn | None) -> None:
     while turn and turn.state == state and is_being_answered(services, turn):
         await asyncio.sleep(_POLL_SECONDS)
         turn = (await read_position(services.database, turn_id=turn.id)).turn
-
-
-def lease_end(services: Services) -> datetime:
-    """Returns when a call counts as abandoned, unless its server renews the lease."""
-    return services.now() + timedelta(seconds=services.settings.job_lease_seconds)
 
 
 def has_failed(services: Services, turn: Turn) -> bool:
@@ -75,7 +69,7 @@ async def _keep_lease(services: Services, turn: Turn) -> None:
     async def renew() -> None:
         with suppress(DatabaseUnavailable):
             await services.database.run(
-                "conversations/renew_call", until=lease_end(services), **_call_of(turn)
+                "conversations/renew_call", until=services.lease_end(), **_call_of(turn)
             )
 
     while True:

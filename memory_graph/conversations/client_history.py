@@ -1,7 +1,7 @@
 """`chat` for a client that sends its whole conversation each time, as OpenAI's do. No turn is stored twice."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memory_graph.conversations.appending import TurnResult
@@ -16,12 +16,12 @@ from memory_graph.conversations.placing import Placement, Placer
 from memory_graph.conversations.references import checked_references
 from memory_graph.conversations.sessions import Opening, open_session
 from memory_graph.conversations.turns import Continuation, TurnRequest, record_turn
-from memory_graph.model.calls import CallSetup, ResentTurn
+from memory_graph.model.calls import CallSetup, ClientTurn
 from memory_graph.model.checks import optional_label
 from memory_graph.model.conversations import Agent, Message, Session, as_sent
 from memory_graph.model.errors import PromptTooLong, Refusal, no_model
 from memory_graph.model.ids import fingerprint, kind_of
-from memory_graph.model.parts import RESENT, Line
+from memory_graph.model.parts import FROM_CLIENT, Line
 from memory_graph.model.vocabulary import Channel, Role, SessionMode
 from memory_graph.owners.users import ensure_user
 from memory_graph.services import Services
@@ -57,17 +57,16 @@ async def answer_history(
     matcher = HistoryMatcher(services, agent_id, user_id, earlier, current, history.setup.with_memory)
     references = checked_references(references_in(current))
 
-    async with services.queue_for(f"resent:{user_id or id(history)}"):
+    async with services.queue_for(f"history:{user_id or id(history)}"):
         awaiting = await _awaiting_results(matcher)
         session, placement = await (_resumed(matcher, awaiting) if awaiting else _placed(matcher, history))
-    resent = [_resent(services, session, *pair) for pair in zip(earlier, placement.counterparts, strict=True)]
+    earlier_turns = list(_client_turns(services, session, history.turns, placement.counterparts))
 
     async def answer(setup: CallSetup) -> TurnResult:
         if awaiting:
-            results = current[_after_last_call(current) :]
-            return await continue_chat(
-                services, Continuation(awaiting.turn.id, results, setup, references), call
-            )
+            start = _after_last_call(current)
+            results = Continuation(awaiting.turn.id, current[start:], setup, references, start=start)
+            return await continue_chat(services, results, call)
         message, key = current[0].text, history.idempotency_key
         request = TurnRequest(session.id, message, key, setup, current[1:], references, Channel.OPENAI)
         request = replace(
@@ -75,19 +74,24 @@ async def answer_history(
         )
         return await chat(services, request, call)
 
-    setup = replace(history.setup, history=resent)
+    setup = replace(history.setup, history=earlier_turns)
     try:
         turn = await answer(setup)
     except Refusal as refusal:
         # What fitted the model's window before must not fail for the memory that was added to it.
-        if not (isinstance(refusal.__cause__, PromptTooLong) and _had_memory(refusal.kept)):
+        if not (isinstance(refusal.__cause__, PromptTooLong) and _had_memory(refusal.kept, earlier_turns)):
             raise
         turn = await answer(replace(setup, with_memory=False))
     return turn, turn.messages[len(current)]
 
 
-def _had_memory(failed: object) -> bool:
-    return isinstance(failed, TurnResult) and bool(failed.manifest and failed.manifest.detail.injections)
+def _had_memory(failed: object, earlier_turns: Sequence[ClientTurn]) -> bool:
+    """Whether the prompt had injected items, or turns that the client did not send."""
+    if not (isinstance(failed, TurnResult) and (manifest := failed.manifest)):
+        return False
+    own = {each.id for each in failed.messages}.union(*(turn.stored_ids for turn in earlier_turns))
+    replayed = (kind_of(id) == "message" and id not in own for id in manifest.detail.content_ids())
+    return bool(manifest.detail.injections) or any(replayed)
 
 
 def _after_last_call(current: Said) -> int:
@@ -156,16 +160,33 @@ async def _named(services: Services, opening: Opening) -> Session | None:
         if own and found.mode != SessionMode.TRAINING and not found.channel.only_records and found.is_running:
             return found
     rows = await services.database.read("conversations/find_session", key=opening.key)
-    return next((each for row in rows if (each := Session.model_validate(row["session"])).is_running), None)
+    named = (Session.model_validate(row["session"]) for row in rows)
+    return next((each for each in named if each.is_running and each.mode != SessionMode.TRAINING), None)
 
 
-def _resent(services: Services, session: Session, said: Said, stored: Stored) -> ResentTurn:
+def _client_turns(
+    services: Services, session: Session, turns: Sequence[Said], counterparts: Sequence[Stored]
+) -> Iterator[ClientTurn]:
+    """Yields what goes before the last turn. Among several named speakers, each one's name goes before their words.
+
+    It goes as text, since many providers have no `name`, and messages in a row are sent as one.
+    """
+    names = [said[0].name if said[0].role == Role.USER else None for said in turns]
+    several = len(set(names) - {None}) > 1
+    for number, name in enumerate(names):
+        if name and several:
+            yield _client_turn(services, session, [IncomingMessage(Role.USER, f"{name}:")], ())
+        if number < len(counterparts):
+            yield _client_turn(services, session, turns[number], counterparts[number])
+
+
+def _client_turn(services: Services, session: Session, said: Said, stored: Stored) -> ClientTurn:
     def recorded(incoming: IncomingMessage) -> str | Line:
         if same := next((message for message in stored if in_the_same_words(incoming, message)), None):
             return same.id
         sent = as_sent(incoming.role, incoming.text, incoming.tool_calls, incoming.tool_call_id)
-        prefix, text = RESENT + sent.pop("role"), json.dumps(sent, ensure_ascii=False)
+        prefix, text = FROM_CLIENT + sent.pop("role"), json.dumps(sent, ensure_ascii=False)
         item_id = f"resent_{fingerprint(services.trace_key, prefix + session.owner_id, text)}"
         return Line(session.owner_id, item_id, prefix, text)
 
-    return ResentTurn(tuple(message.id for message in stored), tuple(map(recorded, said)))
+    return ClientTurn(tuple(message.id for message in stored), tuple(map(recorded, said)))

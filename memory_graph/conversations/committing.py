@@ -10,6 +10,7 @@ from memory_graph.extraction.queueing import early_key
 from memory_graph.model.base import epoch
 from memory_graph.model.chain import Chain
 from memory_graph.model.conversations import Message, Reference, Turn
+from memory_graph.model.events import reviews_opened
 from memory_graph.model.jobs import Job
 from memory_graph.model.parts import Part
 from memory_graph.model.usage import Usage
@@ -101,6 +102,7 @@ def _parameters(write: TurnWrite) -> dict[str, Any]:
         "manifests": [recording.manifest.properties(without="at")] if recording else [],
         "usage": [write.usage.properties(without="at")] if write.usage else [],
         "edges": recording.edges(write.position.received if write.before else ()) if recording else [],
+        "events": [event.properties() for event in reviews_opened(write.messages, write.now)],
         "jobs": [job.properties() for job in write.jobs],
         "early_jobs": [job.properties() for job in write.early_jobs],
         "superfluous_keys": [early_key(turn)] if write.jobs else [],

@@ -10,8 +10,11 @@ from memory_graph.model.ids import fingerprint
 
 
 def of_setup(trace_key: bytes, scope_id: str, setup: CallSetup) -> str:
-    """Returns the key of a request's system message and attachments. Digits do not count: many tell the time."""
-    system = re.sub(r"\d+", "", setup.system or "")
+    """Returns the key of a request's system message, instructions and attachments.
+
+    Digits do not count: many tell the time.
+    """
+    system = re.sub(r"\d+", "", "\n\n".join(filter(None, (setup.instructions, setup.system))))
     hashes = [each.sha256 for _, _, attachments in setup.attachments for each in attachments]
     return fingerprint(trace_key, f"setup:{scope_id}", json.dumps([system, hashes]))
 

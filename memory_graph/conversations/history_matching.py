@@ -16,7 +16,7 @@ from memory_graph.conversations.likeness import (
     likeness,
     reply_in,
 )
-from memory_graph.model.base import Value
+from memory_graph.model.base import Value, surviving
 from memory_graph.model.conversations import Message, Place, Session, Turn
 from memory_graph.model.ids import fingerprint
 from memory_graph.model.vocabulary import Channel, SessionMode
@@ -80,7 +80,8 @@ class HistoryMatcher:
         rows = await self.services.database.read(
             "conversations/find_matching_turns", wanted=wanted, limit=limit, calling=calling
         )
-        return [list(map(MatchingTurn.model_validate, row["found"])) for row in rows]
+        found = (surviving(MatchingTurn.model_validate, row["found"]) for row in rows)
+        return [[each for each in matches if each.messages] for matches in found]  # One may be expiring.
 
     async def candidates(self) -> tuple[list[MatchingTurn], list[MatchingTurn]]:
         """Returns the stored turns that the history may end with, and those that open with the current message."""

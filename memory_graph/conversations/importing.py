@@ -12,6 +12,7 @@ from memory_graph.model.checks import invalid, optional_label
 from memory_graph.model.conversations import Message, Session, Turn, User
 from memory_graph.model.erasures import MASK
 from memory_graph.model.errors import ErrorCode, Refusal
+from memory_graph.model.events import reviews_opened
 from memory_graph.model.ids import lookup_key, new_id
 from memory_graph.model.jobs import Job
 from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
@@ -74,6 +75,7 @@ async def store_finished_session(
         session=session.properties(),
         turns=[_timed(turn) | {"messages": by_turn[turn.id]} for turn in turns],
         jobs=[job.properties() for job in jobs],
+        events=[event.properties() for event in reviews_opened(messages, services.now())],
     )
     if not rows:  # Another run of the same import won, or the user was erased and is now a new one.
         return await store_finished_session(services, agent_id, user_external_id, finished)
@@ -122,7 +124,9 @@ async def _stored_before(services: Services, key: str, finished: FinishedSession
     if not (found := await find_import(services, key)):
         return None
     (session, stored), said, field = found, finished.said, finished.key_field
-    if len(stored) != len(said) or not all(map(IncomingMessage.says_the_same_as, said, stored)):
+    same = len(stored) == len(said) and all(map(IncomingMessage.says_the_same_as, said, stored))
+    # The caller may have no right to see a session of another mode, or to learn what it says.
+    if not same or session.mode != SessionMode.LIVE:
         message = f"This user already has a session with this `{field}` and other messages. Give another id."
         raise Refusal(ErrorCode.CONFLICT, message, field)
     if session.metadata_json != finished.metadata_json and MASK not in (session.metadata_json or ""):

@@ -12,6 +12,7 @@ from memory_graph.memories.conflicts import with_conflicts
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.external_facts import ExternalFact, as_facts, screened_text
 from memory_graph.memories.reconcile import reconcile
+from memory_graph.memories.speakers import of_one_person
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.memories import Memory, Source
@@ -64,8 +65,9 @@ async def remember(
         **origin,
     )
 
+    in_force = (row for row in known.by_priority() if row.usable(said.at) and of_one_person(fact, row, known))
     with refusing_if_a_model_fails():
-        observation = await with_conflicts(services.entailment, Observation(fact), known.by_priority())
+        observation = await with_conflicts(services.entailment, Observation(fact), in_force)
 
     def decide(draft: Draft) -> Memory | None:
         reconcile(draft, observation)

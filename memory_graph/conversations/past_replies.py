@@ -4,15 +4,17 @@ import json
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from memory_graph.model.assembly import as_resent
+from memory_graph.model.assembly import as_client_message
 from memory_graph.model.base import Value
 from memory_graph.model.conversations import Message, Session
 from memory_graph.model.erasures import ERASED
-from memory_graph.model.manifest import Manifest, ids_in
-from memory_graph.model.parts import RESENT, Part
+from memory_graph.model.errors import expired
+from memory_graph.model.manifest import ids_in
+from memory_graph.model.parts import FROM_CLIENT, Part
 from memory_graph.model.vocabulary import Role
 from memory_graph.services import Services
 from memory_graph.store.nodes import read_nodes
+from memory_graph.traces.injections import read_manifests
 
 
 class ReplyAddress(NamedTuple):
@@ -78,8 +80,10 @@ async def conversation_up_to(services: Services, reply: PastReply) -> tuple[str 
     """
     turn_id = reply.message.turn_id
     own = [message.as_sent() | reply.reasonings.get(message.id, {}) for message in reply.messages]
-    [row] = await services.database.read("traces/read_manifests", ids=[turn_id])
-    detail = Manifest.model_validate(row["manifests"][-1]).detail
+    [manifests] = await read_manifests(services.database, [turn_id])
+    if not manifests:
+        raise expired("previous_response_id")
+    detail = manifests[-1].detail
     ids = [each for entry in detail.layout[1:] for each in ids_in(entry)]
     contents = await read_nodes(services.database, [*ids, detail.system_part_id or ""])
     sessions = await read_nodes(
@@ -112,8 +116,8 @@ def _turns(contents: Iterable[object]) -> list[list[Message | Part]]:
 
 
 def _is_the_clients(part: Part) -> bool:
-    return part.prefix.startswith(RESENT) and part.owner_id != part.agent_id
+    return part.prefix.startswith(FROM_CLIENT) and part.owner_id != part.agent_id
 
 
 def _as_sent(said: Message | Part) -> dict[str, Any]:
-    return said.as_sent() if isinstance(said, Message) else as_resent(said.line)
+    return said.as_sent() if isinstance(said, Message) else as_client_message(said.line)

@@ -14,6 +14,7 @@ from memory_graph.conversations.likeness import Stored, alike, has_the_answer, i
 from memory_graph.model.calls import CallSetup
 from memory_graph.model.conversations import Message, Place, Session, Turn
 from memory_graph.model.ids import lookup_key
+from memory_graph.model.vocabulary import SessionMode
 from memory_graph.store.nodes import read_nodes, require
 
 
@@ -70,7 +71,8 @@ class Placer:
             return None
         sessions = (await self.matcher.services.working_sets.current(user_id)).sessions.values()
         named = (each for each in sessions if self.name in (each.id, each.external_id) and each.ended_at)
-        standing = (each for each in named if each.turn_count and not each.deleted_at)
+        chats = (each for each in named if each.mode != SessionMode.TRAINING)
+        standing = (each for each in chats if each.turn_count and not each.deleted_at)
         return max(standing, key=lambda session: session.number, default=None)
 
     async def _repeated(self, attempts: Sequence[MatchingTurn]) -> Placement | None:

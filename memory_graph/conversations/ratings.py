@@ -2,7 +2,7 @@
 
 from memory_graph.model.checks import invalid
 from memory_graph.model.conversations import Session, Turn, reply_of
-from memory_graph.model.errors import ErrorCode, Refusal, erased
+from memory_graph.model.errors import ErrorCode, Refusal, erased, expired
 from memory_graph.model.vocabulary import Rating
 from memory_graph.services import Services
 from memory_graph.store.nodes import require
@@ -18,6 +18,8 @@ async def rate_turn(services: Services, turn_id: str, rating: Rating | None, com
     session = await require(services.database, Session, turn.session_id, "id")
     if session.deleted_at:
         raise Refusal(ErrorCode.CONFLICT, "This turn's session was deleted.", "id")
+    if session.transcript_expired_at:
+        raise expired("id")
     [messages] = await read_messages(services.database, [turn.id])
     if not reply_of(messages):
         raise Refusal(ErrorCode.CONFLICT, "This turn has no reply to rate.", "id")

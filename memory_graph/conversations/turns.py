@@ -59,6 +59,8 @@ class Continuation:
     setup: CallSetup = field(default_factory=CallSetup)
     references: Sequence[Found] = ()
     usage: ReportedUsage | None = None
+    start: int | None = None
+    """The steps' place among the turn's messages, if known. Some models use one id for every call."""
 
 
 async def replacing(services: Services, request: TurnRequest, turn_id: str) -> TurnRequest:
@@ -102,7 +104,12 @@ async def prepare_turn(
         first = TurnState.LEARNING if position.session.mode == SessionMode.TRAINING else state
         # With no key to go by, a failed last turn is retried by sending its message again.
         if turn and same and ((key and turn.key == key) or _is_a_retry(services, request, position)):
-            return Addition(turn, (), first, key, setup)
+            if not any(message.may_repeat_erased for message in position.messages):
+                return Addition(turn, (), first, key, setup)
+            if key and turn.key == key:
+                raise _conflict(
+                    "idempotencyKey", "This turn may repeat a memory that has been erased. Give a new key."
+                )
         if position.session.ended_at:
             raise _conflict("sessionId", "This session has ended. Start another with `sessionStart`.")
         if position.session.channel.only_records:
@@ -154,7 +161,10 @@ async def continue_turn(
     def decide(position: Position, said: Sequence[IncomingMessage]) -> Addition | TurnResult:
         turn = position.turn
         assert turn
-        repeated = _holds(position.messages, steps)
+        held = (
+            position.messages if request.start is None else position.messages[request.start :][: len(steps)]
+        )
+        repeated = _holds(held, steps)
         if repeated and not _needs_a_call(services, turn, state):
             return TurnResult.of(turn, position.messages)
         _check_open(services, turn)
@@ -234,7 +244,10 @@ def _is_a_retry(services: Services, request: TurnRequest, position: Position) ->
     if not turn or turn.replaced_at or not has_failed(services, turn):
         return False
     as_it_stands = len(position.messages) == 1 + len(request.steps)
-    return not request.after or (as_it_stands and request.after == position.session.place_before(turn.index))
+    if request.after:
+        return as_it_stands and request.after == position.session.place_before(turn.index)
+    # OpenAI's clients send all of a turn's steps, so one that sends fewer has gone on to a new turn.
+    return as_it_stands or request.channel != Channel.OPENAI
 
 
 def _needs_a_call(services: Services, turn: Turn, wanted: TurnState) -> bool:

@@ -27,6 +27,7 @@ _OUT_OF_CREDIT = re.compile(
 )
 _OUT_FOR_THE_DAY = re.compile(r"per ?day|limit: 0\b", re.IGNORECASE)
 _NO_KEY = re.compile(r"api.key|missing credentials|locate credentials", re.IGNORECASE)
+_OF_A_SCHEMA = re.compile("schema|properties|tool|function", re.IGNORECASE)
 _RETRY_DELAY = re.compile(r'"retryDelay": *"(\d+(?:\.\d+)?)s"')
 _LITELLMS_PREFIX = re.compile(r"^(?:[\w.]*(?:Error|Exception)\w*(?::| -| )\s*)+")
 _CODE = re.compile(r"[A-Za-z][\w.-]{0,60}")
@@ -50,6 +51,13 @@ class _Said(NamedTuple):
     @property
     def words(self) -> str:
         return f"{self.code} {self.reason}"
+
+    @property
+    def words_on_the_account(self) -> str:
+        """Leaves out a reason about the caller's tools or schema, which may name `billing_address` or `api_key`."""
+        return (
+            f"{self.code}" if self.status in (400, 422) and _OF_A_SCHEMA.search(self.reason) else self.words
+        )
 
 
 def explain(
@@ -76,7 +84,7 @@ def explain(
         kind, fault, advice = RateLimited, "is over its rate limit", "Try again shortly."
     elif status == 413 or isinstance(error, litellm.ContextWindowExceededError) or _TOO_LONG.search(words):
         kind, fault, advice = PromptTooLong, "cannot take so long a prompt", _SMALLER[purpose]
-    elif status in (401, 403) or _NO_KEY.search(words):
+    elif status in (401, 403) or _NO_KEY.search(said.words_on_the_account):
         kind, fault, advice, status = ModelError, "refused the key", f"Check {key}.", 401
     elif status == 404:
         kind, fault, advice = ModelError, "was not found", f"Check its name, and {address}."
@@ -101,7 +109,9 @@ def _is_out_of_quota(said: _Said) -> bool:
     """A daily limit counts too, unless the provider's header says when it eases."""
     if said.status == 429 and said.wait is None and _OUT_FOR_THE_DAY.search(said.body):
         return True
-    return said.status == 402 or (said.status in (400, 429) and bool(_OUT_OF_CREDIT.search(said.words)))
+    return said.status == 402 or (
+        said.status in (400, 429) and bool(_OUT_OF_CREDIT.search(said.words_on_the_account))
+    )
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -77,7 +77,7 @@ class Models:
                 call = read_stream(litellm, request, on_delta) if on_delta else litellm.acompletion(**request)
                 completion = read_completion(await call)
         if "num_ctx" not in options:
-            self._windows[model] = request.get("num_ctx", 0)
+            self._windows[model] = max(self._windows.get(model, 0), request.get("num_ctx", 0))
         return completion
 
     async def complete_as_json(

@@ -17,6 +17,8 @@ _UNLISTED = set(
     json_mode function_name functions_unsupported_model enforce_validation""".split()
 )
 _OWN_PREFIXES = "_", "litellm", "aws_", "vertex_", "mock_"
+# LiteLLM would hand these to providers that refuse them, and makes Gemini's priority tier of `auto`.
+_ONLY_OPENAIS = {"service_tier", "prompt_cache_key", "prompt_cache_retention", "prediction"}
 
 
 def check_option_names(names: Iterable[str]) -> None:
@@ -33,6 +35,8 @@ def as_arguments(model: str, options: Mapping[str, Any]) -> dict[str, Any]:
     Wherever it can, one that LiteLLM does not translate goes in `extra_body`, which steers nothing.
     """
     provider = provider_of(model)
+    if provider not in ("openai", "azure"):
+        options = {name: value for name, value in options.items() if name not in _ONLY_OPENAIS}
     translated = _translated(model, provider)
     arguments = {name: value for name, value in options.items() if name in translated}
     others = {name: value for name, value in options.items() if name not in translated}

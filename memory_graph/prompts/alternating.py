@@ -8,7 +8,7 @@ from memory_graph.model.assembly import FORGED_TAG
 from memory_graph.model.conversations import Message
 from memory_graph.model.ids import kind_of
 from memory_graph.model.lines import frame_line
-from memory_graph.model.parts import RESENT, Line
+from memory_graph.model.parts import FROM_CLIENT, Line
 from memory_graph.model.vocabulary import Role
 
 NO_REPLY = "(No reply was given.)"
@@ -49,7 +49,7 @@ def alternating(
 
 
 def _as_the_users(agent_id: str, text: str) -> Line:
-    return frame_line(agent_id, json.dumps({"content": text}))._replace(prefix=f"{RESENT}user")
+    return frame_line(agent_id, json.dumps({"content": text}))._replace(prefix=f"{FROM_CLIENT}user")
 
 
 def _is_plain(group: Joined) -> bool:

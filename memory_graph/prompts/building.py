@@ -17,12 +17,12 @@ from memory_graph.model.vocabulary import Layer, Omission, SessionMode
 from memory_graph.prompts import layers, long_term
 from memory_graph.prompts.alternating import Joined, alternating
 from memory_graph.prompts.candidates import candidates, query_for
+from memory_graph.prompts.client_turns import given_history
 from memory_graph.prompts.filtering import passing_ids
 from memory_graph.prompts.instructions import MEMORY_RULE, training_rule
 from memory_graph.prompts.knowledge import fill_knowledge
 from memory_graph.prompts.layers import Section
 from memory_graph.prompts.repeats import Stated
-from memory_graph.prompts.resent import given_history
 from memory_graph.prompts.transcript import (
     MESSAGE_OVERHEAD,
     Given,
@@ -64,7 +64,7 @@ class PromptInputs:
     now: datetime
     embedding_model: str
     inherited: Turns
-    resent: Turns
+    counterparts: Turns
     """For each turn of the client's history, the stored one that it stands for."""
     reasoning: Mapping[str, Line]
     """By the id of the message whose tool calls it led to."""
@@ -79,7 +79,7 @@ class PromptInputs:
 class Prompt:
     system: list[Line]
     conversation: list[Message | Joined]
-    resent: Mapping[str, Line]
+    client_lines: Mapping[str, Line]
     """The lines that record those of its messages which no turn holds, by their id."""
     sections: dict[Layer, Section]
     cut_off: float | None
@@ -151,7 +151,7 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
     before = memory.turn(session.id, next(session.indexes_before(index), 0)) or next(standing, ())
     local_now = now.astimezone(memory.zone)
     query = query_for(message.remembered_text, vectors, local_now, inputs.embedding_model, before)
-    given = given_history(inputs.setup.history, inputs.resent, message, memory, screen)
+    given = given_history(inputs.setup.history, inputs.counterparts, message, memory, screen)
     compaction, compacted = long_term.fill_compaction(
         memory, screen, session.id, index, rooms[Layer.COMPACTION]
     )
@@ -184,7 +184,7 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
         )
     sent = {choice.line.item_id for section in sections.values() for choice in section.chosen}
     sent |= {each.item_id for each in block_0.omitted if each.reason == Omission.REPEATED}
-    sent |= {each.id for each in chain(transcript.replayed, inputs.turn, *inputs.resent)}
+    sent |= {each.id for each in chain(transcript.replayed, inputs.turn, *inputs.counterparts)}
     # Turns that have scrolled out of the transcript can be recalled like any others.
     ranking = rank(memory.index, query, None if compacted or transcript.omitted_turn_count else session.id)
     found = candidates(memory, ranking, now, screen, sent)

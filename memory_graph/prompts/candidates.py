@@ -24,10 +24,11 @@ class Recalled(NamedTuple):
     score: float
     signals: Mapping[str, float]
     withheld: bool
-    needs: str | None = None
-    """The id of an earlier candidate, without which this one would mislead."""
+    needs: tuple[str, ...] = ()
+    """The ids of earlier candidates, without which this one would mislead."""
     metadata: Metadata | None = None
-    """Filled in only for a caller, since no prompt has it."""
+    messages: Sequence[Message] | None = None
+    """Those that it comes from, if all are at hand. Both are filled in only for a caller, since no prompt has them."""
 
 
 def query_for(
@@ -47,7 +48,11 @@ def candidates(
     screen: Screen,
     already_sent: Container[str] = (),
 ) -> Iterator[Recalled]:
-    """The ranking's items, best first and without end: the caller stops at its budget or the cut-off."""
+    """The ranking's items, best first and without end: the caller stops at its budget or the cut-off.
+
+    An excerpt is withheld with its question or its newer statement. A memory in force stands by itself.
+    """
+    withheld_ids = set[str]()
     for hit in ranking:
         if hit.item_id in already_sent:
             continue
@@ -60,5 +65,7 @@ def candidates(
             continue
         message = memory.messages[hit.item_id]
         text, line, withheld = screen.excerpt(message, *hit.span, memory.sessions[message.session_id])
-        withheld = withheld or memory.is_quarantined(message)
+        withheld = withheld or memory.is_quarantined(message) or not withheld_ids.isdisjoint(hit.needs)
+        if withheld:
+            withheld_ids.add(message.id)
         yield Recalled(message, text, line, hit.score, hit.signals, withheld, hit.needs)

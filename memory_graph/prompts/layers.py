@@ -138,7 +138,7 @@ def fill_recalled(
             each.score >= cut_off and len(misses) < _OVERFLOWS_BEFORE_FULL and len(section.chosen) < most
         )
         choice = Choice(each.line, revision, score, each.signals)
-        if still_filling and each.needs not in misses and section.offer(choice):
+        if still_filling and not any(id in each.needs for id in misses) and section.offer(choice):
             if isinstance(each.item, Memory):
                 stated.add(each.item.id)
                 section.drop_repeats(stated, {source.message_id for source in each.item.sources})

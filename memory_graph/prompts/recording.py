@@ -76,10 +76,9 @@ async def record_prompt(
         prompt = build_prompt(inputs, services.settings)
     counters = {"user_counter": memory.counter, "agent_counter": knowledge.counter}
     withdrawals = memory.withdrawals, knowledge.withdrawals
-    messages = [
-        m for each in prompt.conversation for m in (each.messages if isinstance(each, Joined) else [each])
-    ]
-    attached = await attach(services.models, model, inputs.setup, messages)
+    # As in the layout, the system message comes first.
+    entries = [[], *(each.messages if isinstance(each, Joined) else [each] for each in prompt.conversation)]
+    attached = await attach(services.models, model, inputs.setup, entries)
     beside = _Beside(
         *(
             frame_line(memory.owner_id, text) if text else None
@@ -100,8 +99,7 @@ async def record_prompt(
 
     detail = _detail(prompt, beside, parts, turn.agent_id)
     contents: dict[str, Part | Message] = {part.id: part for part in parts.values()}
-    contents |= {message.id: message for message in messages if message.id not in prompt.resent}
-    attachments = {_content_id(prompt, parts, id): each for id, each in attached.by_message.items()}
+    contents |= {each.id: each for entry in entries for each in entry if each.id not in prompt.client_lines}
     manifest = Manifest(
         id=new_id("manifest"),
         agent_id=turn.agent_id,
@@ -120,7 +118,7 @@ async def record_prompt(
     )
     seal = chain.append(manifest_event(manifest, detail, contents))
     manifest = manifest.model_copy(
-        update={"seal": seal, "detail": detail, "contents": contents, "attached": attachments}
+        update={"seal": seal, "detail": detail, "contents": contents, "attached": attached.by_entry}
     )
     return Recording(manifest, new_parts[memory.owner_id], withdrawals)
 
@@ -147,12 +145,12 @@ async def _store_agent_parts(
 def _lines(prompt: Prompt, beside: _Beside) -> Iterator[Line]:
     yield from prompt.system
     yield from (line for each in prompt.conversation if isinstance(each, Joined) for line in each.lines)
-    yield from prompt.resent.values()
+    yield from prompt.client_lines.values()
     yield from filter(None, beside)
 
 
 def _content_id(prompt: Prompt, parts: dict[Line, Part], message_id: str) -> str:
-    return parts[prompt.resent[message_id]].id if message_id in prompt.resent else message_id
+    return parts[prompt.client_lines[message_id]].id if message_id in prompt.client_lines else message_id
 
 
 def _layout(prompt: Prompt, parts: dict[Line, Part]) -> Iterator[Entry]:

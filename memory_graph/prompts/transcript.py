@@ -103,11 +103,13 @@ async def read_inherited(database: Database, session: Session, memory: WorkingSe
 def replayable(turn: Sequence[Message]) -> list[Message]:
     """Returns a turn up to a message that an erasure listed, or to unanswered tool calls, which providers refuse."""
     turn = list(takewhile(lambda message: not message.may_repeat_erased, turn))
-    answered = {message.tool_call_id for message in turn}
-    for position, message in enumerate(turn):
-        if message.role == Role.ASSISTANT and _unanswered(message, answered):
-            return list(turn[:position])
-    return list(turn)
+    answered: set[str | None] = set()
+    end = len(turn)
+    for position in reversed(range(end)):  # A call may have the id of an earlier one, which was answered.
+        if turn[position].role == Role.ASSISTANT and _unanswered(turn[position], answered):
+            end = position
+        answered.add(turn[position].tool_call_id)
+    return list(turn[:end])
 
 
 def _unanswered(message: Message, answered: Container[str | None]) -> bool:

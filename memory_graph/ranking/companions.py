@@ -7,7 +7,7 @@ from memory_graph.ranking.signals import Measured
 from memory_graph.ranking.tables import Scores
 from memory_graph.ranking.view import View
 
-_SHORT_ANSWER = 40  # Characters.
+SHORT_ANSWER = 40  # Characters.
 _LEADS = 2
 _SAME_SUBJECT = 0.35
 _NEARLY_AS_WELL = 0.5
@@ -20,7 +20,7 @@ def questions_of_answers(view: View, measured: Measured) -> dict[int, int]:
     answers = np.append(listed, view.after[listed])
     replies = items["asks"][view.before[answers]] & ~items["asks"][answers] & (answers != NOBODY)
     replies &= items["by_user"][answers] != items["by_user"][view.before[answers]]
-    answers = answers[replies & (items["size"][answers] <= _SHORT_ANSWER)]
+    answers = answers[replies & (items["size"][answers] <= SHORT_ANSWER)]
     if not len(answers):
         return {}
     wanted = np.zeros(len(items), np.bool_)

@@ -62,6 +62,7 @@ _ITEM = np.dtype(
         ("seen", np.float64),
         ("day", np.int32),
         ("size", np.int32),
+        ("greets", np.int32),
         ("asks", np.bool_),
         ("by_user", np.bool_),
         ("by_builder", np.bool_),
@@ -107,6 +108,8 @@ class RecallIndex:
         """Each row's item id and span. Only ever appended to or replaced, so a ranking can hold on to it."""
         self.sessions: dict[str, int] = {}
         self.speakers: dict[str, int] = {}
+        self.greeted: dict[str, int] = {}
+        """The names with which speakers have greeted or thanked someone."""
         self._numbers: dict[str, int] = {}
         self._rows_of: dict[str, range] = {}
         self._transcripts: dict[int, list[_Place]] = {}
@@ -138,18 +141,32 @@ class RecallIndex:
         self.remove(message.id)
         item = self._number(message.id)
         session = self.sessions.setdefault(message.session_id, len(self.sessions) + 1)
-        speaker = NOBODY
+        speaker, greeted = NOBODY, None
         if message.speaker:
             speaker = self.speakers.setdefault(message.speaker, len(self.speakers) + 1)
+            greeted = cues.greeted_in(message.text)
+        greets = self.greeted.setdefault(greeted, len(self.greeted) + 1) if greeted else NOBODY
         before, after = self._join_transcript(session, (message.position, message.id, item))
         # An imported session's messages may all bear one time.
         seen, day = message.at.timestamp() + message.position * _TICK, message.at.toordinal()
         flags = cues.asks(message.text), message.role == Role.USER, False, False
-        self.items.rows[item] = (before, after, session, speaker, seen, day, len(message.text), *flags)
+        self.items.rows[item] = (
+            before,
+            after,
+            session,
+            speaker,
+            seen,
+            day,
+            len(message.text),
+            greets,
+            *flags,
+        )
 
         first = len(self.rows)
         for row, (start, end) in enumerate(message.spans):
-            self._add_row(item, message.id, (start, end), message.text[start:end], message.vectors[row])
+            self._add_row(
+                item, message.id, (start, end), message.text[start:end], message.vectors[row], greeted
+            )
         self._rows_of[message.id] = range(first, len(self.rows))
 
     def put_memory(self, memory: IndexedMemory) -> None:
@@ -159,7 +176,7 @@ class RecallIndex:
         item, row = self._number(memory.id), len(self.rows)
         seen, day = memory.last_seen_at.timestamp(), memory.learned_at.toordinal()
         flags = (False, False, memory.by_builder, memory.confirmed)
-        self.items.rows[item] = (NOBODY, NOBODY, NOBODY, NOBODY, seen, day, 0, *flags)
+        self.items.rows[item] = (NOBODY, NOBODY, NOBODY, NOBODY, seen, day, 0, NOBODY, *flags)
         self._add_row(item, memory.id, None, memory.text, vectors[0])
         self._rows_of[memory.id] = range(row, row + 1)
         for message_id in memory.source_message_ids:
@@ -197,7 +214,15 @@ class RecallIndex:
             self.items.append(_BLANK_ITEM)
         return number
 
-    def _add_row(self, item: int, item_id: str, span: Span | None, text: str, vector: Vectors) -> None:
+    def _add_row(
+        self,
+        item: int,
+        item_id: str,
+        span: Span | None,
+        text: str,
+        vector: Vectors,
+        greeted: str | None = None,
+    ) -> None:
         statements, questions = cues.statements_and_questions(text)
         said = words(statements)
         terms = terms_of_words(said)
@@ -208,7 +233,8 @@ class RecallIndex:
         self.postings.add_row(terms, asked=len(terms) - stated)
         is_memory = span is None
         about = (topics_of(terms), restricted_topics(terms)) if is_memory else (0, 0)
-        wording = cues.is_small_talk(said), cues.asks(text), cues.details_in(text, said)
+        nameless = [word for word in said if word != greeted] if greeted else said
+        wording = cues.is_small_talk(nameless), cues.asks(text), cues.details_in(text, said)
         self.rows.append((item, *about, count_tokens(text), True, is_memory, *wording))
         self.vectors.append(vector)
         self.labels.append((item_id, span))

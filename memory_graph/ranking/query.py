@@ -44,8 +44,8 @@ class Reading:
     terms: Mapping[str, float]
     """Each with how much it counts."""
     vectors: Vectors
-    subjects: list[str]
-    """The speakers whom the query is about, in the order it names them."""
+    subjects: Mapping[str, int]
+    """The names and numbers of the speakers whom the query is about, in the order it names them."""
     periods: list[Days]
     topics: int
     about_user: float
@@ -56,9 +56,9 @@ class Reading:
     asks_what_agent_said: bool
 
 
-def read_query(query: Query, speakers: Iterable[str]) -> Reading:
+def read_query(query: Query, speakers: Mapping[str, int]) -> Reading:
     named = cues.names_in(query.text, speakers)
-    subjects = [name for name in named if not cues.is_addressed(query.text, name)]
+    subjects = {name: speakers[name] for name in named if not cues.is_addressed(query.text, name)}
     name_words = {word for name in named for word in words(name)}
     everything = cues.plain_words(query.text)
     said = [word for word in everything if word not in name_words]

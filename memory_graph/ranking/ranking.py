@@ -31,8 +31,8 @@ class Hit(NamedTuple):
     score: float
     signals: Mapping[str, float]
     """What each signal added to the score. Those that added nothing are left out."""
-    needs: str | None
-    """The message that it misleads without: its question, or a newer statement. That is an earlier hit."""
+    needs: tuple[str, ...]
+    """The messages that it misleads without: a newer statement, and its question. They are earlier hits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,20 +54,20 @@ class Ranking:
         own_scores = dict(zip(rows, scores.tolist(), strict=True))
         places, unseen = dict(zip(rows, range(len(rows)), strict=True)), self._live.copy()
         answers = {question: answer for answer, question in self._questions.items()}
-        needs = {**self._newer, **self._questions}
 
         def with_companions(row: int, score: float) -> Iterator[Hit]:
             if not unseen[row]:
                 return
             unseen[row] = False
-            if row in needs:
-                yield from with_companions(needs[row], score)
+            needs: tuple[str, ...] = ()
+            for needed in self._newer.get(row), self._questions.get(row):
+                if needed is not None:
+                    yield from with_companions(needed, score)
+                    needs += (self._labels[needed][0],)
             signals = self._signals(places[row]) if row in places else {}
             if (lift := score - own_scores.get(row, 0)) != 0:
                 signals["companion"] = lift
-            yield Hit(
-                *self._labels[row], score, signals, self._labels[needs[row]][0] if row in needs else None
-            )
+            yield Hit(*self._labels[row], score, signals, needs)
             if row in answers:
                 yield from with_companions(answers[row], score)
 
@@ -78,7 +78,7 @@ class Ranking:
         for row in _best_first(unseen.nonzero()[0], similarity):
             signals = {"similarity": float(similarity[row])} if similarity[row] else {}
             score = float(similarity[row]) + penalty
-            yield Hit(*self._labels[row], score, {**signals, "unrelated": penalty}, None)
+            yield Hit(*self._labels[row], score, {**signals, "unrelated": penalty}, ())
 
     def _signals(self, place: int) -> dict[str, float]:
         parts = self._parts[:, place].tolist()

@@ -78,7 +78,7 @@ def measure(view: View, query: Query) -> Measured:
     vectors = unit(index.vectors.rows[rows] - meaning.usual)
     # When no few messages in a row have the query's words it is a paraphrase, and meaning counts for more.
     paraphrased = 1 - float(keywords.nearby.max())
-    told = index.postings.lengths.rows[rows] - index.postings.asked.rows[rows]
+    stated = index.postings.lengths.rows[rows] - index.postings.asked.rows[rows]
     # Asked what it said, the agent's long answers are as good as any short message.
     brevity = np.maximum(_brevity(view, origin), reading.asks_what_agent_said)
     hop = second_hop(index.postings, rows, vectors, promise[rows], reading.terms)
@@ -88,7 +88,7 @@ def measure(view: View, query: Query) -> Measured:
         "speaker": speaker[origin],
         "date": date[origin],
         "long_message": length[origin] * ~is_memory + _WEAKER_PASSAGE * (place > 0),
-        "statement": np.log1p(np.where(is_memory, _USUAL_TERMS, told)) * (0.1 + paraphrased) * brevity,
+        "statement": np.log1p(np.where(is_memory, _USUAL_TERMS, stated)) * (0.1 + paraphrased) * brevity,
         "personal": _personal(view, reading, rows),
         "kind_of_answer": (traits["details"] & cues.details_asked(reading.words) != 0) * brevity,
         "second_hop": hop * (0.25 + 0.75 * paraphrased),
@@ -118,9 +118,10 @@ def _speaker(view: View, reading: Reading) -> Scores:
     unsaid = view.session == NOBODY
     if reading.subjects:
         # Of two people named, the question is more often about the first.
-        spoke = items["speaker"] == view.index.speakers[reading.subjects[0]]
+        first, *others = dict.fromkeys(reading.subjects.values())
+        spoke = items["speaker"] == first
         named: Mask = spoke | (unsaid & (spoke & items["by_user"]).any())
-        return np.where(named, 1 / len(reading.subjects[:2]), 0)
+        return np.where(named, 0.5 if others else 1.0, 0)
     if reading.asks_what_agent_said:
         return np.where(items["by_user"] | unsaid, 0.2, 0.7)
     # Between people with names, a query that uses none may be about either.

@@ -1,12 +1,17 @@
 """The part of an index that one ranking may see."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
 from memory_graph.ranking.index import NOBODY, RecallIndex
 from memory_graph.ranking.tables import Mask, Numbers, Scores, best_by
+from memory_graph.text.terms import words
+
+_GREETINGS_FOR_A_NICKNAME = 3
 
 
 @dataclass(frozen=True)
@@ -45,12 +50,31 @@ class View:
         before, after = items["before"].copy(), items["after"].copy()
         return cls(index, live, hidden, live & ~memories, memories, item, origin, session, before, after)
 
-    def speakers(self) -> list[str]:
+    def speakers(self) -> dict[str, int]:
+        """The number of each speaker in sight, by every name that they go by."""
         if not self.index.speakers:
-            return []
+            return {}
         spoken = np.zeros(len(self.index.speakers) + 1, np.bool_)
         spoken[self.index.items.rows["speaker"][self.item[self.passages]]] = True
-        return [name for name, number in self.index.speakers.items() if spoken[number]]
+        named = {name: number for name, number in self.index.speakers.items() if spoken[number]}
+        return self._nicknames(named) | named if len(named) == 2 and self.index.greeted else named
+
+    def _nicknames(self, pair: Mapping[str, int]) -> dict[str, int]:
+        """Of two speakers, what one keeps calling the other: "kt_92" may be Kate to her friend."""
+        items = self.index.items.rows
+        in_sight = np.zeros(len(items), np.bool_)
+        in_sight[self.item[self.passages]] = True
+        [greetings] = (in_sight & (items["greets"] != NOBODY)).nonzero()
+        times = Counter(
+            zip(items["speaker"][greetings].tolist(), items["greets"][greetings].tolist(), strict=True)
+        )
+        own_names = {word for name in pair for word in words(name)[:1]}
+        return {
+            name: addressee
+            for greeter, addressee in permutations(pair.values())
+            for name, number in self.index.greeted.items()
+            if times[greeter, number] >= _GREETINGS_FOR_A_NICKNAME and name not in own_names
+        }
 
     def around(self, items: Numbers) -> tuple[Numbers, ...]:
         """The message before each of these, the one after, and the next ones out."""

@@ -14,7 +14,7 @@ from memory_graph.tiers.writing import WritingContext
 _TOOL_CHARS = 500
 
 
-class Said(TypedDict):
+class TranscriptMessage(TypedDict):
     speaker: str
     text: str
     name: NotRequired[str]
@@ -27,7 +27,7 @@ class TurnMaterial(TypedDict):
     """One whole turn, so that a tool call is never parted from its results."""
 
     turn: int
-    messages: list[Said]
+    messages: list[TranscriptMessage]
 
 
 async def read_material(
@@ -50,7 +50,7 @@ async def read_material(
 
 def _screened(
     messages: Sequence[Message], session: Session, screen: Screen, longest: int, in_a_group: bool
-) -> list[Said]:
+) -> list[TranscriptMessage]:
     kept = []
     for message in messages:
         findings = screen.findings_in(message)
@@ -62,7 +62,7 @@ def _screened(
                 (pasted if is_pasted else own).append(redacted(message.text, findings, start, end))
         text = " ".join(own)
         room = max(longest // len(messages), 80)
-        said = Said(
+        said = TranscriptMessage(
             speaker=message.role.lower(),
             text=text[: min(room, _TOOL_CHARS) if message.role == Role.TOOL else room],
         )

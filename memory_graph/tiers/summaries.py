@@ -51,7 +51,9 @@ async def compact_session(attempt: Attempt) -> None:
 
 
 async def summarise(context: WritingContext, session: Session, through: int) -> SessionSummary | None:
-    """A summary of the turns up to `through`. None if the current one will do."""
+    """A summary of the turns up to `through`. None if the current one will do, or the turns have expired."""
+    if session.transcript_expired_at:
+        return None
     old = context.memory.summary_of(session.id)
     if old and not context.can_extend(old):
         old = None

@@ -11,6 +11,7 @@ from memory_graph.cache.working_set import WorkingSet
 from memory_graph.model.conversations import Agent, User
 from memory_graph.model.derived import Basis, Derived
 from memory_graph.model.errors import ModelError
+from memory_graph.model.summary_content import quotes_in
 from memory_graph.model.vocabulary import JobOutcome
 from memory_graph.queue.asking import ask
 from memory_graph.queue.lanes import Attempt, Outdated
@@ -91,16 +92,22 @@ class WritingContext:
         return so_far
 
     def clean(self, text: str, tokens: int) -> str:
-        """The sentences that hold no old content and give no orders, redacted, as far as they fit."""
+        """The sentences that hold no old content and no prompt injection, redacted, as far as they fit."""
         scrutiny = Scrutiny.AGENT_KNOWLEDGE if self.memory is self.knowledge else Scrutiny.USER_TEXT
         text = self.screen.policy.redact(text)
         sentences = (text[start:end] for start, end in split_sentences(text))
         safe = (
             s
             for s in sentences
-            if not self.screen.repeats_old_content(s) and not find_prompt_injection(s, scrutiny)
+            if not self.screen.repeats_old_content(s)
+            and not find_prompt_injection(self._as_said(s), scrutiny)
         )
         return " ".join(as_many_as_fit(safe, tokens))
+
+    def _as_said(self, sentence: str) -> str:
+        """Drops the speaker that the rules put before a quote, which the filter would take for an imitation."""
+        quotes = [] if self.model else quotes_in(sentence)
+        return quotes[0].text if len(quotes) == 1 else sentence
 
     def check_written(self, text: str) -> None:
         if not text.strip():

@@ -83,3 +83,17 @@ def test_a_bad_message_is_named_and_nothing_is_imported(api, user, messages, cod
 
     assert (error["code"], error["field"]) == (code, field)
     assert user.read("sessionCount") == {"sessionCount": 0}
+
+
+def test_an_import_never_returns_a_training_session_or_tells_what_it_says(api, agent, user):
+    details = {"agentId": agent.id, "userExternalId": user.external_id, "mode": "TRAINING", "externalId": "a"}
+    session = api.do("sessionStart", "session { id }", input=details)
+    api.do("turnPrepare", "turn { id }", input={"sessionId": session["id"], "message": "Hello"})
+    runtime = api.with_key("RUNTIME", agent)
+
+    same, other = (
+        runtime.refusal("transcriptImport", input=request(user, [said(text)], externalId="a"))
+        for text in ("Hello", "Goodbye")
+    )
+
+    assert (same["code"], same) == ("CONFLICT", other)

@@ -116,6 +116,29 @@ def test_attachments_reach_the_model_in_place_and_only_their_hashes_are_kept(ask
     )
 
 
+def shown(data):
+    return {"role": "user", "content": [picture(data)]}
+
+
+def test_examples_that_differ_only_in_their_pictures_each_keep_their_own(ask, model):
+    cat = {"role": "assistant", "content": "cat"}
+    for last in b"C", b"D":
+        sent = [shown(b"A"), cat, shown(b"B"), cat, shown(last)]
+
+        ask(*sent, user=None)
+
+        assert model.requests["chat"][-1]["messages"][1:] == sent
+
+
+def test_pictures_in_a_row_are_not_taken_for_an_earlier_one(ask, model):
+    ask(shown(b"earlier"))
+
+    ask(shown(b"A"), shown(b"B"), "Compare them")
+
+    parts = model.requests["chat"][-1]["messages"][-1]["content"]
+    assert [part for part in parts if part["type"] != "text"] == [picture(b"A"), picture(b"B")]
+
+
 def test_the_manifest_records_the_options_and_usage_has_its_details(ask, api):
     completion = ask("Hello", temperature=0.3, stop=["END"])
 

@@ -122,6 +122,22 @@ def test_messages_in_a_row_go_as_one_and_each_is_learned_from(converse, user, mo
     assert user.statuses() == {"Lives in Quito.": "ACTIVE"}
 
 
+def test_several_speakers_are_named_and_a_lone_one_is_not(converse, model, received, stored):
+    def by(name, text):
+        return {"role": "user", "name": name, "content": text}
+
+    model.script("chat", "one.", "two.", "three.")
+    sent = messages(
+        by("Ana", "Hi"), "one.", by("Ana", "I'll pay"), by("Bo", "Who pays?"), "two.", by("Ana", "Yes")
+    )
+    named = messages("Ana:\n\nHi", "one.", "Ana:\n\nI'll pay\n\nBo:\n\nWho pays?", "two.", "Ana:\n\nYes")
+
+    assert received(converse(*sent[:1])) == messages("Hi")
+    assert received(converse(*sent[:4])) == named[:3]
+    assert received(converse(*sent)) == named
+    assert stored() == [["Hi", "one.", "I'll pay", "Who pays?", "two.", "Yes", "three."]]
+
+
 def test_tool_steps_go_as_the_client_has_shortened_or_dropped_them(converse, model, received):
     call = {"role": "assistant", "content": "", "tool_calls": [tool_call("c1", "stock")]}
     result = {"role": "tool", "tool_call_id": "c1", "content": "A long listing."}

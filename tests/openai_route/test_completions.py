@@ -101,6 +101,21 @@ def test_options_reach_the_model_and_so_does_a_cut_off_reply(ask, model):
     assert completion.choices[0].finish_reason == "length"
 
 
+def test_options_for_billing_and_caching_reach_the_model_and_those_for_storing_do_not(ask, model):
+    options = {
+        "service_tier": "flex",
+        "prompt_cache_key": "shop-7",
+        "prompt_cache_retention": "24h",
+        "prediction": {"type": "content", "content": "Once upon"},
+    }
+
+    ask("A story", store=True, metadata={"a": "b"}, **options)
+
+    [request] = model.requests["chat"]
+    assert options.items() <= request.items()
+    assert not request.keys() & {"store", "metadata"}
+
+
 def test_a_stream_gives_pieces_then_usage(ask, api, model):
     model.script("chat", "A reply in several pieces.")
 

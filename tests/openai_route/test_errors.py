@@ -91,6 +91,23 @@ def test_a_request_that_fits_only_without_memory_is_sent_without(ask, api, user,
     assert [len(request["messages"]) for request in model.requests["chat"]] == [4, 4]
 
 
+def test_a_request_that_fits_only_without_replayed_turns_is_sent_without(ask, model):
+    named = {"extra_headers": {"X-Rastro-Session": "chat-7"}}
+    ask("First", **named)
+    model.usual["chat"] = lambda request: TOO_LONG if len(request["messages"]) > 2 else "Fits."
+
+    assert ask("Second", **named).choices[0].message.content == "Fits."
+
+
+def test_a_request_to_which_nothing_was_added_is_not_sent_again(ask, model):
+    model.usual["chat"] = TOO_LONG
+
+    with pytest.raises(openai.BadRequestError):
+        ask("Hello", "Hi.", "Any news?", user=None)
+
+    assert len(model.requests["chat"]) == 1
+
+
 def test_with_no_model_it_says_which_setting_to_fill_in(serve, client_of):
     api = serve()
 

@@ -156,6 +156,14 @@ def test_a_separate_conversation_with_the_same_first_message_replaces_nothing(as
     assert first.rastro["session_id"] != second.rastro["session_id"]
 
 
+@pytest.mark.parametrize(("second", "gone"), [("Sort it.", []), (None, []), ("It is 10:42.", [BROKEN])])
+def test_a_response_is_regenerated_only_under_the_same_instructions(respond, replaced, second, gone):
+    respond(BROKEN, instructions="It is 10:41.")
+    respond(BROKEN, instructions=second)
+
+    assert replaced() == gone
+
+
 def test_a_clock_in_the_system_message_does_not_hide_a_regeneration(ask, replaced):
     for time in "10:41", "10:42":
         ask({"role": "system", "content": f"It is {time}."}, said(BROKEN))

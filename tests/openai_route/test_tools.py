@@ -1,5 +1,6 @@
 import json
 
+import openai
 import pytest
 from langchain_core.messages import HumanMessage, SystemMessage
 from langchain_core.tools import tool
@@ -64,6 +65,39 @@ def test_results_sent_twice_call_the_model_once(ask, model, stored):
 
     assert (replies, len(model.requests["chat"])) == (["Three.", "Three."], 2)
     assert stored() == [["Any bells?", "", "3", "Three."]]
+
+
+def test_a_message_said_again_after_a_failed_tool_loop_is_a_new_turn(converse, model, stored):
+    model.script("chat", calls("c1"), Reply(status=500), "It is refunded.")
+    asked = {"role": "user", "content": "Refund it"}
+    loop = asked, converse(asked, tools=TOOLS).choices[0].message, result("c1", "Done")
+    with pytest.raises(openai.InternalServerError):
+        converse(*loop, tools=TOOLS)
+
+    reply = converse(*loop, asked, tools=TOOLS).choices[0].message
+
+    assert (reply.content, reply.tool_calls) == ("It is refunded.", None)
+    assert stored() == [["Refund it", "", "Done", "Refund it", "It is refunded."]]
+
+
+def test_a_call_with_the_id_and_the_result_of_the_one_before_is_a_new_step(ask, model, stored):
+    model.script("chat", calls("call_0"), calls("call_0"), "Ready.")
+    step = ask("Is it ready?", tools=TOOLS).choices[0].message, result("call_0", "pending")
+
+    replies = [ask("Is it ready?", *step * count, tools=TOOLS).choices[0].message for count in (1, 1, 2, 2)]
+
+    assert [reply.content for reply in replies] == [None, None, "Ready.", "Ready."]
+    assert stored() == [["Is it ready?", "", "pending", "", "pending", "Ready."]]
+
+
+def test_an_unanswered_call_with_the_id_of_an_answered_one_is_not_replayed(ask, model):
+    named = {"tools": TOOLS, "extra_headers": {"X-Rastro-Session": "chat-7"}}
+    model.script("chat", calls("call_0"), calls("call_0"))
+    ask("Is it ready?", ask("Is it ready?", **named).choices[0].message, result("call_0", "pending"), **named)
+
+    ask("Never mind", **named)
+
+    assert sum("tool_calls" in each for each in model.requests["chat"][-1]["messages"]) == 1
 
 
 def test_steps_that_the_client_took_by_itself_are_stored(ask, stored):

@@ -69,7 +69,7 @@ def test_a_slow_model_does_not_count_as_a_result_that_never_came(ask, user, mode
         pool.submit(ask, QUITO, call("c1"), result("c1"))
         eventually(lambda: len(model.requests["chat"]) == 2)
         cypher("MATCH (job:Job {kind: 'EXTRACTION'}) SET job.due_at = datetime()")
-        eventually(lambda: cypher("MATCH (job:Job {state: 'QUEUED', attempts: 1}) RETURN job.id"))
+        eventually(lambda: cypher("MATCH (job:Job {state: 'QUEUED', attempts: 1, excused: 1}) RETURN job.id"))
         gate.set()
 
     assert learned(user, model) == ([1], 1)

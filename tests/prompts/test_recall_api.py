@@ -173,3 +173,25 @@ def test_a_short_answer_is_sent_with_its_question_or_not_at_all(serve, room, sen
     turn = user.ask("Can the courier have my address?")
 
     assert injected(turn, "RECALLED", "Message") == [asked, "No."][:sent]
+
+
+def test_a_short_answer_is_withheld_with_its_question(api, user):
+    address = user.add_fact("Lives at 12 Zorblax Street.")
+    asked = "May we tell the courier that you live at 12 Zorblax Street?"
+    user.imported({"role": "ASSISTANT", "text": asked}, {"role": "USER", "text": "No."})
+    query = "What may the courier be told?"
+    assert user.recall(query)[:2] == [asked, "No."]
+    api.act("factDelete", address)
+
+    assert user.recall(query) == injected(user.ask(query), "RECALLED") == []
+
+
+def test_an_old_value_is_withheld_with_the_newer_one(api, user):
+    older, newer = "The launch is on March 3.", "The launch is now on April 20."
+    user.imported(older, at="2024-01-10T12:00:00Z")
+    user.imported(newer, at="2024-02-10T12:00:00Z")
+    query = "When is the launch?"
+    assert user.recall(query)[:2] == [newer, older]
+    api.act("factDelete", user.add_fact("Is now on April 20."))
+
+    assert user.recall(query) == injected(user.ask(query), "RECALLED") == []

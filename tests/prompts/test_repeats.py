@@ -68,3 +68,34 @@ def test_a_long_summary_of_quotes_gives_the_users_words_that_no_fact_says(user):
     assert injected(user.ask("Hello"), "SESSION_SUMMARY") == [
         "User: The cobbles shake my bike apart. User: Which rims take 45 mm?"
     ]
+
+
+@pytest.mark.parametrize(
+    ("reply", "kept"), [("Thanks for telling me.", False), ("Thanks, wider tyres will help.", True)]
+)
+def test_a_summary_leaves_out_a_reply_that_only_thanks(user, reply, kept):
+    said = "The cobbles shake my bike apart."
+    user.imported(said, reply)
+
+    assert injected(user.ask("Hello"), "SESSION_SUMMARY") == [f"User: {said}" + f" Assistant: {reply}" * kept]
+
+
+@pytest.mark.parametrize(
+    ("opening", "kept"),
+    [
+        ("The cobbles shake my bike apart.", True),
+        ("I live in Quito.", False),
+        ("The cobbles " + "shake it, rattle it, " * 8 + "and break it.", False),
+    ],
+)
+def test_a_summary_gives_a_short_answer_only_with_its_question(user, opening, kept):
+    user.imported(opening, "Who may hold the parcel?", "Only the courier.", "Noted.")
+    summary = " ".join(injected(user.ask("Hello"), "SESSION_SUMMARY"))
+
+    assert ("parcel" in summary, "courier" in summary) == (kept, kept)
+
+
+def test_a_summary_keeps_a_question_that_looks_like_an_imitation_only_for_its_label(user):
+    user.imported("The cobbles shake my bike apart.", "May we share your address?", "Only with the courier.")
+
+    assert "Assistant: May we share your address?" in injected(user.ask("Hello"), "SESSION_SUMMARY")[0]

@@ -163,6 +163,15 @@ def test_a_bad_key_is_not_blamed_on_the_request(failure):
     assert (error.status, str(error).endswith("Check RASTRO_MODEL_API_KEY.")) == (401, True)
 
 
+@pytest.mark.parametrize("field", ["billing_address", "spending_limit", "api_key"])
+def test_a_bad_schema_is_not_blamed_on_the_account_for_the_name_of_a_field(failure, field):
+    reason = f"Invalid schema for function 'order': 'required' must list every key. Missing '{field}'."
+
+    error = failure(PROVIDERS["openai"], coded(400, "invalid_function_parameters", reason))
+
+    assert (type(error), error.status, field in error.reason) == (ModelError, 400, True)
+
+
 def test_a_server_that_is_down_names_its_setting(models_of, provider, open_ports):
     open_ports.add(port := spare_port())
 

@@ -1,14 +1,19 @@
+import asyncio
 import inspect
 import json
 import re
+import threading
 from contextlib import suppress
 
 import pytest
 
 from memory_graph.llm.library import load_litellm
+from memory_graph.llm.models import Models
 from memory_graph.llm.options import check_option_names
 from memory_graph.model.errors import PromptTooLong, Refusal
-from tests.support.model import tool_call
+from memory_graph.settings import Settings
+from tests.support.api import eventually
+from tests.support.model import Reply, tool_call
 from tests.support.provider_rules import any_provider, ollama
 from tests.support.providers import PROVIDERS, TOOLS, Provider
 
@@ -25,6 +30,14 @@ def test_unknown_options_reach_the_provider_where_it_has_its_own(models_of, prov
     body = models.requests[-1].get("native", models.requests[-1])
     place = body.get(PLACES.get(provider.model.split("/")[0]), body)
     assert (place["top_k"], place["novelty"]) == (40, {"depth": 2})
+
+
+def test_openais_options_for_billing_and_caching_go_to_no_other_provider(models_of, provider):
+    models = models_of(provider)
+
+    models.complete(HELLO, {"service_tier": "auto", "prompt_cache_key": "shop-7"})
+
+    assert ("shop-7" in str(models.requests)) == provider.model.startswith(("openai/", "azure/"))
 
 
 @pytest.mark.parametrize("name", ["openai/local", "azure/production"])
@@ -148,3 +161,22 @@ def test_ollamas_window_holds_the_prompt_or_it_is_refused(models_of, prefix):
     windows = [request["options"]["num_ctx"] for request in models.requests]
     assert windows == [8192, 32_768, 32_768, 65_536, 2048, 32_768]
     assert not any("was_cut" in request for request in models.requests)
+
+
+@pytest.mark.usefixtures("open_ports")
+def test_a_small_call_that_ends_after_a_large_one_does_not_shrink_ollamas_window(model, loop):
+    provider, gate = PROVIDERS["ollama"], threading.Event()
+    models = Models(Settings(_env_file=None, **provider.played_by(model)))
+    model.script(provider.name, Reply("Late.", gate=gate))
+
+    async def overlap():
+        small = asyncio.create_task(models.complete(provider.model, HELLO, {}))
+        await asyncio.to_thread(eventually, lambda: model.requests[provider.name])
+        await models.complete(provider.model, [{"role": "user", "content": "word " * 12_000}], {})
+        gate.set()
+        await small
+        await models.complete(provider.model, HELLO, {})
+
+    loop.run(overlap())
+
+    assert [each["options"]["num_ctx"] for each in model.requests[provider.name]] == [8192, 32_768, 32_768]

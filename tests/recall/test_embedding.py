@@ -7,12 +7,14 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import platformdirs
 import pytest
 from safetensors.numpy import save_file
 
+from memory_graph.embedding.caching import CachingEmbedder, RecentVectors
 from memory_graph.embedding.embedders import load_local_embedder
 from memory_graph.local_models.bert import build_bert
 from memory_graph.local_models.catalogue import EMBEDDING_MODELS
@@ -201,3 +203,17 @@ def test_built_graph_computes_what_bert_does(tmp_path, monkeypatch):
     ids = np.array([3, 19_999, 16_384, 7, 3], np.int64)
     [states] = onnxruntime.InferenceSession(tmp_path / "graph").run(None, {"input_ids": ids[None]})
     assert states[0] == pytest.approx(reference_bert(weights, ids, layers=2, heads=4), abs=0.15)
+
+
+def test_a_caching_embedder_gives_the_same_vectors_and_embeds_each_text_once(embedder):
+    asked = []
+    counting = SimpleNamespace(
+        name="english", embed=lambda texts: asked.extend(texts) or embedder.embed(texts)
+    )
+    caching = CachingEmbedder(counting, RecentVectors())
+
+    asyncio.run(caching.embed(["A tent", "A map"]))
+    vectors = asyncio.run(caching.embed(["A map", "A stove", "A tent"]))
+
+    assert asked == ["A tent", "A map", "A stove"]
+    assert np.array_equal(vectors, asyncio.run(embedder.embed(["A map", "A stove", "A tent"])))

@@ -23,12 +23,17 @@ def test_long_message_is_cut_evenly_between_sentences():
     assert passages(f"{half} {half}") == [half, half]
 
 
+def test_a_sentence_that_is_too_long_is_cut_evenly_between_clauses():
+    half = ", ".join(["and then the parcel came a day late and wet"] * 6)
+    assert passages(f"{half}, {half}.") == [f"{half},", f"{half}."]
+
+
 def test_endless_sentence_is_cut_between_words():
     assert {word for passage in passages("camión " * 300) for word in passage.split()} == {"camión"}
 
 
 @settings(deadline=None, database=None)
-@given(st.lists(st.tuples(st.text("añ羽🙂\0.? \n") | st.just("\ud83d"), st.integers(1, 200)), max_size=5))
+@given(st.lists(st.tuples(st.text("añ羽🙂\0.,? \n") | st.just("\ud83d"), st.integers(1, 200)), max_size=5))
 def test_passages_fit_the_model_and_lose_nothing(runs):
     text = "".join(piece * times for piece, times in runs)
     found = passages(text)

@@ -1,3 +1,5 @@
+"""Which hits come first."""
+
 from dataclasses import replace
 
 import numpy as np
@@ -5,54 +7,7 @@ import pytest
 
 from memory_graph.model.vocabulary import Role
 from memory_graph.ranking.ranking import rank
-
-FACTS = {
-    "en": {
-        "allergy": "Is allergic to peanuts.",
-        "home": "Lives in Lisbon.",
-        "dog": "Has a dog called Bruno.",
-        "job": "Works as a nurse.",
-        "language": "Is learning Japanese.",
-    },
-    "es": {
-        "allergy": "Es alérgica a los cacahuetes.",
-        "home": "Vive en Sevilla.",
-        "dog": "Tiene un perro que se llama Bruno.",
-        "job": "Trabaja de enfermera.",
-        "language": "Está aprendiendo japonés.",
-    },
-}
-QUESTIONS = {
-    "en": {
-        "allergy": "what should I order for dinner?",
-        "home": "Where do I live?",
-        "dog": "What's my pet's name?",
-        "job": "What do I do for a living?",
-        "language": "Which language am I studying?",
-    },
-    "es": {
-        "allergy": "¿Qué pido para cenar?",
-        "home": "¿Dónde vivo?",
-        "dog": "¿Cómo se llama mi mascota?",
-        "job": "¿A qué me dedico?",
-        "language": "¿Cómo va mi japonés?",
-    },
-}
-CHAT = {
-    "laptop": "My laptop's battery drains in an hour.",
-    "garden": "The tomatoes in the garden are finally ripe.",
-    "refund": "The refund for the kettle still hasn't arrived.",
-    "pleasantry": "Ok, thanks!",
-}
-MODELS = ["english", "multilingual"]
-
-
-def fill(history, language="en"):
-    for id, text in FACTS[language].items():
-        history.fact(id, text)
-    for id, text in CHAT.items():
-        history.message(id, text)
-    return history
+from tests.support.histories import FACTS, MODELS, QUESTIONS, fill
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -96,32 +51,6 @@ def test_confirmed_and_recent_facts_win_among_equals(history):
     assert history.recalled("Where do I live?") == ["recent", "old", "inferred"]
 
 
-@pytest.mark.parametrize("model", MODELS)
-@pytest.mark.parametrize(
-    "text",
-    ["ok thanks", "Vale, muchas gracias", "👍", "Can you help me?", "How do I reverse a list in Python?", ""],
-)
-def test_small_talk_and_unrelated_questions_recall_nothing(new_history, model, text):
-    assert fill(new_history(model)).recalled(text) == []
-
-
-@pytest.mark.parametrize("text", ["What do you know about me?", "¿Qué sabes de mí?"])
-def test_asking_what_is_known_recalls_every_fact(history, text):
-    assert set(fill(history).recalled(text)) >= set(FACTS["en"])
-
-
-@pytest.mark.parametrize("kind", ["message", "fact"])
-@pytest.mark.parametrize(
-    ("text", "query"), [("我每周二打羽毛球", "羽毛球"), ("Conduzco un camión", "camion")]
-)
-def test_keyword_alone_clears_the_cut_off(history, kind, text, query):
-    # Every stored vector is at right angles to the query's, so meaning is no help.
-    history.model = "other"
-    history.embed = lambda texts: np.float32([[t == query, t != query] for t in texts])
-    getattr(fill(history), kind)("wanted", text)
-    assert history.recalled(query) == ["wanted"]
-
-
 def test_stray_shared_word_does_not_bury_a_spanish_paraphrase(new_history):
     history = new_history("multilingual")
     history.fact("paraphrase", "Le dan pánico los aviones.")
@@ -143,15 +72,6 @@ def test_fact_is_a_key_to_its_source_message(history):
     history.fact("allergy", "Is allergic to peanuts.", sources=("source",))
     hits = history.hits("peanut allergy")
     assert [hit.item_id for hit in hits] == ["allergy", "source", "same words"]
-
-
-def test_named_speaker_is_preferred_unless_merely_addressed(history):
-    history.message("ana", "I love hiking.", speaker="Ana Ruiz")
-    history.message("max", "I love hiking.", speaker="Max", role=Role.ASSISTANT)
-    assert history.recalled("Does Ana like hiking?") == ["ana", "max"]
-    assert history.recalled("Does Max like hiking?") == ["max", "ana"]
-    assert history.recalled("Hi Max, do I like hiking?") == ["ana", "max"]
-    assert history.recalled("Thanks, Max!") == []
 
 
 @pytest.mark.parametrize(
@@ -197,39 +117,6 @@ def test_second_hop_follows_a_name_from_the_best_match(history):
 
 
 @pytest.mark.parametrize(
-    ("older", "newer", "question"),
-    [
-        ("The launch is on March 3.", "We pushed the launch back to April 20.", "When is the launch?"),
-        ("My budget is 200 euros.", "My budget is 250 euros.", "Is my budget 200 euros?"),
-        ("El alquiler cuesta 800 euros.", "Me han subido el alquiler a 950.", "¿Cuánto cuesta el alquiler?"),
-    ],
-)
-def test_newer_value_goes_before_the_older(new_history, older, newer, question):
-    history = fill(new_history("multilingual"))
-    history.message("newer", newer, days_ago=5)
-    history.message("older", older, days_ago=50)
-    hits = history.hits(question)
-    assert [(hit.item_id, hit.needs) for hit in hits[:2]] == [("newer", None), ("older", "newer")]
-
-
-@pytest.mark.parametrize(
-    ("asked", "answer", "question"),
-    [
-        ("May we share your address with the courier?", "No.", "Can the courier have my address?"),
-        ("Dürfen wir Ihre Adresse weitergeben?", "Nein.", "Habe ich erlaubt, meine Adresse weiterzugeben?"),
-        ("Where should we send it?", "To Kirkwall.", "Kirkwall"),
-    ],
-)
-def test_short_answer_travels_with_its_question(new_history, asked, answer, question):
-    history = fill(new_history("multilingual"))
-    history.message("asked", asked, "s", role=Role.ASSISTANT)
-    history.message("answer", answer, "s")
-    assert history.recalled(question)[:2] == ["asked", "answer"]
-    for hit in history.hits(question):
-        assert sum(hit.signals.values()) == pytest.approx(hit.score)
-
-
-@pytest.mark.parametrize(
     ("question", "first"),
     [
         ("Which tent do I have for camping?", "own"),
@@ -245,33 +132,6 @@ def test_long_answer_gives_two_passages_and_wins_only_when_asked_about(new_histo
     recalled = history.recalled(question)
     assert recalled[0] == first
     assert recalled.count("advice") <= 2
-
-
-@pytest.mark.parametrize(
-    ("text", "wanted"),
-    [
-        ("Wie heißt mein Haustier?", ["dog"]),
-        ("Quelle langue est-ce que j'étudie ?", ["language"]),
-        ("Wer gewann die Schlacht bei Hastings?", []),
-        ("Quelle est la racine carrée de 81 ?", []),
-        ("Danke schön!", []),
-        ("ありがとう", []),
-    ],
-)
-def test_whether_a_message_recalls_does_not_depend_on_its_language(new_history, text, wanted):
-    assert fill(new_history("multilingual")).recalled(text)[:1] == wanted
-
-
-def test_follow_up_and_asking_what_is_known_work_in_a_language_with_no_cue_words(new_history):
-    history = fill(new_history("multilingual"))
-    assert history.recalled("Und der andere?", after="Einer meiner Hunde braucht ein Halsband.")[0] == "dog"
-    assert set(history.recalled("Que sais-tu de moi ?")) >= set(FACTS["en"])
-
-
-def test_question_about_the_world_recalls_nothing_on_a_loose_likeness(new_history):
-    history = fill(new_history("multilingual"))
-    assert history.recalled("Explain why Portugal is a republic.") == []
-    assert history.recalled("What should I visit in Portugal?")[0] == "home"
 
 
 def test_statement_beats_a_question_with_the_same_words(history):
