@@ -1,4 +1,4 @@
-"""Makes the README's picture from the demo's data: `python -m scripts.draw_console`."""
+"""Makes the README's picture from the demo's wrong answer: `python -m scripts.draw_console`."""
 
 import os
 import re
@@ -22,15 +22,14 @@ def draw(link: str) -> None:
         playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
     ):
         page = browser.new_page(
-            viewport={"width": 1400, "height": 900}, locale="en-GB", device_scale_factor=1.5
+            viewport={"width": 1150, "height": 720}, locale="en-GB", device_scale_factor=1.6
         )
         page.goto(link)
-        page.get_by_role("link", name="Marmot & Sprocket").click()
-        page.get_by_role("link", name="Nora").click()
-        page.get_by_role("searchbox", name="Search facts").fill("wool")
-        page.locator(".latest .memory-row", has_text="Is allergic").get_by_role("link", name="Trace").click()
-        page.wait_for_selector(".receipt")
-        page.wait_for_timeout(2000)  # Each session in the picture loads its own turns.
+        page.locator(".targeted .used").click()
+        page.wait_for_selector(".cause mark")
+        page.wait_for_timeout(1000)  # The transcript scrolls to make room.
+        page.locator(".session-start").last.evaluate("(heading) => heading.scrollIntoView()")
+        page.wait_for_timeout(500)
         page.mouse.move(0, 0)
         page.screenshot(path=PICTURE)
 

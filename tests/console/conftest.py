@@ -3,14 +3,11 @@
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect
 
 from tests.support.browser import chromium, watched_page
 from tests.support.programs import npm_file
 
 WIDE = {"viewport": {"width": 1440, "height": 900}, "locale": "en"}
-
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")

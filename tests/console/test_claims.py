@@ -44,7 +44,9 @@ def test_review_shows_claims_beside_their_quotes_and_both_facts_of_a_conflict(
     )
     assert violations(page) == []
     press(anas, "Accept")
+    expect(anas).to_have_count(0)  # Or the next button could move between being pressed and released.
     press(bens, "Dismiss")
+    expect(bens).to_have_count(0)
     press(reviews, "Keep only the second")
 
     expect(page.get_by_text("Nothing to review")).to_be_visible()

@@ -8,10 +8,12 @@ from tests.support.console import downloaded, path_of, press, row
 def test_a_deleted_fact_is_erased_after_its_preview_and_its_paraphrase_redacted(console, api, user):
     session = user.imported("I am allergic to zorblatt.", "Mind that allergic reaction!")
     [fact] = user.facts()
-    api.act("factDelete", fact)
     page = console(api, path_of(user))
     drawer, dialog = page.get_by_role("complementary"), page.get_by_role("dialog")
 
+    press(row(drawer, "zorblatt"), "Delete")
+    # The toast goes only when the erasure has discarded the fact's drafts, after which it is safe to type.
+    expect(page.locator(".toast")).to_contain_text("zorblatt")
     drawer.get_by_label("Deleted").check()
     press(row(drawer, "zorblatt"), "Erase")
     expect(dialog.locator(".tally")).to_contain_text("1 message")
@@ -32,6 +34,21 @@ def test_a_deleted_fact_is_erased_after_its_preview_and_its_paraphrase_redacted(
     row(page, "Fact erased").get_by_role("link", name="Trace").click()
     expect(page.locator(".subject .meta")).to_contain_text("admin")
     expect(page.locator(".subject").get_by_role("button")).to_have_count(0)
+
+
+def test_a_fact_taught_in_training_leaves_the_chat_when_it_is_erased(console, api, agent, model):
+    model.script("chat", "Got it.")
+    api.server.call(lambda services: services.models.warm_up())
+    page = console(api, f"/agents/{agent.id}/memory")
+    chat = page.locator(".chat-log")
+    page.get_by_role("textbox", name="Message").fill("Our supplier is Zorblatt.")
+    page.keyboard.press("Enter")
+    expect(chat.locator(".extracted")).to_contain_text("Zorblatt")
+
+    press(row(page.locator(".page"), "Zorblatt"), "Erase")
+    press(page.get_by_role("dialog"), "Erase for good")
+    expect(page.locator("body")).not_to_contain_text("Zorblatt")
+    expect(chat).to_contain_text("Got it.")
 
 
 def test_a_user_is_exported_and_erased_and_then_the_agent(console, api, user):

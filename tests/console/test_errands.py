@@ -94,6 +94,8 @@ def test_a_fact_and_a_note_are_added_as_text_and_a_deletion_is_undone(console, a
     press(card, "Add fact")
     write(card, "Add fact", f"Likes {MARKUP}")
     expect(row(card, f"Likes {MARKUP}")).to_contain_text("NEW")
+    expect(card.get_by_role("button", name="Add fact")).to_be_focused()  # Or it could take the note's focus.
+    expect(page.get_by_text("Notes only, never sent to the agent")).to_be_visible()
     press(page, "Add memory")
     expect(page.get_by_text("Notes never reach the agent.")).to_be_visible()
     write(page.get_by_role("article"), "Note", MARKUP)
@@ -108,14 +110,20 @@ def test_a_fact_and_a_note_are_added_as_text_and_a_deletion_is_undone(console, a
     expect(row(drawer, "Likes")).to_be_visible()
     assert list(user.statuses()) == [f"Likes {MARKUP}"]
 
+    press(page.locator(".notes"), "Delete")
+    press(page.locator(".toast", has_text="with your key and today's date"), "Undo")
+    expect(page.locator(".toast")).to_have_count(0)
+    assert session.turns("notes { text }") == [{"notes": [{"text": MARKUP}]}]
+
 
 def test_a_refused_edit_keeps_what_was_typed(console, api, user):
     fact = user.add_fact("Rides a tandem.")
     drawer = console(api, path_of(user)).get_by_role("complementary")
     press(row(drawer, "Rides a tandem."), "Edit")
+    drawer.get_by_role("textbox", name="Text", exact=True).fill("Rides a red tandem.")
     api.edit(fact, "Rides a unicycle.")
 
-    write(drawer, "Text", "Rides a red tandem.")
+    press(drawer, "Save")
     expect(drawer.get_by_role("alert")).to_contain_text("Rides a unicycle.")
     expect(drawer.get_by_role("textbox", name="Text")).to_have_value("Rides a red tandem.")
     assert list(user.statuses()) == ["Rides a unicycle."]

@@ -54,11 +54,15 @@ def test_cost_shows_by_user_and_by_turn_and_an_unknown_price_as_unknown(console,
 
     expect(page.get_by_role("row").filter(has_text="ben")).to_contain_text("Unknown")
     expect(page.locator(".cost-figures")).to_contain_text("$0.15 + unknown")
+    expect(page.locator(".cost-figures")).to_contain_text("Tokens in≈1,000,")
     page.get_by_role("link", name="ana", exact=True).click()
+    expect(page.locator(".cost-figures")).to_contain_text("Tokens in1,000,000")
     expect(page.locator(".cost-figures")).not_to_contain_text("unknown")
     page.get_by_role("link", name="Open conversations").click()
 
     expect(page.get_by_role("article")).to_contain_text("Chat: 1,000,000 tokens · $0.15")
+    page.goto(f"{api.url}/agents/{agent.id}/cost?user=user_unknown")
+    expect(page.get_by_text("There is nothing here")).to_be_visible()
 
 
 def test_on_a_phone_every_page_is_reached_by_its_name(console, api, agent):

@@ -64,6 +64,9 @@ def test_an_import_shows_its_progress_and_goes_on_after_a_stop(console, api, age
     bar = page.get_by_role("progressbar", name="Importing")
     expect(bar).to_have_js_property("position", 1 / 3)
 
+    page.get_by_role("link", name="Jobs").click()
+    expect(page.get_by_role("dialog")).to_contain_text("The import stops.")
+    press(page, "Stay")
     press(page, "Stop")
     expect(page.get_by_text("The import did not finish.")).to_be_visible()
     eventually(lambda: 'operation="/agents/{id}/imports",status="200"} 2.0' in api.http.get("/metrics").text)
@@ -72,7 +75,7 @@ def test_an_import_shows_its_progress_and_goes_on_after_a_stop(console, api, age
     press(page, "Check again")
     press(page, "Import")
     expect(page.get_by_role("heading", name="Imported")).to_be_visible()
-    expect(page.locator(".figures").last).to_have_text("Sessions1Messages1Facts0Already there2")
+    expect(page.locator(".figures").last).to_have_text("Sessions1Messages1Facts0Skipped as known2")
 
 
 def test_a_table_is_settled_in_spanish_on_a_phone(console, violations, api, agent):
@@ -85,6 +88,7 @@ def test_a_table_is_settled_in_spanish_on_a_phone(console, violations, api, agen
     def asked(question):
         expect(page.get_by_role("alert")).to_contain_text(question)
         expect(page.get_by_role("alert")).not_to_contain_text("--")
+        expect(page.locator("[inert]")).to_have_count(0)  # The fields take no text until the check has ended.
 
     asked("indica las columnas del autor y del texto")
     page.get_by_label("Columna del autor").fill("Lado")

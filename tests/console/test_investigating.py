@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
+from tests.support.api import eventually
 from tests.support.console import downloaded, path_of, press, row
 
 WRONG, RIGHT = "Refunds are given for 90 days.", "Refunds are given for 30 days."
@@ -71,10 +72,23 @@ def test_the_users_who_got_a_revision_are_listed_and_downloaded(console, api, ag
     fact = agent.add_fact(WRONG)
     agent.user("ana").say("Can I get a refund?")
     api.edit(fact, RIGHT)
-    agent.user("bea").say("Can I get a refund?")
+    agent.user("bea").say("Can I get a refund?", f"Yes. {RIGHT}")
+    eventually(lambda: api.node(fact["id"], "uses { totalCount }")["uses"]["totalCount"])
     page = console(api, f"/agents/{agent.id}/trace/{fact['id']}")
     impact = page.get_by_role("region", name="Impact")
 
+    expect(impact.get_by_role("link")).to_have_text(["ana", "bea"])
+    expect(impact.get_by_role("row", name="All revisions").locator(".numeric")).to_have_text(
+        ["2", "2", "2", "1"]
+    )
+    expect(impact).to_contain_text("which is an estimate")
+    only_used = impact.get_by_role("checkbox", name="whose replies used it, by estimate")
+    only_used.click()
+    expect(impact.get_by_role("link")).to_have_text(["bea"])
+    _, *using = csv.reader(downloaded(page, "Download CSV").splitlines())
+    assert [("ana" in line, "bea" in line) for line in using] == [(False, True)]
+
+    only_used.click()
     expect(impact.get_by_role("link")).to_have_text(["ana", "bea"])
     impact.get_by_role("radio", name="Revision 1").click()
     expect(impact.get_by_role("link")).to_have_text(["ana"])

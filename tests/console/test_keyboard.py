@@ -31,6 +31,7 @@ def test_a_user_is_found_and_a_fact_is_traced_and_corrected_by_keyboard_alone(co
     page = console(api, "/")
 
     enter(page.get_by_role("link", name="Shop"))
+    expect(page.get_by_role("link", name="ben")).to_be_visible()
     tab_to(page.get_by_role("searchbox"))
     page.keyboard.type("pena inigo")
     expect(page.get_by_role("link", name="ben")).to_have_count(0)

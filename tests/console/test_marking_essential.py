@@ -8,7 +8,7 @@ def test_a_fact_is_marked_and_unmarked_in_its_row(console, api, user, violations
     page = console(api, path_of(user))
     jazz = row(page, "Loves jazz.").filter(has=page.get_by_role("button", name="essential")).first
 
-    press(jazz, "Mark essential: send it in every turn")
+    press(jazz, "Mark essential: first in line for every prompt")
     expect(jazz.get_by_text("Essential", exact=True)).to_be_visible()
     assert user.facts("essential") == [{"essential": True}]
     assert violations(page) == []

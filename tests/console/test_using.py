@@ -97,7 +97,8 @@ def test_uses_are_switched_off_in_settings_and_found_later_for_past_turns(consol
     def switch(on):
         page.get_by_label("Find which memories each reply used").set_checked(on)
         press(page, "Save")
-        eventually(lambda: agent.read("findsUses") == {"findsUses": on})
+        expect(page.get_by_text("Not saved yet")).to_have_count(0)
+        assert agent.read("findsUses") == {"findsUses": on}
 
     switch(False)
     turn = user.say("Which tyres should I get?", REPLY)

@@ -61,6 +61,8 @@ def test_every_view_is_accessible_and_fits_its_screen(console, violations, api, 
         f"{memory}?sent={using['id']}": ".in-reply",
         f"{base}/trace/{bike['id']}": ".stop:has-text('takes small')",
         f"{memory}?sent={turn['id']}": ".item-row",
+        f"{memory}?sent={later['id']}&view=ranking": ".signals :text-matches('^(Shared words|Palabras en común)$')",
+        f"{memory}?sent={later['id']}&view=prompt": ".prompt-block",
         f"{memory}?sent={later['id']}&view=difference": ".sheet .figures",
         f"{memory}?sent={later['id']}&view=why-not": ".question",
         f"{memory}?sent={later['id']}&view=replay": ".choice",
@@ -80,15 +82,23 @@ def test_every_view_is_accessible_and_fits_its_screen(console, violations, api, 
 
 
 def test_a_view_that_fails_says_so_and_recovers(console, api, agent):
+    def down_until_pressed(route):
+        """The view also polls, and would otherwise recover before its button was pressed."""
+        if page.evaluate("window.pressed"):
+            return route.continue_()
+        return route.fulfill(json={"errors": [{"message": "Neo4j is down."}]})
+
     page = console(api, f"/agents/{agent.id}/settings")
     page.wait_for_selector("fieldset")
-    page.route("**/graphql", lambda route: route.fulfill(json={"errors": [{"message": "Neo4j is down."}]}))
+    page.route("**/graphql", down_until_pressed)
     page.get_by_role("link", name="Agents").click()
+    expect(page.locator("fieldset")).to_have_count(0)
     expect(page.get_by_role("alert")).to_contain_text("Neo4j is down.")
 
-    page.unroute("**/graphql")
+    page.evaluate("addEventListener('click', () => { window.pressed = true }, true)")
     press(page, "Try again")
     expect(page.get_by_role("link", name="Shop")).to_be_visible()
+    page.unroute_all(behavior="wait")
 
     page.goto(f"{api.url}/agents/agent_unknown/memory")
     expect(page.get_by_text("There is nothing here")).to_be_visible()

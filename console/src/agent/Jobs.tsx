@@ -11,6 +11,7 @@ import { ListChecks, RotateCw, Sprout } from "lucide-react";
 import { Link } from "react-router";
 import { change } from "../api/client";
 import { useList, useRead } from "../api/reading";
+import { useWords as useHealthWords } from "../health/words";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { TurnLink } from "../memory/Links";
@@ -68,6 +69,7 @@ function Subject({ subject }: Pick<Job, "subject">) {
 
 function JobRow({ job }: { job: Job }) {
   const words = useWords().jobs;
+  const { reasons } = useHealthWords().rejected;
   const format = useFormat();
   return (
     <tr>
@@ -77,7 +79,9 @@ function JobRow({ job }: { job: Job }) {
           <Subject subject={job.subject} />
           {job.attempts > 1 && <span>{words.attempts(job.attempts)}</span>}
           {job.rejections.length > 0 && (
-            <span title={job.rejections.join(", ")}>{words.rejected(job.rejections.length)}</span>
+            <span title={job.rejections.map((each) => reasons[each]).join("\n")}>
+              {words.rejected(job.rejections.length)}
+            </span>
           )}
         </div>
         {job.error && <Prose className="job-error" text={job.error} most={160} />}

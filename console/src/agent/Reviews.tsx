@@ -10,6 +10,7 @@ import { Link } from "react-router";
 import { change } from "../api/client";
 import { useList } from "../api/reading";
 import { Signed } from "../keys/Signed";
+import { ReasonText } from "../language/reasons";
 import { useVocabulary } from "../language/vocabulary";
 import { TraceLink, TurnLink } from "../memory/Links";
 import { useId, userPath } from "../paths";
@@ -83,7 +84,7 @@ function Review({ review }: { review: Item }) {
         </blockquote>
       </div>
       <div className="toolbar">
-        <p className="meta">{kind !== "CONFLICT" && review.reason}</p>
+        <p className="meta">{kind !== "CONFLICT" && <ReasonText reason={review.reason} />}</p>
         <Decisions review={review} words={words} />
       </div>
     </li>

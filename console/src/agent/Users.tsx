@@ -44,7 +44,7 @@ export function Users() {
         figures={[
           { label: common.users, value: figures?.users.totalCount },
           { label: words.turns, value: figures?.turnCount },
-          { label: words.knowledge, value: figures?.knowledge.totalCount },
+          { label: words.knowledge, value: figures?.deliveries.length },
           { label: words.toReview, value: useAgent()?.reviews.totalCount },
         ]}
       />

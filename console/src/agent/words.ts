@@ -70,7 +70,7 @@ export const useWords = defineWords({
         },
         CLAIM: { name: "Held claim", beside: "What was said", text: "Claimed", dismiss: "Dismiss", release: "Accept" },
         DOUBT: {
-          name: "Doubtful fact",
+          name: "Flagged fact",
           beside: "What was said",
           text: "Remembered as",
           dismiss: "Delete the fact",
@@ -104,6 +104,7 @@ export const useWords = defineWords({
         QUEUED_MORE: "Queued more",
         USES_FOUND: "Found uses",
         NO_USES_FOUND: "Found no uses",
+        EXPIRED: "Removed what was due",
       },
       kinds: {
         EXTRACTION: "Extraction",
@@ -117,6 +118,8 @@ export const useWords = defineWords({
         REEXTRACTION: "Re-extraction",
         USES: "Uses",
         PAST_USES: "Uses in past turns",
+        RETENTION: "Daily retention",
+        EXPIRY: "Expiry",
       },
       attempts: (count: number) => plural(count, "attempt"),
       rejected: (count: number) => `${plural(count, "candidate")} rejected`,
@@ -227,7 +230,7 @@ export const useWords = defineWords({
           release: "Aceptar",
         },
         DOUBT: {
-          name: "Hecho dudoso",
+          name: "Hecho señalado",
           beside: "Lo que se dijo",
           text: "Se recuerda como",
           dismiss: "Eliminar el hecho",
@@ -261,6 +264,7 @@ export const useWords = defineWords({
         QUEUED_MORE: "Creó más tareas",
         USES_FOUND: "Encontró usos",
         NO_USES_FOUND: "No encontró usos",
+        EXPIRED: "Quitó lo caducado",
       },
       kinds: {
         EXTRACTION: "Extracción",
@@ -274,6 +278,8 @@ export const useWords = defineWords({
         REEXTRACTION: "Nueva extracción",
         USES: "Usos",
         PAST_USES: "Usos en turnos anteriores",
+        RETENTION: "Retención diaria",
+        EXPIRY: "Caducidad",
       },
       attempts: (count) => plural(count, "intento"),
       rejected: (count) => plural(count, "candidato rechazado", "candidatos rechazados"),

@@ -1,6 +1,7 @@
 import type { PagingFragment } from "#operations";
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { type Operation, request } from "./client";
+import { queryClient } from "./connection";
 
 type ReadOptions = {
   /** Keeps the last answer on screen while changed variables load. */
@@ -23,6 +24,15 @@ export function useRead<Result, Variables>(
     placeholderData: filtered ? keepPreviousData : undefined,
     ...options,
   });
+}
+
+/** Gives `useRead` an answer that came another way, to show until it has read its own. */
+export function prime<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  answer: NoInfer<Result>,
+): void {
+  queryClient.setQueryData([operation, variables], answer);
 }
 
 /** A search has no total. */

@@ -1,4 +1,4 @@
-import { ChatUserDocument } from "#operations";
+import { ChatExchangeDocument, ChatUserDocument } from "#operations";
 import { ArrowUp, FlaskConical, GraduationCap, MessageSquare, RotateCcw } from "lucide-react";
 import { type KeyboardEvent, type SubmitEvent, useState } from "react";
 import { Link, useLocation, useMatches } from "react-router";
@@ -14,7 +14,7 @@ import { ActionButton, Button } from "../ui/Button";
 import { Segmented } from "../ui/Fields";
 import { useWide } from "../ui/hooks";
 import { SidePanel } from "../ui/Sheet";
-import { Empty, Refused } from "../ui/States";
+import { Empty, Loaded, Refused } from "../ui/States";
 import { nameOf } from "../ui/Text";
 import { NoModel } from "./NoModel";
 import { type Conversation, type Exchange, type Mode, useConversation } from "./useConversation";
@@ -43,15 +43,26 @@ export function ChatButton() {
   const { open, setOpen } = usePanel();
   return (
     <Button className="chat-button" icon={MessageSquare} aria-expanded={open} onClick={() => setOpen(!open)}>
-      <span>{useWords().title}</span>
+      <span className="one-line">{useWords().title}</span>
     </Button>
   );
 }
 
-function Said({ exchange: { message, reply, turn }, asUser }: { exchange: Exchange; asUser: boolean }) {
+/** A finished turn as it reads now, given its id, or the exchange that is arriving. */
+function Said({ said, asUser }: { said: string | Exchange; asUser: boolean }) {
   const words = useWords();
   const { outcomes } = useMemoryWords();
   const agentId = useId("agentId");
+  const [id, arriving] = typeof said === "string" ? [said, undefined] : ["", said];
+  const query = useRead(ChatExchangeDocument, { id }, { enabled: !arriving });
+  const turn = query.data?.turn;
+  if (!arriving && !turn)
+    return (
+      <li>
+        <Loaded query={query}>{() => null}</Loaded>
+      </li>
+    );
+  const { message, reply } = arriving ?? { message: turn?.userMessage?.text, reply: turn?.reply?.text };
   const stored = turn?.learnings.map(({ revision }) => revision.text) ?? [];
   const held = turn?.claims.filter(({ outcome, text }) => outcome === "HELD" && !stored.includes(text)) ?? [];
   return (
@@ -64,14 +75,14 @@ function Said({ exchange: { message, reply, turn }, asUser }: { exchange: Exchan
           {reply}
         </p>
       ) : (
-        <output className="bubble from-agent thinking" aria-label={words.thinking} />
+        arriving && <output className="bubble from-agent thinking" aria-label={words.thinking} />
       )}
       {turn && <Learnings saved={words.saved} learnings={turn.learnings} />}
       {held.length > 0 && (
         <div className="extracted meta">
           {outcomes.HELD}
-          {held.map(({ id, text }) => (
-            <Link key={id} className="pill amber" to={agentPath(agentId, "review")} title={text}>
+          {held.map(({ id: claimId, text }) => (
+            <Link key={claimId} className="pill amber" to={agentPath(agentId, "review")} title={text}>
               {text}
             </Link>
           ))}
@@ -123,7 +134,7 @@ export function Chat({ agent }: { agent: Agent }) {
   const visiting = useRead(ChatUserDocument, { id: userId }, { enabled: open && asUser });
   const user = asUser ? visiting.data?.user : undefined;
   const conversation = useConversation(agent.id, mode, user?.externalId);
-  const said = [...conversation.exchanges, ...(conversation.arriving ? [conversation.arriving] : [])];
+  const said = [...conversation.turnIds, ...(conversation.arriving ? [conversation.arriving] : [])];
 
   if (!open) return null;
   return (
@@ -152,8 +163,8 @@ export function Chat({ agent }: { agent: Agent }) {
       <div className={said.length ? "scroller chat-log" : "scroller chat-intro"} role="log">
         {said.length > 0 && (
           <ol>
-            {said.map((exchange) => (
-              <Said key={exchange.number} exchange={exchange} asUser={asUser} />
+            {[...said.entries()].map(([position, each]) => (
+              <Said key={position} said={each} asUser={asUser} />
             ))}
           </ol>
         )}

@@ -1,21 +1,29 @@
-import { type ChatTurnFragment, EndChatDocument, SayDocument, StartChatDocument } from "#operations";
+import {
+  ChatExchangeDocument,
+  type ChatTurnFragment,
+  EndChatDocument,
+  SayDocument,
+  StartChatDocument,
+} from "#operations";
 import { useState } from "react";
 import { change, hasCode, refresh, request, stream, throwIfRefused } from "../api/client";
+import { prime } from "../api/reading";
 import { useDraft } from "../ui/drafts";
 
 export type Mode = "TRAINING" | "TEST";
-export type Exchange = { number: number; message: string; reply: string; turn?: ChatTurnFragment };
+export type Exchange = { message: string; reply: string };
 
 type State = {
   sessionId?: string;
-  exchanges: Exchange[];
+  /** The finished turns. Their words are read from the API, so that an erasure reaches them. */
+  turnIds: string[];
   /** The exchange whose reply is still arriving. */
   arriving?: Exchange;
   /** The last message, if it failed. Sending it again retries that turn, and so teaches nothing twice. */
   failed?: { message: string; idempotencyKey: string; error: unknown };
 };
 
-const FRESH: State = { exchanges: [] };
+const FRESH: State = { turnIds: [] };
 
 export type Conversation = ReturnType<typeof useConversation>;
 
@@ -40,18 +48,22 @@ export function useConversation(agentId: string, mode: Mode, userExternalId: str
     const message = draft.trim();
     if (!message || state.arriving) return;
     const idempotencyKey = state.failed?.message === message ? state.failed.idempotencyKey : String(Date.now());
-    let exchange: Exchange = { number: state.exchanges.length, message, reply: "" };
+    let reply = "";
     setDraft(undefined);
-    update(() => ({ arriving: exchange, failed: undefined }));
+    update(() => ({ arriving: { message, reply }, failed: undefined }));
     try {
       const input = { sessionId: await sessionId(), message, idempotencyKey };
+      let turn: ChatTurnFragment | null | undefined;
       for await (const { chat } of stream(SayDocument, { input })) {
         throwIfRefused(chat);
-        const reply = chat.turn?.reply?.text ?? exchange.reply + (chat.delta ?? "");
-        exchange = { ...exchange, reply, turn: chat.turn ?? undefined };
-        update(() => ({ arriving: exchange }));
+        reply += chat.delta ?? "";
+        turn = chat.turn;
+        update(() => ({ arriving: { message, reply } }));
       }
-      update(({ exchanges }) => ({ arriving: undefined, exchanges: [...exchanges, exchange] }));
+      if (!turn) throw new Error("The reply was cut short.");
+      const { id } = turn;
+      prime(ChatExchangeDocument, { id }, { turn });
+      update(({ turnIds }) => ({ arriving: undefined, turnIds: [...turnIds, id] }));
     } catch (error) {
       setDraft((since) => [message, since].filter(Boolean).join("\n"));
       update((before) => ({

@@ -20,7 +20,7 @@ export const useWords = defineWords({
     ownModel: "Or give this agent its own model",
   },
   es: {
-    title: "Hablar con el agente",
+    title: "Chat con el agente",
     mode: "Modo",
     reset: "Reiniciar",
     message: "Mensaje",

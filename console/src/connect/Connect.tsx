@@ -1,6 +1,6 @@
 import { CreateKeyDocument, LatestTurnDocument } from "#operations";
 import { KeyRound } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useAgent } from "../agent/useAgent";
 import { change } from "../api/client";
@@ -8,7 +8,8 @@ import { useRead } from "../api/reading";
 import { Learnings } from "../memory/Links";
 import { agentPath, useId } from "../paths";
 import { Exchange } from "../transcript/Exchange";
-import { ActionButton, CopyButton } from "../ui/Button";
+import { ActionButton, Button, CopyButton } from "../ui/Button";
+import { useDraft } from "../ui/drafts";
 import { Segmented } from "../ui/Fields";
 import { useParameter } from "../ui/hooks";
 import { Page } from "../ui/Page";
@@ -82,7 +83,7 @@ function LatestTurn() {
 export function Connect() {
   const words = useWords();
   const agentId = useId("agentId");
-  const [secret, setSecret] = useState<string | null>();
+  const [secret, setSecret] = useDraft<string | null>(`${agentId} secret`);
 
   async function makeKey() {
     setSecret((await change(CreateKeyDocument, { input: { agentId, role: "RUNTIME", name: words.keyName } })).secret);
@@ -93,7 +94,10 @@ export function Connect() {
       <Step title={words.steps.key}>
         <p className="muted">{words.keyHint}</p>
         {secret ? (
-          <output className="notice amber">{words.shownOnce}</output>
+          <div className="toolbar">
+            <output className="notice amber">{words.shownOnce}</output>
+            <Button onClick={() => setSecret(undefined)}>{words.done}</Button>
+          </div>
         ) : (
           <ActionButton look="primary" icon={KeyRound} action={makeKey}>
             {words.makeKey}

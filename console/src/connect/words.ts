@@ -8,7 +8,8 @@ export const useWords = defineWords({
     keyHint: "A RUNTIME key runs this agent's turns for any of its users, so keep it on your server.",
     makeKey: "Make a RUNTIME key",
     keyName: "Made on Connect",
-    shownOnce: "The key is in the code below. Copy it before you leave this page: it is not shown again.",
+    shownOnce: "The key is in the code below. Once you press Done or close this tab, it cannot be shown again.",
+    done: "Done",
     program: "Program",
     ways: { openai: "OpenAI SDK", curl: "curl", python: "Python", "own-model": "Your own model", mcp: "MCP" },
     hints: {
@@ -31,7 +32,9 @@ export const useWords = defineWords({
     keyHint: "Una clave RUNTIME ejecuta turnos de este agente para cualquier usuario, así que guárdala en tu servidor.",
     makeKey: "Crear una clave RUNTIME",
     keyName: "Creada en Conectar",
-    shownOnce: "La clave está en el código de abajo. Cópialo antes de salir de esta página: no se vuelve a mostrar.",
+    shownOnce:
+      "La clave está en el código de abajo. Cuando pulses Listo o cierres la pestaña, no se volverá a mostrar.",
+    done: "Listo",
     program: "Programa",
     ways: { openai: "SDK de OpenAI", curl: "curl", python: "Python", "own-model": "Tu modelo", mcp: "MCP" },
     hints: {

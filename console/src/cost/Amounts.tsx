@@ -10,15 +10,16 @@ export type Split = Record<(typeof PURPOSES)[number], TotalsFragment>;
 export function useAmounts() {
   const words = useWords();
   const format = useFormat();
+  const count = (tokens: number, { estimatedCallCount }: TotalsFragment) =>
+    (estimatedCallCount ? "≈" : "") + format.number(tokens);
   return {
+    count,
     cost(totals: TotalsFragment, unknown = words.unknown): string {
       if (!totals.unpricedCallCount) return format.dollars(totals.pricedCostUsd);
       const somePriced = totals.unpricedCallCount < totals.callCount;
       return somePriced ? words.plusUnknown(format.dollars(totals.pricedCostUsd)) : unknown;
     },
-    tokens({ promptTokens, replyTokens, estimatedCallCount }: TotalsFragment): string {
-      return words.tokens((estimatedCallCount ? "≈" : "") + format.number(promptTokens + replyTokens));
-    },
+    tokens: (totals: TotalsFragment) => words.tokens(count(totals.promptTokens + totals.replyTokens, totals)),
   };
 }
 

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useList, useRead } from "../api/reading";
 import { agentPath, useId, userPath } from "../paths";
+import { NotFound } from "../shell/DeadEnds";
 import { Segmented } from "../ui/Fields";
 import { useParameter } from "../ui/hooks";
 import { Crumbs, Figures, Page, Section } from "../ui/Page";
@@ -118,8 +119,8 @@ function Report({ report, children }: { report: ReportFragment; children: ReactN
             label: words[part],
             value: amounts.cost(report[part]),
           })),
-          { label: words.promptTokens, value: total.promptTokens },
-          { label: words.replyTokens, value: total.replyTokens },
+          { label: words.promptTokens, value: amounts.count(total.promptTokens, total) },
+          { label: words.replyTokens, value: amounts.count(total.replyTokens, total) },
         ]}
       />
       {total.unpricedCallCount + total.estimatedCallCount > 0 && (
@@ -154,6 +155,7 @@ export function Cost() {
   const owner = query.data?.node;
   const user = owner?.__typename === "User" ? owner : undefined;
   const report = owner && "usage" in owner ? owner.usage : undefined;
+  if (query.data && !report) return <NotFound />;
   return (
     <Page
       title={user ? words.titleFor(nameOf(user)) : words.title}

@@ -4,7 +4,7 @@ export const useWords = defineWords({
   en: {
     title: "Cost",
     titleFor: (user: string) => `Cost of ${user}`,
-    lead: "Calls to language models, with their cost estimated from LiteLLM's list prices. Days are in UTC.",
+    lead: "Chat and background calls to language models, estimated at LiteLLM's list prices. Replays, attributions and calls that failed are not counted. Days are in UTC.",
     everyone: "All users",
     conversations: "Open conversations",
     span: "Period",
@@ -26,7 +26,7 @@ export const useWords = defineWords({
     model: "Model",
     noModel: "Not named by the caller",
     noUser: "No user has had a call in this period.",
-    none: "No calls to a model in this period",
+    none: "No chat or background calls in this period",
     noneHint: "The rules cost nothing, and imported turns were answered elsewhere.",
     unpriced: (count: number) =>
       `The price of ${plural(count, "call")} is unknown: the model is not in LiteLLM's table, or the caller did not name it.`,
@@ -35,7 +35,7 @@ export const useWords = defineWords({
   es: {
     title: "Coste",
     titleFor: (user) => `Coste de ${user}`,
-    lead: "Llamadas a modelos de lenguaje, con su coste estimado según los precios de LiteLLM. Los días van en UTC.",
+    lead: "Llamadas de chat y de segundo plano a modelos de lenguaje, estimadas con los precios de LiteLLM. No cuentan las repeticiones, las atribuciones ni las llamadas fallidas. Los días van en UTC.",
     everyone: "Todos los usuarios",
     conversations: "Abrir conversaciones",
     span: "Periodo",
@@ -57,7 +57,7 @@ export const useWords = defineWords({
     model: "Modelo",
     noModel: "No indicado por quien llamó",
     noUser: "Ningún usuario ha tenido llamadas en este periodo.",
-    none: "No hubo llamadas a un modelo en este periodo",
+    none: "No hubo llamadas de chat ni de segundo plano en este periodo",
     noneHint: "Las reglas no cuestan nada, y los turnos importados se respondieron en otro sitio.",
     unpriced: (count) =>
       `Se desconoce el precio de ${plural(count, "llamada")}: el modelo no está en la tabla de LiteLLM, o quien llamó no lo indicó.`,

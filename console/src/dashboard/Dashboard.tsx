@@ -62,6 +62,11 @@ function NewAgent({ onClose }: { onClose: () => void }) {
     },
   });
 
+  function cancel() {
+    form.discard();
+    onClose();
+  }
+
   function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     if (!isPending) mutate();
@@ -73,6 +78,9 @@ function NewAgent({ onClose }: { onClose: () => void }) {
         <BasicFields field={form.field} />
         <Refused error={error} />
         <div className="buttons">
+          <Button look="quiet" onClick={cancel}>
+            {useCommon().cancel}
+          </Button>
           <Button look="primary" type="submit" busy={isPending}>
             {words.submit}
           </Button>

@@ -1,7 +1,10 @@
 import type { EvidenceFragment, ReasonFragment } from "#operations";
 import { CircleSlash, type LucideIcon, MessageSquareX, NotebookPen, Quote, Split, ThumbsDown } from "lucide-react";
+import { Link } from "react-router";
 import { useFormat } from "../language/format";
-import { TraceLink, TurnLink } from "../memory/Links";
+import { TurnLink } from "../memory/Links";
+import { tracePath, useId } from "../paths";
+import { TurnPills } from "../transcript/TurnPills";
 import { nameOf, Prose } from "../ui/Text";
 import { useWords } from "./words";
 
@@ -40,6 +43,7 @@ function Line({ label, text }: { label: string; text: string }) {
 function Evidence({ kind, evidence }: { kind: Kind; evidence: EvidenceFragment }) {
   const words = useWords();
   const format = useFormat();
+  const agentId = useId("agentId");
   const { turn, use, claim, conflictsWith } = evidence;
   const remark = remarkOf(kind, evidence);
   const quote = use && turn?.reply ? { ...use, message: turn.reply } : claim?.source;
@@ -51,7 +55,12 @@ function Evidence({ kind, evidence }: { kind: Kind; evidence: EvidenceFragment }
         {turn?.session.user && <span className="one-line">{nameOf(turn.session.user)}</span>}
         {turn && <TurnLink turn={turn} quote={quote ?? undefined} />}
         {turn && <time dateTime={turn.at}>{format.moment(turn.at)}</time>}
-        {conflictsWith && <TraceLink id={conflictsWith.id} />}
+        {turn && <TurnPills turn={turn} />}
+        {conflictsWith && (
+          <Link className="link" to={tracePath(agentId, conflictsWith.id)}>
+            {words.openTrace}
+          </Link>
+        )}
       </div>
     </li>
   );

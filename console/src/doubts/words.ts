@@ -6,8 +6,8 @@ export const useWords = defineWords({
     lead: "Memories that may be wrong, the most doubtful first. Which memory a reply used is an estimate, so read the evidence.",
     reasons: {
       RATED_DOWN: (count: number) =>
-        `${plural(count, "reply that used it was", "replies that used it were")} rated down`,
-      NOTED: (count: number) => `${plural(count, "reply", "replies")} that used it got a builder's note`,
+        `${plural(count, "reply that drew on it was", "replies that drew on it were")} rated down`,
+      NOTED: (count: number) => `${plural(count, "reply", "replies")} that drew on it got a builder's note`,
       CORRECTED: (count: number) => `The user seemed to correct the agent after ${plural(count, "use")}`,
       GONE_AGAINST: (count: number) => `${plural(count, "reply", "replies")} went against it`,
       CONFLICT: (count: number) => `It may conflict with ${plural(count, "other fact")}`,
@@ -25,6 +25,7 @@ export const useWords = defineWords({
     latest: (count: number) => `These are the latest ${count}.`,
     weighed: (count: number) => (count ? `Weighed over ${plural(count, "use")}.` : "No use to weigh yet."),
     allReplies: "All replies that used it",
+    openTrace: "Open its trace",
     dismiss: "Dismiss",
     dismissed: "Dismissed. It returns only on new evidence.",
     empty: "Nothing to doubt",
@@ -35,9 +36,9 @@ export const useWords = defineWords({
     lead: "Recuerdos que pueden estar mal, de más a menos dudoso. Qué recuerdo usó una respuesta es una estimación: lee los indicios.",
     reasons: {
       RATED_DOWN: (count) =>
-        `${plural(count, "respuesta que lo usó recibió", "respuestas que lo usaron recibieron")} una mala valoración`,
+        `${plural(count, "respuesta que se apoyó en él recibió", "respuestas que se apoyaron en él recibieron")} una mala valoración`,
       NOTED: (count) =>
-        `${plural(count, "respuesta que lo usó recibió", "respuestas que lo usaron recibieron")} una nota`,
+        `${plural(count, "respuesta que se apoyó en él recibió", "respuestas que se apoyaron en él recibieron")} una nota`,
       CORRECTED: (count) => `El usuario pareció corregir al agente tras ${plural(count, "uso")}`,
       GONE_AGAINST: (count) => `${plural(count, "respuesta")} lo contradijeron`,
       CONFLICT: (count) => `Puede chocar con ${plural(count, "hecho")} más`,
@@ -55,6 +56,7 @@ export const useWords = defineWords({
     latest: (count) => `Estos son los ${count} últimos.`,
     weighed: (count) => (count ? `Sopesado en ${plural(count, "uso")}.` : "Aún no hay usos que sopesar."),
     allReplies: "Todas las respuestas que lo usaron",
+    openTrace: "Abrir su rastro",
     dismiss: "Descartar",
     dismissed: "Descartada. Solo vuelve con indicios nuevos.",
     empty: "Nada de lo que dudar",

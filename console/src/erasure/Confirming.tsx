@@ -4,6 +4,7 @@ import { type SubmitEvent, useState } from "react";
 import { useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { Button } from "../ui/Button";
+import { useDrafted } from "../ui/drafts";
 import { Field } from "../ui/Fields";
 import { Section } from "../ui/Page";
 import { Loaded, Refused } from "../ui/States";
@@ -42,6 +43,8 @@ type Props = { subject: Subject; alsoRedact?: string[]; onCancel: () => void; on
 /** Says what will go, and asks. A whole user or agent goes only once their id or name is typed. */
 export function Confirming({ subject, alsoRedact, onCancel, onDone }: Props) {
   const words = useWords();
+  const common = useCommon();
+  const losesDrafts = useDrafted(isOwner(subject) ? undefined : "replay");
   const [typed, setTyped] = useState("");
   // It reads all of an owner's texts, so it is worked out once for each time that it is asked.
   const preview = useRead(ErasurePreviewDocument, { id: subject.id, alsoRedact }, { staleTime: "static", gcTime: 0 });
@@ -59,6 +62,7 @@ export function Confirming({ subject, alsoRedact, onCancel, onDone }: Props) {
       <Prose className="erasing" text={what} most={280} />
       <Loaded query={preview}>{(answer) => <Preview {...answer} />}</Loaded>
       <p className="notice red">{words.warnings[alsoRedact ? "words" : subject.__typename]}</p>
+      {losesDrafts && <p className="notice amber">{isOwner(subject) ? common.draftsGo : words.replaysGo}</p>}
       {isOwner(subject) && (
         <Field label={words.typeToConfirm(subject.label)}>
           <input
@@ -72,7 +76,7 @@ export function Confirming({ subject, alsoRedact, onCancel, onDone }: Props) {
       )}
       <Refused error={error} />
       <div className="buttons">
-        <Button onClick={onCancel}>{useCommon().cancel}</Button>
+        <Button onClick={onCancel}>{common.cancel}</Button>
         <Button look="danger" type="submit" disabled={!ready} busy={isPending}>
           {words.confirm}
         </Button>

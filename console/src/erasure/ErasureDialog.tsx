@@ -4,6 +4,7 @@ import { useRead } from "../api/reading";
 import { useCommon } from "../language/common";
 import { ItemRow, textOf } from "../manifest/ItemRow";
 import { Button } from "../ui/Button";
+import { useDraft } from "../ui/drafts";
 import { Field } from "../ui/Fields";
 import { useParameter } from "../ui/hooks";
 import { Section } from "../ui/Page";
@@ -33,7 +34,7 @@ function Paraphrases({ items }: { items: ErasureOutcomeFragment["possibleParaphr
 
 function Outcome({ subject, erasure }: { subject: Subject; erasure: ErasureOutcomeFragment }) {
   const words = useWords();
-  const [typed, setTyped] = useState("");
+  const [typed = "", setTyped] = useDraft<string>(`${subject.id} more words`);
   const [asking, setAsking] = useState(false);
   const phrases = typed
     .split("\n")
@@ -47,7 +48,6 @@ function Outcome({ subject, erasure }: { subject: Subject; erasure: ErasureOutco
 
   function finish() {
     setAsking(false);
-    setTyped("");
     toast({ text: words.done.words });
   }
 
@@ -67,7 +67,11 @@ function Outcome({ subject, erasure }: { subject: Subject; erasure: ErasureOutco
           <Paraphrases items={erasure.possibleParaphrases} />
           <form className="section" onSubmit={ask}>
             <Field label={words.moreWords} hint={words.moreWordsHint}>
-              <textarea value={typed} spellCheck={false} onChange={(event) => setTyped(event.target.value)} />
+              <textarea
+                value={typed}
+                spellCheck={false}
+                onChange={(event) => setTyped(event.target.value || undefined)}
+              />
             </Field>
             <div className="buttons">
               <Button type="submit" disabled={!phrases.length}>

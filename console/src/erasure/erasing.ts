@@ -29,6 +29,9 @@ export async function erase({ __typename: kind, id }: Subject, alsoRedact?: stri
     await change(kind === "User" ? EraseUserDocument : EraseAgentDocument, { id });
   else await change(kind === "Fact" ? EraseFactDocument : EraseCommitmentDocument, { id, alsoRedact });
   discardDrafts(isOwner({ __typename: kind }) ? undefined : id);
+  // A replay's draft and its answers may repeat the words from any line of a prompt.
+  discardDrafts("replay");
+  queryClient.getMutationCache().clear();
   dismissToasts();
   // A view that was left earlier would show its old answer, text and all, until it had read again.
   await queryClient.resetQueries({ type: "inactive" });

@@ -51,6 +51,7 @@ export const useWords = defineWords({
     noText: "No message or memory",
     alsoErased: "Other memories that go with it",
     willStay: (count: number) => `${plural(count, "text")} may say it in other words, and will be listed afterwards.`,
+    replaysGo: "Your changes in Replay are discarded, since they may repeat it.",
     typeToConfirm: (label: string) => `Type “${label}” to confirm`,
     confirm: "Erase for good",
     paraphrases: "Possible paraphrases",
@@ -114,6 +115,7 @@ export const useWords = defineWords({
     alsoErased: "Otros recuerdos que se borran con él",
     willStay: (count) =>
       `${plural(count, "texto podría", "textos podrían")} decirlo de otro modo. Verás la lista después.`,
+    replaysGo: "Se descartan tus cambios en Repetición, porque pueden repetirlo.",
     typeToConfirm: (label) => `Escribe «${label}» para confirmar`,
     confirm: "Borrar para siempre",
     paraphrases: "Posibles paráfrasis",

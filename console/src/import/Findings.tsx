@@ -25,7 +25,10 @@ export function Contents({ understood }: { understood: Understood }) {
           { label: words.conversations, value: understood.conversations },
           { label: words.messages, value: understood.messages },
           { label: common.facts, value: understood.facts },
-          { label: words.dates, value: span?.map((moment) => day(moment, "UTC")).join(" – ") },
+          {
+            label: words.dates,
+            value: span ? [...new Set(span.map((moment) => day(moment, "UTC")))].join(" – ") : undefined,
+          },
         ]}
       />
       {sample.length > 0 && (

@@ -2,6 +2,7 @@ import { Upload } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { Link } from "react-router";
 import { agentPath, useId } from "../paths";
+import { AskBeforeLeaving } from "../ui/Asking";
 import { Button } from "../ui/Button";
 import { Field } from "../ui/Fields";
 import { Page } from "../ui/Page";
@@ -48,6 +49,7 @@ function FileImport({ agentId, file }: { agentId: string; file: File }) {
   const words = useWords();
   const { run, questions, start, stop, forget } = useImport(agentId, file);
   const [all, setAll] = useState(false);
+  const [answered, setAnswered] = useState(false);
   const form = useRef<HTMLFormElement>(null);
   const send = (dryRun: boolean) => void start(choicesIn(form.current), dryRun);
   const check = useEffectEvent(() => send(true));
@@ -55,13 +57,24 @@ function FileImport({ agentId, file }: { agentId: string; file: File }) {
   const running = run?.state === "running";
   const result = run?.result;
   const hasNews = result && result.messages + result.facts > 0;
+  const importing = running && !run.dryRun && !result;
+  const finished = result && !(result.dryRun && hasNews);
+
+  function onChange() {
+    setAnswered(true);
+    // What was checked under other choices no longer says what an import would do.
+    forget();
+  }
+
   return (
     <>
+      {(importing || (answered && !finished)) && (
+        <AskBeforeLeaving loss={importing ? words.leavingStops : words.leavingForgets} />
+      )}
       <form
         ref={form}
         className="card padded stack import-step"
-        // What was checked under other choices no longer says what an import would do.
-        onChange={forget}
+        onChange={onChange}
         onSubmit={(event) => {
           event.preventDefault();
           send(true);

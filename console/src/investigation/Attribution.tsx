@@ -1,7 +1,6 @@
 import { AttributeDocument, type AttributeMutation } from "#operations";
-import { useMutation } from "@tanstack/react-query";
 import { ScanSearch } from "lucide-react";
-import type { SubmitEvent } from "react";
+import { type SubmitEvent, useState } from "react";
 import { attempt } from "../api/client";
 import { useFormat } from "../language/format";
 import { Button } from "../ui/Button";
@@ -10,6 +9,7 @@ import { Section } from "../ui/Page";
 import { Loading, Refused } from "../ui/States";
 import { Pill } from "../ui/Text";
 import { Answer, Lines, type PanelProps } from "./parts";
+import { useAnswer } from "./useAnswer";
 import { useWords } from "./words";
 
 const CALLS = { fewest: 4, usual: 30 };
@@ -48,13 +48,14 @@ function Findings({ found }: { found: NonNullable<AttributeMutation["result"]["a
 
 export function Attribution({ turn }: PanelProps) {
   const words = useWords().attribution;
-  const { mutate, data, error, isPending } = useMutation({
-    mutationFn: (mostCalls: number) => attempt(AttributeDocument, { turnId: turn.id, mostCalls }),
-  });
+  const { ask, answer, asked, error, isPending } = useAnswer("attribution", turn.id, (mostCalls: number) =>
+    attempt(AttributeDocument, { turnId: turn.id, mostCalls }),
+  );
+  const [calls] = useState(asked ?? CALLS.usual);
 
   function submit(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
-    if (!isPending) mutate(Number(new FormData(event.currentTarget).get("calls")));
+    if (!isPending) ask(Number(new FormData(event.currentTarget).get("calls")));
   }
 
   return (
@@ -62,7 +63,7 @@ export function Attribution({ turn }: PanelProps) {
       <p className="muted">{words.lead}</p>
       <form className="bound" onSubmit={submit}>
         <Field label={words.mostCalls}>
-          <input name="calls" type="number" min={CALLS.fewest} defaultValue={CALLS.usual} required />
+          <input name="calls" type="number" min={CALLS.fewest} defaultValue={calls} required />
         </Field>
         <Button look="primary" type="submit" icon={ScanSearch} busy={isPending}>
           {words.run}
@@ -70,7 +71,7 @@ export function Attribution({ turn }: PanelProps) {
       </form>
       <Refused error={error} />
       {isPending && <Loading />}
-      {data?.attribution && <Findings found={data.attribution} />}
+      {answer?.attribution && <Findings found={answer.attribution} />}
     </>
   );
 }

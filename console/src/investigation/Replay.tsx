@@ -1,13 +1,15 @@
 import { ReplayDocument, type ReplayMutation, type ReplayMutationVariables, type SentFragment } from "#operations";
-import { useMutation } from "@tanstack/react-query";
 import { Pencil, Play, Undo2 } from "lucide-react";
-import { type SubmitEvent, useEffect, useRef, useState } from "react";
+import { type SubmitEvent, useEffect, useRef } from "react";
 import { attempt } from "../api/client";
+import { useCommon } from "../language/common";
 import { useVocabulary } from "../language/vocabulary";
 import { Button } from "../ui/Button";
+import { useDraft } from "../ui/drafts";
 import { Section } from "../ui/Page";
 import { Refused } from "../ui/States";
 import { Answer, Lines, type PanelProps } from "./parts";
+import { useAnswer } from "./useAnswer";
 import { useWords } from "./words";
 
 /** What becomes of an item in the replay: new words, null to leave it out, or undefined to send it as it was. */
@@ -75,24 +77,30 @@ function Outcome({ replay, asked }: { replay: ReplayMutation["result"]; asked: R
 
 export function Replay({ turn, call }: PanelProps) {
   const words = useWords().replay;
-  const [edits, setEdits] = useState<Record<string, Edit>>({});
-  const { mutate, data, variables, error, isPending } = useMutation({
-    mutationFn: (asked: ReplayMutationVariables) => attempt(ReplayDocument, asked),
-  });
+  const { cancel } = useCommon();
+  const [edits = {}, setEdits] = useDraft<Record<string, Edit>>(`replay ${turn.id}`);
+  const { ask, answer, asked, error, isPending } = useAnswer("replay", turn.id, (changes: ReplayMutationVariables) =>
+    attempt(ReplayDocument, changes),
+  );
   // Two excerpts of one message are one item, and stay or go together.
   const ids = [...new Set(call.injections.map(({ item }) => item.id))];
   const without = ids.filter((id) => edits[id] === null);
   const reword = Object.entries(edits).flatMap(([id, text]) => (typeof text === "string" ? [{ id, text }] : []));
 
+  function change(id: string, edit: Edit) {
+    const changed = Object.entries({ ...edits, [id]: edit }).filter(([, each]) => each !== undefined);
+    setEdits(changed.length ? Object.fromEntries(changed) : undefined);
+  }
+
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (!isPending) mutate({ turnId: turn.id, without, reword });
+    if (!isPending) ask({ turnId: turn.id, without, reword });
   }
 
   return (
     <form className="stack" onSubmit={submit}>
       <p className="muted">{words.lead}</p>
-      {data && <Outcome replay={data} asked={variables} />}
+      {answer && asked && <Outcome replay={answer} asked={asked} />}
       <Section title={words.inThePrompt} count={ids.length}>
         {ids.length > 0 && (
           <ul className="card rows">
@@ -101,7 +109,7 @@ export function Replay({ turn, call }: PanelProps) {
                 key={id}
                 lines={call.injections.filter(({ item }) => item.id === id)}
                 edit={edits[id]}
-                onEdit={(edit) => setEdits({ ...edits, [id]: edit })}
+                onEdit={(edit) => change(id, edit)}
               />
             ))}
           </ul>
@@ -110,6 +118,11 @@ export function Replay({ turn, call }: PanelProps) {
       <div className="toolbar run-bar">
         <Refused error={error} />
         <span className="meta">{words.changes(without.length, reword.length)}</span>
+        {without.length + reword.length > 0 && (
+          <Button look="quiet" onClick={() => setEdits(undefined)}>
+            {cancel}
+          </Button>
+        )}
         <Button look="primary" type="submit" icon={Play} busy={isPending}>
           {isPending ? words.running : words.run}
         </Button>

@@ -25,7 +25,7 @@ export function Budget({ call }: { call: CallFragment }) {
       <ul className="meta">
         {call.tokenShares.map(({ part, tokens }) => (
           <li key={part} className="dot" data-part={part}>
-            {wordFor(layer, part)} <strong>{format.number(tokens)}</strong>
+            {wordFor(layer, part)}: <strong>{format.number(tokens)}</strong>
           </li>
         ))}
       </ul>

@@ -91,7 +91,7 @@ export const useWords = defineWords({
       second_hop: "Like the best matches",
       conversation: "Talk around it",
       trust: "Author and age",
-      companion: "Goes with a better match",
+      companion: "With a better match",
     },
     copy: "Copy as JSON",
   },

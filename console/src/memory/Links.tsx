@@ -49,7 +49,7 @@ export function Edited({ memory }: { memory: MemoryRowFragment }) {
   if (!edit) return null;
   return (
     <span>
-      {provenance.BUILDER_EDITED} · <Signed at={edit.at} by={edit.author} />
+      {provenance[edit.provenance]} · <Signed at={edit.at} by={edit.author} />
     </span>
   );
 }

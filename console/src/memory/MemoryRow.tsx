@@ -26,11 +26,13 @@ type RevisingProps = Pick<ComponentProps<typeof Editor>, "draft" | "placeholder"
 export function Revising({ memory, revise, label, ...rest }: RevisingProps) {
   const words = useWords();
   const [typedOver, setTypedOver] = useDraft<number>(`${rest.draft} revision`);
-  const opened = typedOver ?? memory?.revision;
+  // No memory has revision 0, so a first text conflicts with one that was written meanwhile.
+  const current = memory?.revision ?? 0;
+  const opened = typedOver ?? current;
   const [warned, setWarned] = useState(false);
 
   function startOver() {
-    setTypedOver(memory?.revision);
+    setTypedOver(current);
     setWarned(false);
   }
 
@@ -45,7 +47,7 @@ export function Revising({ memory, revise, label, ...rest }: RevisingProps) {
 
   const explain = (error: Error) =>
     hasCode(error, "CONFLICT") &&
-    memory?.revision !== opened && (
+    current !== opened && (
       <p className="notice amber" role="alert">
         {words.changedMeanwhile} <q>{memory?.text}</q>
       </p>
@@ -99,7 +101,7 @@ type Props = {
   memory: MemoryStateFragment;
   /** Shows it as it read at some earlier time. An edit still starts from what it says now. */
   earlier?: { text: string; revision: number };
-  /** How to edit it, if it is not a fact. */
+  /** How to edit it, if it is a trajectory. A commitment's text cannot be edited. */
   revise?: Revise;
   /** Where it is, if the page shows it more than once. Each place has a draft of its own. */
   place?: string;
@@ -111,7 +113,7 @@ export function MemoryRow({ memory, earlier, revise, place = "now", children }: 
   const common = useCommon();
   const vocabulary = useVocabulary();
   const { draft, editing, open, close, opener } = useEditing(`${memory.id} ${place}`);
-  const save = memory.__typename === "Fact" ? reviseFact(memory.id) : revise;
+  const save = { Fact: reviseFact(memory.id), Trajectory: revise, Commitment: undefined }[memory.__typename];
   if (editing && save) {
     return (
       <li className="memory-row">

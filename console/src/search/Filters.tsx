@@ -1,5 +1,6 @@
 import { type SearchFilter, UsedMemoryDocument } from "#operations";
 import { X } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { Link, useSearchParams } from "react-router";
 import { useRead } from "../api/reading";
 import { useVocabulary } from "../language/vocabulary";
@@ -49,9 +50,14 @@ function Choice({ name, label, options }: { name: string; label: string; options
 
 function Day({ name }: { name: "from" | "to" }) {
   const [value, setValue] = useParameter(name, { replace: true });
+  const input = useRef<HTMLInputElement>(null);
+  // It follows the address, except while it is typed in: half a date has no value, and would be wiped.
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = value ?? "";
+  }, [value]);
   return (
     <Field label={useWords()[name]}>
-      <input type="date" defaultValue={value ?? ""} onChange={(event) => setValue(event.target.value)} />
+      <input ref={input} type="date" onChange={(event) => setValue(event.target.value)} />
     </Field>
   );
 }

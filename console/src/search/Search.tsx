@@ -5,10 +5,11 @@ import { useList } from "../api/reading";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
-import { TurnLink } from "../memory/Links";
-import { StatusPill } from "../memory/Pills";
+import { Edited, Expiry, TurnLink } from "../memory/Links";
+import { EssentialPill, StatusPill } from "../memory/Pills";
 import { tracePath, useId, usingRepliesPath } from "../paths";
 import { RatingPill } from "../transcript/Rated";
+import { TurnPills } from "../transcript/TurnPills";
 import { SearchBox } from "../ui/Fields";
 import { useParameter } from "../ui/hooks";
 import { Page } from "../ui/Page";
@@ -42,8 +43,8 @@ function MessageHit({ hit, item }: HitProps<"Message">) {
         {session.user && <strong className="one-line">{nameOf(session.user)}</strong>}
         <span>{useCommon().place(session.number, turn.index)}</span>
         <time dateTime={hit.at}>{useFormat().moment(hit.at)}</time>
-        {session.mode !== "LIVE" && <Pill>{vocabulary.mode[session.mode]}</Pill>}
-        {turn.replacedAt && <Pill>{vocabulary.replaced}</Pill>}
+        <TurnPills turn={turn} />
+        {item.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
         {turn.rating && <RatingPill rating={turn.rating} />}
       </div>
       <TurnLink className="covering" turn={turn} quote={hit.end ? { ...hit, message: item } : undefined}>
@@ -63,6 +64,10 @@ function MemoryHit({ hit, item }: HitProps<"Fact" | "Commitment" | "Trajectory">
         <strong className="one-line">{item.user ? nameOf(item.user) : vocabulary.layer.AGENT_KNOWLEDGE}</strong>
         <time dateTime={hit.at}>{useFormat().moment(hit.at)}</time>
         {item.status !== "ACTIVE" && <StatusPill status={item.status} />}
+        {item.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
+        <EssentialPill memory={item} />
+        <Edited memory={item} />
+        <Expiry memory={item} />
         <Link className="link" to={usingRepliesPath(agentId, item.id)}>
           {useWords().whereUsed}
         </Link>

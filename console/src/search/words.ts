@@ -6,7 +6,8 @@ export const useWords = defineWords({
     lead: "Find any user's messages and memories by their words, and go on to the turn.",
     query: "Paste a sentence, or type some words",
     start: "Start from a complaint",
-    startHint: "Paste what the agent said, or choose a filter. Case, accents and endings do not matter.",
+    startHint:
+      "Paste what the agent said, or choose a filter. Case, accents, and English and Spanish endings do not matter.",
     among: "Look in",
     places: {
       "": "Everything",
@@ -19,10 +20,10 @@ export const useWords = defineWords({
     anyRating: "Any",
     from: "From",
     to: "To",
-    used: "Only turns whose reply used this memory, by estimate:",
+    used: "Only turns whose reply drew on this memory or went against it, by estimate:",
     anyMemory: "Remove this filter",
     whereUsed: "Replies that used it",
-    approximate: "Nothing has all of those words. These come closest.",
+    approximate: "No result has all of those words. These come closest.",
     indexing: "Some texts are still being indexed, and may be missing.",
   },
   es: {
@@ -30,7 +31,8 @@ export const useWords = defineWords({
     lead: "Encuentra los mensajes y recuerdos de cualquier usuario por sus palabras, y llega hasta el turno.",
     query: "Pega una frase o escribe unas palabras",
     start: "Empieza por una queja",
-    startHint: "Pega lo que dijo el agente o elige un filtro. No importan las mayúsculas, tildes ni terminaciones.",
+    startHint:
+      "Pega lo que dijo el agente o elige un filtro. No importan mayúsculas, tildes ni terminaciones del español o el inglés.",
     among: "Buscar en",
     places: {
       "": "Todo",
@@ -43,10 +45,10 @@ export const useWords = defineWords({
     anyRating: "Cualquiera",
     from: "Desde",
     to: "Hasta",
-    used: "Solo los turnos cuya respuesta usó este recuerdo, según una estimación:",
+    used: "Solo los turnos cuya respuesta se apoyó en este recuerdo o lo contradijo, según una estimación:",
     anyMemory: "Quitar este filtro",
     whereUsed: "Respuestas que lo usaron",
-    approximate: "Nada tiene todas esas palabras. Esto es lo más parecido.",
+    approximate: "Ningún resultado tiene todas esas palabras. Estos son los más parecidos.",
     indexing: "Aún se están indexando algunos textos, y pueden faltar.",
   },
 });

@@ -8,7 +8,9 @@ import { language } from "../language/language";
 import { useId } from "../paths";
 import { signOut } from "../sign-in/key";
 import { createPreference } from "../store";
+import { Asking } from "../ui/Asking";
 import { Button } from "../ui/Button";
+import { useDrafted } from "../ui/drafts";
 import { Segmented } from "../ui/Fields";
 import { Loaded } from "../ui/States";
 import { Toasts } from "../ui/Toasts";
@@ -44,6 +46,30 @@ function Preferences() {
         ]}
       />
     </div>
+  );
+}
+
+function SignOut() {
+  const words = useWords();
+  const { draftsGo } = useCommon();
+  const drafted = useDrafted();
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <button type="button" className="destination" onClick={drafted ? () => setAsking(true) : signOut}>
+        <LogOut aria-hidden />
+        {words.signOut}
+      </button>
+      {asking && (
+        <Asking
+          title={words.signOut}
+          loss={draftsGo}
+          confirm={words.signOut}
+          onConfirm={signOut}
+          onCancel={() => setAsking(false)}
+        />
+      )}
+    </>
   );
 }
 
@@ -90,10 +116,7 @@ export function Shell() {
             <Braces aria-hidden />
             GraphiQL
           </a>
-          <button type="button" className="destination" onClick={signOut}>
-            <LogOut aria-hidden />
-            {words.signOut}
-          </button>
+          <SignOut />
           <Preferences />
         </div>
       </header>

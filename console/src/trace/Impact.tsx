@@ -27,15 +27,18 @@ function AffectedUsers({ id, revision, reception, enabled }: AffectedProps) {
   const format = useFormat();
   const { kind } = useVocabulary();
   const agentId = useId("agentId");
+  const [usedParameter, chooseUsed] = useParameter("used", { replace: true });
+  const used = usedParameter === "true";
   const list = useList(
     AffectedUsersDocument,
-    { id, revision, reception },
-    ({ node }) => (node && "impact" in node ? node.impact.users : null),
+    { id, revision, reception, used },
+    ({ node }) => (node && "impact" in node ? (node.impact.used ?? node.impact).users : null),
     { enabled },
   );
   const query = new URLSearchParams(reception.map((way) => ["reception", way]));
   if (revision) query.set("revision", String(revision));
-  const suffix = revision ? `-revision-${revision}` : "";
+  if (used) query.set("used", "true");
+  const suffix = (revision ? `-revision-${revision}` : "") + (used ? "-used" : "");
   const csv = list.total > 0 && (
     <ActionButton
       icon={Download}
@@ -46,7 +49,11 @@ function AffectedUsers({ id, revision, reception, enabled }: AffectedProps) {
   );
   return (
     <Section title={words.affected} count={list.query.data && list.total} aside={csv}>
-      <Listed list={list} empty={<p className="nothing">{words.nobody}</p>}>
+      <label className="check">
+        <input type="checkbox" checked={used} onChange={() => chooseUsed(used ? null : "true")} />
+        {words.onlyUsed}
+      </label>
+      <Listed list={list} empty={<p className="nothing">{used ? words.nobodyUsed : words.nobody}</p>}>
         {(items) => (
           <ul>
             {items.map(({ user, turnCount, firstAt, lastAt, through }) => (
@@ -108,7 +115,9 @@ export function Impact({ memory: { id, revisions } }: { memory: TracedMemoryFrag
   return (
     <section ref={card} className="card padded impact" aria-label={words.title}>
       <Section level="h2" title={words.title}>
-        <p className="meta">{words.lead}</p>
+        <p className="meta">
+          {words.lead} {words.estimate}
+        </p>
         <div className="toolbar" role="radiogroup" aria-label={words.ways}>
           {[null, ...WAYS].map((each) => (
             <label key={each} className="check">
@@ -127,10 +136,11 @@ export function Impact({ memory: { id, revisions } }: { memory: TracedMemoryFrag
                   <th className="numeric">{words.turns}</th>
                   <th className="numeric wide-only">{words.sessions}</th>
                   <th className="numeric">{common.users}</th>
+                  <th className="numeric">{words.used}</th>
                 </tr>
               </thead>
               <tbody>
-                {rows.map(({ revision = null, turnCount, sessionCount, userCount }) => (
+                {rows.map(({ revision = null, turnCount, sessionCount, userCount, used }) => (
                   <tr key={revision}>
                     <td className="filling">
                       <RevisionChoice
@@ -143,6 +153,7 @@ export function Impact({ memory: { id, revisions } }: { memory: TracedMemoryFrag
                     <td className="numeric">{format.number(turnCount)}</td>
                     <td className="numeric wide-only">{format.number(sessionCount)}</td>
                     <td className="numeric">{format.number(userCount)}</td>
+                    <td className="numeric">{format.number(used.userCount)}</td>
                   </tr>
                 ))}
               </tbody>

@@ -24,12 +24,13 @@ export function Received({ id, ofManyUsers }: { id: string; ofManyUsers: boolean
   const list = useList(
     ReceivedByDocument,
     { id, sessionId },
-    ({ node }) => (node && "injections" in node ? node.injections : null),
+    ({ node }) => (node && "injections" in node ? { ...node.injections, expired: node.expiredInjectionCount } : null),
     {
       fromEnd: true,
       filtered: true,
     },
   );
+  const expired = list.firstPage?.expired ?? 0;
   useEffect(() => {
     if (sessionId) card.current?.scrollIntoView({ block: "start" });
   }, [sessionId]);
@@ -66,6 +67,7 @@ export function Received({ id, ofManyUsers }: { id: string; ofManyUsers: boolean
             </ul>
           )}
         </Listed>
+        {expired > 0 && <p className="meta">{words.expired(expired)}</p>}
       </Section>
     </div>
   );

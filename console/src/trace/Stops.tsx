@@ -155,9 +155,11 @@ function Session({ receiving: { session, turnCount }, itemId, indirect }: Of<"se
 
 function Reply({ use: { turn, relation, start, quote } }: Of<"reply">) {
   const { relations } = useWordsOfUses();
-  const { rating } = useVocabulary();
+  const { rating, replaced } = useVocabulary();
   const title = <TurnLink turn={turn} use={start} className="covering" />;
-  const foot = [relations[relation], turn.rating && rating[turn.rating]].filter(Boolean).join(" · ");
+  const foot = [relations[relation], turn.rating && rating[turn.rating], turn.replacedAt && replaced]
+    .filter(Boolean)
+    .join(" · ");
   return (
     <Card tone={TONES[relation]} icon={MessageSquareQuote} title={title} foot={foot}>
       <p title={quote}>

@@ -12,7 +12,7 @@ import { useVocabulary } from "../language/vocabulary";
 import { reviseFact, reviseTrajectory } from "../memory/changes";
 import { Due, editOf, Expiry, Learned, TurnLink } from "../memory/Links";
 import { EraseMemory, Revising, StandingButtons } from "../memory/MemoryRow";
-import { StatePill, StatusPill } from "../memory/Pills";
+import { EssentialPill, StatePill, StatusPill } from "../memory/Pills";
 import { agentPath, tracePath, useId, userPath } from "../paths";
 import { NotFound } from "../shell/DeadEnds";
 import { Button, CopyButton } from "../ui/Button";
@@ -55,6 +55,7 @@ function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
           )}
           {!memory.deletedAt && <StatusPill status={memory.status} />}
           {memory.__typename === "Commitment" && <StatePill state={memory.state} />}
+          <EssentialPill memory={memory} />
           {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
           <Learned memory={memory} />
           <Due memory={memory} />

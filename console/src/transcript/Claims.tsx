@@ -1,5 +1,6 @@
 import { AcceptClaimDocument, DismissClaimDocument, type TranscriptTurnFragment } from "#operations";
 import { change } from "../api/client";
+import { ReasonText } from "../language/reasons";
 import { ActionButton } from "../ui/Button";
 import { Pill, Prose } from "../ui/Text";
 import { useWords } from "./words";
@@ -24,7 +25,7 @@ export function Claims({ turn }: { turn: TranscriptTurnFragment }) {
               <Prose text={text} />
               <p className="meta">
                 {source && <q dir="auto">{source.quote}</q>}
-                <span>{reason}</span>
+                <ReasonText reason={reason} />
               </p>
             </div>
             {outcome === "HELD" && !turn.replacedAt && (

@@ -49,14 +49,16 @@ function NewNote({ turnId, draft, onClose }: { turnId: string; draft: string; on
       placeholder={words.notePlaceholder}
       save={({ text }) => change(AddNoteDocument, { turnId, text, betterReply: betterReply.trim() || null })}
       onClose={onClose}
-    >
-      <textarea
-        aria-label={words.betterReply}
-        placeholder={words.betterReplyPlaceholder}
-        value={betterReply}
-        onChange={(event) => setBetterReply(event.target.value)}
-      />
-    </Editor>
+      renderFields={(readOnly) => (
+        <textarea
+          aria-label={words.betterReply}
+          placeholder={words.betterReplyPlaceholder}
+          readOnly={readOnly}
+          value={betterReply}
+          onChange={(event) => setBetterReply(event.target.value)}
+        />
+      )}
+    />
   );
 }
 
@@ -75,16 +77,19 @@ export function Notes({ turn: { id, notes } }: { turn: TranscriptTurnFragment })
 
   return (
     <>
-      <Button
-        ref={opener}
-        className={any ? "notes-toggle amber" : "notes-toggle"}
-        look="quiet"
-        icon={any ? NotebookPen : Plus}
-        aria-expanded={shown}
-        onClick={toggle}
-      >
-        {any ? words.notes(notes.length) : words.addNote}
-      </Button>
+      <div className="notes-head meta">
+        <Button
+          ref={opener}
+          className={any ? "notes-toggle amber" : "notes-toggle"}
+          look="quiet"
+          icon={any ? NotebookPen : Plus}
+          aria-expanded={shown}
+          onClick={toggle}
+        >
+          {any ? words.notes(notes.length) : words.addNote}
+        </Button>
+        {!shown && <small>{words.notesHint}</small>}
+      </div>
       {shown && (
         <div className="notes amber">
           <p className="meta">{words.notesStayHere}</p>

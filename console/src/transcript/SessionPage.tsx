@@ -4,6 +4,7 @@ import { useLiveMemory, useLiveTurns } from "../api/live";
 import { useRead } from "../api/reading";
 import { Erased } from "../erasure/Marks";
 import { useCommon } from "../language/common";
+import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { agentPath, useId, userPath } from "../paths";
 import { NotFound } from "../shell/DeadEnds";
@@ -16,6 +17,7 @@ import { useWords } from "./words";
 export function SessionPage() {
   const words = useWords();
   const common = useCommon();
+  const format = useFormat();
   const vocabulary = useVocabulary();
   const agentId = useId("agentId");
   const id = useId("sessionId");
@@ -47,6 +49,9 @@ export function SessionPage() {
             </p>
           ) : (
             session?.deletedAt && <p className="muted">{words.deletedSession}</p>
+          )}
+          {session?.transcriptExpiredAt && (
+            <p className="muted">{words.transcriptExpired(format.moment(session.transcriptExpiredAt))}</p>
           )}
         </div>
       </div>

@@ -139,6 +139,11 @@ export const Turn = memo(function Turn({ turn, user, targeted, highlight }: Prop
         {turn.rating && <Rated rating={turn.rating} comment={turn.ratingComment} />}
         {open && <Causes turnId={turn.id} position={open.start} />}
         <TurnCost turn={turn} />
+        {session.transcriptExpiredAt ? (
+          <p className="meta">{words.transcriptExpired(format.moment(session.transcriptExpiredAt))}</p>
+        ) : (
+          turn.promptExpiredAt && <p className="meta">{words.promptExpired(format.moment(turn.promptExpiredAt))}</p>
+        )}
         {turn.state === "FAILED" && <Prose className="notice red" text={`${words.failed}: ${turn.error}`} most={300} />}
         {turn.state !== "FAILED" && turn.state !== "COMPLETED" && <p className="meta">{words.unanswered}</p>}
         {turn.replacedAt ? (

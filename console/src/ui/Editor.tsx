@@ -22,11 +22,23 @@ type Props = {
   /** Says it better than the API's own message, for the refusals that it knows. */
   explain?: (error: Error) => ReactNode;
   /** Other fields. They keep their drafts under `draft`, a space and a name of their own. */
+  renderFields?: (readOnly: boolean) => ReactNode;
   children?: ReactNode;
 };
 
 /** A text area that saves, and keeps what was typed if that is refused or its view is left. */
-export function Editor({ draft, label, initial = "", placeholder, save, onClose, onDraft, explain, children }: Props) {
+export function Editor({
+  draft,
+  label,
+  initial = "",
+  placeholder,
+  save,
+  onClose,
+  onDraft,
+  explain,
+  renderFields,
+  children,
+}: Props) {
   const words = useCommon();
   const area = useRef<HTMLTextAreaElement>(null);
   const [typed, setTyped] = useDraft<string>(`${draft} text`);
@@ -71,10 +83,12 @@ export function Editor({ draft, label, initial = "", placeholder, save, onClose,
         aria-label={label}
         placeholder={placeholder}
         required
+        readOnly={isPending}
         value={text}
         onChange={(event) => type(event.target.value)}
         onKeyDown={onKeyDown}
       />
+      {renderFields?.(isPending)}
       {children}
       {error && (explain?.(error) || <Refused error={error} />)}
       {(allowSecret || hasCode(error, "SECRET_DETECTED")) && (

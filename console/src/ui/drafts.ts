@@ -13,7 +13,7 @@ function keep(all: ReadonlyMap<string, unknown>): void {
   else removeEventListener("beforeunload", askBeforeLeaving);
 }
 
-/** Like `useState`, under a name that begins with the id of what it is about. Undefined discards it. */
+/** Like `useState`, under a name that begins with what it is about, usually an id. Undefined discards it. */
 export function useDraft<Value>(name: string) {
   const value = drafts.useSlice((all) => all.get(name)) as Value | undefined;
   function set(given: Value | undefined | Update<Value>) {
@@ -26,14 +26,14 @@ export function useDraft<Value>(name: string) {
   return [value, set] as const;
 }
 
-const isUnder = (name: string, group: string) => name.startsWith(`${group} `);
+const isUnder = (name: string, group: string | undefined) => !group || name.startsWith(`${group} `);
 
-/** Whether there is a draft whose name goes on from these words. */
-export function useDrafted(group: string): boolean {
+/** Whether there is a draft whose name goes on from these words, or with no words, any. */
+export function useDrafted(group?: string): boolean {
   return drafts.useSlice((all) => [...all.keys()].some((name) => isUnder(name, group)));
 }
 
 /** Discards those drafts, or with no words, all. */
 export function discardDrafts(group?: string): void {
-  keep(new Map([...drafts.get()].filter(([name]) => group && !isUnder(name, group))));
+  keep(new Map([...drafts.get()].filter(([name]) => !isUnder(name, group))));
 }

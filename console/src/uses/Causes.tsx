@@ -8,7 +8,7 @@ import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary, wordFor } from "../language/vocabulary";
 import { reviseTrajectory } from "../memory/changes";
-import { FromTool, Learned, TurnLink } from "../memory/Links";
+import { Edited, editOf, FromTool, Learned, TurnLink } from "../memory/Links";
 import { MemoryRow } from "../memory/MemoryRow";
 import { StatusPill } from "../memory/Pills";
 import { tracePath, useId } from "../paths";
@@ -32,10 +32,14 @@ function interest({ relation, item, score }: UsedItemFragment): number {
 
 export const byInterest = (one: UsedItemFragment, other: UsedItemFragment) => interest(other) - interest(one);
 
-/** Leaves out an excerpt that is on show already, as the source of one of the memories. */
+/** Leaves out an excerpt that is on show already, as the source of a memory that was used in the same way. */
 function withoutRepeats(uses: UsedItemFragment[]): UsedItemFragment[] {
-  const quoted = new Set(uses.map(({ item }) => isMemory(item) && item.extractedAt?.message.id));
-  return uses.filter(({ item }) => !quoted.has(item.id));
+  const isOnShow = (excerpt: UsedItemFragment) =>
+    uses.some(
+      ({ item, relation }) =>
+        relation === excerpt.relation && isMemory(item) && item.extractedAt?.message.id === excerpt.item.id,
+    );
+  return uses.filter((use) => !isOnShow(use));
 }
 
 export function RelationPill({ relation }: Pick<UsedItemFragment, "relation">) {
@@ -88,12 +92,12 @@ function Origin({ item }: { item: Item }) {
 function Remembered({ use, memory }: { use: UsedItemFragment; memory: Memory }) {
   const vocabulary = useVocabulary();
   const earlier = { text: use.sentText, revision: use.revision ?? memory.revision };
-  const revise = memory.__typename === "Trajectory" && memory.user ? reviseTrajectory(memory.user.id) : undefined;
+  const revise = memory.user ? reviseTrajectory(memory.user.id) : undefined;
   return (
     <ul>
       <MemoryRow memory={memory} earlier={earlier} place="cause" revise={revise}>
-        {!memory.extractedAt && <Learned memory={memory} />}
-        <span>{vocabulary.provenance[memory.provenance]}</span>
+        {memory.extractedAt ? <Edited memory={memory} /> : <Learned memory={memory} />}
+        {!editOf(memory) && <span>{vocabulary.provenance[memory.provenance]}</span>}
         {memory.status !== "ACTIVE" && <StatusPill status={memory.status} />}
       </MemoryRow>
     </ul>
@@ -104,6 +108,7 @@ function Cause({ use }: { use: UsedItemFragment }) {
   const words = useWords();
   const { kind, layer } = useVocabulary();
   const { item } = use;
+  const reworded = isMemory(item) && item.extractedAt && (use.revision ?? 1) > 1;
   return (
     <li className="cause">
       <div>
@@ -115,7 +120,7 @@ function Cause({ use }: { use: UsedItemFragment }) {
       </div>
       <div>
         <div className="meta">
-          <strong>{words.cameFrom}</strong>
+          <strong>{reworded ? words.firstCameFrom : words.cameFrom}</strong>
         </div>
         <Origin item={item} />
       </div>
