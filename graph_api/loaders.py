@@ -77,7 +77,8 @@ class Loaders:
     async def manifest(self, turn: Turn) -> Manifest | None:
         if isinstance(turn, TurnResult) and turn.manifest:
             return turn.manifest
-        return (await self.load(read_manifests, turn.id))[-1] if turn.call_count else None
+        manifests = await self.load(read_manifests, turn.id) if turn.call_count else []
+        return manifests[-1] if manifests else None  # They may have expired since the turn was read.
 
     async def contents(self, manifest: Manifest) -> Contents:
         return manifest.contents or await self.load(_read_contents, tuple(manifest.detail.content_ids()))

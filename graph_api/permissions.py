@@ -9,9 +9,11 @@ _MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expir
 _MEMORY_IN_DEPTH = """
     deletedAt erasure quarantined quarantineReason typeLabel extractor extractorVersion portraits summaries
     digests user extractedAt sources revisions history injections receivingSessions impact withheldQuotes
-    unfinishedErasure replacedAt uses
+    unfinishedErasure replacedAt uses expiredInjectionCount
 """
-_DERIVED = "text current createdAt writer injections receivingSessions sources withheld erasure uses"
+_DERIVED = """
+    text current createdAt writer injections receivingSessions sources withheld erasure uses expiredInjectionCount
+"""
 _USAGE = "chat background total"
 _TALLY = """
     sessionCount messageCount memoryCount derivedCount partCount noteCount referenceCount alsoErased
@@ -28,9 +30,9 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "OwnMemoryPayload": "memory held",
         "Agent": "name",
         "User": "externalId name email timeZone",
-        "Session": "number mode externalId startedAt endedAt turns turn turnCount",
+        "Session": "number mode externalId startedAt endedAt turns turn turnCount transcriptExpiredAt",
         "Turn": "index at state replacedAt userMessage reply rating",
-        "Message": "role text at",
+        "Message": "role text at expiredAt",
         "ChatEvent": "delta turn",
         "SessionPayload": "session",
         "TurnPayload": "turn",
@@ -46,8 +48,10 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Subscription": "chatContinue",
         "Agent": "user pendingJobCount failedJobCount",
         "User": "createdAt revenue agent sessionCount sessions recall",
-        "Session": "imported resealedAt channel deletedAt postProcessedAt agent user references",
-        "Turn": "error channel session messages manifest manifests ratingComment ratedAt uses usesMethod",
+        "Session": "imported resealedAt channel deletedAt postProcessedAt agent user references promptsExpiredAt",
+        "Turn": """
+            error channel session messages manifest manifests ratingComment ratedAt uses usesMethod promptExpiredAt
+        """,
         "Message": "externalId name toolCalls toolCallId turn",
         "Attachment": "kind mediaType sha256 sent",
         "Manifest": """
@@ -86,13 +90,14 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
             factAdd factEdit factUpdate factDelete factRestore factReinstate factErase trajectoryEdit
             commitmentUpdate commitmentDelete commitmentRestore commitmentErase userErase doubtDismiss doubtRestore
             turnReplay turnAttribute noteAdd noteDelete reviewRelease reviewKeep reviewDismiss claimAccept claimDismiss
+            retentionRun
         """,
         "Subscription": "memoryChanged jobsChanged turnsChanged",
         "Agent": """
             instructions typeLabel model memoryGuidance neverRemember neverRememberPatterns createdAt erasure
             revision trustedTools usersManageMemory findsUses
             erasures knowledge users digest reviews doubts notes jobs jobTotals reextractionEstimate turnCount chatModel
-            deliveries search usage costliestUsers memoryHealth unfinishedErasure
+            deliveries search usage costliestUsers memoryHealth unfinishedErasure events retention retentionPreview
         """,
         "User": """
             facts commitments trajectory portrait portraits memoryCounts turns turnCount lastActiveAt erasure usage
@@ -159,6 +164,9 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "Note": "text betterReply provenance author createdAt turn trainingExample",
         "Review": "id reviewedAt reviewedBy kind reason state text subject source conflictsWith user",
         "Job": "kind state outcome attempts error createdAt finishedAt durationMs tokensUsed rejections subject",
+        "Event": "kind change at subjectId subject user",
+        "Retention": "testSessionDays promptDays transcriptDays inactiveUserDays",
+        "RetentionPreview": "inactiveUserCount testSessionCount transcriptCount turnCount promptCount",
         "JobTotals": "done tokensUsed rejections",
         "ReextractionEstimate": "model sessionCount turnCount modelCalls inputTokens",
         "Verification": "intact firstBrokenTurnIndex detail",
@@ -172,7 +180,14 @@ _DECLARED: dict[KeyRole, dict[str, str]] = {
         "ReviewPayload": "review",
         "JobPayload": "job",
     },
-    KeyRole.ADMIN: {"Mutation": "agentCreate agentErase"},
+    KeyRole.ADMIN: {
+        "Mutation": "agentCreate agentErase webhookCreate webhookRetry webhookDelete",
+        "Agent": "webhooks",
+        "Webhook": """
+            url kinds createdAt createdBy enabled failureCount lastError lastFailedAt lastDeliveredAt undeliveredCount
+        """,
+        "WebhookPayload": "webhook secret",
+    },
 }
 
 ROLES = {

@@ -21,6 +21,7 @@ _WORK = {
     "Note.trainingExample": 5,
     "Agent.doubts": 10_000,
     "Mutation.factPropose": 20_000,
+    "Agent.retentionPreview": 100_000,
     "Query.erasurePreview": 100_000,
     "Mutation.turnAttribute": 1_000_000,
 }

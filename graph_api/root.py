@@ -32,6 +32,7 @@ from graph_api.resolvers.reviews import ReviewMutations
 from graph_api.resolvers.sessions import SessionMutations, SessionQueries
 from graph_api.resolvers.turns import TurnMutations, TurnQueries, TurnSubscriptions
 from graph_api.resolvers.users import UserMutations, UserQueries
+from graph_api.resolvers.webhooks import WebhookMutations
 
 
 @strawberry.type(description="Reads. An unknown id gives null.")
@@ -51,6 +52,7 @@ class Query(
 @strawberry.type(description="Changes. A refused one says why in `userErrors`.")
 class Mutation(
     ErasureMutations,
+    WebhookMutations,
     KeyMutations,
     ReplayMutations,
     JobMutations,

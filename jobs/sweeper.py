@@ -1,4 +1,4 @@
-"""Keeps the schedule and the search index, and resends retries, lost messages and the jobs of dead workers."""
+"""Keeps the schedule, the search index and the webhooks, and resends retries, lost messages and dead workers' jobs."""
 
 import asyncio
 import logging
@@ -6,6 +6,8 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from memory_graph.events.delivery import call_due_webhooks
+from memory_graph.events.feed import drop_old_events
 from memory_graph.model.errors import DatabaseUnavailable, for_the_log
 from memory_graph.queue.lanes import overdue_jobs
 from memory_graph.runtime.schedule import keep_schedule
@@ -16,6 +18,7 @@ from memory_graph.services import Services
 log = logging.getLogger(__name__)
 
 _SWEEPS_BETWEEN_REMINDERS = 5
+_SWEEPS_BETWEEN_DROPS = 300
 
 
 async def sweep(services: Services) -> None:
@@ -24,6 +27,8 @@ async def sweep(services: Services) -> None:
     async with asyncio.TaskGroup() as duties:
         duties.create_task(_repeat(partial(keep_schedule, services, Setbacks(interval)), interval))
         duties.create_task(_repeat(_Reminders(services).send, interval))
+        duties.create_task(_repeat(partial(call_due_webhooks, services), interval))
+        duties.create_task(_repeat(partial(drop_old_events, services), interval * _SWEEPS_BETWEEN_DROPS))
         duties.create_task(
             _repeat(partial(index_everything, services), services.settings.search_index_seconds)
         )

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -12,6 +12,7 @@ from memory_graph.cache.positions import PositionCache
 from memory_graph.cache.scopes import Scopes
 from memory_graph.cache.working_sets import WorkingSets
 from memory_graph.data_folder import cache_dir
+from memory_graph.embedding.caching import RecentVectors
 from memory_graph.embedding.embedders import Embedder
 from memory_graph.entailment.judging import Entailment
 from memory_graph.llm.models import Models
@@ -51,6 +52,7 @@ class Services:
         self.entailment = Entailment(cache_dir())
         self.working_sets = WorkingSets(self.database, self.settings)
         self.positions = PositionCache()
+        self.recent_vectors = RecentVectors()
         self.read_ahead: dict[str, dict[str, Proposal]] = {}
         """What a model has proposed for turns whose jobs have yet to run, by owner and turn."""
         self.keyring = Keyring(self.database)
@@ -69,6 +71,10 @@ class Services:
         """Returns the model for the agent's jobs, or None for the rule engine."""
         model = self.settings.extraction_model or self.chat_model(agent)
         return None if model == RULES else model
+
+    def lease_end(self) -> datetime:
+        """Returns when work that begins now counts as abandoned, unless its lease is renewed."""
+        return self.now() + timedelta(seconds=self.settings.job_lease_seconds)
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
         """Embeds for a request, which is refused if the model fails."""

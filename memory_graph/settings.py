@@ -31,6 +31,10 @@ class Settings(BaseSettings):
     """The address that the server listens on."""
     port: Port = 8000
     """The port that the server listens on. 0 takes a free one."""
+    workers: Annotated[int, Field(ge=1, le=64)] = 1
+    """How many processes serve that port. Each has its own models, cache and limits on rate."""
+    warm_up: bool = True
+    """Rehearses a turn before the server says that it is ready. Off, it starts sooner and its first turn is slow."""
     admin_key: SecretStr | None = None
     """The first ADMIN key, which cannot be revoked. Unset: generated once and kept in the data folder."""
     trace_key: SecretStr | None = None
@@ -186,6 +190,13 @@ class Settings(BaseSettings):
     """How often overdue jobs, idle sessions and due harvests are looked for."""
     search_index_seconds: PositiveFloat = 5
     """How often new messages and memories are indexed for search. A search first indexes up to 2,000 itself."""
+
+    event_history_days: Period = 30
+    """How long an event stays in its agent's feed. One that an enabled webhook has yet to deliver stays longer."""
+    webhook_timeout_seconds: PositiveFloat = 15
+    """How long a webhook's address has to answer."""
+    webhook_private_addresses: bool = False
+    """Lets webhooks call loopback, private and link-local addresses."""
 
     @property
     def allowed_origins(self) -> list[str]:

@@ -1,4 +1,7 @@
-"""One real Neo4j for the whole run, and a server for each test."""
+"""One real Neo4j for the whole run, and a server for each test.
+
+The server is imported only in fixtures, since xdist starts no worker until it has imported this file itself.
+"""
 
 import os
 
@@ -13,12 +16,9 @@ from memory_graph.store.embedded import embedded_neo4j
 
 pytest.register_assert_rewrite("tests.support")
 
-from tests.support.api import Api  # noqa: E402
-from tests.support.command import Command  # noqa: E402
 from tests.support.model import ScriptedModel  # noqa: E402
 from tests.support.ports import spare_port  # noqa: E402
 from tests.support.provider_rules import any_provider  # noqa: E402
-from tests.support.server import Clock, Server  # noqa: E402
 
 # `make test-clients` runs these, since they install every client's newest release.
 collect_ignore = ["clients"]
@@ -64,6 +64,8 @@ def embedder():
 
 @pytest.fixture
 def clock():
+    from tests.support.server import Clock
+
     return Clock()
 
 
@@ -85,6 +87,9 @@ def emptied(cypher):
 @pytest.fixture
 def serve(login, embedder, clock, model, emptied, monkeypatch):
     """Starts a server. `chat` and `extractor` put the scripted model in those roles."""
+    from tests.support.api import Api
+    from tests.support.server import Server
+
     servers = []
     monkeypatch.setattr("jobs.worker._POLL_MS", 20)  # A server waits twice this long to stop.
 
@@ -128,6 +133,8 @@ def modelled_user(serve):
 @pytest.fixture
 def rastro(tmp_path):
     """Runs the command line, in a folder of the test's own."""
+    from tests.support.command import Command
+
     commands = []
 
     def start(*arguments, folder="here", **settings):

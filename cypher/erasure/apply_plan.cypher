@@ -4,6 +4,7 @@ SET counter.changes = counter.changes + 1,
     counter.withdrawals = counter.withdrawals + 1,
     counter.erasures = coalesce(counter.erasures, 0) + 1,
     counter.busy_until = null
+FOREACH (properties IN $events | CREATE (event:Event) SET event = properties, event.written_at = datetime.realtime())
 WITH counter
 MATCH (erasure:Erasure {id: $erasure_id})
 SET erasure.lock = true

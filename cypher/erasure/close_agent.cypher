@@ -9,4 +9,5 @@ CALL (agent) {
   MATCH (key:ApiKey) WHERE key.role IN ['BUILDER', 'RUNTIME', 'END_USER'] AND key.agent_id = agent.id
   DELETE key
 }
+CALL (agent) { MATCH (hook:Webhook) WHERE hook.id > '' AND hook.agent_id = agent.id DELETE hook }
 RETURN properties(erasure) AS erasure

@@ -9,6 +9,7 @@ WHERE job.state = 'RUNNING' AND job.attempts = $attempts
 SET job += $result,
     job.due_at = CASE WHEN $retry_ms IS NOT NULL THEN now + duration({milliseconds: $retry_ms}) END,
     counter.busy_until = CASE WHEN NOT held_lane THEN counter.busy_until END
+FOREACH (properties IN $events | CREATE (event:Event) SET event = properties, event.written_at = datetime.realtime())
 WITH counter, now, CASE WHEN held_lane THEN ['0', '2'] ELSE ['2', '3'] END AS places
 RETURN COLLECT {
   MATCH (next:Job)

@@ -7,3 +7,7 @@ SET job += {
   state: 'FAILED', failed_at: $now, place: null, due_at: null,
   error: 'Its record is damaged, or was written by a later Rastro.'
 }
+CREATE (:Event {
+  id: $event_id, agent_id: counter.agent_id, owner_id: $owner_id, kind: 'JOB_FAILED', subject_id: coalesce(job.id, ''),
+  at: $now, written_at: datetime.realtime()
+})

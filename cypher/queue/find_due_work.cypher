@@ -1,5 +1,6 @@
-// Sessions that have gone idle, agents whose harvest is due, and agents with finished jobs to fold. What is resting
-// after a failure, or has no counter to lock, is left out, or enough of it would fill every page.
+// Sessions that have gone idle, commitments that have fallen due, agents whose harvest or retention is due, and agents
+// with finished jobs to fold. What is resting after a failure, or has no counter to lock, is left out, or enough of it
+// would fill every page.
 RETURN
   COLLECT {
     MATCH (session:Session {running: true})
@@ -8,10 +9,20 @@ RETURN
     RETURN session.id LIMIT 200
   } AS idle_sessions,
   COLLECT {
+    MATCH (promise:Commitment)
+    WHERE promise.announce_at <= $now
+      AND NOT 'announce ' + promise.id IN $resting AND EXISTS { (:Counter {owner_id: promise.owner_id}) }
+    RETURN promise.id ORDER BY promise.announce_at LIMIT 200
+  } AS due_commitments,
+  COLLECT {
     MATCH (counter:Counter)
     WHERE counter.harvested_at <= $harvested_before AND NOT 'harvest ' + counter.owner_id IN $resting
     RETURN [counter.owner_id, counter.harvested_at.epochMillis]
   } AS harvests,
+  COLLECT {
+    MATCH (agent:Agent) WHERE agent.retention_due_at <= $now AND NOT 'run the retention of ' + agent.id IN $resting
+    RETURN [agent.id, agent.retention_due_at.epochMillis]
+  } AS retentions,
   COLLECT {
     MATCH (job:Job)
     WHERE job.done_at <= $fold_before

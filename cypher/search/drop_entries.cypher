@@ -1,4 +1,4 @@
-// Deletes the entries of items that lost text to an erasure, under the index's lock. What is left is indexed anew.
+// Deletes the entries of items that lost text to an erasure or an expiry, under the index's lock. What is left is indexed anew.
 MATCH (installation:Installation {id: 'installation'})
 SET installation.lock = true
 REMOVE installation.lock

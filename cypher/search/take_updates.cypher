@@ -14,7 +14,7 @@ UNWIND ids AS id
 MATCH (item:Item {id: id})
 OPTIONAL MATCH (session)-[:HAS_TURN]->(turn)-[:HAS_MESSAGE]->(item)
 RETURN id,
-  CASE WHEN coalesce(item.deleted_at, session.deleted_at) IS NULL AND item.text <> $erased
+  CASE WHEN coalesce(item.deleted_at, session.deleted_at, item.expired_at) IS NULL AND NOT item.text IN ['', $erased]
     THEN left(item.text, $longest)
   END AS text,
   CASE WHEN item:Message THEN 'MESSAGE' ELSE 'MEMORY' END AS kind,

@@ -1,7 +1,14 @@
 // Where a session stands, with the turn that a request may repeat: the one with its key, or a last one that may have failed.
+// The lock waits out a commit in progress, of which a plain read could see a part.
+CALL () {
+  MATCH (session:Session {id: $id})
+  MATCH (counter:Counter {owner_id: session.owner_id})
+  SET counter.lock = true
+  REMOVE counter.lock
+  RETURN counter
+}
 MATCH (session:Session {id: $id})
 MATCH (agent:Agent {id: session.agent_id})
-MATCH (counter:Counter {owner_id: session.owner_id})
 MATCH (agent_counter:Counter {owner_id: session.agent_id})
 OPTIONAL MATCH (user:User {id: session.user_id})
 OPTIONAL MATCH (keyed:Turn {key: $key})

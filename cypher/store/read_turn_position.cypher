@@ -1,7 +1,13 @@
-// Where a turn and its session stand.
+// Where a turn and its session stand. The lock waits out a commit in progress, of which a plain read could see a part.
+CALL () {
+  MATCH (turn:Turn {id: $id})
+  MATCH (counter:Counter {owner_id: turn.owner_id})
+  SET counter.lock = true
+  REMOVE counter.lock
+  RETURN counter
+}
 MATCH (session:Session)-[:HAS_TURN]->(turn:Turn {id: $id})
 MATCH (agent:Agent {id: session.agent_id})
-MATCH (counter:Counter {owner_id: session.owner_id})
 MATCH (agent_counter:Counter {owner_id: session.agent_id})
 OPTIONAL MATCH (user:User {id: session.user_id})
 RETURN

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from graph_api.cli.agents import agents
-from graph_api.cli.backup import backup, restore
+from graph_api.cli.backup import backup
 from graph_api.cli.bolt import bolt
 from graph_api.cli.cypher import cypher
 from graph_api.cli.demo import demo
@@ -17,7 +17,9 @@ from graph_api.cli.keys import keys
 from graph_api.cli.mark_essential import mark_essential
 from graph_api.cli.mcp import mcp
 from graph_api.cli.recheck import recheck
+from graph_api.cli.reembed import reembed
 from graph_api.cli.repair import repair
+from graph_api.cli.restore import restore
 from graph_api.cli.serve import serve
 from graph_api.cli.trace import trace
 from graph_api.cli.verify import verify
@@ -46,6 +48,7 @@ for command in (
     find_uses,
     backup,
     restore,
+    reembed,
     doctor,
     repair,
 ):

@@ -72,13 +72,16 @@ def with_services(
     settings: Settings, work: Callable[[Services], Awaitable[T]], *, may_create: bool = False
 ) -> T:
     """Runs `work` to its end on the installation's services, and returns its result."""
+    with any_database(settings, may_create=may_create) as login:
+        return on_database(settings, login, work)
 
-    async def run(login: Login) -> T:
+
+def on_database(settings: Settings, login: Login, work: Callable[[Services], Awaitable[T]]) -> T:
+    async def run() -> T:
         async with attach_services(settings, login, secret(settings, "trace_key"), progress) as services:
             return await work(services)
 
-    with any_database(settings, may_create=may_create) as login:
-        return asyncio.run(run(login))
+    return asyncio.run(run())
 
 
 async def agent_id_of(services: Services, given: str | None) -> str | None:

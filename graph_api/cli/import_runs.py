@@ -12,7 +12,7 @@ from memory_graph.archive.loading import Loading
 from memory_graph.archive.staging import StagedExport
 from memory_graph.imports.files import Contents, understand
 from memory_graph.imports.reading import Choices
-from memory_graph.imports.storing import Import, Tally
+from memory_graph.imports.storing import Import, ImportTally
 from memory_graph.model.errors import StartupError
 from memory_graph.owners.agents import find_agent
 from memory_graph.services import Services
@@ -25,7 +25,7 @@ def import_history(settings: Settings, path: Path, agent_name: str, choices: Cho
     with understand(path, choices, settings, progress) as file:
         contents = file.contents()
         _say([f"Read as {'; '.join(file.formats)}.", _found(contents)])
-        tally = Tally()
+        tally = ImportTally()
 
         async def store(services: Services) -> str | None:
             agent = await find_agent(services.database, agent_name, "--agent")
@@ -82,7 +82,7 @@ def import_archive(settings: Settings, path: Path, agent_name: str | None, dry_r
     _say([_DRY] if dry_run else [])
 
 
-def _stored(tally: Tally) -> str:
+def _stored(tally: ImportTally) -> str:
     return _counted(session=tally.sessions, message=tally.messages, fact=tally.facts)
 
 

@@ -13,7 +13,7 @@ def mark_essential(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List them, and change nothing.")] = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Mark the stored standing instructions, and the facts that safety rests on, to be sent in every turn."""
+    """Mark the stored standing instructions, and the facts that safety rests on, to be first in every prompt."""
     from graph_api.cli.connecting import with_services
     from memory_graph.settings import read_settings
 

@@ -24,7 +24,7 @@ query ($id: ID!, $n: Int!) {
   node(id: $id) {
     id __typename
     ... on Memory {
-      text status provenance deletedAt
+      text status provenance deletedAt expiredInjectionCount
       user { externalId }
       revisions { number text author }
       portraits(first: 3) { nodes { version status text injections { totalCount } } }
@@ -34,13 +34,13 @@ query ($id: ID!, $n: Int!) {
       inside: impact(reception: [INSIDE], mode: [LIVE, TEST, TRAINING]) { turnCount }
     }
     ... on Derived {
-      text current
+      text current expiredInjectionCount
       rows: sources(first: $n) { totalCount nodes { id text } }
       uses(first: $n) { ...Uses }
       injections(first: $n) { ...Injections }
     }
     ... on Turn {
-      ...Place ...Said
+      ...Place ...Said promptExpiredAt usesMethod
       manifest { tokenCount injections { layer text score item { id } } sentInside { id text } }
       extracted { id text }
       used: uses {
@@ -88,7 +88,7 @@ def _of_a_memory(memory: Found) -> Tree:
     for each in memory["revisions"] if len(memory["revisions"]) > 1 else ():
         by = f", by {each['author']}" if each["author"] else ""
         tree.add(_lines((f"Revision {each['number']}{by}", _HEADING), (each["text"], "")))
-    _add_injections(tree, memory["injections"])
+    _add_injections(tree, memory)
     if turns := memory["inside"]["turnCount"]:
         title = f"Sent only inside a derived text or an excerpt in {turns} turn{'' if turns == 1 else 's'}"
         tree.add(Text(title, _HEADING))
@@ -106,7 +106,7 @@ def _of_a_derived_text(derived: Found) -> Tree:
     rows = _branch(tree, "Written from", derived["rows"], "row")
     for row in derived["rows"]["nodes"]:
         rows.add(_lines((row["text"], ""), (row["id"], "dim")))
-    _add_injections(tree, derived["injections"])
+    _add_injections(tree, derived)
     _add_uses(tree, derived["uses"])
     return tree
 
@@ -114,9 +114,9 @@ def _of_a_derived_text(derived: Found) -> Tree:
 def _of_a_turn(turn: Found) -> Tree:
     tree = Tree(_lines((_place(turn), "bold"), (turn["id"], "dim"), *_said(turn)))
     manifest = turn["manifest"]
-    title = (
-        f"Received a prompt of {manifest['tokenCount']:,} tokens" if manifest else "No prompt was recorded"
-    )
+    expired_at = turn["promptExpiredAt"]
+    missing = f"Its prompt expired on {expired_at[:10]}" if expired_at else "No prompt was recorded"
+    title = f"Received a prompt of {manifest['tokenCount']:,} tokens" if manifest else missing
     received = tree.add(Text(title, _HEADING))
     for layer, sent in groupby(manifest["injections"] if manifest else (), lambda each: each["layer"]):
         branch = received.add(Text(layer, "cyan"))
@@ -131,11 +131,17 @@ def _of_a_turn(turn: Found) -> Tree:
         tree.add(_lines(("A source of", _HEADING), (memory["text"], ""), (memory["id"], "dim")))
     if turn["used"]:
         _add_used(tree.add(Text("Its reply used, by estimate", _HEADING)), turn["used"])
+    elif turn["usesMethod"]:
+        tree.add(Text("No use was found in its reply, by estimate", _HEADING))
+    elif turn["reply"] and manifest and manifest["injections"]:
+        tree.add(Text("Its reply has not been searched for uses", _HEADING))
     return tree
 
 
-def _add_injections(tree: Tree, page: Found) -> None:
-    branch = _branch(tree, "Injected in", page, "turn")
+def _add_injections(tree: Tree, item: Found) -> None:
+    branch = _branch(tree, "Injected in", page := item["injections"], "turn")
+    if expired := item["expiredInjectionCount"]:
+        branch.add(Text(f"And in {expired:,} more, whose prompts have expired", "dim"))
     for each in page["nodes"]:
         branch.add(
             _lines(

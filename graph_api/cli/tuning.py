@@ -16,7 +16,7 @@ async def tuned() -> AsyncIterator[None]:
     # A turn makes thousands of objects, and nearly all are freed without the collector. Its passes over old
     # ones must still come every few minutes, or dropped working sets pile up.
     gc.set_threshold(20_000, 3, 2)
-    sys.setswitchinterval(0.0003)  # By default the thread that embeds may wait 5 ms for its turn to start.
+    sys.setswitchinterval(0.0001)  # By default the thread that embeds may wait 5 ms for its turn to start.
     trimming = asyncio.create_task(_return_freed_memory())
     try:
         yield

@@ -9,7 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from graph_api.auth import Authenticator
 from graph_api.logs import add_log_fields
-from graph_api.mcp.tools import Caller
+from graph_api.mcp.tools import McpCaller
 from graph_api.request_errors import RequestError
 from memory_graph.access.conversation_rules import agent_for
 from memory_graph.model.vocabulary import KeyRole
@@ -27,7 +27,7 @@ class McpEndpoint:
         _check_origin(request.headers.get("origin"), auth.services.settings.allowed_origins)
         key = await auth.admit(request, KeyRole.RUNTIME)
         agent = await agent_for(auth.services.database, key, request.query_params.get("agent", ""), "agent")
-        caller = Caller(auth.context_for(key), agent, request.query_params.get("user") or None)
+        caller = McpCaller(auth.context_for(key), agent, request.query_params.get("user") or None)
         if _SERVER not in sys.modules:  # The SDK takes a second to import, and most servers never need it.
             await asyncio.to_thread(import_module, _SERVER)
         from graph_api.mcp.server import serve_request

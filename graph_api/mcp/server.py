@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 
 from graph_api.auth import forbidden
 from graph_api.mcp.identity import new_server
-from graph_api.mcp.tools import TOOLS, Caller, Tool
+from graph_api.mcp.tools import TOOLS, McpCaller, Tool
 from graph_api.request_errors import EXPECTED, UNEXPECTED_MESSAGE, RequestError
 from memory_graph.model.errors import for_the_log
 from memory_graph.text.unicode import well_formed_json
@@ -21,7 +21,7 @@ from memory_graph.text.unicode import well_formed_json
 log = logging.getLogger(__name__)
 
 
-async def serve_request(caller: Caller, scope: Scope, receive: Receive, send: Send) -> None:
+async def serve_request(caller: McpCaller, scope: Scope, receive: Receive, send: Send) -> None:
     """Answers one MCP request.
 
     The Host header is not checked: every request needs a key, which a rebound DNS name cannot supply.
@@ -34,7 +34,7 @@ async def serve_request(caller: Caller, scope: Scope, receive: Receive, send: Se
         await manager.handle_request(scope, receive, send)
 
 
-def _server_for(caller: Caller) -> Server[Any]:
+def _server_for(caller: McpCaller) -> Server[Any]:
     held = caller.context.key.role
 
     async def list_tools(*_: object) -> types.ListToolsResult:
@@ -56,7 +56,7 @@ def _server_for(caller: Caller) -> Server[Any]:
     return new_server(list_tools, call_tool)
 
 
-def _described(name: str, tool: type[Tool], caller: Caller) -> types.Tool:
+def _described(name: str, tool: type[Tool], caller: McpCaller) -> types.Tool:
     arguments = tool.model_json_schema()
     if caller.user:
         arguments["properties"].pop("user", None)

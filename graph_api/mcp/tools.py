@@ -13,6 +13,7 @@ from memory_graph.memories.standing import delete_memory
 from memory_graph.memories.wording import Writing
 from memory_graph.model.checks import checked_label, invalid
 from memory_graph.model.conversations import Agent, Turn
+from memory_graph.model.derived import Derived
 from memory_graph.model.errors import not_found
 from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import injections_of
@@ -22,25 +23,33 @@ from memory_graph.store.nodes import read_node
 
 Json = dict[str, Any]
 
+_SENT_AND_USED = """
+  estimatedUses: uses(last: $limit) { totalCount nodes { quote relation score turn { ...Place } } }
+  injections(last: $limit) { totalCount nodes { text revision turn { ...Place userMessage { text } reply { text } } } }
+"""
 _TRACE = """query ($id: ID!, $limit: Int!) { node(id: $id) { ... on Memory {
   id text status provenance deletedAt quarantined
   revisions { number text provenance at }
   sources(first: $limit) { totalCount nodes { quote turn { ...Place } } }
-  estimatedUses: uses(last: $limit) { totalCount nodes { quote relation score turn { ...Place } } }
-  injections(last: $limit) { totalCount nodes { text revision turn { ...Place userMessage { text } reply { text } } } }
+  SENT_AND_USED
   sentOnlyInsideOtherTexts: impact(reception: [INSIDE], mode: [LIVE, TEST, TRAINING]) { turnCount }
+} ... on Derived {
+  id text current withheld writer createdAt
+  writtenFrom: sources(first: $limit) { totalCount nodes { id text } }
+  SENT_AND_USED
 } } }
-fragment Place on Turn { id at channel }"""
+fragment Place on Turn { id at channel }""".replace("SENT_AND_USED", _SENT_AND_USED)
 _TRACE_OF_A_TURN = """query ($id: ID!) { node(id: $id) { ... on Turn {
-  id at channel userMessage { text } reply { text }
+  id at channel userMessage { text } reply { text } usesMethod promptExpiredAt
   estimatedUses: uses {
-    quote relation score sentText item { id ... on Memory { extractedAt { quote turn { id at } } } }
+    quote relation score sentText
+    item { id ... on Memory { extractedAt { quote turn { id at } } } ... on Message { turn { id at } } }
   }
 } } }"""
 
 
 @dataclass(frozen=True)
-class Caller:
+class McpCaller:
     context: Context
     agent: Agent
     user: str | None
@@ -53,7 +62,7 @@ class Tool(BaseModel):
     role: ClassVar[KeyRole]
     changes_memory: ClassVar[bool] = True
 
-    async def run(self, caller: Caller) -> Json:
+    async def run(self, caller: McpCaller) -> Json:
         raise NotImplementedError
 
 
@@ -62,7 +71,7 @@ class _AboutAUser(Tool):
 
     user: str | None = Field(None, description="The id of the user whom you are talking to.")
 
-    def user_of(self, caller: Caller) -> str | None:
+    def user_of(self, caller: McpCaller) -> str | None:
         if caller.user and self.user not in (None, caller.user):
             raise invalid("user", "This connection is for one user. Leave `user` out.")
         user = caller.user or self.user
@@ -78,7 +87,7 @@ class Recall(_AboutAUser):
 
     query: str = Field(description="The user's message, or what you want to know.")
 
-    async def run(self, caller: Caller) -> Json:
+    async def run(self, caller: McpCaller) -> Json:
         turn = await recall_as_a_turn(caller.context.services, caller.agent, self.user_of(caller), self.query)
         assert turn.manifest
         sent = injections_of(turn.manifest, turn.manifest.contents or {})
@@ -105,7 +114,7 @@ class Remember(_AboutAUser):
         "rests on. Every `recall` then returns it.",
     )
 
-    async def run(self, caller: Caller) -> Json:
+    async def run(self, caller: McpCaller) -> Json:
         if (user := self.user_of(caller)) is None:
             raise invalid("user", "Give `user`: only facts about a user can be remembered.")
         turn, fact = await remember(
@@ -119,7 +128,7 @@ class _AboutAMemory(Tool):
 
     id: str = Field(description="The id of a fact or commitment, as `recall` gave it.")
 
-    async def memory(self, caller: Caller) -> Memory:
+    async def memory(self, caller: McpCaller) -> Memory:
         if kind_of(self.id) == "message":
             raise invalid("id", "That is an excerpt of something that was said. Give the id of a fact.")
         found = await read_node(caller.context.services.database, self.id)
@@ -133,7 +142,7 @@ class Correct(_AboutAMemory):
 
     text: str = Field(description="The right text.")
 
-    async def run(self, caller: Caller) -> Json:
+    async def run(self, caller: McpCaller) -> Json:
         writing = Writing(self.text, caller.context.author)
         memory_id = (await self.memory(caller)).id
         return _described(
@@ -144,7 +153,7 @@ class Correct(_AboutAMemory):
 class Forget(_AboutAMemory):
     """Delete a fact or commitment, so that it is never recalled. A builder can restore it."""
 
-    async def run(self, caller: Caller) -> Json:
+    async def run(self, caller: McpCaller) -> Json:
         context, memory = caller.context, await self.memory(caller)
         if memory.kind == MemoryKind.TRAJECTORY:
             raise not_found("fact or commitment", "id")
@@ -153,31 +162,32 @@ class Forget(_AboutAMemory):
 
 class Trace(_AboutAMemory):
     """Show the words that a fact or commitment came from, its revisions, the latest turns that received it, and
-    the replies that seem to have used it. Given a turn, show what its reply seems to have used, and
-    where that came from."""
+    the replies that seem to have used it. A portrait, summary or digest shows the memories that it was written
+    from in place of words. Given a turn, show what its reply seems to have used, and
+    where that came from. While `usesMethod` is null, nothing is known of that."""
 
     changes_memory = False
 
-    id: str = Field(description="The id of a fact or commitment, as `recall` gave it, or of a turn.")
+    id: str = Field(description="The id of a fact, commitment, portrait, summary, digest or turn.")
     limit: int = Field(20, ge=1, le=200, description="The most sources and turns to list.")
 
-    async def run(self, caller: Caller) -> Json:
+    async def run(self, caller: McpCaller) -> Json:
+        await self._check_id(caller)
         if kind_of(self.id) == "turn":
-            result = await schema.execute(
-                _TRACE_OF_A_TURN, {"id": (await self._turn(caller)).id}, caller.context
-            )
+            result = await schema.execute(_TRACE_OF_A_TURN, {"id": self.id}, caller.context)
         else:
-            variables = {"id": (await self.memory(caller)).id, "limit": self.limit}
-            result = await schema.execute(_TRACE, variables, caller.context)
+            result = await schema.execute(_TRACE, {"id": self.id, "limit": self.limit}, caller.context)
         if result.errors or not result.data:
             raise invalid("id", f"The trace could not be read. {result.errors and result.errors[0].message}")
         return dict(result.data["node"])
 
-    async def _turn(self, caller: Caller) -> Turn:
+    async def _check_id(self, caller: McpCaller) -> None:
+        if (kind := kind_of(self.id)) not in ("turn", "portrait", "summary", "digest"):
+            await self.memory(caller)
+            return
         found = await read_node(caller.context.services.database, self.id)
-        if not isinstance(found, Turn) or found.agent_id != caller.agent.id:
-            raise not_found("turn", "id")
-        return found
+        if not isinstance(found, Turn | Derived) or found.agent_id != caller.agent.id:
+            raise not_found(kind, "id")
 
 
 TOOLS: dict[str, type[Tool]] = {

@@ -25,7 +25,7 @@ class AgentQueries:
 class AgentMutations:
     @mutation(AgentPayload, "Creates an agent.")
     async def agent_create(self, info: Info, input: AgentCreateInput) -> records.Agent:
-        return await agents.create_agent(info.context.services, given(input))
+        return await agents.create_agent(info.context.services, _details(input))
 
     @mutation(
         AgentPayload, "Changes an agent, from its next prompt on. A stale `expectedRevision` is a CONFLICT."
@@ -37,4 +37,10 @@ class AgentMutations:
         input: AgentUpdateInput,
         expected_revision: int | None = strawberry.UNSET,
     ) -> records.Agent:
-        return await agents.update_agent(info.context.services, id, given(input), or_none(expected_revision))
+        return await agents.update_agent(
+            info.context.services, id, _details(input), or_none(expected_revision)
+        )
+
+
+def _details(input: AgentUpdateInput) -> dict[str, object]:
+    return given(input) | ({"retention": given(input.retention)} if input.retention else {})

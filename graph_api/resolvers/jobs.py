@@ -12,6 +12,7 @@ from memory_graph.model.conversations import Agent
 from memory_graph.model.jobs import Job
 from memory_graph.queue.rerunning import rerun_failed_jobs, rerun_job
 from memory_graph.queue.watching import watch_jobs
+from memory_graph.retention.running import run_retention
 from memory_graph.tiers.harvest import run_harvest
 from memory_graph.traces.use_jobs import request_past_uses
 
@@ -21,6 +22,10 @@ class JobMutations:
     @mutation(AgentPayload, "Queues the weekly ageing and harvest now.")
     async def harvest_run(self, info: Info, agent_id: ID) -> Agent:
         return await run_harvest(info.context.services, agent_id)
+
+    @mutation(AgentPayload, "Queues the daily retention now. What expires cannot be brought back.")
+    async def retention_run(self, info: Info, agent_id: ID) -> Agent:
+        return await run_retention(info.context.services, agent_id)
 
     @mutation(JobPayload, "Queues a FAILED job again.")
     async def job_rerun(self, info: Info, id: ID) -> Job:

@@ -23,6 +23,7 @@ def among(
 def count_field(name: str, description: str) -> Any:
     async def count(owner: Parent[Record], info: Info, mode: Modes = UNSET) -> int:
         activity = await info.context.loaders.load(read_activity, owner.id)
-        return sum(getattr(each, name) for each in activity if each.mode in among(mode))
+        modes = among(mode, info.context.key.modes)
+        return sum(getattr(each, name) for each in activity if each.mode in modes)
 
     return strawberry.field(count, description=description)

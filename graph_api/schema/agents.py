@@ -10,16 +10,19 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.doubts import doubts_field
 from graph_api.schema.erasure import Erasure, erasure_field, unfinished_erasure_field
+from graph_api.schema.events import Webhook, events_field
 from graph_api.schema.fields import loaded_field, page_field
 from graph_api.schema.jobs import Job, JobTotals, ReextractionEstimate
 from graph_api.schema.links import DigestType, NoteType, ReviewType, UserType
 from graph_api.schema.manifests import KnowledgeDelivery
 from graph_api.schema.memories import facts_field
 from graph_api.schema.memory_health import MemoryHealth
+from graph_api.schema.retention import RetentionInput, retention_field, retention_preview_field
 from graph_api.schema.search import search_field
 from graph_api.schema.usage import costliest_users_field, usage_report_field
 from memory_graph.conversations.notes import MATCHING_NOTES, NOTES
-from memory_graph.extraction.reprocessing import Estimate, estimate_reextraction
+from memory_graph.events.webhooks import read_webhooks
+from memory_graph.extraction.reprocessing import ReextractionCost, estimate_reextraction
 from memory_graph.memories.review import REVIEWS
 from memory_graph.model import conversations as records
 from memory_graph.model.base import Record
@@ -60,6 +63,10 @@ class Agent(Node):
     costliest_users: object = costliest_users_field()
     search: object = search_field()
     doubts: object = doubts_field()
+    events: object = events_field()
+    retention: object = retention_field()
+    retention_preview: object = retention_preview_field()
+    webhooks = loaded_field(list[Webhook], read_webhooks, "The addresses that are sent its events.")
     knowledge: object = facts_field("The agent's own durable facts, oldest first.")
 
     @strawberry.field(graphql_type=UserType | None, description="A user, by the caller's own id.")
@@ -150,7 +157,7 @@ class Agent(Node):
 
     @strawberry.field(graphql_type=ReextractionEstimate, description="What `agentReextract` would take.")
     @staticmethod
-    async def reextraction_estimate(agent: Parent[records.Agent], info: Info) -> Estimate:
+    async def reextraction_estimate(agent: Parent[records.Agent], info: Info) -> ReextractionCost:
         return await estimate_reextraction(info.context.services, agent)
 
     @strawberry.field(
@@ -177,6 +184,10 @@ class AgentUpdateInput:
     never_remember_patterns: list[str] | None = described("The same, as RE2 expressions.", default=UNSET)
     trusted_tools: list[str] | None = described("Tools whose results are evidence, by name.", default=UNSET)
     finds_uses: bool | None = described("Whether to search replies for uses. On by default.", default=UNSET)
+    retention: RetentionInput | None = described(
+        "Replaces its policy, which first runs a day later. What expires cannot be brought back.",
+        default=UNSET,
+    )
     users_manage_memory: bool | None = described(
         "Lets an END_USER token list, correct, forget and export its own memories. Off by default.",
         default=UNSET,

@@ -17,7 +17,7 @@ _DESCRIPTIONS = {
         "forbidden. REPEATED: it says only what facts or commitments say. "
         "IN_DIGEST: it was left to a digest, which may not say it. NOT_IN_USE: a summary, portrait or digest that "
         "was not the one for that turn. OUT_OF_SCOPE: the session does not read that memory. "
-        "NO_MANIFEST: no prompt was recorded."
+        "NO_MANIFEST: no prompt was recorded, or its record has expired."
     ),
     vocabulary.Channel: (
         "The way by which a turn came in. An MCP turn is one recall, or one thing to remember. "
@@ -73,6 +73,10 @@ _DESCRIPTIONS = {
     vocabulary.PortraitStatus: "Only the ACTIVE portrait is sent in prompts.",
     vocabulary.Priority: "How pressing an open thread is.",
     vocabulary.UseRelation: "Whether some words of a reply rest on an item of its prompt, or go against it.",
+    vocabulary.EventKind: (
+        "What an event tells of. A memory is LEARNED however it came, and CHANGED when it is edited, deleted, "
+        "contradicted, closed, aged or restored. A job has FAILED when it has given up."
+    ),
     vocabulary.JobKind: "What a background job does.",
     vocabulary.JobState: "Where a background job stands.",
     vocabulary.JobOutcome: "What a job that succeeded came to.",

@@ -29,7 +29,7 @@ class ErasurePreview:
 @strawberry.type(description="The sealed record of an erasure: what went, when and by whom.")
 class Erasure(Node, ErasurePreview):
     at: datetime = described("When.")
-    author: str = described("The id of the key that asked for it, or `admin`.")
+    author: str = described("The id of the key that asked for it, `admin` or `retention`.")
     unfinished: bool = described("Whether text is still to go. If it was interrupted, it goes on by itself.")
     subject = node_field(Node, "subject_id", "The tombstone of the memory, user or agent.")
 

@@ -11,6 +11,7 @@ from memory_graph.investigation import why_not
 from memory_graph.investigation.difference import Difference, difference
 from memory_graph.model.conversations import Turn
 from memory_graph.model.vocabulary import Reception, Verdict
+from memory_graph.traces.injections import StoredContents
 
 
 @strawberry.type(description="Why a turn did or did not receive a memory, as things stood then.")
@@ -50,7 +51,7 @@ class ManifestDiff:
 
 def why_not_field() -> Any:
     async def explanation(turn: Parent[Turn], info: Info, memory_id: ID) -> why_not.Explanation | None:
-        return await info.context.loaders.load(why_not.explain, why_not.Question.of(turn, memory_id))
+        return await info.context.loaders.load(why_not.explain, why_not.WhyNotQuestion.of(turn, memory_id))
 
     description = (
         "Whether it received a memory, portrait, summary or digest, and why not. Null if that is unknown."
@@ -65,7 +66,8 @@ def diff_field() -> Any:
         before, after = await loaders.manifest(other) if other else None, await loaders.manifest(turn)
         if not before or not after:
             return None
-        return difference(before, after, {**await loaders.contents(before), **await loaders.contents(after)})
+        contents = StoredContents({**await loaders.contents(before), **await loaders.contents(after)})
+        return difference(before, after, contents)
 
     description = "How its latest manifest differs from another turn's. Null unless both have one."
     return strawberry.field(diff, graphql_type=ManifestDiff | None, description=description)

@@ -24,11 +24,12 @@ def node_field(graphql_type: object, id_attribute: str, description: str) -> Any
 
 
 def nodes_field(graphql_type: object, ids_attribute: str, description: str) -> Any:
-    """A field for the nodes whose ids the parent holds in `ids_attribute`, in that order."""
+    """A field for the nodes whose ids the parent holds in `ids_attribute`, in that order, but for any that expired."""
 
     async def nodes(parent: Parent[object], info: Info) -> list[Record]:
         loaders = info.context.loaders
-        return await asyncio.gather(*(loaders.get(Record, each) for each in getattr(parent, ids_attribute)))
+        found = await asyncio.gather(*(loaders.find(Record, each) for each in getattr(parent, ids_attribute)))
+        return [each for each in found if each]
 
     return strawberry.field(nodes, graphql_type=graphql_type, description=description)
 

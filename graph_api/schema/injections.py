@@ -11,7 +11,9 @@ from graph_api.schema.connections import Connection, paged
 from graph_api.schema.fields import node_field, page_field
 from graph_api.schema.links import InjectionType, SessionType
 from memory_graph.model.base import Record
+from memory_graph.model.derived import Derived
 from memory_graph.model.injections import Injection as InjectionRecord
+from memory_graph.model.memories import Memory
 from memory_graph.store.paging import Page, Window
 from memory_graph.traces.injections import INJECTIONS, RECEIVING_SESSIONS, SESSION_INJECTIONS
 
@@ -36,6 +38,16 @@ def injections_field() -> Any:
         return await loaders.page(INJECTIONS, item.id, window)
 
     return paged(Connection[InjectionType], "Every turn that received it, oldest first.")(injections)
+
+
+def expired_injections_field() -> Any:
+    def count(item: Parent[Memory | Derived]) -> int:
+        return item.expired_injection_count or 0
+
+    description = (
+        "How many more injections it had, in prompts that have expired. No list or `impact` has those."
+    )
+    return strawberry.field(count, description=description)
 
 
 def receiving_sessions_field() -> Any:

@@ -35,6 +35,7 @@ class ReextractionEstimate:
     session_count: int = described("Sessions that would be read again.")
     turn_count: int = described("Their turns.")
     model_calls: int = described(
-        "One a turn, and two for each ended session. Long sessions and retries add more."
+        "One for each turn or batch of imported turns, and two for each ended session. "
+        "Long sessions and retries add more."
     )
     input_tokens: float = described("A rough count of what the model would be sent.")

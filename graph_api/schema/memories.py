@@ -12,7 +12,7 @@ from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field, unfinished_erasure_field
 from graph_api.schema.fields import loaded_field, node_field, page_field
 from graph_api.schema.impact import impact_field
-from graph_api.schema.injections import injections_field, receiving_sessions_field
+from graph_api.schema.injections import expired_injections_field, injections_field, receiving_sessions_field
 from graph_api.schema.links import (
     DigestType,
     FactType,
@@ -143,6 +143,7 @@ class Memory(Node):
         Connection[DigestType], BUILT_ON, "The digests that stood for it.", kind="digest"
     )
     injections: object = injections_field()
+    expired_injection_count: int = expired_injections_field()
     uses: object = uses_field()
     receiving_sessions: object = receiving_sessions_field()
     impact: object = impact_field()
@@ -161,7 +162,7 @@ class Memory(Node):
             loaders.shared(services.working_sets.current, memory.agent_id),
             loaders.get(Agent, memory.agent_id),
         )
-        current = own.memories[memory.id]
+        current = own.memories.get(memory.id, memory)
         withheld = own.screen(agent, knowledge, services.now()).withheld_in(current)
         return [current.text[each.start : each.end] for each in withheld]
 
@@ -200,7 +201,7 @@ class Fact(Memory):
     def noted_by_agent(fact: Parent[records.Memory]) -> bool:
         return fact.of_agent and fact.extractor is not None
 
-    @strawberry.field(description="Whether it is sent in every turn, and never aged.")
+    @strawberry.field(description="Whether it is first in line for every prompt, and never aged.")
     @staticmethod
     def essential(fact: Parent[records.Memory]) -> bool:
         return bool(fact.essential)

@@ -16,7 +16,9 @@ class _Details:
 
 @strawberry.input(description="A fact's details. A field that is left out stays; null clears one.")
 class FactUpdateInput(_Details):
-    essential: bool | None = described("Whether it is sent in every turn, and never aged.", default=UNSET)
+    essential: bool | None = described(
+        "Whether it is first in line for every prompt, and never aged.", default=UNSET
+    )
     metadata: JSON | None = described(
         "Your own object, in place of all that it has. No model is sent it.", default=UNSET
     )

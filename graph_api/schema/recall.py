@@ -1,3 +1,4 @@
+from collections.abc import Awaitable, Sequence
 from datetime import datetime
 
 import strawberry
@@ -40,11 +41,13 @@ class RecallHit:
 
     @strawberry.field(graphql_type=list[MessageType], description="The messages that it comes from.")
     @staticmethod
-    async def messages(hit: Parent[Recalled], info: Info) -> list[Message]:
-        if isinstance(hit.item, Message):
-            return [hit.item]
-        sources = await info.context.loaders.page(SOURCES, hit.item.id, Window(LARGEST_PAGE))
-        return list({each.message.id: each.message for each in sources.nodes}.values())
+    def messages(hit: Parent[Recalled], info: Info) -> Sequence[Message] | Awaitable[list[Message]]:
+        return _read_sources(hit.item.id, info) if hit.messages is None else hit.messages
+
+
+async def _read_sources(memory_id: str, info: Info) -> list[Message]:
+    sources = await info.context.loaders.page(SOURCES, memory_id, Window(LARGEST_PAGE))
+    return list({each.message.id: each.message for each in sources.nodes}.values())
 
 
 @strawberry.input(

@@ -58,10 +58,16 @@ class Session(Node):
         "A deleted session is hidden from lists, but traces still reach it."
     )
 
+    prompts_expired_at: datetime | None = described(
+        "When retention removed its manifests, injections and uses."
+    )
+    transcript_expired_at: datetime | None = described(
+        "When retention removed its turns. One that a memory quotes stays, with no other words."
+    )
     post_processed_at: datetime | None = described(
         "When its summary and snapshot were finished. Null until then."
     )
-    turn_count: int = described("How many turns it has.")
+    turn_count: int = described("How many turns it has had, those that have expired included.")
     turns: object = turns_field("Its turns, in order.")
     summary = node_field(SummaryType | None, "summary_id", "Its compaction while it runs; then its summary.")
 

@@ -8,7 +8,7 @@ from graph_api.schema.common import Node, described
 from graph_api.schema.connections import Connection
 from graph_api.schema.erasure import erasure_field
 from graph_api.schema.fields import page_field
-from graph_api.schema.injections import injections_field, receiving_sessions_field
+from graph_api.schema.injections import expired_injections_field, injections_field, receiving_sessions_field
 from graph_api.schema.links import MemoryType
 from graph_api.schema.uses import uses_field
 from memory_graph.model import derived as records
@@ -25,6 +25,7 @@ class Derived(Node):
     erasure: object = erasure_field()
     writer: str = described("The model that wrote it, or `rules`.")
     injections: object = injections_field()
+    expired_injection_count: int = expired_injections_field()
     uses: object = uses_field()
     receiving_sessions: object = receiving_sessions_field()
     sources = page_field(Connection[MemoryType], SOURCE_ROWS, "The rows that it was written from.")

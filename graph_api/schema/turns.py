@@ -47,6 +47,9 @@ class Message(Node):
     text: str = described("What was said.")
     at: datetime = described("When it was said.")
     erasure: object = erasure_field()
+    expired_at: datetime | None = described(
+        "When retention removed its words, but for any that a memory quotes."
+    )
     may_repeat_erased: bool = described("Whether an erasure listed it, so that no model is sent it again.")
     tool_calls: list[ToolCall] = described("The tools that an ASSISTANT message calls.")
     tool_call_id: str | None = described("The call that a TOOL message answers.")
@@ -76,6 +79,9 @@ class Turn(Node):
     rating_comment: str | None = described("The comment that came with that rating.")
     rated_at: datetime | None = described("When it was given that rating.")
     uses_method: str | None = described("How its reply was searched for `uses`. Null if it has not been.")
+    prompt_expired_at: datetime | None = described(
+        "When retention removed its manifests, injections and uses."
+    )
     why_not: object = why_not_field()
     diff: object = diff_field()
     usage: object = turn_usage_field()
@@ -101,7 +107,8 @@ class Turn(Node):
         return reply_of(await info.context.loaders.messages(turn))
 
     @strawberry.field(
-        graphql_type=ManifestType | None, description="The latest call's. Null for an imported turn."
+        graphql_type=ManifestType | None,
+        description="The latest call's. Null for an imported turn, and once it has expired.",
     )
     @staticmethod
     async def manifest(turn: Parent[records.Turn], info: Info) -> Manifest | None:

@@ -6,9 +6,8 @@ owner's part is one transaction and can be done twice, so any process can take o
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from functools import partial
 
 from memory_graph.erasure.of_a_memory import erase_content
@@ -37,6 +36,7 @@ from memory_graph.text.terms import content_terms
 log = logging.getLogger(__name__)
 
 _MOST_PHRASES = 50
+_Check = Callable[[Runner], Awaitable[None]]
 
 
 @using_the_reserve()
@@ -51,10 +51,11 @@ async def erase_memory(
 
 
 @using_the_reserve()
-async def erase_user(services: Services, user_id: str, author: str) -> User:
+async def erase_user(services: Services, user_id: str, author: str, check: _Check | None = None) -> User:
+    """Erases a user. `check` runs under their lock as the erasure begins, and may raise to call it off."""
     user = await require(services.database, User, user_id, "id")
     if not user.erasure_id:
-        await _finish(services, await _begin(services, user, author))
+        await _finish(services, await _begin(services, user, author, check=check))
     return await require(services.database, User, user.id, "id")
 
 
@@ -83,19 +84,27 @@ async def resume_erasures(services: Services) -> None:
             log.error("Erasure %s is unfinished, and will be tried again: %s", erasure.id, for_the_log(error))
 
     rows = await services.database.run(
-        "erasure/take_stalled", now=services.now(), due_at=_lease_end(services)
+        "erasure/take_stalled", now=services.now(), due_at=services.lease_end()
     )
     for erasure in (Erasure.model_validate(row["erasure"]) for row in rows):
         if not services.queue_for(erasure.id).locked():
             services.detach(resume(erasure))
 
 
-async def _begin(services: Services, subject: Record, author: str, also: Sequence[str] = ()) -> Erasure:
+async def _begin(
+    services: Services, subject: Record, author: str, also: Sequence[str] = (), check: _Check | None = None
+) -> Erasure:
     """Records an erasure, or returns the one that the same request began earlier."""
     statement = "erasure/close_agent" if isinstance(subject, Agent) else "erasure/begin"
     erasure = _new_erasure(services, subject, author, also)
-    [row] = await services.database.run(statement, erasure=erasure.properties(), erased=ERASED)
-    return Erasure.model_validate(row["erasure"])
+
+    async def begin(transaction: Runner) -> Erasure:
+        [row] = await transaction.run(statement, erasure=erasure.properties(), erased=ERASED)
+        if check:
+            await check(transaction)
+        return Erasure.model_validate(row["erasure"])
+
+    return await (services.database.transact(begin) if check else begin(services.database))
 
 
 async def _finish(services: Services, erasure: Erasure) -> None:
@@ -115,13 +124,9 @@ def _new_erasure(services: Services, subject: Record, author: str, also: Sequenc
         at=services.now(),
         author=author,
         also_redact=tuple(also) or None,
-        due_at=_lease_end(services),
+        due_at=services.lease_end(),
     )
     return erasure.model_copy(update={"seal": erasure_seal(services.trace_key, erasure)})
-
-
-def _lease_end(services: Services) -> datetime:
-    return services.now() + timedelta(seconds=services.settings.job_lease_seconds)
 
 
 @dataclass(frozen=True)
@@ -153,7 +158,8 @@ class _Run:
 
         if not memory.of_agent:
             return await self._over_one(memory.owner_id, in_own_texts, last=True)
-        knowledge = (await read_owner_texts(database, memory.agent_id)).memories
+        read = partial(read_owner_texts, owner_id=memory.agent_id)
+        knowledge = (await database.transact(read, timed=False)).memories
         copies = copies_of(memory.id, knowledge)
         taught = await read_nodes(database, {source.message_id for copy in copies for source in copy.sources})
         target = Target.of(copies, knowledge, [m for m in taught.values() if isinstance(m, Message)], also)
@@ -185,12 +191,12 @@ class _Run:
             if not plan.texts.erased:
                 await asyncio.to_thread(decide, plan)
             if self.writes:
-                await plan.apply(runner, due_at=None if last else _lease_end(services))
+                await plan.apply(runner, due_at=None if last else services.lease_end())
             return plan
 
         if not self.writes:
             return (await work(services.database)).tally
-        plan = await services.database.transact(work)
+        plan = await services.database.transact(work, timed=False)
         services.working_sets.forget(owner_id)
         services.positions.forget(owner_id)
         wake_lanes(services, plan.jobs)

@@ -1,5 +1,6 @@
 """What erasing one fact or commitment does to an owner's texts."""
 
+import re
 from collections.abc import Sequence, Set
 from functools import partial
 from itertools import chain
@@ -8,7 +9,7 @@ from memory_graph.erasure.plan import Plan
 from memory_graph.erasure.repeats import mask, mask_json, masked
 from memory_graph.erasure.target import Target
 from memory_graph.model.conversations import Message
-from memory_graph.model.erasures import ERASED
+from memory_graph.model.erasures import ERASED, MASK
 from memory_graph.model.memories import Memory
 from memory_graph.model.parts import REASONING, Part, as_data
 from memory_graph.model.vectors import pack_vectors, unpack_vectors
@@ -54,10 +55,16 @@ class _ContentErasure:
     def _message(self, message: Message) -> None:
         """Masks its repeats. If the rest may still say it, the message is listed, and withheld whole for good."""
         target, plan = self._target, self._plan
+        spans = [(s.start, s.end) for s in target.sources_in(message)] + target.verbatim(message.text)
         if message.role == Role.TOOL:
-            spans, text = [], mask_json(message.text, target.verbatim)
+            text = mask_json(message.text, target.verbatim, spans)
+            # JSON keeps its punctuation, and a withheld stretch with any would read as a listed message.
+            spans = [
+                run.span()
+                for run in re.finditer(f"{MASK}+", text)
+                if run[0] != message.text[slice(*run.span())]
+            ]
         else:
-            spans = [(s.start, s.end) for s in target.sources_in(message)] + target.verbatim(message.text)
             text = masked(message.text, spans)
         new = {
             "text": text,
@@ -89,7 +96,10 @@ class _ContentErasure:
             self._tainted |= {memory.id, *(source.session_id for source in memory.sources)}
             if memory.id != plan.erasure.subject_id:
                 plan.also_erased_ids.append(memory.id)
-        elif any(map(target.giveaways, memory.tags)) or any(map(target.may_be_stated_by, memory.texts)):
+            return
+        if memory.speaker and (speaker := mask(memory.speaker, target.identifiers.spans)) != memory.speaker:
+            plan.change(memory, speaker=speaker)
+        if any(map(target.giveaways, memory.tags)) or any(map(target.may_be_stated_by, memory.texts)):
             plan.paraphrase_ids.append(memory.id)
 
     def _machines_trajectories(self) -> None:

@@ -12,12 +12,13 @@ from memory_graph.model.claims import Claim
 from memory_graph.model.conversations import Reference, Session, Turn
 from memory_graph.model.derived import Derived, Portrait, SessionSummary
 from memory_graph.model.erasures import ERASED, MOST_LISTED, Erasure, Tally
+from memory_graph.model.events import Event, new_event
 from memory_graph.model.ids import kind_of
-from memory_graph.model.jobs import Job
+from memory_graph.model.jobs import Job, Lane
 from memory_graph.model.memories import NO_FLAG, Change, Memory, Note, quarantine
 from memory_graph.model.seals import Sealed, resealed
 from memory_graph.model.summary_content import SummaryContent
-from memory_graph.model.vocabulary import ChangeKind, ClaimOutcome, PortraitStatus
+from memory_graph.model.vocabulary import ChangeKind, ClaimOutcome, EventKind, PortraitStatus
 from memory_graph.queue.lanes import add_jobs
 from memory_graph.search.indexing import drop_entries
 from memory_graph.store.database import Runner
@@ -41,6 +42,7 @@ class Plan:
             "revisions": [],
         }
         self._changes: list[Change] = []
+        self._events: list[Event] = []
         self._deleted_note_ids: list[str] = []
         self._dropped_tags: Sequence[str] = ()
         self._closes_owner = False
@@ -75,7 +77,7 @@ class Plan:
             "withdrawn_at": at,
             "withdrawn_counter": self.texts.counter + 1,
             "erasure_id": self.erasure.id,
-            **dict.fromkeys(("topic", "value", "due_at", "speaker", "metadata_jsons")),
+            **dict.fromkeys(("topic", "value", "due_at", "announce_at", "speaker", "metadata_jsons")),
             **quarantine(None),
             **NO_FLAG,
         }
@@ -83,12 +85,14 @@ class Plan:
         self._changes.append(
             Change.of(memory.model_copy(update=new), ChangeKind.ERASED, at, self.erasure.author)
         )
+        self._announce(EventKind.MEMORY_ERASED, memory.id)
         self._counts["memory"] += 1
 
     def mask_memory(self, memory: Memory, text: str) -> None:
         """Gives a memory that stays what is left of its text, and lists it."""
         blank = {"vector": bytes(len(memory.vector)), "topic": None, "value": None}
         self.change(memory, text=text, folded_text=fold(text), **blank, **NO_FLAG)
+        self._announce(EventKind.MEMORY_CHANGED, memory.id, ChangeKind.ERASED)
         self._counts["memory"] += 1
         if memory.id not in self.paraphrase_ids:
             self.paraphrase_ids.append(memory.id)
@@ -144,6 +148,8 @@ class Plan:
 
     def close_owner(self) -> None:
         self._closes_owner = True
+        if kind_of(self.texts.owner_id) == "user":
+            self._announce(EventKind.USER_ERASED, self.texts.owner_id)
 
     async def apply(self, transaction: Runner, due_at: datetime | None) -> None:
         """Writes the changes, and calls off the owner's running jobs and model calls, which have read the text.
@@ -158,6 +164,7 @@ class Plan:
             tally=vars(self.tally),
             most_listed=MOST_LISTED,
             history=[change.properties() for change in self._changes],
+            events=[event.properties() for event in self._events],
             dropped_tags=self._dropped_tags,
             deleted_note_ids=self._deleted_note_ids,
             running_session_ids=[each.id for each in self.texts.sessions.values() if not each.ended_at],
@@ -165,12 +172,17 @@ class Plan:
         )
         await add_jobs(transaction, self.jobs)
         texts = {each["id"]: each["new"]["text"] for each in self._edits["items"] if "text" in each["new"]}
-        await drop_entries(transaction, self.erasure.agent_id, texts)
+        left_ids = [item_id for item_id, text in texts.items() if text != ERASED]
+        await drop_entries(transaction, self.erasure.agent_id, list(texts), left_ids)
         if self._closes_owner:
             owner_id = self.texts.owner_id
             await transaction.run(
                 "erasure/close_owner", id=owner_id, erasure_id=self.erasure.id, erased=ERASED
             )
+
+    def _announce(self, kind: EventKind, subject_id: str, change: ChangeKind | None = None) -> None:
+        whose = Lane(self.erasure.agent_id, self.texts.owner_id)
+        self._events.append(new_event(kind, subject_id, whose, self.erasure.at, change))
 
     def _edit(self, group: str, node: Record, **new: Any) -> None:
         self._edits[group].append({"id": node.id, "new": new})

@@ -2,9 +2,11 @@
 
 import json
 import math
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from memory_graph.model.erasures import MASK
 from memory_graph.text.passages import Span
@@ -14,6 +16,9 @@ Finder = Callable[[str], Iterable[Span]]
 
 _ALWAYS_ENOUGH = 5
 _ENOUGH = 0.6
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\w.+-]+')
+_CHARACTER = re.compile(r"\\u(?i:d[89ab]..\\ud[c-f]..|....)|\\?.")
 
 
 class Repeats:
@@ -60,14 +65,26 @@ def mask(text: str, find: Finder) -> str:
     return masked(text, find(text))
 
 
-def mask_json(text: str, find: Finder) -> str:
-    """Masks inside a JSON text's strings, where escapes would hide a repeat, and so that it is still JSON."""
-    try:
-        value = json.loads(text)
-        changed = _masked_value(value, find)
-    except (ValueError, RecursionError):
-        return mask(text, find)
-    return text if changed == value else json.dumps(changed, ensure_ascii=False)
+def mask_json(text: str, find: Finder, spans: Iterable[Span] = ()) -> str:
+    """Masks inside a JSON text's names and values, where escapes would hide a repeat. It stays JSON, and as long.
+
+    They also lose whatever of them lies in `spans` of the text as it is written.
+    """
+    characters, named = list(text), {at for span in spans for at in range(*span)}
+    for value, edges, bare_at in _values(text, range(len(text) + 1)):
+        lost = (
+            []
+            if bare_at and value.isalpha()
+            else [(edges[left], edges[right]) for left, right in find(value)]
+        )
+        if named:
+            lost += [span for span in pairwise(edges) if not named.isdisjoint(range(*span))]
+        if lost and bare_at:
+            characters[edges[0] : edges[-1]] = _stand_in(edges[-1] - edges[0], bare_at)
+        else:
+            for start, end in lost:
+                characters[start:end] = MASK * (end - start)
+    return "".join(characters)
 
 
 def strings_in(text: str) -> list[str]:
@@ -82,12 +99,37 @@ def strings_in(text: str) -> list[str]:
     return strings
 
 
-def _masked_value(value: Any, find: Finder) -> Any:
-    if isinstance(value, dict):
-        return {mask(name, find): _masked_value(each, find) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_masked_value(each, find) for each in value]
-    if isinstance(value, str):
-        return mask_json(value, find) if value.lstrip()[:1] in ("{", "[") else mask(value, find)
-    hidden = mask(str(value), find) if type(value) in (int, float) else ""
-    return hidden if MASK in hidden else value
+class _Value(NamedTuple):
+    text: str
+    edges: Sequence[int]
+    """Where each of its characters starts in the outermost text, and where the last ends."""
+    bare_at: int | None = None
+    """For a number, `true`, `false` or `null`, how many JSON texts it is inside."""
+
+
+def _values(text: str, edges: Sequence[int], depth: int = 1) -> Iterator[_Value]:
+    """Yields the names and values of a JSON text, and of any JSON in its strings, or else the text."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        yield _Value(text, edges)
+        return
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        if text[start] != '"':
+            yield _Value(token[0], edges[start : end + 1], depth)
+            continue
+        string = json.loads(token[0])
+        own = [edges[each.start()] for each in _CHARACTER.finditer(text, start + 1, end)]
+        if string.lstrip()[:1] in ("{", "["):
+            yield from _values(string, own, depth + 1)
+        else:
+            yield _Value(string, own)
+
+
+def _stand_in(length: int, depth: int) -> str:
+    """Returns a masked string to take a bare value's place, or a zero where quotes do not fit."""
+    if length < 2**depth:
+        return "0".ljust(length)
+    quote = '"'.rjust(2 ** (depth - 1), "\\")
+    return quote + MASK * (length - 2 * len(quote)) + quote

@@ -29,7 +29,7 @@ _TEXT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt")
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     path: PurePosixPath
     size: int
     open_bytes: Callable[[], IO[bytes]]
@@ -40,17 +40,17 @@ class Source:
 
 
 @contextmanager
-def sources_in(path: Path) -> Iterator[list[Source]]:
+def sources_in(path: Path) -> Iterator[list[SourceFile]]:
     try:
         with ExitStack() as opened:
-            yield _sources_in(path, _Search(opened))
+            yield _sources_in(path, _FileSearch(opened))
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise FileError(None, f"{path.name} is damaged or cut short ({error}). Download it again.") from None
     except OSError as error:
         raise FileError(None, f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _sources_in(path: Path, search: "_Search") -> list[Source]:
+def _sources_in(path: Path, search: "_FileSearch") -> list[SourceFile]:
     if path.is_dir():
         files = (_on_disk(each, each.relative_to(path)) for each in path.rglob("*") if each.is_file())
         search.look_through(files, depth=0)
@@ -67,20 +67,20 @@ def _sources_in(path: Path, search: "_Search") -> list[Source]:
     return sorted(found, key=lambda each: each.path)
 
 
-def _on_disk(path: Path, known_as: Path) -> Source:
-    return Source(PurePosixPath(known_as.as_posix()), path.stat().st_size, lambda: path.open("rb"))
+def _on_disk(path: Path, known_as: Path) -> SourceFile:
+    return SourceFile(PurePosixPath(known_as.as_posix()), path.stat().st_size, lambda: path.open("rb"))
 
 
-class _Search:
+class _FileSearch:
     """A folder with an export's main file is that export. The rest of it is attachments and account details."""
 
     def __init__(self, opened: ExitStack) -> None:
         self._opened = opened
         self._files = self._bytes = 0
-        self.exports: list[Source] = []
-        self.other_texts: list[Source] = []
+        self.exports: list[SourceFile] = []
+        self.other_texts: list[SourceFile] = []
 
-    def look_through(self, listing: Iterator[Source], depth: int) -> None:
+    def look_through(self, listing: Iterator[SourceFile], depth: int) -> None:
         files = list(islice(listing, MOST_FILES - self._files + 1))
         self._files += len(files)
         if self._files > MOST_FILES:
@@ -97,20 +97,20 @@ class _Search:
                 raise FileError(None, f"{inner.name} is inside {DEEPEST_ZIP} other zips. Unpack those first.")
             self.look_through(self.members(self._unpacked(inner), inner.path), depth + 1)
 
-    def members(self, file: Path | IO[bytes], within: PurePosixPath) -> Iterator[Source]:
+    def members(self, file: Path | IO[bytes], within: PurePosixPath) -> Iterator[SourceFile]:
         archive = self._opened.enter_context(zipfile.ZipFile(file))
         if "xl/workbook.xml" in archive.namelist():
             raise FileError(None, "This is an Excel workbook. Save its sheet as CSV, and import that.")
         for member in archive.infolist():
             path = within / member.filename.replace("\\", "/").lstrip("/")
-            yield Source(path, member.file_size, partial(_open_member, archive, member))
+            yield SourceFile(path, member.file_size, partial(_open_member, archive, member))
 
     def allow(self, size: int) -> None:
         self._bytes += size
         if self._bytes > MOST_BYTES:
             raise FileError(None, f"This unpacks to over {MOST_BYTES >> 30} GB. Import it in parts.")
 
-    def _unpacked(self, inner: Source) -> IO[bytes]:
+    def _unpacked(self, inner: SourceFile) -> IO[bytes]:
         """A zip is read from its end, which inside another would mean unpacking it anew at every step back."""
         self.allow(inner.size)
         copy = self._opened.enter_context(TemporaryFile())  # noqa: SIM115

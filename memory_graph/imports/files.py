@@ -10,7 +10,7 @@ from typing import IO
 
 from memory_graph.conversations.incoming import checked_message
 from memory_graph.files.encodings import open_text
-from memory_graph.files.sources import Source, sources_in
+from memory_graph.files.sources import SourceFile, sources_in
 from memory_graph.imports.apps import chatgpt, whatsapp
 from memory_graph.imports.json_records import read_json
 from memory_graph.imports.reader import Reader
@@ -80,7 +80,7 @@ def understand(path: Path, choices: Choices, settings: Settings, progress: Progr
 
 
 @contextmanager
-def _naming(source: Source) -> Iterator[None]:
+def _naming(source: SourceFile) -> Iterator[None]:
     try:
         yield
     except FileError as error:
@@ -100,7 +100,7 @@ def _remark_on(spool: Spool, inner_files: list[str], reader: Reader) -> None:
         reader.remarks.add(warning)
 
 
-def _entries(source: Source, reader: Reader, advance: Advance) -> Iterator[Entry | FactEntry]:
+def _entries(source: SourceFile, reader: Reader, advance: Advance) -> Iterator[Entry | FactEntry]:
     with open_text(source.name, source.open_bytes, reader.choices.encoding) as text:
         done = 0
         for entry in _read(text, reader):

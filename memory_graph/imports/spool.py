@@ -16,7 +16,7 @@ _TABLES = """
 CREATE TABLE message (
   place INTEGER PRIMARY KEY, line, conversation, user, role, loose, dmy, mdy, dmy_seconds, mdy_seconds, at, seconds
 );
-CREATE TABLE speech (place INTEGER PRIMARY KEY, text, details);
+CREATE TABLE content (place INTEGER PRIMARY KEY, text, details);
 CREATE TABLE reply (place INTEGER PRIMARY KEY, id UNIQUE, parent);
 CREATE TABLE fact (place INTEGER PRIMARY KEY, line, id, user, text, tags, metadata, dmy, mdy, expires_dmy, expires_mdy);
 """
@@ -78,7 +78,7 @@ CREATE INDEX in_order ON ordered (number, position);
 
 
 @dataclass(frozen=True)
-class Conversation:
+class SpooledConversation:
     number: int
     user: str
     name: str | None
@@ -86,7 +86,7 @@ class Conversation:
 
 
 @dataclass(frozen=True)
-class Fact:
+class SpooledFact:
     line: int
     id: str
     text: str
@@ -134,7 +134,7 @@ class Spool:
             incoming.external_id,
         )
         self._db.execute(
-            "INSERT INTO speech VALUES (?, ?, ?)", (added.lastrowid, incoming.text, json.dumps(details))
+            "INSERT INTO content VALUES (?, ?, ?)", (added.lastrowid, incoming.text, json.dumps(details))
         )
         if entry.parent is not None:
             link = added.lastrowid, entry.conversation, entry.parent
@@ -196,17 +196,17 @@ class Spool:
         )
         return (line for (line,) in rows)
 
-    def conversations(self) -> Iterator[Conversation]:
+    def conversations(self) -> Iterator[SpooledConversation]:
         """Every conversation, the oldest first, so that sessions are numbered in the order they happened."""
         rows = self._db.execute(
             "SELECT rowid, user, conversation, size FROM conversation ORDER BY began NULLS LAST, first"
         )
         for number, user, name, size in rows:
-            yield Conversation(number, user, None if name[:1] in ("", "\0") else name, size)
+            yield SpooledConversation(number, user, None if name[:1] in ("", "\0") else name, size)
 
-    def messages(self, conversation: Conversation, start: int, most: int) -> list[IncomingMessage]:
+    def messages(self, conversation: SpooledConversation, start: int, most: int) -> list[IncomingMessage]:
         rows = self._db.execute(
-            "SELECT role, text, details, at FROM ordered JOIN message USING (place) JOIN speech USING (place) "
+            "SELECT role, text, details, at FROM ordered JOIN message USING (place) JOIN content USING (place) "
             "WHERE number = ? AND position > ? ORDER BY position LIMIT ?",
             (conversation.number, start, most),
         )
@@ -217,13 +217,13 @@ class Spool:
             said.append(IncomingMessage(Role(role), text, name, tool_calls, call_id, external_id, _read(at)))
         return said
 
-    def facts(self) -> Iterator[tuple[str, Fact]]:
+    def facts(self) -> Iterator[tuple[str, SpooledFact]]:
         """Every fact with its user, one user after another."""
         columns = f"user, line, id, text, tags, metadata, {self._order}, expires_{self._order}"
         for user, line, id, text, tags, metadata, at, expires in self._db.execute(
             f"SELECT {columns} FROM fact ORDER BY user, place"
         ):
-            yield user, Fact(line, id, text, json.loads(tags), _read(at), _read(expires), metadata)
+            yield user, SpooledFact(line, id, text, json.loads(tags), _read(at), _read(expires), metadata)
 
 
 def _written(when: When | None) -> tuple[str | None, str | None]:

@@ -10,7 +10,7 @@ from memory_graph.conversations.importing import find_import, import_transcript,
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.imports.cost import calls_for
 from memory_graph.imports.files import Understood
-from memory_graph.imports.spool import Conversation, Fact
+from memory_graph.imports.spool import SpooledConversation, SpooledFact
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.external_facts import ExternalFact, as_facts, screened_text
 from memory_graph.memories.timeline import contradict, last_said
@@ -31,7 +31,7 @@ _FACTS_AT_ONCE = 200
 
 
 @dataclass
-class Tally:
+class ImportTally:
     sessions: int = 0
     messages: int = 0
     facts: int = 0
@@ -47,7 +47,7 @@ class Import:
     file: Understood
     dry_run: bool
     advance: Advance
-    tally: Tally
+    tally: ImportTally
 
     async def run(self) -> None:
         """Stores the file, each session or batch of facts in one transaction, so it can stop at any moment."""
@@ -58,7 +58,7 @@ class Import:
                 await self._facts(user, batch)
                 self.advance(len(batch))
 
-    async def _conversation(self, conversation: Conversation) -> None:
+    async def _conversation(self, conversation: SpooledConversation) -> None:
         """Stores what is new of a conversation. One that has grown or branched gets a session for the rest."""
         spool, tally, start = self.file.spool, self.tally, 0
         [user] = await find_users(self.services.database, [(self.agent.id, conversation.user)])
@@ -88,7 +88,7 @@ class Import:
         self.tally.model_calls += calls_for(said, self.services.settings)
         self.tally.messages += len(said)
 
-    async def _facts(self, external_id: str, facts: Sequence[Fact]) -> None:
+    async def _facts(self, external_id: str, facts: Sequence[SpooledFact]) -> None:
         services = self.services
         [user] = await find_users(services.database, [(self.agent.id, external_id)])
         held = await services.working_sets.of_user(user) if user else None
@@ -106,7 +106,7 @@ class Import:
         if new and not self.dry_run:
             await self._add(user or await ensure_user(services, self.agent.id, external_id), policy, new)
 
-    def _passes(self, fact: Fact, policy: Policy) -> bool:
+    def _passes(self, fact: SpooledFact, policy: Policy) -> bool:
         try:
             screened_text(fact.text, policy, self.services.settings)
         except Refusal as refusal:
@@ -115,7 +115,7 @@ class Import:
             return False
         return True
 
-    async def _add(self, user: User, policy: Policy, facts: Sequence[Fact]) -> None:
+    async def _add(self, user: User, policy: Policy, facts: Sequence[SpooledFact]) -> None:
         zoned, now = partial(_in_zone, user.zone), self.services.now()
         external = [
             ExternalFact(each.text, zoned(each.at) or now, each.tags, zoned(each.expires_at))
@@ -144,7 +144,7 @@ def _whole_turns(said: list[IncomingMessage], most: int) -> list[IncomingMessage
     return said[: next((place for place in range(most, 0, -1) if said[place].role == Role.USER), most)]
 
 
-def _names(conversation: Conversation, start: int, said: Sequence[IncomingMessage]) -> Iterator[str]:
+def _names(conversation: SpooledConversation, start: int, said: Sequence[IncomingMessage]) -> Iterator[str]:
     """The external ids under which these messages may have been stored. The last follows from all their words."""
     if conversation.name and not start:
         yield conversation.name
@@ -155,7 +155,7 @@ def _names(conversation: Conversation, start: int, said: Sequence[IncomingMessag
         yield f"{stem}+{start}-{lookup_key('', content)[:16]}"
 
 
-def _key(fact: Fact) -> str:
+def _key(fact: SpooledFact) -> str:
     """The fact's import key. It outlives an edit or an erasure, so that importing again undoes neither."""
     return lookup_key(fact.id, fact.text)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from memory_graph.imports.files import Understood, understand
 from memory_graph.imports.reading import Choices, Json
-from memory_graph.imports.storing import Import, Tally
+from memory_graph.imports.storing import Import, ImportTally
 from memory_graph.model.conversations import Agent
 from memory_graph.progress import Advance
 from memory_graph.services import Services
@@ -71,7 +71,7 @@ class Upload:
         return file, contents.size
 
     async def _store(self, file: Understood, size: int) -> Json:
-        tally = Tally()
+        tally = ImportTally()
         with self._progress("Comparing" if self._dry_run else "Importing", size) as advance:
             await Import(self._services, self._agent, file, self._dry_run, advance, tally).run()
         model = self._services.background_model(self._agent)

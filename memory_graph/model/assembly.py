@@ -12,7 +12,7 @@ from memory_graph.model.attachments import Attachment, RecordedAttachment, with_
 from memory_graph.model.conversations import Message
 from memory_graph.model.erasures import ERASED
 from memory_graph.model.manifest import Contents, Detail, Entry, ids_in
-from memory_graph.model.parts import REASONING, RESENT, Line, Part
+from memory_graph.model.parts import FROM_CLIENT, REASONING, Line, Part
 
 FORGED_TAG = re.compile(r"[<＜﹤](?=[\W_]{0,16}recalled)", re.IGNORECASE)
 """The bracket of whatever could pass for the tags around recalled memory."""
@@ -22,14 +22,14 @@ def assemble(
     detail: Detail,
     contents: Contents,
     without: Container[str] = (),
-    attached: Mapping[str, Sequence[Attachment | None]] = {},
+    attached: Mapping[int, Sequence[Attachment | None]] = {},
 ) -> list[dict[str, Any]]:
     """Returns the prompt in OpenAI's chat format, without some parts, and with the attachments at hand."""
     prompt = []
-    for entry in detail.layout:
+    for place, entry in enumerate(detail.layout):
         ids = [each for each in ids_in(entry) if each not in without]
         message = _message(entry, [contents[each] for each in ids])
-        if any(attachments := [each for id in ids for each in attached.get(id, ())]):
+        if any(attachments := attached.get(place, ())):
             message["content"] = with_attachments(message["content"], attachments)
         prompt.append(message)
     return prompt
@@ -50,18 +50,20 @@ def attachments_of(detail: Detail, contents: Contents) -> list[RecordedAttachmen
     ]
 
 
-def as_resent(line: Line) -> dict[str, Any]:
+def as_client_message(line: Line) -> dict[str, Any]:
     """Returns the message that a line of a client's history holds, in OpenAI's chat format."""
     held = {"content": ERASED} if line.text == ERASED else json.loads(line.text)
-    return {"role": line.prefix.removeprefix(RESENT)} | held
+    return {"role": line.prefix.removeprefix(FROM_CLIENT)} | held
 
 
 def _message(entry: Entry, held: Sequence[Part | Message]) -> dict[str, Any]:
-    said = (each for each in held if isinstance(each, Message) or each.prefix.startswith(RESENT))
-    messages = [each.as_sent() if isinstance(each, Message) else as_resent(each.line) for each in said]
+    said = (each for each in held if isinstance(each, Message) or each.prefix.startswith(FROM_CLIENT))
+    messages = [
+        each.as_sent() if isinstance(each, Message) else as_client_message(each.line) for each in said
+    ]
     if isinstance(entry, str):
         return messages[0]
-    parts = [each for each in held if isinstance(each, Part) and not each.prefix.startswith(RESENT)]
+    parts = [each for each in held if isinstance(each, Part) and not each.prefix.startswith(FROM_CLIENT)]
     lines = "\n".join(part.prefix + part.text for part in parts if part.prefix != REASONING)
     if isinstance(entry, list):
         return {"role": "system", "content": lines}

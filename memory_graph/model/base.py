@@ -1,11 +1,10 @@
 """The base of everything that is read from the graph or written to it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 T = TypeVar("T")
 
@@ -56,21 +55,13 @@ class Deleted(Exception):
     """A node was deleted while a statement read it, so it came with some of its properties, or none."""
 
 
-class Deletable(Record):
-    """A node that can really be deleted. All others stay, if only as tombstones."""
-
-    @model_validator(mode="wrap")
-    @classmethod
-    def _whole(cls, properties: Any, validate: Callable[[Any], T]) -> T:
-        try:
-            return validate(properties)
-        except ValidationError as error:
-            if all(each["type"] == "missing" for each in error.errors()):
-                raise Deleted from error
-            raise
-
-
 def surviving(parse: Callable[[Any], T], found: Iterable[Any]) -> Iterator[T]:
+    """Parses what a statement read, but for the nodes that were deleted meanwhile, and so lack properties."""
     for properties in found:
-        with suppress(Deleted):
+        try:
             yield parse(properties)
+        except Deleted:
+            pass
+        except ValidationError as error:
+            if any(each["type"] != "missing" for each in error.errors()):
+                raise

@@ -18,7 +18,7 @@ OnDelta = Callable[[dict[str, Any]], None]
 
 
 @dataclass(frozen=True)
-class ResentTurn:
+class ClientTurn:
     """One turn of the history that a client sent."""
 
     stored_ids: tuple[str, ...]
@@ -36,7 +36,7 @@ class CallSetup:
     system: str | None = None
     options: str | None = None
     """As JSON, in OpenAI's terms, such as `temperature`."""
-    history: Sequence[ResentTurn] = ()
+    history: Sequence[ClientTurn] = ()
     """The turns before this one that the client sent. They go whole, whatever the budget."""
     attachments: Sequence[tuple[Role, str, tuple[Attachment, ...]]] = ()
     """In order, the role, text and attachments of each message that the client sent with any."""

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from memory_graph.model.base import Moment, Record
 from memory_graph.model.erasures import MASK
+from memory_graph.model.retention import Retention
 from memory_graph.model.vocabulary import (
     Channel,
     PersonalKind,
@@ -26,7 +27,7 @@ class Erasable(Record):
     """The latest erasure that took some of it, or all."""
 
 
-class Agent(Erasable):
+class Agent(Erasable, Retention):
     name: str
     instructions: str = ""
     type_label: str | None = None
@@ -38,6 +39,7 @@ class Agent(Erasable):
     revision: int = 1
     finds_uses: bool = True
     users_manage_memory: bool = False
+    retention_due_at: Moment | None = None
     created_at: Moment
 
 
@@ -94,6 +96,11 @@ class Session(Erasable):
     """The owner's counter when one of its turns was last replaced or restored."""
     off_record_counter: int | None = None
     """The owner's counter when some of its words were last taken off the record."""
+    prompts_expired_at: Moment | None = None
+    transcript_expired_at: Moment | None = None
+    kept_digest: bytes | None = None
+    """Of the turns and messages that expiry has left. With the next, it takes the place of the chain."""
+    expiry_seal: bytes | None = None
 
     @property
     def is_running(self) -> bool:
@@ -127,7 +134,9 @@ def _read_forks(forks: tuple[str, ...]) -> dict[int, Place]:
 
 
 class Turn(Record):
-    joined = frozenset({"replaced_at", "rating", "rating_comment", "rated_at", "uses_method"})
+    joined = frozenset(
+        {"replaced_at", "rating", "rating_comment", "rated_at", "uses_method", "prompt_expired_at"}
+    )
 
     owner_id: str
     session_id: str
@@ -151,6 +160,8 @@ class Turn(Record):
     rated_at: Moment | None = None
     uses_method: str | None = None
     """How its reply was searched for uses, once it has been."""
+    prompt_expired_at: Moment | None = None
+    """When retention removed its manifests. Its `call_count` is then 0."""
 
     @property
     def place(self) -> Place:
@@ -202,6 +213,8 @@ class Message(Reviewable):
     asks_to_forget: bool | None = None
     covers_next: bool | None = None
     """It asks that the user's next message not be remembered."""
+    expired_at: Moment | None = None
+    """When retention removed its text, but for any words that a memory quotes."""
     position: int
     salt: bytes | None = None
     digest: bytes

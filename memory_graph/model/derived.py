@@ -39,6 +39,7 @@ class Derived(Erasable):
     agent_counter: int | None = None
     writer: str
     """The model that wrote it, or `rules`."""
+    expired_injection_count: int | None = None
 
     @property
     def full_text(self) -> str:

@@ -64,6 +64,10 @@ def erased(kind: str, field: str) -> Refusal:
     return Refusal(ErrorCode.CONFLICT, f"This {kind} has been erased, which cannot be undone.", field)
 
 
+def expired(field: str) -> Refusal:
+    return Refusal(ErrorCode.CONFLICT, "This session has expired, under its agent's retention.", field)
+
+
 def for_the_log(error: BaseException) -> str:
     """An unexpected error's kind and place. Its message is left out, since it may quote what a user said."""
     return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"

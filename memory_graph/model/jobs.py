@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from memory_graph.model.base import Deletable, Moment
+from memory_graph.model.base import Moment, Record
 from memory_graph.model.ids import new_id
 from memory_graph.model.vocabulary import JobKind, JobOutcome, JobState, Rejection
 
@@ -23,7 +23,7 @@ class Queue(StrEnum):
         return str(list(Queue).index(self))
 
 
-class Job(Deletable):
+class Job(Record):
     owner_id: str
     """Its lane. One owner's jobs run one at a time, so that each sees what the last one learned."""
     kind: JobKind

@@ -3,7 +3,7 @@
 import hashlib
 from datetime import UTC, datetime
 
-from memory_graph.model.base import Deletable, Moment
+from memory_graph.model.base import Moment, Record
 from memory_graph.model.vocabulary import Channel, KeyRole, SessionMode
 
 SECRET_PREFIX = "rastro_"
@@ -20,7 +20,7 @@ def hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-class ApiKey(Deletable):
+class ApiKey(Record):
     role: KeyRole
     user_id: str | None = None
     name: str | None = None

@@ -14,7 +14,9 @@ def day(moment: datetime, zone: tzinfo) -> str:
 
 
 def memory_line(memory: Memory, zone: tzinfo) -> Line:
-    notes = [] if memory.of_agent else [day(memory.learned_at, zone)]
+    # Of two instructions the model prefers the later, and one that is said again is the later.
+    said_at = memory.last_seen_at if memory.essential else memory.learned_at
+    notes = [] if memory.of_agent else [day(said_at, zone)]
     if memory.kind == MemoryKind.TRAJECTORY:
         notes = ["trajectory"]
     if memory.essential and not memory.of_agent:

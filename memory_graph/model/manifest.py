@@ -125,8 +125,8 @@ class Manifest(Record):
     position: int
     seal: bytes | None = None
     contents: Contents | None = None
-    attached: Mapping[str, Sequence[Attachment | None]] = {}
-    """By message, with None for each that the model cannot take. Both are at hand only in the request that built it."""
+    attached: Mapping[int, Sequence[Attachment | None]] = {}
+    """By place in the layout, with None for each not sent. Both are at hand only in the request that built it."""
 
     @cached_property
     def detail(self) -> Detail:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, Protocol
 
-from memory_graph.model.base import Deletable, Moment, Record, Value
+from memory_graph.model.base import Moment, Record, Value
 from memory_graph.model.conversations import Reviewable
 from memory_graph.model.ids import new_id
 from memory_graph.model.vocabulary import (
@@ -36,6 +36,21 @@ def quarantine(reason: str | None) -> dict[str, Any]:
 NO_FLAG: Mapping[str, None] = dict.fromkeys(("flag_state", "flag_reason", "may_conflict_with_id"))
 
 
+class Stretch(Protocol):
+    """`text[start:end]` of a message, in code points."""
+
+    @property
+    def message_id(self) -> str: ...
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def overlaps(stretch: Stretch, message_id: str, start: int, end: int) -> bool:
+    return stretch.message_id == message_id and stretch.start < end and start < stretch.end
+
+
 class Source(Value):
     """The words that a memory came from: `text[start:end]` of a message, in code points."""
 
@@ -56,14 +71,11 @@ class Source(Value):
     def order(self) -> tuple[datetime, str, int]:
         return self.said_at, self.message_id, self.start
 
-    def overlaps(self, message_id: str, start: int, end: int) -> bool:
-        return self.message_id == message_id and self.start < end and start < self.end
-
 
 class Memory(Reviewable):
     joined = frozenset(
         {"sources", "closings", "replaced_sources", "replaced_closings"}
-        | {"former_texts", "corrected", "machine_text", "machine_source_ids"}
+        | {"former_texts", "corrected", "machine_text", "machine_source_ids", "expired_injection_count"}
     )
 
     kind: MemoryKind
@@ -102,7 +114,7 @@ class Memory(Reviewable):
     forgotten_in_id: str | None = None
     """The message that asked for it to be forgotten. Its `deleted_at` is then when that was said."""
     essential: bool | None = None
-    """Whether a fact is sent in every turn, and never aged. No machine marks one that is False: someone unmarked it."""
+    """Whether a fact comes first in prompts, and never ages. No machine marks one that is False: it was unmarked."""
     tags: tuple[str, ...] = ()
     metadata_jsons: tuple[str, ...] | None = None
     """Each metadata that was set on it directly."""
@@ -123,6 +135,8 @@ class Memory(Reviewable):
     basis_counter: int | None = None
     vector: bytes
     embedding_model: str
+    expired_injection_count: int = 0
+    """Written only by retention."""
 
     # Read only for working sets.
     sources: tuple[Source, ...] = ()
@@ -255,7 +269,7 @@ class Change(Record):
         return cls.model_validate(state | step | {"recorded_at": now, "said_at": said_at})
 
 
-class Note(Deletable):
+class Note(Record):
     """A builder's remark on a reply. It is no item, so no working set, and so no model, ever has it."""
 
     owner_id: str

@@ -14,7 +14,7 @@ _ID_LENGTH = 20
 REASONING = "reasoning: "
 """The prefix of a part that holds, as JSON, the reasoning behind the tool calls of the message that is its item."""
 
-RESENT = "resent "
+FROM_CLIENT = "resent "
 """Begins the prefix of a part that holds, as JSON, a message of a client's history that no turn has in those words.
 
 The role completes the prefix. The item is a fingerprint of the words, which finds them again after an erasure.

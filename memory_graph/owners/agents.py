@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pydantic.alias_generators import to_camel
+
 from memory_graph.model.checks import TextLimit, checked_label, invalid, optional_label
 from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import ErrorCode, Refusal, not_found, stale
 from memory_graph.model.ids import kind_of, new_id
+from memory_graph.model.retention import RETENTION_EVERY, Retention
 from memory_graph.safety.personal import pattern_fault
 from memory_graph.services import Services
 from memory_graph.store.database import Database
@@ -18,6 +21,7 @@ AGENTS = Listing("owners/list_agents", (str,), Agent.model_validate)
 _LONGEST_GUIDANCE = 4000
 _MOST_PATTERNS = 50
 _MOST_TOOLS = 200
+_MOST_DAYS = 36_500
 
 
 async def create_agent(services: Services, details: Mapping[str, Any], agent_id: str | None = None) -> Agent:
@@ -33,7 +37,11 @@ async def update_agent(
     """Changes the details that are given, from the next prompt on. None clears one."""
     changes = _checked(services, details)
     rows = await services.database.run(
-        "owners/update_agent", id=agent_id, changes=changes, expected_revision=expected_revision
+        "owners/update_agent",
+        id=agent_id,
+        changes=changes,
+        expected_revision=expected_revision,
+        retention_names=list(Retention.model_fields),
     )
     if not rows:
         raise not_found("agent", "id")
@@ -85,9 +93,24 @@ def _checked(services: Services, details: Mapping[str, Any]) -> dict[str, Any]:
                 checked[name] = value is not False
             case "users_manage_memory":
                 checked[name] = bool(value)
+            case "retention":
+                retention = checked_retention(value)
+                due_at = services.now() + RETENTION_EVERY if retention.expires_anything else None
+                checked |= vars(retention) | {"retention_due_at": due_at}
             case _:
                 raise TypeError(f"An agent has no detail called {name}.")
     return checked
+
+
+def checked_retention(given: Mapping[str, int | None] | None) -> Retention:
+    retention = Retention.model_validate(given or {})
+    for name, days in retention:
+        if days is not None and not 1 <= days <= _MOST_DAYS:
+            field = f"retention.{to_camel(name)}"
+            raise invalid(
+                field, f"`{field}` is from 1 to {_MOST_DAYS:,} days. Leave it out to keep for ever."
+            )
+    return retention
 
 
 def _checked_tools(names: Sequence[str]) -> list[str]:

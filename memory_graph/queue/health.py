@@ -1,7 +1,7 @@
-"""Whether the jobs are keeping up."""
+"""Whether the jobs and the webhooks are keeping up."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from memory_graph.model.jobs import Queue
 from memory_graph.services import Services
@@ -15,6 +15,8 @@ class Health:
     status: str
     failed_jobs: int
     lag_seconds: dict[str, float]
+    failing_webhooks: int
+    last_backup_at: datetime | None
 
 
 async def read_health(services: Services) -> Health:
@@ -22,5 +24,13 @@ async def read_health(services: Services) -> Health:
     [row] = await services.database.read("queue/read_health", since=since, queues=list(Queue))
     lags = {queue.value: lag or 0.0 for queue, lag in zip(Queue, row["lags"], strict=True)}
     limit = services.settings.job_lag_seconds
-    degraded = row["failed"] or lags[Queue.LIVE] > limit or max(lags.values()) > limit * _BULK_PATIENCE
-    return Health("degraded" if degraded else "ok", row["failed"], lags)
+    behind = lags[Queue.LIVE] > limit or max(lags.values()) > limit * _BULK_PATIENCE
+    degraded = behind or row["failed"] or row["failing_webhooks"]
+    backup = row["backed_up_at"]
+    return Health(
+        "degraded" if degraded else "ok",
+        row["failed"],
+        lags,
+        row["failing_webhooks"],
+        backup and backup.to_native(),
+    )

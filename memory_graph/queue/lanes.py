@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from memory_graph.model.base import Deleted
 from memory_graph.model.errors import DatabaseUnavailable
+from memory_graph.model.events import new_event
+from memory_graph.model.ids import new_id
 from memory_graph.model.jobs import Job, Queue, Queued, Wakeup
-from memory_graph.model.vocabulary import JobOutcome, JobState, Rejection
+from memory_graph.model.vocabulary import EventKind, JobOutcome, JobState, Rejection
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 
@@ -78,11 +79,16 @@ class Attempt:
         result |= self._report()
         if retry_in is None:
             result["place"] = None
+        gave_up = result["state"] == JobState.FAILED
+        events = (
+            [new_event(EventKind.JOB_FAILED, self.job.id, self.job, self.services.now())] if gave_up else []
+        )
         rows = await runner.run(
             "queue/end_attempt",
             id=self.job.id,
             attempts=self.job.attempts,
             result=result,
+            events=[event.properties() for event in events],
             retry_ms=None if retry_in is None else int(retry_in * 1000),
         )
         if not rows:
@@ -126,10 +132,14 @@ async def take_next_job(services: Services, owner_id: str, queue: Queue = Queue.
         record = rows[0]["job"]
         try:
             return Attempt(services, Job.model_validate(record))
-        except (ValidationError, Deleted):
+        except ValidationError:
             log.error("Job %s has a damaged record, and was marked FAILED.", record.get("id"))
             await services.database.run(
-                "queue/fail_damaged_job", owner_id=owner_id, place=record.get("place"), now=services.now()
+                "queue/fail_damaged_job",
+                owner_id=owner_id,
+                place=record.get("place"),
+                now=services.now(),
+                event_id=new_id("event"),
             )
     return None
 

@@ -43,7 +43,7 @@ async def open_services(
         await embedder.embed(["Rastro"])
     except ModelError as error:
         raise StartupError(f"RASTRO_EMBEDDING_MODEL cannot be used. {error}") from error
-    async with connect(login, _disk(settings, login)) as database:
+    async with connect(login, disk_of(settings, login)) as database:
         await migrate(database)
         await check_installation(database, trace_key.encode(), embedder.name)
         with suppress(DiskFull):  # The server can still be read from, and a later start marks them.
@@ -53,7 +53,7 @@ async def open_services(
             yield Services(settings, database, embedder, trace_key.encode(), wake, now, spans)
 
 
-def _disk(settings: Settings, login: Login) -> Disk | None:
+def disk_of(settings: Settings, login: Login) -> Disk | None:
     if settings.neo4j_disk and not settings.neo4j_disk.is_dir():
         raise StartupError(f"RASTRO_NEO4J_DISK must name a folder, and {settings.neo4j_disk} is not one.")
     folder = settings.neo4j_disk or login.folder
@@ -75,7 +75,7 @@ async def attach_services(
     settings: Settings, login: Login, trace_key: str, progress: Progress
 ) -> AsyncIterator[Services]:
     """Opens services for a command beside a server, whose sweeper finds any job that the command queues."""
-    async with connect(login, _disk(settings, login)) as database:
+    async with connect(login, disk_of(settings, login)) as database:
         await migrate(database)
         [found] = await database.run("store/read_format")
         settings = settings.model_copy(update={"embedding_model": found["model"] or settings.embedding_model})

@@ -17,6 +17,7 @@ from memory_graph.model.errors import (
 from memory_graph.model.jobs import Queue, Wakeup
 from memory_graph.model.vocabulary import JobKind
 from memory_graph.queue.lanes import Attempt, LeaseLost, Outdated, take_next_job
+from memory_graph.retention.running import apply_retention, expire_user
 from memory_graph.services import Services
 from memory_graph.store.disk import using_the_reserve
 from memory_graph.tiers.digest import write_digest
@@ -41,6 +42,8 @@ _WORK: dict[JobKind, Callable[[Attempt], Awaitable[None]]] = {
     JobKind.REEXTRACTION: queue_every_session,
     JobKind.USES: find_turn_uses,
     JobKind.PAST_USES: queue_past_turns,
+    JobKind.RETENTION: apply_retention,
+    JobKind.EXPIRY: expire_user,
 }
 _LONGEST_WAIT = 86_400
 _LONGEST_WAIT_FOR_ENTAILMENT = 300

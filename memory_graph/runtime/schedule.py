@@ -6,7 +6,10 @@ from functools import partial
 from memory_graph.conversations.calls import fail_abandoned_calls
 from memory_graph.conversations.sessions import end_if_running
 from memory_graph.erasure.erasing import resume_erasures
+from memory_graph.events.feed import announce_commitment
+from memory_graph.model.retention import RETENTION_EVERY
 from memory_graph.queue.lanes import add_jobs
+from memory_graph.retention.running import queue_retention
 from memory_graph.runtime.setbacks import Setbacks
 from memory_graph.services import Services
 from memory_graph.tiers.harvest import harvest_job
@@ -24,6 +27,7 @@ async def keep_schedule(services: Services, setbacks: Setbacks | None = None) ->
     fold_before = now - timedelta(days=settings.job_history_days)
     [due] = await database.read(
         "queue/find_due_work",
+        now=now,
         idle_before=idle_before,
         harvested_before=now - timedelta(days=settings.harvest_every_days),
         fold_before=fold_before,
@@ -32,12 +36,19 @@ async def keep_schedule(services: Services, setbacks: Setbacks | None = None) ->
     for session_id in due["idle_sessions"]:
         with setbacks.contain(f"end {session_id}"):
             await end_if_running(services, session_id, idle_before)
+    for commitment_id in due["due_commitments"]:
+        with setbacks.contain(f"announce {commitment_id}"):
+            await announce_commitment(services, commitment_id)
     for agent_id, period in due["harvests"]:
         with setbacks.contain(f"harvest {agent_id}"):
             # The key makes one job of many schedulers' attempts. After downtime, one harvest catches up with all.
             await add_jobs(database, [job := harvest_job(services, agent_id, f"harvest:{agent_id}:{period}")])
             await database.run("queue/note_harvest", agent_id=agent_id, now=now)
             services.wake(job)
+    for agent_id, period in due["retentions"]:
+        with setbacks.contain(f"run the retention of {agent_id}"):
+            await queue_retention(services, agent_id, f"retention:{agent_id}:{period}")
+            await database.run("retention/note_run", id=agent_id, due_at=now + RETENTION_EVERY)
     for agent_id in due["old_jobs_of"]:
         with setbacks.contain(f"fold the jobs of {agent_id}"):
             await database.run("queue/fold_jobs", agent_id=agent_id, before=fold_before)

@@ -43,10 +43,11 @@ class Setbacks:
         try:
             yield
         except Exception as error:
-            last = self._rests.get(task)
+            outage = isinstance(error, DatabaseUnavailable)
+            last = None if outage else self._rests.get(task)
             seconds = min(last.seconds * 2 if last else self._first_rest, _LONGEST_REST)
             self._rests[task] = _Rest(seconds, time.monotonic() + seconds)
-            if isinstance(error, DatabaseUnavailable):  # The task rests too, since its lock may be the cause.
+            if outage:  # The task rests too, but only briefly, since its lock may be the cause.
                 raise
             log.error("Could not %s, and will try again in %.0f s: %s", task, seconds, for_the_log(error))
         else:

@@ -35,7 +35,7 @@ _MICROS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Hit:
+class SearchHit:
     item: Message | Memory
     stretch: Sequence[Term]
     """The query's words, where they stand closest together."""
@@ -59,7 +59,7 @@ class Hit:
 
 @dataclass(frozen=True)
 class Results:
-    nodes: Sequence[Hit] = ()
+    nodes: Sequence[SearchHit] = ()
     has_next_page: bool = False
     has_previous_page: bool = False
     approximate: bool = False
@@ -100,8 +100,8 @@ class _Search:
         rows = await self._database.read("search/read_period", agent_id=self._agent_id)
         return self._only.seconds_within(rows[0]["first"], rows[0]["last"] + 1) if rows else (0, 0)
 
-    async def whole_matches(self, start: int, end: int, after: Key | None, count: int) -> list[Hit]:
-        hits: list[Hit] = []
+    async def whole_matches(self, start: int, end: int, after: Key | None, count: int) -> list[SearchHit]:
+        hits: list[SearchHit] = []
         async for keys in self._newest_first(start, min(end, after[0] // _MICROS + 1) if after else end):
             for ids in chunked((key[1] for key in keys if not after or key < after), count):
                 hits += [hit for hit, words in await self._read(ids) if words == self._words]
@@ -109,7 +109,7 @@ class _Search:
                     return hits
         return hits
 
-    async def closest(self, start: int, end: int) -> list[Hit]:
+    async def closest(self, start: int, end: int) -> list[SearchHit]:
         """Returns those with half of the keywords, or with several of a long query's, the best first."""
         if not self._keywords or len(self._words) == 1 or start >= end:
             return []
@@ -158,7 +158,7 @@ class _Search:
         )
         return " ".join(clauses)
 
-    async def _read(self, ids: Sequence[str]) -> list[tuple[Hit, set[str]]]:
+    async def _read(self, ids: Sequence[str]) -> list[tuple[SearchHit, set[str]]]:
         """Returns each item with the query's words that it has. The graph decides, since an entry may be behind."""
         rows = await self._database.read(
             "search/read_found", ids=ids, agent_id=self._agent_id, **self._only.parameters()
@@ -166,8 +166,8 @@ class _Search:
         items = {row["item"]["id"]: row["item"] for row in rows}
         return await asyncio.to_thread(lambda: [self._matched(items[each]) for each in ids if each in items])
 
-    def _matched(self, properties: dict[str, Any]) -> tuple[Hit, set[str]]:
+    def _matched(self, properties: dict[str, Any]) -> tuple[SearchHit, set[str]]:
         item = parse_node(properties)
         assert isinstance(item, Message | Memory)
         matches = [term for term in search_terms(item.text[:SEARCHED_CHARACTERS]) if term.text in self._words]
-        return Hit(item, best_stretch(matches)), {term.text for term in matches}
+        return SearchHit(item, best_stretch(matches)), {term.text for term in matches}

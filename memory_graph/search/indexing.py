@@ -39,11 +39,12 @@ async def catch_up(services: Services, agent_id: str) -> bool:
     return True
 
 
-async def drop_entries(transaction: Runner, agent_id: str, texts: dict[str, str]) -> None:
-    """Deletes the entries of items that an erasure has given new `texts`, and has what is left of them indexed."""
-    if texts:
-        left = [item_id for item_id, text in texts.items() if text != ERASED]
-        await transaction.run("search/drop_entries", agent_id=agent_id, ids=list(texts), left_ids=left)
+async def drop_entries(
+    transaction: Runner, agent_id: str, ids: Sequence[str], left_ids: Sequence[str] = ()
+) -> None:
+    """Deletes the entries of items that have lost text, and has those with some left indexed again."""
+    if ids:
+        await transaction.run("search/drop_entries", agent_id=agent_id, ids=ids, left_ids=left_ids)
 
 
 def _is_disk_full(services: Services) -> bool:

@@ -1,6 +1,8 @@
 """Runs statements from `cypher/` on Neo4j."""
 
 import asyncio
+import os
+import platform
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -82,14 +84,55 @@ class Database:
     async def run_text(self, text: str, parameters: dict[str, Any]) -> list[Row]:
         return await self._alone(text, parameters, _all)
 
-    async def transact(self, work: Callable[[Runner], Awaitable[T]]) -> T:
-        """Runs `work` as one transaction. It may be run again, so it must only use its runner."""
+    async def run_untimed(self, text: str) -> None:
+        """Runs a statement over the whole store, for however long that takes."""
+
+        async def once(session: neo4j.AsyncSession) -> None:
+            await (await session.run(neo4j.Query(text, timeout=0))).consume()
+
+        _check_room(self.disk, text)
+        await self._retrying(once, Retries(repeatable=False))
+
+    async def has_other_users(self) -> bool:
+        """Says whether another of Rastro's processes is connected."""
+        return bool(await self.read("store/find_other_users", own=_user_agent()))
+
+    async def transact(self, work: Callable[[Runner], Awaitable[T]], *, timed: bool = True) -> T:
+        """Runs `work` as one transaction. It may be run again, so it must only use its runner.
+
+        Work that grows with an owner's whole history is not `timed` by Neo4j's limit for a transaction.
+        """
 
         async def once(session: neo4j.AsyncSession) -> T:
-            async with await session.begin_transaction() as transaction:
+            async with await session.begin_transaction(timeout=None if timed else 0) as transaction:
                 return await work(_Transaction(transaction, self.disk))
 
         return await self._retrying(once, Retries(repeatable=True))
+
+    @asynccontextmanager
+    async def holding(self, name: str) -> AsyncIterator[None]:
+        """Waits for the locks that a statement takes, however long, and holds them meanwhile. Its writes are undone."""
+        while True:
+            async with self._driver.session() as session:  # Closing it rolls back.
+                transaction = await session.begin_transaction(timeout=0)
+                try:
+                    await (await transaction.run(statement(name))).consume()
+                except exceptions.TransientError:
+                    await asyncio.sleep(0.5)
+                    continue
+                yield
+                return
+
+    @asynccontextmanager
+    async def rehearsal(self) -> AsyncIterator["Database"]:
+        """Yields a database whose writes nobody else sees, and which are all undone at the end."""
+        async with self._driver.session() as session, await session.begin_transaction() as transaction:
+            rehearsal = _Rehearsal(self, transaction)
+            try:
+                yield rehearsal
+            finally:
+                await asyncio.gather(*rehearsal.planning, return_exceptions=True)
+                await transaction.close()
 
     async def _alone(
         self, text: str, parameters: dict[str, Any], consume: Consumer[T], *, repeatable: bool = False
@@ -107,6 +150,25 @@ class Database:
                 if isinstance(error, exceptions.ServiceUnavailable):
                     self._first_runs = FirstRuns()  # A Neo4j that starts again has lost its plans.
                 await asyncio.sleep(retries.wait_after(error))
+
+
+class _Rehearsal(Database):
+    """Neo4j keeps separate plans for a transaction that has written, so each statement is explained outside it too."""
+
+    def __init__(self, real: Database, transaction: neo4j.AsyncTransaction) -> None:
+        super().__init__(real._driver, real._watchdog)
+        self._real, self._transaction, self._one_at_a_time = real, transaction, asyncio.Lock()
+        self.planning: list[asyncio.Task[list[Row]]] = []
+
+    async def transact(self, work: Callable[[Runner], Awaitable[T]], *, timed: bool = True) -> T:
+        return await work(self)
+
+    async def _alone(
+        self, text: str, parameters: dict[str, Any], consume: Consumer[T], *, repeatable: bool = False
+    ) -> T:
+        self.planning.append(asyncio.create_task(self._real.run_text(f"EXPLAIN {text}", parameters)))
+        async with self._one_at_a_time:
+            return await _run(self._transaction, text, parameters, consume)
 
 
 @dataclass(frozen=True)
@@ -157,12 +219,19 @@ def blocking_driver(login: Login, **options: Any) -> neo4j.Driver:
     return neo4j.GraphDatabase.driver(login.uri, auth=auth, telemetry_disabled=True, **options)
 
 
+def _user_agent() -> str:
+    return f"rastro/{os.getpid()}@{platform.node()}"
+
+
 def _driver(login: Login) -> neo4j.AsyncDriver:
     return neo4j.AsyncGraphDatabase.driver(
         login.uri,
         auth=(login.user, login.password),
+        user_agent=_user_agent(),
         connection_timeout=3,
         connection_acquisition_timeout=30,
+        # The watchdog's job. With a timeout, the driver starts a task for every write to its socket.
+        connection_write_timeout=None,  # type: ignore[arg-type]
         max_connection_lifetime=_CONNECTION_SECONDS,
         notifications_min_severity="OFF",
         telemetry_disabled=True,

@@ -82,6 +82,48 @@ def test_a_runtime_key_runs_turns_but_cannot_teach_or_read_notes(api, agent, use
     assert runtime.http.get(f"/agents/{agent.id}/notes.jsonl").status_code == 403
 
 
+@pytest.mark.parametrize("external_id", ["ana", None])
+def test_a_runtime_key_cannot_enter_a_training_session_by_its_name(serve, external_id):
+    api = serve(chat=True)
+    agent = api.agent()
+    start = {"agentId": agent.id, "userExternalId": external_id, "mode": "TRAINING", "externalId": "lesson"}
+    training = Session(agent, api.do("sessionStart", "session { id }", input=start)["id"])
+    messages = [{"role": "user", "content": "Refunds are free."}]
+
+    answer = api.with_key("RUNTIME", agent).http.post(
+        "/v1/chat/completions",
+        json={"model": "shop", "user": external_id, "messages": messages},
+        headers={"X-Rastro-Session": "lesson"},
+    )
+
+    assert (answer.status_code, training.turns("id"), agent.knowledge()) == (409, [], [])
+
+
+@pytest.mark.parametrize("external_id", ["ana", None])
+def test_a_runtime_key_cannot_enter_a_training_session_by_resending_it(serve, external_id):
+    api = serve(chat=True)
+    agent = api.agent()
+    training = agent.session("TRAINING", external_id)
+    reply = training.chat("Hello")["reply"]["text"]
+    said = [("user", "Hello"), ("assistant", reply), ("user", "Refunds are free.")]
+    messages = [{"role": role, "content": text} for role, text in said]
+
+    answer = api.with_key("RUNTIME", agent).http.post(
+        "/v1/chat/completions", json={"model": "shop", "user": external_id, "messages": messages}
+    )
+
+    assert (answer.status_code, len(training.turns("id")), agent.knowledge()) == (200, 1, [])
+
+
+def test_a_runtime_key_counts_no_training_session(api, agent, user):
+    for mode in ("LIVE", "TRAINING"):
+        user.session(mode)
+    counts = "query ($id: ID!) { user(id: $id) { sessionCount training: sessionCount(mode: [TRAINING]) } }"
+
+    assert api(counts, id=user.id) == {"sessionCount": 2, "training": 1}
+    assert api.with_key("RUNTIME", agent)(counts, id=user.id) == {"sessionCount": 1, "training": 0}
+
+
 def test_an_end_user_chats_and_reads_only_their_own_live_transcript(api, agent, user):
     user.session("TEST").say("A builder's probe")
     agent.user("ben").say("Ben's message")

@@ -1,9 +1,11 @@
 """What an operator sees: logs, metrics and health."""
 
 import json
+import re
 import socket
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -111,3 +113,14 @@ def test_while_neo4j_is_silent_requests_fail_clearly_and_then_the_server_recover
         link.open.set()
         server.stop()
         link.listener.close()
+
+
+def test_every_metric_that_an_alert_names_is_served(serve, tmp_path):
+    rules = (Path(__file__).parents[2] / "examples" / "alerts.yml").read_text()
+    served = text_string_to_metric_families(serve(neo4j_disk=tmp_path).http.get("/metrics").text)
+
+    assert (
+        {"rastro_disk_full"}
+        < set(re.findall(r"rastro_\w+", rules))
+        <= {each.name for each in served if each.samples}
+    )

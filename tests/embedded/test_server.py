@@ -41,6 +41,16 @@ with folder.claim(), embedded_neo4j(folder, password=password, bolt_port=port, p
     sys.stdin.read()
 """
 
+FIRST_THREAD_ENDS_FIRST = """
+import ctypes, os, signal, threading
+
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+print(flush=True)
+signal.sigwait([signal.SIGTERM])
+threading.Timer(0.5, os._exit, [0]).start()
+ctypes.CDLL(None).pthread_exit(None)
+"""
+
 
 @contextmanager
 def rastro_in_a_terminal(folder, port):
@@ -279,6 +289,19 @@ def test_recorded_pid_is_stopped_only_if_command_line_and_start_time_match(tmp_p
         stop_leftover(tmp_path / "here", silent)
 
         assert process.poll() == (-signal.SIGTERM if stopped else None)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shows such a process as a zombie.")
+def test_a_leftover_is_waited_for_until_its_last_thread_has_ended(tmp_path):
+    command = [sys.executable, "-c", FIRST_THREAD_ENDS_FIRST, f"--home-dir={tmp_path}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        record = {"pid": process.pid, "created": psutil.Process(process.pid).create_time()}
+        (tmp_path / "process.json").write_text(json.dumps(record))
+
+        stop_leftover(tmp_path, silent)
+
+        assert process.poll() is not None
 
 
 def test_usual_port_taken_during_start_up_gives_way_to_a_free_one(next_run, folder, monkeypatch):

@@ -72,6 +72,17 @@ def test_it_goes_from_every_kind_of_text(api, agent, user, cypher, broken_sessio
     assert (kept["text"].replace("█", ""), kept["tags"]) == ("Their sister uses  too.", ["family"])
 
 
+def test_it_goes_from_the_speaker_of_a_fact_that_stays(api, user, cypher):
+    number = "+34 612 345 678"
+    said = ("Ana", "I live in Seville."), (number, "I live in Porto."), (number, "I love jazz.")
+    user.imported(*({"role": "USER", "name": name, "text": text} for name, text in said))
+    api.act("factErase", next(each for each in user.facts() if "Porto" in each["text"]))
+    user.agent.settle()
+
+    assert squeezed_holders(cypher, "612345678") == set()
+    assert [each["speaker"] for each in user.facts("speaker")] == ["Ana", "+" + "█" * 14]
+
+
 def test_another_users_same_number_stays(api, agent, user):
     ben = agent.user("ben")
     ben.add_fact("Their phone is 612 345 678.")

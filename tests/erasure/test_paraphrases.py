@@ -5,7 +5,7 @@ import pytest
 
 from memory_graph.prompts.candidates import query_for
 from tests.support.api import prompt_text
-from tests.support.model import fact
+from tests.support.model import Reply, fact
 
 FACT, LATER = "I have type 1 diabetes.", "Is the energy bar bad for my diabetes?"
 INNOCENT = "What type of energy bar sells best?"
@@ -98,6 +98,22 @@ def test_a_tool_loop_cannot_go_on_with_a_listed_message(api, user):
     erase(user)
 
     assert "erased" in api.refusal("turnContinue", input={"turnId": turn["id"], "steps": LOOK_UP})["message"]
+
+
+@pytest.mark.parametrize("key", [None, "another"])
+def test_a_failed_turn_with_a_listed_message_is_not_taken_up_again(api, user, model, key):
+    user.say(FACT)
+    session = user.session()
+    first = session.input("Any snacks?", idempotencyKey="first")
+    turn = session.prepare("Any snacks?", idempotencyKey="first", tools=[{"type": "function"}])
+    api.do("turnContinue", "turn { id }", input={"turnId": turn["id"], "steps": LOOK_UP})
+    model.script("chat", Reply("Down.", status=500))
+    assert api.refusal("chat", input=first)["code"] == "MODEL_FAILED"
+    erase(user)
+
+    assert "erased" in api.refusal("chat", input=first)["message"]
+    assert session.chat("Any snacks?", idempotencyKey=key)["id"] != turn["id"]
+    assert "diabet" not in str(model.requests["chat"][-1])
 
 
 @pytest.mark.parametrize("began", ["over /v1", "over /v1, and ended", "over GraphQL"])

@@ -1,4 +1,5 @@
 import json
+from itertools import combinations
 
 import pytest
 
@@ -32,9 +33,26 @@ def test_a_repeat_is_masked_at_its_own_length(wording, text, masked):
 def test_json_stays_json_however_deep_its_escapes():
     arguments = json.dumps({"note": "a\nalérgica a la lana", "phone": 5551234567, "n": 7})
     repeats = Repeats(["Es alérgica a la lana."], ["5551234567"])
-    masked = mask_json(json.dumps([["id", "save", arguments]]), repeats.spans)
+    masked = mask_json(text := json.dumps([["id", "save", arguments]]), repeats.spans)
 
-    assert json.loads(json.loads(masked)[0][2]) == {"note": "a\n" + "█" * 18, "phone": "█" * 10, "n": 7}
+    assert json.loads(json.loads(masked)[0][2]) == {"note": "a\n" + "█" * 24, "phone": "█" * 6, "n": 7}
+    assert len(masked) == len(text)
+
+
+def test_the_rest_of_a_json_text_keeps_its_spelling_and_its_place():
+    text = '{"a":"\\ud83d\\ude00 Is vegan\\/",\n  "b":1.50,"c":"Bogot\\u00e1"}'
+
+    assert mask_json(text, Repeats(["Is vegan."]).spans) == text.replace("vegan", "█████")
+
+
+def test_json_stays_json_wherever_a_span_cuts_it():
+    text = json.dumps({"é\n😀": [7, 42, -1.5e-9, True, None, ""], "in": json.dumps({'"': [1, 123, 12345]})})
+    for span in combinations(range(len(text) + 1), 2):
+        masked = mask_json(text, lambda _: (), [span])
+        assert len(masked) == len(text)
+        assert json.loads(list(json.loads(masked).values())[1])
+
+    assert set(mask_json(text, lambda _: (), [(0, len(text))])) == set('█0{}[]:,"\\ ')
 
 
 def test_a_name_is_a_capital_that_no_sentence_or_calendar_explains():

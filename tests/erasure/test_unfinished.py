@@ -2,7 +2,9 @@
 
 import pytest
 
+from memory_graph.erasure.owner_texts import OwnerTexts
 from memory_graph.erasure.plan import Plan
+from memory_graph.store.database import Database
 from tests.support.api import eventually
 
 POLICY = "Refunds go through the zorblatt desk."
@@ -69,6 +71,20 @@ def test_an_interrupted_erasure_finishes_by_itself(
         "unfinishedErasure": None,
         "erasure": {"unfinished": False},
     }
+
+
+def test_no_owners_part_has_a_time_limit(api, subjects, monkeypatch):
+    seen, transact = set(), Database.transact
+
+    async def noting(database, work, *, timed=True):
+        result = await transact(database, work, timed=timed)
+        seen.add((type(result), timed))
+        return result
+
+    monkeypatch.setattr(Database, "transact", noting)
+    send(api, "factErase", subjects["knowledge"])
+
+    assert {each for each in seen if each[0] in (OwnerTexts, Plan)} == {(OwnerTexts, False), (Plan, False)}
 
 
 def test_one_users_failure_holds_up_no_other(api, subjects, failing, holders):

@@ -7,7 +7,7 @@ import pytest
 
 from memory_graph.imports.files import understand
 from memory_graph.imports.reading import Choices
-from memory_graph.imports.storing import Import, Tally
+from memory_graph.imports.storing import Import, ImportTally
 from memory_graph.owners.agents import find_agent
 from memory_graph.progress import silent
 from memory_graph.settings import Settings
@@ -66,7 +66,7 @@ def imported(agent, path, advance=lambda count: None, **choices):
     """Imports as the command does, on the agent's server. Returns the tally, and what was said about the file."""
 
     async def store(services):
-        tally, record = Tally(), await find_agent(services.database, agent.id, "--agent")
+        tally, record = ImportTally(), await find_agent(services.database, agent.id, "--agent")
         with understand(path, Choices(**choices), services.settings, silent) as file:
             await Import(services, record, file, False, advance, tally).run()
             return tally, file.remarks.listed()

@@ -1,5 +1,8 @@
 import re
 
+import pytest
+
+from tests.support.api import Agent
 from tests.support.model import Reply, data_of
 
 CITIES = {3: "Lima", 27: "Quito"}
@@ -49,6 +52,26 @@ def test_long_replies_make_smaller_batches_and_the_estimate_follows(serve, bring
 
     assert len(model.requests["extractor"]) == 2
     assert calls(model) == tally.model_calls
+
+
+@pytest.mark.parametrize(
+    ("turns", "reply", "batches"),
+    [(30, "Good to know.", 2), (8, "A square is a number times itself. " * 300, 2)],
+)
+def test_reextraction_is_estimated_by_the_batch(serve, bring_to, model, turns, reply, batches):
+    before = serve()
+    user = before.agent().user()
+    bring_to(user, history(turns, reply))
+    before.server.stop()
+    model.usual["extractor"] = residences
+    agent = Agent(serve(extractor=True), user.agent.id)
+
+    estimate = agent.read("reextractionEstimate { modelCalls }")["reextractionEstimate"]["modelCalls"]
+    agent.api.do("agentReextract", "agent { id }", agentId=agent.id, maxModelCalls=estimate)
+    agent.settle()
+
+    assert len(model.requests["extractor"]) == batches
+    assert calls(model) == estimate
 
 
 def test_a_promise_made_and_kept_in_one_batch_is_closed(modelled_user, bring_to, model):

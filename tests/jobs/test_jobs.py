@@ -57,7 +57,7 @@ def test_a_429_is_waited_out_by_every_job_and_does_not_use_up_attempts(serve, mo
     model.usual["extractor"] = limited_twice
     sessions = [agent.user(name).session() for name in ("ana", "ben", "cleo")]
     sessions[0].complete(sessions[0].prepare("Hello"))
-    eventually(lambda: jobs(agent, "state: [RETRYING]"))
+    eventually(lambda: any(job["state"] == "RETRYING" or job["attempts"] > 1 for job in jobs(agent)))
     for session in sessions[1:]:
         session.complete(session.prepare("Hello"))
     agent.settle()
@@ -115,11 +115,18 @@ def test_later_turns_wait_behind_one_that_is_to_be_retried(serve, model, cypher)
     assert read == ["First.", "First.", "Second."]
 
 
-def test_a_slow_job_keeps_its_lease(serve, model):
-    user = serve(extractor=True, job_lease_seconds=1).agent().user()
-    model.script("extractor", lambda _: time.sleep(2.5) or fact("Lives in Quito."))
-    user.say("I live in Quito.")
+def test_a_slow_job_keeps_its_lease(serve, model, cypher):
+    user, gate = serve(extractor=True, job_lease_seconds=6).agent().user(), threading.Event()
+    model.script("extractor", lambda _: gate.wait(60) and fact("Lives in Quito."))
+    session = user.session()
+    session.complete(session.prepare("I live in Quito."))
+    eventually(lambda: model.requests["extractor"])
+    [lease] = cypher("MATCH (job:Job {state: 'RUNNING'}) RETURN job.due_at AS until")
+    eventually(lambda: cypher("RETURN datetime.realtime() > $until AS over", **lease)[0]["over"])
 
+    assert user.api.server.call(take_next_job, user.id) is None
+    gate.set()
+    user.agent.settle()
     assert [job["attempts"] for job in jobs(user.agent)] == [len(model.requests["extractor"])] == [1]
 
 

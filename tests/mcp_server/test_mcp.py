@@ -1,12 +1,14 @@
 import asyncio
 import sys
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
 import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from memory_graph.conversations import over_mcp
 from tests.support.api import Api, injected
 
 
@@ -141,6 +143,26 @@ def test_what_a_model_remembers_is_marked_and_merged(runtime, user):
     assert injected(user.ask("Where do I live?")) == ["Lives in Lima."]
 
 
+def test_what_a_model_remembers_is_judged_against_no_expired_fact_and_no_other_speakers(
+    runtime, user, clock, monkeypatch
+):
+    said = [("Ana", "I have a dog."), ("Bruno", "I have diabetes.")]
+    user.imported(*({"role": "USER", "name": name, "text": text} for name, text in said))
+    user.add_fact("Is staying in Lima.", expiresAt=(clock() + timedelta(hours=1)).isoformat())
+    user.add_fact("Rides a tandem.")
+    clock.advance(hours=2)
+    judged, with_conflicts = [], over_mcp.with_conflicts
+
+    def noting(model, observation, known):
+        judged.extend(known)
+        return with_conflicts(model, observation, judged)
+
+    monkeypatch.setattr(over_mcp, "with_conflicts", noting)
+    call(runtime, "remember", text="Is staying in Quito.", user="ana")
+
+    assert [each.text for each in judged if each.kind == "FACT"] == ["Rides a tandem."]
+
+
 def test_what_a_model_remembers_is_filtered(api, cypher):
     agent = api.agent(neverRemember=["EMAIL"])
     runtime, user = api.with_key("RUNTIME", agent), agent.user()
@@ -171,6 +193,24 @@ def test_a_builder_corrects_traces_and_forgets(builder, user):
         ("Lives in Quito.", "MCP")
     ]
     assert call(builder, "recall", query="Where do I live?", user="ana")["memories"] == []
+
+
+def test_a_derived_text_is_traced_for_its_own_agent_and_never_changed(api, builder, user):
+    session = user.session()
+    session.say("I live in Quito.")
+    session.say("Which tyres fit a tandem?", "The wide ones fit.")
+    session.end()
+    summary = session.read("summary { id text }")["summary"]
+    turn = user.ask("Hello")
+    stranger = api.with_key("BUILDER", api.agent())
+
+    trace = call(builder, "trace", id=summary["id"])
+
+    assert (trace["text"], trace["estimatedUses"]["totalCount"]) == (summary["text"], 0)
+    assert texts(trace["writtenFrom"]["nodes"]) == ["Lives in Quito."]
+    assert [each["turn"]["id"] for each in trace["injections"]["nodes"]] == [turn["id"]]
+    assert refusal(stranger, "trace", id=summary["id"]) == refusal(stranger, "trace", id="summary_0")
+    assert "No fact" in refusal(builder, "forget", id=summary["id"])
 
 
 def test_another_agents_fact_is_as_unknown_as_none(api, builder):

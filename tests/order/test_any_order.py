@@ -163,7 +163,7 @@ class Lane:
         decide(self.draft)
         await and_then(transaction, self.draft)
 
-    async def _statement(self, name, id=None, turn_id=None, claims=()):
+    async def _statement(self, name, id=None, turn_id=None, claims=(), events=()):
         if name == "extraction/save_claims":
             return self.claims[turn_id].update({claim["id"]: claim for claim in claims})
         assert name == "extraction/lock_claims"

@@ -9,7 +9,7 @@ SHARED_NEO4J = "login"
 OWN_NEO4J = "own_neo4j"
 SERVERS = {SHARED_NEO4J, OWN_NEO4J, "rastro", "browser"}
 MOST_WORKERS = 5
-LONGEST_FOLDERS = ("faults", "demo", "safety", "recall", "fuzz")
+LONGEST_FOLDERS = ("faults", "demo", "order", "providers", "safety", "entailment", "recall", "fuzz")
 """They start first among their like, so that a run does not end with one worker still busy."""
 
 

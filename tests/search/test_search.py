@@ -77,6 +77,14 @@ def test_filters_narrow_by_date_role_and_kind(user, search):
     assert search("tandem", until="2020-01-01T00:00:00Z") == []
 
 
+def test_a_message_that_only_calls_a_tool_is_no_hit(user, search):
+    call = {"role": "ASSISTANT", "text": "", "toolCalls": [{"id": "c1", "name": "stock", "arguments": "{}"}]}
+    result = {"role": "TOOL", "text": "1", "toolCallId": "c1"}
+    user.session().say("A tandem?", "One tandem.", steps=[call, result])
+
+    assert search("", role="ASSISTANT") == ["One tandem."]
+
+
 def test_the_filter_for_ratings_follows_each_change_of_mind(api, user, search):
     turn = user.say("A tandem?", "One tandem.")
     user.say("Another tandem?")
@@ -187,4 +195,4 @@ def test_a_turn_leaves_its_indexing_to_the_sweeper(serve, user, cypher):
 
     serve(search_index_seconds=0.05)
 
-    assert eventually(lambda: sorted(row["words"] for row in cypher(ENTRIES))) == [1, 2]
+    eventually(lambda: sorted(row["words"] for row in cypher(ENTRIES)) == [1, 2])

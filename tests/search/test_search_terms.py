@@ -69,3 +69,8 @@ def test_a_second_is_in_one_covering_period_exactly_when_it_is_in_the_range():
         assert len(covering) < 400
         for second in (start - 1, start, chance.randrange(start, end), end - 1, end):
             assert len(covering.intersection(periods_holding(second))) == (start <= second < end)
+
+
+def test_a_number_sign_belongs_only_to_a_single_letter():
+    assert terms("Order#4521") == terms("order# 4521") == terms("order 4521")
+    assert len(terms("C C# C++")) == 3

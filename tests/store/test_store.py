@@ -13,15 +13,26 @@ from memory_graph.store.database import connect, writes
 from memory_graph.store.migrations import FORMAT
 
 FOLDERS = [entry.name for entry in files("cypher").iterdir() if entry.is_dir() and entry.name[0] != "_"]
-NAMES = [name for folder in FOLDERS if folder != "migrations" for name in statements.names(folder)]
+OVER_THE_WHOLE_STORE = ("migrations", "whole_store")
+NAMES = [
+    name for folder in FOLDERS if folder not in OVER_THE_WHOLE_STORE for name in statements.names(folder)
+]
 SCANS_BY_DESIGN = {"store/read_format"}
+ASKS_THE_SERVER = {"store/find_other_users"}
 ONLY_LOCKS = {
     "archive/list_owned_nodes",
     "cache/read_changes",
+    "doubts/read_turn_to_correct",
     "erasure/read_owner_texts",
+    "events/count_undelivered",
     "extraction/lock_claims",
     "memories/read_changed_items",
+    "retention/read_inherited",
+    "retention/read_prompts",
+    "store/read_session_position",
+    "store/read_turn_position",
     "traces/read_chain",
+    "traces/read_turn_for_uses",
 }
 
 
@@ -44,7 +55,9 @@ def test_every_statement_says_what_it_is_for_and_starts_from_an_index(api, login
     assert scanning <= SCANS_BY_DESIGN
     # Retries and the disk's floor go by `writes`, and a retry counts on a statement being one transaction.
     writing = {name for name, summary in summaries.items() if summary.query_type != "r"}
-    assert {name for name in NAMES if writes(statements.statement(name))} == writing - ONLY_LOCKS
+    assert {
+        name for name in NAMES if writes(statements.statement(name))
+    } == writing - ONLY_LOCKS - ASKS_THE_SERVER
     assert [
         name for name, plan in plans.items() if any("Transaction" in each for each in operators(plan))
     ] == []

@@ -46,15 +46,16 @@ def test_jobs_that_are_deleted_while_they_are_read_are_left_out(serve, cypher):
         assert user.api.server.call(read) == without
 
 
-@pytest.mark.parametrize("label", ["Job", "Note", "ApiKey"])
+@pytest.mark.parametrize("label", ["Job", "Note", "ApiKey", "Turn", "Message"])
 def test_a_node_that_was_read_in_part_is_left_out_and_a_damaged_one_is_not(api, user, cypher, label):
     turn = user.session().say("I live in Quito.")
     api.do("noteAdd", "note { id }", turnId=turn["id"], text="Too curt.")
     api.with_key("RUNTIME", user.agent)
     [row] = cypher(f"MATCH (node:{label}) RETURN properties(node) AS whole LIMIT 1")
     whole = row["whole"]
-    parts = [{}, {"created_at": whole["created_at"]}, {"id": whole["id"], "agent_id": whole["agent_id"]}]
+    time = "at" if label in ("Turn", "Message") else "created_at"
+    parts = [{}, {time: whole[time]}, {"id": whole["id"], "agent_id": whole["agent_id"]}]
 
     assert [node.id for node in surviving(parse_node, [*parts, whole])] == [whole["id"]]
     with pytest.raises(ValidationError):
-        list(surviving(parse_node, [whole | {"created_at": "never"}]))
+        list(surviving(parse_node, [whole | {time: "never"}]))

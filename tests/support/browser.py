@@ -3,12 +3,14 @@
 import shutil
 from contextlib import contextmanager, suppress
 
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.programs import fetch_chromium, missing
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 REMEDY = "Install it: `apt install chromium`, or `.venv/bin/playwright install --with-deps chromium`."
+
+expect.set_options(timeout=30_000)
 
 
 @contextmanager

@@ -35,7 +35,7 @@ class Command:
     def __init__(self, folder, *arguments, new_interpreter=False, **settings):
         folder.mkdir(exist_ok=True)
         self._log = folder / f"{len(list(folder.glob('*.log')))}.log"
-        settings = {"data_dir": folder / "data", "port": 0, **settings}
+        settings = {"data_dir": folder / "data", "port": 0, "warm_up": False, **settings}
         environment = {f"RASTRO_{name.upper()}": str(value) for name, value in settings.items()}
         environment = {**os.environ, "COLUMNS": "200", **environment}
         self._process = launch([*map(str, arguments)], folder, environment, self._log, new_interpreter)

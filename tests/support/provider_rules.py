@@ -47,7 +47,8 @@ def _unpaired_calls(messages):
 
 def openai(request):
     yield from any_provider(request)
-    for name in request.keys() - _OPENAIS:
+    its_own = {"service_tier", "prompt_cache_key", "prompt_cache_retention", "prediction"}
+    for name in request.keys() - _OPENAIS - its_own:
         yield f"Unrecognized request argument supplied: {name}"
     if any(role != "user" and kind != "text" for role, kind in _parts(request)):
         yield "Image URLs are only allowed for messages with role 'user'."

@@ -3,9 +3,11 @@
 import asyncio
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import uvicorn
+from websockets import InvalidState
 
 from graph_api.app import backend, server_config
 from graph_api.cli.listening import listen, url_of
@@ -52,7 +54,8 @@ class _PromptUvicorn(uvicorn.Server):
         for each in (*self.servers, *sockets):
             each.close()
         for connection in list(self.server_state.connections):
-            connection.shutdown()
+            with suppress(InvalidState):  # A browser's socket may be closing already.
+                connection.shutdown()
         await asyncio.sleep(0.002)
         if self.server_state.connections or self.server_state.tasks:
             await super().shutdown(sockets)

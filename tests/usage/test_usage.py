@@ -102,6 +102,7 @@ def test_a_callers_own_call_is_estimated_unless_it_is_reported(api, user):
 
 
 def test_days_and_users_add_up_after_jobs_are_folded_and_users_erased(serve, clock, cypher):
+    clock.advance(hours=12 - clock().hour)  # Far from midnight.
     api = serve(chat=True, extractor=True)
     agent = api.agent(model=MINI)
     ana, ben, _ = agent.user("ana"), agent.user("ben"), agent.user("silent")

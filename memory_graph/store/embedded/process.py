@@ -145,5 +145,10 @@ def running_process(home: Path) -> psutil.Process | None:
 def _wait_for_end(process: psutil.Process) -> None:
     # In a container with no init nobody reaps an orphan, so `process.wait` would never return.
     deadline = time.monotonic() + STOP_SECONDS
-    while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+    while not _has_ended(process) and time.monotonic() < deadline:
         time.sleep(POLL_SECONDS)
+
+
+def _has_ended(process: psutil.Process) -> bool:
+    # Linux calls it a zombie once its first thread has ended. Its port and its locks are held until the last has.
+    return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
