@@ -1,6 +1,6 @@
 """Rastro beside mem0 and Graphiti, in one run: recall on LoCoMo, search time, turn time and import rate.
 
-    python -m benchmarks.against_peers PATH/TO/locomo.json [--chart docs/peers.svg]
+    python -m benchmarks.against_peers PATH/TO/locomo.json [--chart peers.svg]
 
 Rastro is called over HTTP with a RUNTIME key. The peers are timed inside their own process. Nothing calls a
 language model, so the peers do none of their extraction, and Rastro's is by rules. All of them run throughout
@@ -18,6 +18,7 @@ import typer
 
 from benchmarks import locomo, peer_processes
 from benchmarks.contestants import Contestant, OverHttp, Peer
+from benchmarks.floors import Floors
 from benchmarks.harness import machine, running_rastro, spread
 from benchmarks.locomo import Conversation, Question, Recall
 
@@ -34,6 +35,7 @@ class Figures:
     turns: list[float] = field(default_factory=list)
     import_ms: float = 0
     messages: int = 0
+    floors: Floors | None = None
 
     @property
     def import_rate(self) -> float:
@@ -54,7 +56,10 @@ def warmed_up(contestant: Contestant, conversation: Conversation, calls: int) ->
     for question in questions:
         contestant.search(question)
     contestant.turns(questions)
-    return Figures(rate)
+    if not isinstance(contestant, OverHttp):
+        return Figures(rate)
+    contestant.floors.times.clear()
+    return Figures(rate, floors=contestant.floors)
 
 
 def measure(
@@ -74,13 +79,13 @@ def measure(
             results[name].turns += contestant.turns(questions)
 
 
-def compete(talks: Sequence[Conversation], warm_up: int) -> dict[str, Figures]:
+def compete(talks: Sequence[Conversation], peers: Sequence[str], warm_up: int) -> dict[str, Figures]:
     with ExitStack() as stack:
         contestants: dict[str, Contestant] = {
-            name: Peer(stack.enter_context(start())) for name, start in _PEERS.items()
+            name: Peer(stack.enter_context(_PEERS[name]())) for name in peers
         }
         for name, model in _MODELS.items():
-            contestants[name] = OverHttp(stack.enter_context(running_rastro(embedding_model=model)))
+            contestants[name] = OverHttp(stack.enter_context(running_rastro(embedding_model=model)), model)
         results = {name: warmed_up(each, talks[-1], warm_up) for name, each in contestants.items()}
         for talk in talks:
             measure(contestants, talk, results)
@@ -88,18 +93,24 @@ def compete(talks: Sequence[Conversation], warm_up: int) -> dict[str, Figures]:
 
 
 def main(
-    path: Path, chart: Path | None = None, conversations: int | None = None, warm_up: int = 1500
+    path: Path,
+    chart: Path | None = None,
+    conversations: int | None = None,
+    warm_up: int = 1500,
+    graphiti: bool = True,
 ) -> None:
-    results = compete(locomo.load_conversations(path)[:conversations], warm_up)
-    faster = min(median(results[name].searches) for name in _PEERS)
+    peers = list(_PEERS) if graphiti else ["mem0"]
+    results = compete(locomo.load_conversations(path)[:conversations], peers, warm_up)
+    faster = min(median(results[name].searches) for name in peers)
     print(machine())
     for name, figures in results.items():
         print(f"\n{name}\n{figures}")
-        if name in _MODELS:
+        if floors := figures.floors:
             print(
                 f"Of the faster peer's search, ten hits take {median(figures.searches) / faster:.2f} "
                 f"and turnPrepare {median(figures.turns) / faster:.2f}. "
-                f"Import runs at {figures.import_rate / results['mem0'].import_rate:.2f} times mem0's rate."
+                f"Import runs at {figures.import_rate / results['mem0'].import_rate:.2f} times mem0's rate.\n"
+                f"Their floors are {floors.of_recall / faster:.2f} and {floors.of_a_turn / faster:.2f}: {floors}."
             )
     if chart:
         means = {name: locomo.mean_recall([r for _, r in each.recalls]) for name, each in results.items()}

@@ -47,7 +47,7 @@ def exchange(number: int) -> tuple[str, str]:
 
 def seed(client: Client, turns: int) -> str:
     """Imports all but the last session, runs that one live, and returns the user's path in the console."""
-    agent_id, live_from = client.create_agent(), turns - TURNS_IN_A_SESSION
+    agent_id, live_from = client.create_agent(finds_uses=True), turns - TURNS_IN_A_SESSION
     began = datetime.now(UTC) - timedelta(days=60)
     for first in range(0, live_from, TURNS_IN_A_SESSION):
         messages = [

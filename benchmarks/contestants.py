@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Protocol
 
-from benchmarks.harness import Rastro, timed
+from benchmarks.floors import Floors
+from benchmarks.harness import TEN_HITS, Rastro, timed
 from benchmarks.locomo import TOP, Conversation
 from benchmarks.peer_processes import Call
 
@@ -14,9 +15,6 @@ _TURNS_IN_A_SESSION = 10
 _HOLD_JOBS = """
 MATCH (counter:Counter {owner_id: $id}) SET counter.busy_until = datetime() + duration({hours: $hours})
 """
-_TEN_HITS = (
-    "query ($id: ID!, $text: String!) { user(id: $id) { recall(query: $text, limit: 10) { text score } } }"
-)
 _SOURCES = (
     "query ($id: ID!, $text: String!) { user(id: $id) { recall(query: $text) { messages { externalId } } } }"
 )
@@ -65,9 +63,10 @@ class Peer:
 
 
 class OverHttp:
-    def __init__(self, rastro: Rastro) -> None:
+    def __init__(self, rastro: Rastro, embedding_model: str) -> None:
         self._bolt, self._agent_id = rastro.bolt, rastro.client().create_agent()
         self._client = rastro.client(rastro.client().create_key("RUNTIME", self._agent_id))
+        self.floors = Floors(rastro, self._client, embedding_model)
         self._names = (f"user-{number}" for number in count())
         self._user = self._user_id = ""
 
@@ -87,15 +86,18 @@ class OverHttp:
         return (message["externalId"] for hit in hits for message in hit["messages"])
 
     def search(self, question: str) -> float:
-        return timed(self._client, _TEN_HITS, id=self._user_id, text=question)[0]
+        return timed(self._client, TEN_HITS, id=self._user_id, text=question)[0]
 
     def turns(self, questions: Sequence[str]) -> list[float]:
         """TEST sessions take the same path, and keep the user's history from growing as it is measured."""
-        times = []
+        times, taken = [], []
         for number, question in enumerate(questions):
             if number % _TURNS_IN_A_SESSION == 0:
                 session_id = self._client.start_session(self._agent_id, self._user, "TEST")
             milliseconds, turn = timed(self._client.prepare, session_id, question)
             self._client.complete(turn["id"], "I do remember that.")
             times.append(milliseconds)
+            taken.append((question, turn["id"]))
+        for question, turn_id in taken:
+            self.floors.sample(question, turn_id)
         return times

@@ -23,6 +23,9 @@ from benchmarks.locomo import Conversation
 from memory_graph.data_folder import DataFolder
 from memory_graph.store.embedded.ports import free_port
 
+TEN_HITS = """query ($id: ID!, $text: String!) {
+  user(id: $id) { recall(query: $text, limit: 10) { text score item { id } messages { externalId } } } }"""
+
 
 class Refused(Exception):
     """A mutation answered with `userErrors`."""
@@ -62,8 +65,10 @@ class Client:
         details = {"agentId": agent_id, "userExternalId": user, "text": text}
         return str(self.mutate("factAdd", "FactAddInput", "fact { id }", **details)["id"])
 
-    def create_agent(self) -> str:
-        return str(self.mutate("agentCreate", "AgentCreateInput", "agent { id }", name="Benchmark")["id"])
+    def create_agent(self, finds_uses: bool = False) -> str:
+        """Uses are off unless asked for, since their search would run beside whatever is being timed."""
+        details = {"name": "Benchmark", "findsUses": finds_uses}
+        return str(self.mutate("agentCreate", "AgentCreateInput", "agent { id }", **details)["id"])
 
     def start_session(self, agent_id: str, user: str, mode: str = "LIVE") -> str:
         details = {"agentId": agent_id, "userExternalId": user, "mode": mode}
@@ -122,6 +127,13 @@ class Rastro:
         return psutil.Process(self.pid).memory_info().rss / 1e6
 
     @property
+    def processor_seconds(self) -> tuple[float, float]:
+        """What Rastro's processes have used so far, and what Neo4j has."""
+        processes = [server := psutil.Process(self.pid), *server.children(recursive=True)]
+        seconds = [(each.name() == "java", sum(each.cpu_times()[:2])) for each in processes]
+        return sum(s for is_java, s in seconds if not is_java), sum(s for is_java, s in seconds if is_java)
+
+    @property
     def cache_megabytes(self) -> float:
         """How much of that is working sets, by the server's own estimate."""
         return self.metric("rastro_cache_bytes") / 1e6
@@ -135,8 +147,8 @@ class Rastro:
 
 
 @contextmanager
-def running_rastro(**settings: object) -> Iterator[Rastro]:
-    """With default settings but for those given, whatever the caller's environment says."""
+def running_rastro(checkout: Path = Path(__file__).parents[1], /, **settings: object) -> Iterator[Rastro]:
+    """Serves a checkout's code, with default settings but for those given, whatever the caller's environment says."""
     with tempfile.TemporaryDirectory(prefix="rastro-benchmark-") as scratch:
         folder, log = (
             DataFolder(str(settings.get("data_dir") or Path(scratch) / "data")),
@@ -145,6 +157,7 @@ def running_rastro(**settings: object) -> Iterator[Rastro]:
         settings = {"data_dir": folder.path, "port": 0, "bolt_port": free_port(), **settings}
         environment = {name: value for name, value in os.environ.items() if not name.startswith("RASTRO_")}
         environment |= {f"RASTRO_{name.upper()}": str(value) for name, value in settings.items()}
+        environment["PYTHONPATH"] = str(checkout.resolve())
         command = [sys.executable, "-m", "graph_api", "serve"]
         with (
             log.open("w") as output,
@@ -154,7 +167,7 @@ def running_rastro(**settings: object) -> Iterator[Rastro]:
                 while not (server := folder.running()):
                     if process.poll() is not None:
                         raise RuntimeError(f"The server did not start:\n{log.read_text()}")
-                    time.sleep(0.2)
+                    time.sleep(0.02)
                 login = server.neo4j_user, folder.secret("neo4j_password")
                 with neo4j.GraphDatabase.driver(
                     server.neo4j_uri, auth=login, telemetry_disabled=True, notifications_min_severity="OFF"

@@ -4,7 +4,7 @@
 
 Two clients share each user, so that an erasure meets the other's turns. A refusal that such a race should
 give is counted, and any other is an error. The cache may grow with the users' histories, up to its setting. The
-rest of the server's memory must be level: at the end of the run, within 2% of what it was in the middle.
+rest of the server's memory must be level: at the end of the run, within 2% of what it was half way.
 """
 
 import json
@@ -45,9 +45,10 @@ class Visitor:
     chance: random.Random
     session_id: str | None = None
 
-    def run(self, until: float) -> Counter[str]:
+    def run(self, until: float, pause: float) -> Counter[str]:
         done: Counter[str] = Counter()
         while time.monotonic() < until:
+            time.sleep(pause)
             [action] = self.chance.choices(list(_MIX), list(_MIX.values()))
             try:
                 done[action if self._do(action) else "found nothing to act on"] += 1
@@ -84,24 +85,32 @@ class Visitor:
 
 
 def growth(memory: Sequence[tuple[float, float]]) -> float:
-    rest, fifth = [held - cache for held, cache in memory], len(memory) // 5
-    return median(rest[-fifth:]) / median(rest[2 * fifth : 3 * fifth]) - 1
+    """Returns how much it grew over the second half, from that half's first fifth to its last."""
+    rest, tenth = [held - cache for held, cache in memory[len(memory) // 2 :]], len(memory) // 10
+    return median(rest[-tenth:]) / median(rest[:tenth]) - 1
 
 
-def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabytes: float = 128) -> None:
+def main(
+    path: Path,
+    minutes: float = 60,
+    clients: int = 32,
+    pause: float = 0,
+    uses: bool = True,
+    user_cache_megabytes: float = 128,
+) -> None:
     texts = [message.text for talk in load_conversations(path) for message in talk.messages.values()]
     with (
         running_rastro(user_cache_megabytes=user_cache_megabytes) as rastro,
         ThreadPoolExecutor(clients) as pool,
     ):
-        agent_id = rastro.client().create_agent()
+        agent_id = rastro.client().create_agent(uses)
         rastro.client().add_fact(agent_id, None, "Returns are free for 30 days.")
         key, until = rastro.client().create_key("BUILDER", agent_id), time.monotonic() + minutes * 60
         visitors = [
             Visitor(rastro.client(key), agent_id, f"user-{n // 2}", texts, random.Random(n))
             for n in range(clients)
         ]
-        running, memory = [pool.submit(visitor.run, until) for visitor in visitors], []
+        running, memory = [pool.submit(visitor.run, until, pause) for visitor in visitors], []
         while wait(running, minutes * 60 / _SAMPLES).not_done:
             memory.append((rastro.megabytes, rastro.cache_megabytes))
         failures = [repr(each.exception()) for each in running if each.exception()]
@@ -118,7 +127,7 @@ def main(path: Path, minutes: float = 10, clients: int = 32, user_cache_megabyte
         tenths = (f"{held:.0f} ({cache:.0f})" for held, cache in memory[_SAMPLES // 20 :: _SAMPLES // 10])
         print(f"The server's MB in each tenth of the run, and its cache's: {', '.join(tenths)}")
         print(f"Its jobs ended {behind / 1000:.0f} s after its clients")
-        print(f"Its cache aside, it grew by {growth(memory):.1%} from the middle fifth to the last")
+        print(f"Its cache aside, it grew by {growth(memory):.1%} over the second half")
         print(
             f"{len(errors)} warnings and errors, and {failed} failed jobs",
             *errors[:5],

@@ -16,9 +16,14 @@ from benchmarks.locomo import load_conversations
 _TURNS_IN_A_SESSION = 10
 
 
-def main(path: Path, clients: int = 16, seconds: float = 30, embedding_model: str = "english") -> None:
+def main(
+    path: Path, clients: int = 16, seconds: float = 30, embedding_model: str = "english", workers: int = 1
+) -> None:
     conversation, other, *_ = sorted(load_conversations(path), key=lambda each: len(each.messages))
-    with running_rastro(embedding_model=embedding_model) as rastro, ThreadPoolExecutor(clients) as pool:
+    with (
+        running_rastro(embedding_model=embedding_model, workers=workers) as rastro,
+        ThreadPoolExecutor(clients) as pool,
+    ):
         agent_id = rastro.client().create_agent()
         key, users = rastro.client().create_key("RUNTIME", agent_id), [f"user-{n}" for n in range(clients)]
         list(
