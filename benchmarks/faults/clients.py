@@ -11,6 +11,10 @@ from threading import Event
 from benchmarks.faults.callers import Servers, Violation
 from benchmarks.faults.ledger import Ledger, Prompt, Turn, User, markers_in, message_with, reply_to
 
+ACTIONS = {
+    *("chat", "prepare_and_complete", "end_session", "change_user", "revoke"),
+    *("edit", "delete", "erase_fact", "erase_user", "erase_agent"),
+}
 _FACTS = "query ($id: ID!) { user(id: $id) { facts(last: 200) { nodes { id text } } } }"
 _MOST_PAUSES = 5
 
@@ -19,7 +23,8 @@ class Client:
     _session_id: str
 
     def __init__(self, name: str, servers: Servers, ledger: Ledger, seed: int) -> None:
-        self.done: Counter[str] = Counter()
+        self.done = Counter(dict.fromkeys(ACTIONS, 0))
+        """It has every key from the start, since another thread reads it."""
         self.latest_learned = 0.0
         """When it first sent the latest turn whose fact it has seen."""
         self._name, self._servers, self._ledger = name, servers, ledger

@@ -3,13 +3,14 @@
 import random
 import time
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from threading import Event
 
 from benchmarks.faults.callers import Servers
 from benchmarks.faults.checks import Checks
-from benchmarks.faults.clients import Client
+from benchmarks.faults.clients import ACTIONS, Client
 from benchmarks.faults.cluster import PARTS, SERVERS, Cluster, wait_until
 from benchmarks.faults.ledger import Ledger
 from benchmarks.faults.model import Model
@@ -43,7 +44,10 @@ class FaultRun:
         self._working: list[Future[None]] = []
 
     def run(self, seconds: float, clients: int) -> dict[str, list[str]]:
-        """Returns the violations of each kind. It does whole rounds of all the faults, and at least one."""
+        """Returns the violations of each kind.
+
+        It does whole rounds of all the faults, at least one, and goes on until every action has had a subject.
+        """
         self.clients = [Client(f"client-{n}", self.servers, self.ledger, self.seed) for n in range(clients)]
         stop, slow = Event(), []
         with ThreadPoolExecutor(clients) as pool:
@@ -53,6 +57,7 @@ class FaultRun:
                 end = time.monotonic() + seconds
                 while not self._a_client_failed() and (not self.faults or time.monotonic() < end):
                     slow += self._round()
+                self._wait_for(lambda: set(self.done) == ACTIONS, _WARM_UP_SECONDS)
             finally:
                 stop.set()
         return self.checks.violations() | {
@@ -85,7 +90,11 @@ class FaultRun:
         return slow
 
     def _kill(self, part: str) -> None:
-        """Kills it with -9 while a job is at the model, a few milliseconds after a mutation was sent."""
+        """Kills it with -9 while a job is at the model, a few milliseconds after a mutation was sent.
+
+        A server stays down until a client has missed it.
+        """
+        unanswered = self.servers.retries["no answer"]
         url = (
             self.servers.urls[SERVERS.index(part)]
             if part in SERVERS
@@ -99,20 +108,26 @@ class FaultRun:
             time.sleep(self._chance.uniform(0, 0.06))
             self.cluster.kill(part)
         time.sleep(self._chance.uniform(1, 2))
+        if part in SERVERS:
+            self._wait_for(lambda: self.servers.retries["no answer"] > unanswered)
         self.cluster.start(part)
 
     def _fail_the_model(self) -> None:
+        """Fails it in each of its ways, and until a client's turn has met that. Jobs could take every failure."""
         enough = self.model.faults_served + _FAILED_CALLS
+        refused = self.servers.retries["MODEL_FAILED"]
         with self.model.failing():
             time.sleep(self._chance.uniform(1, 4))
-            wait_until(lambda: self.model.faults_served >= enough, self.resumes_within_seconds)
+            self._wait_for(lambda: self.model.faults_served >= enough)
+            self._wait_for(lambda: self.servers.retries["MODEL_FAILED"] > refused)
 
     def _resumes(self, seconds: float) -> bool:
         since = time.monotonic()
-        return wait_until(
-            lambda: self._a_client_failed() or all(client.latest_learned > since for client in self.clients),
-            seconds,
-        )
+        return self._wait_for(lambda: all(client.latest_learned > since for client in self.clients), seconds)
+
+    def _wait_for(self, check: Callable[[], bool], seconds: float | None = None) -> bool:
+        """Returns whether it came true in time, or a client failed, which ends the run."""
+        return wait_until(lambda: self._a_client_failed() or check(), seconds or self.resumes_within_seconds)
 
     def _a_client_failed(self) -> bool:
         return any(each.done() for each in self._working)

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks.faults.clients import ACTIONS
 from benchmarks.faults.cluster import running_cluster
 from benchmarks.faults.model import running_model
 from benchmarks.faults.run import FAULTS, FaultRun
@@ -36,9 +37,7 @@ def run(own_neo4j, tmp_path_factory):
 
 def test_every_fault_and_action_took_place(run):
     assert run.faults == dict.fromkeys(FAULTS, 1)
-    assert {"chat", "prepare_and_complete", "edit", "delete", "erase_fact", "erase_user", "revoke"} <= set(
-        run.done
-    )
+    assert set(run.done) == ACTIONS
     assert set(run.servers.retries) == {"no answer", "DATABASE_UNAVAILABLE", "MODEL_FAILED"}
     assert run.checks.carried_over() > 0
 
