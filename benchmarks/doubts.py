@@ -16,7 +16,7 @@ from typing import NamedTuple
 import typer
 
 from benchmarks.harness import running_rastro, timed
-from memory_graph.investigation.doubts import Doubt, Evidence, rank_doubts
+from memory_graph.investigation.doubts import Doubt, DoubtEvidence, rank_doubts
 from memory_graph.model.vocabulary import DoubtKind
 
 TURNS, USERS, PLANTED, FIRST = 2000, 20, 5, 10
@@ -111,7 +111,7 @@ def write_script(seed: int) -> Script:
 def _by_rastro(uses: Counter[Memory], downs: Counter[Memory]) -> list[Memory]:
     named = {str(memory): memory for memory in downs}
     candidates = [
-        Doubt(id, uses[memory], [Evidence(DoubtKind.RATED_DOWN, id, None)] * downs[memory])
+        Doubt(id, uses[memory], [DoubtEvidence(DoubtKind.RATED_DOWN, id, None)] * downs[memory])
         for id, memory in named.items()
     ]
     return [named[each.memory_id] for each in rank_doubts(candidates, uses.total())]

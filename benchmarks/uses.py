@@ -27,7 +27,7 @@ from memory_graph.text.passages import Span
 from memory_graph.text.terms import content_terms
 from memory_graph.traces.use_estimates import estimate_uses
 from memory_graph.uses.clauses import split_clauses
-from memory_graph.uses.exchange import Exchange, Finding, Said
+from memory_graph.uses.exchange import FoundUse, Said, TracedExchange
 
 DATA = Path(__file__).parent / "data"
 _LONG = 60  # Words.
@@ -44,11 +44,11 @@ class Label(NamedTuple):
 
 class Reply(NamedTuple):
     language: str
-    exchange: Exchange
+    exchange: TracedExchange
     labels: list[Label]
 
 
-Result = tuple[Reply, list[Finding]]
+Result = tuple[Reply, list[FoundUse]]
 
 _GROUPS: dict[str, Callable[[Reply], bool]] = {
     "all": lambda reply: True,
@@ -72,7 +72,7 @@ def _reply(user: dict[str, Any], turn: dict[str, Any]) -> Reply:
         labels.append(Label(ids.index(use["memory"]), use["relation"] == "GOES_AGAINST", span, use["quiet"]))
     said = [Said(Role(each["role"].upper()), each["text"]) for each in turn["transcript"]]
     memories = [each["text"] for each in user["memories"]]
-    exchange = Exchange(turn["reply"], memories, [*said, Said(Role.USER, turn["message"])])
+    exchange = TracedExchange(turn["reply"], memories, [*said, Said(Role.USER, turn["message"])])
     return Reply(user["language"], exchange, labels)
 
 
@@ -80,7 +80,7 @@ def overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-async def baseline(exchange: Exchange, embedder: Embedder) -> list[Finding]:
+async def baseline(exchange: TracedExchange, embedder: Embedder) -> list[FoundUse]:
     """A memory's best cosine with a clause, plus the share of its keywords that only the reply has."""
     spans = split_clauses(exchange.reply)
     clauses = await embedder.embed([exchange.reply[start:end] for start, end in spans])
@@ -89,7 +89,7 @@ async def baseline(exchange: Exchange, embedder: Embedder) -> list[Finding]:
     for memory, row in enumerate(await embedder.embed(exchange.memories) @ clauses.T):
         keywords = content_terms(exchange.memories[memory])
         if keywords & new and row.max() + len(keywords & new) / len(keywords) >= _BASELINE_THRESHOLD:
-            findings.append(Finding(memory, UseRelation.DRAWS_ON, spans[row.argmax()], 1))
+            findings.append(FoundUse(memory, UseRelation.DRAWS_ON, spans[row.argmax()], 1))
     return findings
 
 
@@ -119,7 +119,7 @@ def summary(results: Sequence[Result]) -> str:
     return f"{', '.join(shares)}, false alarms {alarms} in {len(results)} replies"
 
 
-def mistakes(reply: Reply, findings: Sequence[Finding]) -> Iterator[str]:
+def mistakes(reply: Reply, findings: Sequence[FoundUse]) -> Iterator[str]:
     found = {(each.memory, each.relation == UseRelation.CONTRADICTS): each.span for each in findings}
     labelled = {(each.memory, each.contradicts): each.span for each in reply.labels}
     for kind, spans, others in (("missed", labelled, found), ("false", found, labelled)):

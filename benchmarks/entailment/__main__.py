@@ -18,7 +18,7 @@ from benchmarks.entailment.sets import TODAY, read, words_of
 from memory_graph.data_folder import cache_dir
 from memory_graph.embedding.embedders import load_local_embedder
 from memory_graph.entailment.changes import Conflict, between_facts, retracts
-from memory_graph.entailment.claims import Verdict, check_claim, check_closing, check_promise
+from memory_graph.entailment.claims import ClaimVerdict, check_claim, check_closing, check_promise
 from memory_graph.entailment.judging import Entailment
 from memory_graph.entailment.requests import asks_to_forget
 from memory_graph.extraction.checking import evidence_of
@@ -31,7 +31,7 @@ from memory_graph.rules.candidates import Span, Utterance
 Line = dict[str, Any]
 
 
-async def check(model: Entailment, line: Line) -> Verdict:
+async def check(model: Entailment, line: Line) -> ClaimVerdict:
     words, at = words_of(line), datetime.combine(TODAY, clock(12), UTC)
     before = Utterance(
         "before", Role.USER if words.by == Role.ASSISTANT else Role.ASSISTANT, words.before, at

@@ -8,7 +8,7 @@ from graph_api.schema.recall import checked_filter
 from memory_graph.conversations.adding import Added, add_messages
 from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.searching import Searched, search_as_a_turn
-from memory_graph.model.recall_filter import Search
+from memory_graph.model.recall_filter import RecordedSearch
 
 
 @strawberry.type
@@ -28,7 +28,7 @@ class AddingMutations:
 
     @mutation(MemorySearchPayload, "Searches a user's memory, and records what it returned as a turn.")
     async def memory_search(self, info: Info, input: MemorySearchInput) -> Searched:
-        search = Search(input.limit, checked_filter(input.filter), input.essential, input.knowledge)
+        search = RecordedSearch(input.limit, checked_filter(input.filter), input.essential, input.knowledge)
         key = input.idempotency_key or None
         return await search_as_a_turn(
             info.context.services, input.agent_id, input.user_external_id, input.query, search, key

@@ -12,7 +12,7 @@ from memory_graph.model.errors import ErrorCode, Refusal
 from memory_graph.model.ids import lookup_key
 from memory_graph.model.injections import Injection, injections_of
 from memory_graph.model.metadata import Metadata
-from memory_graph.model.recall_filter import Search
+from memory_graph.model.recall_filter import RecordedSearch
 from memory_graph.model.vocabulary import Channel, Role, SessionMode
 from memory_graph.owners.users import ensure_user
 from memory_graph.prompts.filtering import matching_metadata
@@ -35,7 +35,7 @@ async def search_as_a_turn(
     agent_id: str,
     user_external_id: str,
     query: str,
-    search: Search,
+    search: RecordedSearch,
     key: str | None = None,
 ) -> Searched:
     """Returns just what the turn's manifest holds. Nothing is learned from the query."""

@@ -22,7 +22,7 @@ from memory_graph.model.checks import TextLimit, invalid
 from memory_graph.model.conversations import Message, Place, Turn
 from memory_graph.model.errors import ErrorCode, Refusal, no_model
 from memory_graph.model.ids import lookup_key
-from memory_graph.model.recall_filter import Search
+from memory_graph.model.recall_filter import RecordedSearch
 from memory_graph.model.vocabulary import Channel, Role, SessionMode, TurnState
 from memory_graph.services import Services
 from memory_graph.store.disk import using_the_reserve
@@ -224,7 +224,7 @@ async def record_turn(
     said: Sequence[IncomingMessage],
     channel: Channel,
     key: str | None = None,
-    search: Search | None = None,
+    search: RecordedSearch | None = None,
 ) -> TurnResult:
     """Stores a turn that is already over, once for each `key`. Only a search or a recall over MCP has a manifest."""
 

@@ -20,19 +20,19 @@ _NO_ANSWER = "Hmm."
 Framing = Callable[[Words, str], Pair]
 
 
-class Verdict(NamedTuple):
+class ClaimVerdict(NamedTuple):
     outcome: ClaimOutcome
     reason: str
     score: float | None = None
     """For a kept claim, the probability that its words entail it."""
 
 
-_UNSURE = Verdict(ClaimOutcome.HELD, "Its quote may not say this.")
-_DENIED = Verdict(ClaimOutcome.REJECTED, "Its quote says otherwise.")
+_UNSURE = ClaimVerdict(ClaimOutcome.HELD, "Its quote may not say this.")
+_DENIED = ClaimVerdict(ClaimOutcome.REJECTED, "Its quote says otherwise.")
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ClaimEvidence:
     words: Words
     """The whole sentences that the quote is in."""
     today: date
@@ -43,8 +43,8 @@ class Evidence:
 
 
 async def check_claim(
-    model: Entailment, claim: str, evidence: Evidence, framing: Framing = of_a_fact
-) -> Verdict:
+    model: Entailment, claim: str, evidence: ClaimEvidence, framing: Framing = of_a_fact
+) -> ClaimVerdict:
     words, background = evidence.words, evidence.background
 
     async def judge(*said: str, before: str = words.before) -> tuple[Judgement, list[str]]:
@@ -64,35 +64,37 @@ async def check_claim(
             evidence.afterthought
             and (await judge(words.said, evidence.afterthought))[0].contradicts >= _TAKEN_BACK
         ):
-            return Verdict(ClaimOutcome.HELD, "The words after its quote may take it back.")
+            return ClaimVerdict(ClaimOutcome.HELD, "The words after its quote may take it back.")
         return _verdict(judgement)
     if background and (in_context := (await judge(background, words.said))[0]).entails >= BORNE_OUT:
         if (await judge(background))[0].entails >= BORNE_OUT:
-            return Verdict(ClaimOutcome.HELD, "It rests on earlier words, and not on its quote.")
+            return ClaimVerdict(ClaimOutcome.HELD, "It rests on earlier words, and not on its quote.")
         return _verdict(in_context)
     if unsaid and judgement.contradicts < DENIED:
-        return Verdict(ClaimOutcome.HELD, f"Its quote does not give {' or '.join(unsaid)}.")
+        return ClaimVerdict(ClaimOutcome.HELD, f"Its quote does not give {' or '.join(unsaid)}.")
     return _verdict(judgement)
 
 
-async def check_promise(model: Entailment, commitment: str, evidence: Evidence) -> Verdict:
+async def check_promise(model: Entailment, commitment: str, evidence: ClaimEvidence) -> ClaimVerdict:
     """A commitment's text need not say that it is one, so its quote must also read as some promise."""
     verdict = await check_claim(model, commitment, evidence, of_a_promise)
     kept = verdict.outcome == ClaimOutcome.KEPT
     if kept and (await model.judge_one(*of_any_promise(evidence.words))).entails < _SOME_PROMISE:
-        return Verdict(ClaimOutcome.HELD, "Its quote may be no promise.")
+        return ClaimVerdict(ClaimOutcome.HELD, "Its quote may be no promise.")
     return verdict
 
 
-async def check_closing(model: Entailment, commitment: str, state: CommitmentState, words: Words) -> Verdict:
+async def check_closing(
+    model: Entailment, commitment: str, state: CommitmentState, words: Words
+) -> ClaimVerdict:
     verdict = _verdict(await model.judge_one(*of_a_closing(words, commitment, state)))
     is_done = verdict.outcome == ClaimOutcome.KEPT and state == CommitmentState.DONE
     if is_done and give_other_amounts(commitment, words.said):
-        return Verdict(ClaimOutcome.HELD, "Its quote gives another amount than was promised.")
+        return ClaimVerdict(ClaimOutcome.HELD, "Its quote gives another amount than was promised.")
     return verdict
 
 
-def _verdict(judgement: Judgement) -> Verdict:
+def _verdict(judgement: Judgement) -> ClaimVerdict:
     if judgement.entails >= BORNE_OUT:
-        return Verdict(ClaimOutcome.KEPT, "Its quote bears it out.", round(judgement.entails, 3))
+        return ClaimVerdict(ClaimOutcome.KEPT, "Its quote bears it out.", round(judgement.entails, 3))
     return _DENIED if judgement.contradicts >= DENIED else _UNSURE

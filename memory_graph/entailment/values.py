@@ -26,22 +26,22 @@ _TIME = re.compile(
 )
 
 
-class Value(NamedTuple):
+class ValueMention(NamedTuple):
     start: int
     end: int
     as_said: str | None
     """None if it was not said."""
 
 
-class Comparison(NamedTuple):
+class ValueComparison(NamedTuple):
     claim: str
     """With its values as the speaker put them."""
     unsaid: list[str]
 
 
-def compare_values(claim: str, said: str, today: date) -> Comparison:
+def compare_values(claim: str, said: str, today: date) -> ValueComparison:
     claimed, numbers = numerals(claim), numerals(said)
-    values: list[Value] = []
+    values: list[ValueMention] = []
     for value in (
         *_dates(claim, said, today),
         *_times(claim, said, numbers),
@@ -53,7 +53,7 @@ def compare_values(claim: str, said: str, today: date) -> Comparison:
     unsaid = [claim[start:end] for start, end, as_said in values if as_said is None]
     for start, end, as_said in sorted(values, reverse=True):
         claim = claim if as_said is None else claim[:start] + as_said + claim[end:]
-    return Comparison(claim, unsaid)
+    return ValueComparison(claim, unsaid)
 
 
 def give_other_amounts(one: str, other: str) -> bool:
@@ -66,15 +66,15 @@ def give_other_amounts(one: str, other: str) -> bool:
     return bool(pairs) and not any(each.equals(rival) for each, rival in pairs)
 
 
-def _dates(claim: str, said: str, today: date) -> Iterator[Value]:
+def _dates(claim: str, said: str, today: date) -> Iterator[ValueMention]:
     for found in (*_DATE.finditer(claim), *_MONTH.finditer(claim)):
         month, day = MONTHS.get(found["month"].lower()) or int(found["month"]), found.groupdict().get("day")
         if found[0] in said:
-            yield Value(*found.span(), found[0])
+            yield ValueMention(*found.span(), found[0])
         with suppress(ValueError):
             period = Period("day" if day else "month", date(int(found["year"]), month, int(day or 1)))
             span = name_of(period, today, said)
-            yield Value(*found.span(), span and said[slice(*span)] + _direction(period, today))
+            yield ValueMention(*found.span(), span and said[slice(*span)] + _direction(period, today))
 
 
 def _direction(period: Period, today: date) -> str:
@@ -83,14 +83,14 @@ def _direction(period: Period, today: date) -> str:
     return " (past)" if last < today else " (coming)" if today < first else ""
 
 
-def _times(claim: str, said: str, numbers: list[Numeral]) -> Iterator[Value]:
+def _times(claim: str, said: str, numbers: list[Numeral]) -> Iterator[ValueMention]:
     for found in _TIME.finditer(claim):
         claimed = since_midnight(int(found["hour"]), int(found["minute"] or 0), found["half"])
         same = (said[start:end] for start, end, minutes in clock_times(said, numbers) if claimed in minutes)
-        yield Value(*found.span(), next(same, None))
+        yield ValueMention(*found.span(), next(same, None))
 
 
-def _amounts(claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral]) -> Iterator[Value]:
+def _amounts(claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral]) -> Iterator[ValueMention]:
     """Yields the amounts that were said in another unit, and those whose number was said only of other units."""
     given = list(quantities(said, numbers))
     with_a_unit, readings = {each.number for each in given}, [*given, *heights(said)]
@@ -98,28 +98,28 @@ def _amounts(claim: str, said: str, claimed: list[Numeral], numbers: list[Numera
         same_number = {each for each in numbers if each.value == amount.number.value}
         if equal := next(filter(amount.equals, readings), None):
             if equal.number not in same_number:
-                yield Value(amount.start, amount.end, said[equal.start : equal.end])
+                yield ValueMention(amount.start, amount.end, said[equal.start : equal.end])
         elif same_number and same_number <= with_a_unit:
-            yield Value(amount.start, amount.end, None)
+            yield ValueMention(amount.start, amount.end, None)
 
 
 def _numbers(
     claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral], today: date
-) -> Iterator[Value]:
+) -> Iterator[ValueMention]:
     """Yields the numbers that agree, and then those that do not."""
     claimed = sorted(claimed, key=lambda number: number.start - number.end)
     for start, end, value in claimed:
         if same := next((each for each in numbers if each.value == value), None):
-            yield Value(start, end, said[same.start : same.end])
+            yield ValueMention(start, end, said[same.start : same.end])
     for start, end, value in claimed:
         # A word may be no number at all, as "once" and "una" show, so those are the model's to judge.
         if not claim[start].isdigit():
             continue
         if re.fullmatch(r"[12]\d{3}", claim[start:end]):
             if span := name_of(Period("year", date(int(value), 1, 1)), today, said):
-                yield Value(start, end, said[slice(*span)])
+                yield ValueMention(start, end, said[slice(*span)])
             elif abs(value - today.year) <= 1 and months_named(said) and not names_a_year(said):
-                yield Value(start, end, "")
+                yield ValueMention(start, end, "")
         # So is a claim about words in which none can be read: "a couple", or a language that is not parsed.
         if numbers:
-            yield Value(start, end, None)
+            yield ValueMention(start, end, None)

@@ -32,7 +32,7 @@ _DOUBTS = Cursors("doubts", (int, str))
 _EVIDENCE = Cursors("evidence", (str, str))
 
 
-class Evidence(NamedTuple):
+class DoubtEvidence(NamedTuple):
     kind: DoubtKind
     memory_id: str
     turn_id: str | None
@@ -42,9 +42,9 @@ class Evidence(NamedTuple):
 
 class Reason(NamedTuple):
     kind: DoubtKind
-    evidence: list[Evidence]
+    evidence: list[DoubtEvidence]
 
-    def page(self, window: Window) -> Page[Evidence]:
+    def page(self, window: Window) -> Page[DoubtEvidence]:
         return _EVIDENCE.page(
             [([each.turn_id or "", each.rival_id or ""], each) for each in self.evidence], window
         )
@@ -54,7 +54,7 @@ class Reason(NamedTuple):
 class Doubt:
     memory_id: str
     use_count: int
-    evidence: list[Evidence] = field(default_factory=list)
+    evidence: list[DoubtEvidence] = field(default_factory=list)
     score: float = 0
 
     @property
@@ -101,12 +101,12 @@ def _key(doubt: Doubt) -> tuple[int, str]:
 def _candidates(row: Row) -> Iterator[Doubt]:
     found: dict[str, Doubt] = {}
     for id, use_count, turns, weak_claims in row["doubted"]:
-        evidence = [Evidence(DoubtKind(kind), id, turn_id) for turn_id, kinds in turns for kind in kinds]
+        evidence = [DoubtEvidence(DoubtKind(kind), id, turn_id) for turn_id, kinds in turns for kind in kinds]
         evidence += [
-            Evidence(DoubtKind.WEAK_CLAIM, id, turn_id, claim_id) for turn_id, claim_id in weak_claims
+            DoubtEvidence(DoubtKind.WEAK_CLAIM, id, turn_id, claim_id) for turn_id, claim_id in weak_claims
         ]
         found[id] = Doubt(id, use_count, evidence)
     for id, use_count, rival_id, turn_id in row["conflicts"]:
         doubt = found.setdefault(id, Doubt(id, min(use_count, MOST_USES)))
-        doubt.evidence.append(Evidence(DoubtKind.CONFLICT, id, turn_id, rival_id=rival_id))
+        doubt.evidence.append(DoubtEvidence(DoubtKind.CONFLICT, id, turn_id, rival_id=rival_id))
     yield from found.values()

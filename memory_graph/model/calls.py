@@ -7,7 +7,7 @@ from typing import Any
 from memory_graph.model.attachments import Attachment
 from memory_graph.model.conversations import ToolCall
 from memory_graph.model.parts import Line
-from memory_graph.model.recall_filter import Search
+from memory_graph.model.recall_filter import RecordedSearch
 from memory_graph.model.vocabulary import Role
 
 REASONING_FIELDS = "reasoning_content", "thinking_blocks", "reasoning_items"
@@ -43,7 +43,7 @@ class CallSetup:
     with_memory: bool = True
     instructions: str | None = None
     """Sent before `system`. A response that follows this one carries `system` over, and not these."""
-    search: Search | None = None
+    search: RecordedSearch | None = None
     """With this, the prompt holds only a search's results."""
 
 

@@ -42,7 +42,7 @@ class RecallFilter:
 
 
 @dataclass(frozen=True)
-class Search:
+class RecordedSearch:
     """What a search that is recorded as a turn returns."""
 
     limit: int

@@ -11,7 +11,7 @@ from memory_graph.model.calls import CallSetup
 from memory_graph.model.conversations import Agent, Message, Place, Session
 from memory_graph.model.lines import day, frame_line
 from memory_graph.model.parts import Line
-from memory_graph.model.recall_filter import Search
+from memory_graph.model.recall_filter import RecordedSearch
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import Layer, Omission, SessionMode
 from memory_graph.prompts import layers, long_term
@@ -192,7 +192,7 @@ def _build(inputs: PromptInputs, rooms: dict[str, int], core_facts: int, spare: 
     return _lay_out(inputs, sections, transcript, ranking.cut_off)
 
 
-def _build_for_a_search(inputs: PromptInputs, search: Search, settings: Settings) -> Prompt:
+def _build_for_a_search(inputs: PromptInputs, search: RecordedSearch, settings: Settings) -> Prompt:
     memory, knowledge, now, message = inputs.memory, inputs.knowledge, inputs.now, inputs.turn[0]
     vectors = unpack_vectors(message.vectors or b"", len(message.spans))
     query = query_for(message.remembered_text, vectors, now.astimezone(memory.zone), inputs.embedding_model)

@@ -15,7 +15,7 @@ _TERMS_THAT_SUFFICE = 4
 
 
 @dataclass(frozen=True)
-class Keywords:
+class KeywordScores:
     """Shares of the query, from 0 to 1, in which rare terms count for more."""
 
     coverage: Scores
@@ -28,10 +28,12 @@ class Keywords:
     """For each session, its BM25 as a share of the best session's."""
 
 
-def match_keywords(view: View, query: Mapping[str, float]) -> Keywords:
+def match_keywords(view: View, query: Mapping[str, float]) -> KeywordScores:
     found, rows = view.index.postings.find(query, view.live), len(view.live)
     if not len(found.row):
-        return Keywords(np.zeros(rows), 0, np.zeros(len(view.before)), np.zeros(len(view.index.sessions) + 1))
+        return KeywordScores(
+            np.zeros(rows), 0, np.zeros(len(view.before)), np.zeros(len(view.index.sessions) + 1)
+        )
 
     term, row = each_once(found.term, found.row, len(query))
     rows_with, emphasis = np.bincount(term, minlength=len(query)), np.array(list(query.values()))
@@ -44,7 +46,7 @@ def match_keywords(view: View, query: Mapping[str, float]) -> Keywords:
     enough = sum(sorted(worth.tolist())[-_TERMS_THAT_SUFFICE:])
     share = worth / enough
     coverage = np.minimum(sum_by(row, share[term], rows), 1)
-    return Keywords(coverage, enough, _nearby(view, found, share), _session_bm25(view, found, emphasis))
+    return KeywordScores(coverage, enough, _nearby(view, found, share), _session_bm25(view, found, emphasis))
 
 
 def idf(holders: Numbers, total: int | np.integer) -> Scores:

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from memory_graph.model.vectors import Vectors
-from memory_graph.ranking.query import Reading, unit
+from memory_graph.ranking.query import QueryReading, unit
 from memory_graph.ranking.tables import Scores
 from memory_graph.ranking.view import View
 from memory_graph.text.terms import terms
@@ -27,7 +27,7 @@ class Meaning:
     """What the vectors of this history have in common."""
 
 
-def compare_meaning(view: View, reading: Reading) -> Meaning:
+def compare_meaning(view: View, reading: QueryReading) -> Meaning:
     passages, mean = np.count_nonzero(view.passages), _mean_passage(view)
     usual = mean * np.float32(passages / (passages + _SMALL_HISTORY))
     queries = unit(_without_names(view, reading, mean, reading.vectors - usual) + usual * _COMMON_GROUND)
@@ -51,7 +51,7 @@ def _mean_passage(view: View) -> Vectors:
     return np.asarray(total / max(np.count_nonzero(view.passages), 1), np.float32)
 
 
-def _without_names(view: View, reading: Reading, mean: Vectors, queries: Vectors) -> Vectors:
+def _without_names(view: View, reading: QueryReading, mean: Vectors, queries: Vectors) -> Vectors:
     """Otherwise "What does Ana paint?" is closest to "Thanks, Ana!". The messages that use a name show
     which way it pulls a vector, so the query need not be embedded a second time without it."""
     for term in (term for name in reading.subjects for term in terms(name)[:1]):

@@ -38,7 +38,7 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Reading:
+class QueryReading:
     words: list[str]
     """Without the names of speakers, which say whose messages to look at and not what to look for."""
     terms: Mapping[str, float]
@@ -56,7 +56,7 @@ class Reading:
     asks_what_agent_said: bool
 
 
-def read_query(query: Query, speakers: Mapping[str, int]) -> Reading:
+def read_query(query: Query, speakers: Mapping[str, int]) -> QueryReading:
     named = cues.names_in(query.text, speakers)
     subjects = {name: speakers[name] for name in named if not cues.is_addressed(query.text, name)}
     name_words = {word for name in named for word in words(name)}
@@ -78,7 +78,7 @@ def read_query(query: Query, speakers: Mapping[str, int]) -> Reading:
         weighted = _weigh(terms(query.context_text)[-_CONTEXT_TERMS:], 0.25 if own else 1.0) | own
 
     periods = named_periods(query.text, query.now.date())
-    return Reading(
+    return QueryReading(
         said,
         weighted,
         vectors,

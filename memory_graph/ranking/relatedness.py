@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_graph.ranking.query import Reading
+from memory_graph.ranking.query import QueryReading
 from memory_graph.ranking.tables import Mask, Scores
 from memory_graph.ranking.view import View
 
@@ -33,7 +33,7 @@ class Related(NamedTuple):
     """How many tokens of their passages are worth sending."""
 
 
-def relate(view: View, reading: Reading, cosine: Scores, coverage: Scores, length: Scores) -> Related:
+def relate(view: View, reading: QueryReading, cosine: Scores, coverage: Scores, length: Scores) -> Related:
     """Judges by meaning and shared words, so that a message in any language has the same bar to clear."""
     tie = np.maximum(cosine + _KEYWORDS_IN_TIE * coverage**2 - _LENGTH_IN_TIE * length, 0) * view.live
     closest = max(float(tie.max()), _CLEAR_TIE if reading.subjects else 0)

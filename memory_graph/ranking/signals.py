@@ -12,9 +12,9 @@ import numpy as np
 
 from memory_graph.model.vectors import Vectors
 from memory_graph.ranking.index import NOBODY
-from memory_graph.ranking.keywords import Keywords, match_keywords
+from memory_graph.ranking.keywords import KeywordScores, match_keywords
 from memory_graph.ranking.meaning import compare_meaning
-from memory_graph.ranking.query import Query, Reading, read_query, unit
+from memory_graph.ranking.query import Query, QueryReading, read_query, unit
 from memory_graph.ranking.relatedness import relate
 from memory_graph.ranking.second_hop import second_hop
 from memory_graph.ranking.tables import Mask, Numbers, Scores, best_by, nth_best
@@ -112,7 +112,7 @@ def _shortlist(view: View, related: Mask, prospect: Scores, match: Scores) -> tu
     return rows[kept], place[kept]
 
 
-def _speaker(view: View, reading: Reading) -> Scores:
+def _speaker(view: View, reading: QueryReading) -> Scores:
     """For each item, whether the query is about its speaker. A memory that nobody said is about the user."""
     items = view.index.items.rows
     unsaid = view.session == NOBODY
@@ -129,14 +129,14 @@ def _speaker(view: View, reading: Reading) -> Scores:
     return np.where(items["by_user"] | unsaid, 0.2 if both_named else 0.7, 0)
 
 
-def _long_message(view: View, reading: Reading) -> Scores:
+def _long_message(view: View, reading: QueryReading) -> Scores:
     """For each item. Among many passages one matches by chance, and an assistant's seldom tell of the user."""
     items = view.index.items.rows
     excess: Scores = np.log(np.maximum(items["size"] / _SHORT_MESSAGE, 1))
     return excess * np.where(items["by_user"] | reading.asks_what_agent_said, 0.5, 1.5)
 
 
-def _personal(view: View, reading: Reading, rows: Numbers) -> Scores:
+def _personal(view: View, reading: QueryReading, rows: Numbers) -> Scores:
     """The agent's tastes are nothing to go by, unless it is someone whom the query names."""
     if reading.personal is None or reading.asks_what_agent_said:
         return np.zeros(len(rows))
@@ -169,7 +169,7 @@ def _date(view: View, periods: Sequence[Days]) -> Scores:
 
 
 def _conversation(
-    view: View, origin: Numbers, of_message: Scores, keywords: Keywords, found: float
+    view: View, origin: Numbers, of_message: Scores, keywords: KeywordScores, found: float
 ) -> Signals:
     """What the messages around a row say for it. A memory that nobody said does as well as the best could."""
     around = np.array(view.around(origin))

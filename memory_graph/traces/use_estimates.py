@@ -13,7 +13,7 @@ from memory_graph.model.vectors import Vectors
 from memory_graph.model.vocabulary import Role, UseRelation
 from memory_graph.uses.amounts import gives_another
 from memory_graph.uses.comparison import LONGEST_JUDGED, Comparison
-from memory_graph.uses.exchange import Exchange, Finding
+from memory_graph.uses.exchange import FoundUse, TracedExchange
 from memory_graph.uses.scoring import USED, WEIGHTS, Match, combined, find_matches
 
 log = logging.getLogger(__name__)
@@ -28,13 +28,13 @@ _CONTRADICTS_IN_A_VALUE = 0.3
 
 
 class Estimate(NamedTuple):
-    findings: list[Finding]
+    findings: list[FoundUse]
     """At most one for each memory."""
     method: str
 
 
 async def estimate_uses(
-    exchange: Exchange, stored: Mapping[str, Vectors], embedder: Embedder, entailment: Entailment
+    exchange: TracedExchange, stored: Mapping[str, Vectors], embedder: Embedder, entailment: Entailment
 ) -> Estimate:
     """`stored` has the vectors of the texts that need no embedding."""
     comparison = await asyncio.to_thread(Comparison.of, exchange)
@@ -63,7 +63,7 @@ def pair_of(comparison: Comparison, match: Match) -> Pair:
 
 def _judged(
     comparison: Comparison, matches: Sequence[Match], judgements: Sequence[Judgement]
-) -> list[Finding]:
+) -> list[FoundUse]:
     reply, findings = comparison.exchange.reply, []
     for match, (entails, contradicts) in zip(matches, judgements, strict=False):
         used = combined(match.probability, entails + contradicts)
@@ -73,13 +73,13 @@ def _judged(
         changed = gives_another(match.statement, reply[start:end], f"{comparison.question}\n{reply}")
         against = used * contradicts / (entails + contradicts)
         if against >= (_CONTRADICTS_IN_A_VALUE if changed else _CONTRADICTS):
-            findings.append(Finding(match.memory, UseRelation.CONTRADICTS, (start, end), against))
+            findings.append(FoundUse(match.memory, UseRelation.CONTRADICTS, (start, end), against))
         else:
-            findings.append(Finding(match.memory, UseRelation.DRAWS_ON, match.span, used))
+            findings.append(FoundUse(match.memory, UseRelation.DRAWS_ON, match.span, used))
     return findings
 
 
-def _unjudged(matches: Sequence[Match]) -> Iterator[Finding]:
+def _unjudged(matches: Sequence[Match]) -> Iterator[FoundUse]:
     for match in matches:
         if match.probability >= USED:
-            yield Finding(match.memory, UseRelation.DRAWS_ON, match.span, match.probability)
+            yield FoundUse(match.memory, UseRelation.DRAWS_ON, match.span, match.probability)

@@ -19,7 +19,7 @@ from memory_graph.store.nodes import require
 from memory_graph.store.positions import Position
 from memory_graph.traces.corrections import Correction, find_correction
 from memory_graph.traces.use_estimates import METHOD, WITHOUT_ENTAILMENT
-from memory_graph.traces.use_search import Search, search_turn
+from memory_graph.traces.use_search import FoundUses, search_turn
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ async def find_past_uses(services: Services, agent: Agent) -> AsyncIterator[int]
                 yield len(search.uses)
 
 
-async def _examine(services: Services, turn_id: str) -> tuple[Search | None, Correction | None]:
+async def _examine(services: Services, turn_id: str) -> tuple[FoundUses | None, Correction | None]:
     """Finds a turn's uses, and what its message corrects. If that cannot be judged, a later search takes it up."""
     if not (search := await search_turn(services, turn_id)):
         return None, None

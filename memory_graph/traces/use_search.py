@@ -21,12 +21,12 @@ from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.traces.injections import read_contents
 from memory_graph.traces.use_estimates import estimate_uses
-from memory_graph.uses.exchange import Exchange, Said
+from memory_graph.uses.exchange import Said, TracedExchange
 from memory_graph.uses.scoring import WEIGHTS
 
 
 @dataclass(frozen=True)
-class Search:
+class FoundUses:
     turn_id: str
     uses: list[Use]
     method: str
@@ -43,7 +43,7 @@ class Search:
         return bool(rows)
 
 
-async def search_turn(services: Services, turn_id: str) -> Search | None:
+async def search_turn(services: Services, turn_id: str) -> FoundUses | None:
     """Returns None if the turn has no traced reply, or its agent finds no uses."""
     database = services.database
     # Most of a prompt's sentences were in its user's last prompt too.
@@ -58,7 +58,7 @@ async def search_turn(services: Services, turn_id: str) -> Search | None:
     contents = await read_contents(database, detail.content_ids())
     sent = [each for each in detail.injections if not contents[each.part_id].erasure_id]
 
-    exchange = Exchange(
+    exchange = TracedExchange(
         reply="" if reply.may_repeat_erased else reply.remembered_text,
         memories=[contents[each.part_id].text for each in sent],
         conversation=list(_conversation(detail, contents)),
@@ -83,7 +83,7 @@ async def search_turn(services: Services, turn_id: str) -> Search | None:
                 score=rounded(found.score),
                 method=estimate.method,
             )
-    return Search(turn_id, list(best.values()), estimate.method, row["erasures"])
+    return FoundUses(turn_id, list(best.values()), estimate.method, row["erasures"])
 
 
 def _conversation(detail: Detail, contents: Contents) -> Iterator[Said]:

@@ -8,7 +8,7 @@ from memory_graph.text.passages import Span
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
 from memory_graph.uses.clauses import split_clauses
-from memory_graph.uses.exchange import Exchange
+from memory_graph.uses.exchange import TracedExchange
 
 LONGEST_JUDGED = 300
 _MOST_CLAUSES = 300
@@ -25,7 +25,7 @@ class Statement(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    exchange: Exchange
+    exchange: TracedExchange
     statements: list[Statement]
     spans: list[Span]
     """Of the reply's clauses."""
@@ -35,7 +35,7 @@ class Comparison:
     """The end of the user's message."""
 
     @classmethod
-    def of(cls, exchange: Exchange) -> "Comparison":
+    def of(cls, exchange: TracedExchange) -> "Comparison":
         asked = [each.text for each in exchange.conversation if each.role == Role.USER]
         return cls(
             exchange,

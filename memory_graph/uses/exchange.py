@@ -14,7 +14,7 @@ class Said(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Exchange:
+class TracedExchange:
     reply: str
     memories: Sequence[str]
     """The text of each item that the prompt held."""
@@ -22,7 +22,7 @@ class Exchange:
     """The rest of the prompt, in order. What the reply could have taken from here is no use of memory."""
 
 
-class Finding(NamedTuple):
+class FoundUse(NamedTuple):
     memory: int
     """Its place in the exchange's list."""
     relation: UseRelation

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from memory_graph.data_folder import cache_dir
-from memory_graph.entailment.claims import Evidence, check_claim, check_closing, check_promise
+from memory_graph.entailment.claims import ClaimEvidence, check_claim, check_closing, check_promise
 from memory_graph.entailment.framing import Words, of_a_fact
 from memory_graph.entailment.judging import Entailment
 from memory_graph.extraction.checking import evidence_of
@@ -19,7 +19,7 @@ TODAY = date(2026, 12, 29)
 
 
 def verdict(claim, said, before="", by=Role.USER, check=check_claim, **more):
-    evidence = Evidence(Words(said, before, by), TODAY, **more)
+    evidence = ClaimEvidence(Words(said, before, by), TODAY, **more)
     return asyncio.run(check(Entailment(cache_dir()), claim, evidence))
 
 

@@ -13,7 +13,7 @@ from memory_graph.model.vocabulary import Role
 from memory_graph.progress import silent
 from memory_graph.traces.use_estimates import METHOD, WITHOUT_ENTAILMENT, estimate_uses
 from memory_graph.uses.amounts import gives_another
-from memory_graph.uses.exchange import Exchange, Said
+from memory_graph.uses.exchange import Said, TracedExchange
 
 NUTS, FEE, LOGS = "Is allergic to nuts.", "Fittings cost £45 each.", "Build logs are kept for 30 days."
 MEMORIES = [NUTS, FEE, LOGS, "Lives in Leeds.", "Tiene una gata llamada Canela.", "Plays the oboe."]
@@ -24,7 +24,7 @@ def estimate():
     embedder = load_local_embedder("multilingual", cache_dir(), silent)
 
     def run(message, reply, memories=MEMORIES, entailment=None):
-        exchange = Exchange(reply, memories, [Said(Role.USER, message)])
+        exchange = TracedExchange(reply, memories, [Said(Role.USER, message)])
         findings, method = asyncio.run(
             estimate_uses(exchange, {}, embedder, entailment or Entailment(cache_dir()))
         )
