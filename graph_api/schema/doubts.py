@@ -33,7 +33,7 @@ class DoubtEvidence:
 
     @strawberry.field(graphql_type=Use | None, description="The words of that turn's reply that used it.")
     @staticmethod
-    async def use(evidence: Parent[records.Evidence], info: Info) -> UseRecord | None:
+    async def use(evidence: Parent[records.DoubtEvidence], info: Info) -> UseRecord | None:
         uses = await info.context.loaders.load(read_uses, evidence.turn_id) if evidence.turn_id else []
         return next((each for each in uses if each.item_id == evidence.memory_id), None)
 
@@ -41,7 +41,7 @@ class DoubtEvidence:
         graphql_type=TurnType | None, description="The turn whose message seems to correct that use."
     )
     @staticmethod
-    async def corrected_in(evidence: Parent[records.Evidence], info: Info) -> Turn | None:
+    async def corrected_in(evidence: Parent[records.DoubtEvidence], info: Info) -> Turn | None:
         return await info.context.loaders.load(read_corrections, (evidence.turn_id or "", evidence.memory_id))
 
 
@@ -51,7 +51,7 @@ class DoubtReason:
 
     @paged(Connection[DoubtEvidence], "Each instance, oldest first.")
     @staticmethod
-    async def evidence(reason: Parent[records.Reason], window: Window) -> Page[records.Evidence]:
+    async def evidence(reason: Parent[records.Reason], window: Window) -> Page[records.DoubtEvidence]:
         return reason.page(window)
 
 
