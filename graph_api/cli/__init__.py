@@ -5,6 +5,7 @@ import sys
 import typer
 
 from graph_api.cli.agents import agents
+from graph_api.cli.background import exit_now_if_abandoned
 from graph_api.cli.backup import backup
 from graph_api.cli.bolt import bolt
 from graph_api.cli.cypher import cypher
@@ -61,4 +62,10 @@ def main() -> None:
     try:
         app()
     except (StartupError, DatabaseUnavailable, Refusal) as error:
-        sys.exit(f"Error: {error}")
+        print(f"Error: {error}", file=sys.stderr)
+        exit_now_if_abandoned(1)
+        sys.exit(1)
+    except SystemExit as ending:
+        if isinstance(ending.code, int):
+            exit_now_if_abandoned(ending.code)
+        raise

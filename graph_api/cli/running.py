@@ -5,11 +5,9 @@ import os
 import signal
 import socket
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from threading import Thread
 from types import FrameType
 from urllib.parse import quote
 
@@ -17,6 +15,7 @@ import uvicorn
 from prometheus_client import start_http_server
 
 from graph_api.app import backend, server_config
+from graph_api.cli.background import in_background
 from graph_api.cli.connecting import folder_of, own_database, running_database, secret
 from graph_api.cli.listening import listen, url_of
 from graph_api.cli.siblings import Sibling, running
@@ -65,7 +64,7 @@ def run(settings: Settings, *, first: Task | None = None, serve: bool = True) ->
     with ExitStack() as stack:
         stack.enter_context(folder.claim())
         listener = stack.enter_context(listen(settings.host, settings.port)) if serve else None
-        embedder = _load_embedder_in_background(settings)
+        embedder = in_background(partial(load_embedder, settings, progress))
         supervisor = Supervisor(on_giving_up=lambda: os.kill(os.getpid(), signal.SIGTERM))
         login = stack.enter_context(own_database(settings, supervisor))
         # Whatever ends the run, a second Ctrl-C must not leave Neo4j half stopped.
@@ -200,20 +199,6 @@ def _announce(resources: _Resources, url: str, page: str) -> None:
         f"  Extraction  {engine}",
         soft_wrap=True,
     )
-
-
-def _load_embedder_in_background(settings: Settings) -> Future[Embedder]:
-    """Starts loading the embedder, on a daemon thread so that Ctrl-C does not wait for a download."""
-    future: Future[Embedder] = Future()
-
-    def load() -> None:
-        try:
-            future.set_result(load_embedder(settings, progress))
-        except Exception as error:
-            future.set_exception(error)
-
-    Thread(target=load, daemon=True).start()
-    return future
 
 
 def _on_stop_signal(handler: Callable[[int, FrameType | None], object] | signal.Handlers) -> None:
