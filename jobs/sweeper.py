@@ -38,8 +38,8 @@ async def _repeat(duty: Callable[[], Awaitable[None]], interval: float) -> None:
     while True:
         try:
             await duty()
-        except DatabaseUnavailable:
-            log.warning("Neo4j is not answering, so jobs are waiting.")
+        except DatabaseUnavailable as error:
+            log.warning("Jobs are waiting. %s", error)
         except Exception as error:
             log.error("A sweep failed: %s", for_the_log(error))
         await asyncio.sleep(interval)
