@@ -9,6 +9,8 @@ import re
 import time
 from dataclasses import dataclass, field
 
+from memory_graph.safety.gist import root
+
 _MARKER = re.compile(r"zq[b-z]{9}x")
 _LETTERS = "bcdfghjklmnprtvw"
 
@@ -83,10 +85,14 @@ class Ledger:
     """The secret of each key, by its id."""
 
     def new_marker(self, chance: random.Random, user: User, session_id: str | None) -> str:
-        # No letter repeats, or the rules might not read it as a taste, and one such fact could replace another.
-        marker = f"zq{''.join(chance.sample(_LETTERS, 9))}x"
-        self.markers[marker] = Marker(user, session_id)
-        return marker
+        """Returns one that begins like no other of the user's, since an erasure takes words with one root as akin."""
+        taken = {root(each) for turn in user.turns for each in turn.markers}
+        while True:
+            # No letter repeats, or the rules might not read it as a taste, and one such fact could replace another.
+            marker = f"zq{''.join(chance.sample(_LETTERS, 9))}x"
+            if root(marker) not in taken:
+                self.markers[marker] = Marker(user, session_id)
+                return marker
 
     def take_back(self, markers: list[str], *, erased: bool = False) -> None:
         now = time.monotonic()
