@@ -84,6 +84,8 @@ def server_config(
         server_header=False,
         lifespan="off",
         timeout_graceful_shutdown=10,
+        # Longer than httpx (5 s) and most proxies (60 s) reuse an idle connection, or a request could meet its closing.
+        timeout_keep_alive=75,
         # Up to here Rastro itself refuses a message, and can name the setting.
         ws_max_size=4 * services.settings.max_socket_message_bytes,
     )
