@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,8 @@ USERS = """{ agents(first: 1) { nodes { id failedJobCount users { nodes {
 
 
 def trace_in(command):
-    return command.output.partition("One fact")[2].partition("Rastro is ready")[0].strip()
+    """Leaves out what follows the trace: that the server is ready or, on a machine's first run, that Neo4j stops."""
+    return re.split("Rastro is ready|Stopping Neo4j", command.output.partition("One fact")[2])[0].strip()
 
 
 def test_the_demo_prints_a_trace_and_a_second_run_adds_nothing(demo):
