@@ -157,7 +157,9 @@ def test_the_command_copies_a_loaded_server_with_an_erasure_in_the_middle(
     assert {restored("query ($id: ID!) { turn(id: $id) { state } }", id=id)["state"] for id in before} == {
         "COMPLETED"
     }
-    Agent(admin := serve(), agent.id).settle()
+    admin = serve()
+    # The backlog is as long as the backup was slow, and a job that was copied while it ran must outwait its lease.
+    eventually(lambda: admin.node(agent.id, "pendingJobCount") == {"pendingJobCount": 0}, seconds=600)
     eventually(lambda: not admin.node(doomed.id, "unfinishedErasure { id }")["unfinishedErasure"])
     assert bool(admin.node(doomed.id, "erasure { id }")["erasure"]) == (not holders_of(cypher, "zorblatt"))
     assert broken(admin) == []

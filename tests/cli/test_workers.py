@@ -2,6 +2,7 @@ import json
 import signal
 import socket
 
+import httpx
 import psutil
 import pytest
 
@@ -21,7 +22,19 @@ def process_of(api, processes):
 
 
 def a_client_on(wanted, processes, url):
-    return eventually(lambda: process_of(api := Api(url), processes) == wanted and api, seconds=600)
+    """It keeps its connection however long that is idle, since a new one may go to any process."""
+    api = Api(url)
+
+    def reconnect():
+        api.http.close()
+        limits = httpx.Limits(keepalive_expiry=None)
+        api.http = httpx.Client(
+            base_url=url, headers=api.http.headers, timeout=120, verify=False, limits=limits
+        )
+        return process_of(api, processes)
+
+    eventually(lambda: reconnect() == wanted, seconds=600)
+    return api
 
 
 def has_ended(process):

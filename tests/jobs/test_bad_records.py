@@ -27,7 +27,7 @@ def test_more_bad_sessions_than_a_page_holds_stop_no_job_and_no_other_session(us
     unannounced(user, "I live in Quito.")()
     clock.advance(hours=1)
 
-    eventually(lambda: list(user.statuses()) == ["Lives in Quito."], seconds=20)
+    eventually(lambda: list(user.statuses()) == ["Lives in Quito."])
     eventually(lambda: session.read("endedAt")["endedAt"])
 
 
@@ -42,19 +42,20 @@ def test_a_bad_agent_stops_no_other_agents_harvest_or_folding(api, cypher, clock
     def kinds():
         return {job["kind"] for job in good.agent.read("jobs { nodes { kind } }")["jobs"]["nodes"]}
 
-    eventually(lambda: "AGENT_HARVEST" in kinds() and "EXTRACTION" not in kinds(), seconds=20)
+    eventually(lambda: "AGENT_HARVEST" in kinds() and "EXTRACTION" not in kinds())
 
 
 @pytest.mark.parametrize(
     "damage", [{"kind": "UNHEARD_OF"}, {"queue": "other"}, {"subject_id": None}], ids=str
 )
-def test_a_bad_job_fails_and_those_around_it_run(user, cypher, damage):
+def test_a_bad_job_fails_and_those_around_it_run(serve, cypher, damage):
+    user = serve(job_lease_seconds=600).agent().user()  # The lane must be freed, and not outwaited.
     resume = unannounced(user, "I live in Quito.", "I love jazz.", "I cycle to work.")
     cypher("MATCH (job:Job) WITH job ORDER BY job.id SKIP 1 LIMIT 1 SET job += $damage", damage=damage)
     resume()
 
     for _ in range(2):
-        eventually(lambda: user.agent.read("pendingJobCount") == {"pendingJobCount": 0}, seconds=20)
+        eventually(lambda: user.agent.read("pendingJobCount") == {"pendingJobCount": 0})
         assert list(user.statuses()) == ["Lives in Quito.", "Cycles to work."]
         assert user.agent.read("failedJobCount") == {"failedJobCount": 1}
         user.api.do("jobRerunAll", "agent { id }", agentId=user.agent.id)

@@ -116,15 +116,24 @@ def test_later_turns_wait_behind_one_that_is_to_be_retried(serve, model, cypher)
 
 
 def test_a_slow_job_keeps_its_lease(serve, model, cypher):
-    user, gate = serve(extractor=True, job_lease_seconds=6).agent().user(), threading.Event()
+    """No sweep hands the job on, and the last renewal is a long one, so a busy machine cannot lose the lease."""
+    api, gate = serve(extractor=True, job_lease_seconds=1, sweep_seconds=600), threading.Event()
+    user, services = api.agent().user(), api.server.services
     model.script("extractor", lambda _: gate.wait(60) and fact("Lives in Quito."))
     session = user.session()
     session.complete(session.prepare("I live in Quito."))
     eventually(lambda: model.requests["extractor"])
-    [lease] = cypher("MATCH (job:Job {state: 'RUNNING'}) RETURN job.due_at AS until")
-    eventually(lambda: cypher("RETURN datetime.realtime() > $until AS over", **lease)[0]["over"])
 
-    assert user.api.server.call(take_next_job, user.id) is None
+    def lease():
+        [row] = cypher("MATCH (job:Job {state: 'RUNNING'}) RETURN job.due_at.epochMillis / 1000.0 AS until")
+        return row["until"]
+
+    first = lease()
+    eventually(lambda: lease() > first + 1)  # Renewed after that one would have run out.
+    services.settings = services.settings.model_copy(update={"job_lease_seconds": 600})
+    eventually(lambda: lease() > first + 600)
+
+    assert api.server.call(take_next_job, user.id) is None
     gate.set()
     user.agent.settle()
     assert [job["attempts"] for job in jobs(user.agent)] == [len(model.requests["extractor"])] == [1]

@@ -163,7 +163,8 @@ def test_a_busy_server_is_tried_again_where_that_is_safe(api, key, status, repea
         seen.append(response)
         response.status_code, response.headers["Retry-After"] = status, "0"
 
-    with Rastro(api.url, key, retries=2, http=httpx.Client(event_hooks={"response": [busy]})) as memory:
+    http = httpx.Client(timeout=120, event_hooks={"response": [busy]})
+    with Rastro(api.url, key, retries=2, http=http) as memory:
         error_of(memory.graphql, "{ nothing }", repeatable=repeatable)
     assert len(seen) == requests
 
