@@ -36,7 +36,8 @@ def test_a_dead_servers_call_fails_by_itself(user, clock):
 
 
 def test_a_living_server_renews_its_lease(serve, model, cypher):
-    session, gate = serve(chat=True, job_lease_seconds=4).agent().user().session(), threading.Event()
+    api = serve(chat=True, job_lease_seconds=4, sweep_seconds=3600)  # No sweep fails a call that renews late.
+    session, gate = api.agent().user().session(), threading.Event()
     model.script("chat", Reply("Slow.", gate=gate))
 
     def lease():

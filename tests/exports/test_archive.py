@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import closing
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -50,8 +51,10 @@ def with_a_new_checksum(lines):
 
 
 @pytest.fixture
-def elsewhere(api, serve, cypher):
+def elsewhere(api, serve, cypher, monkeypatch):
     def move(**settings):
+        # A server indexes once as it starts. If that came late, it would add entries for what is being loaded.
+        monkeypatch.setattr("jobs.sweeper.index_everything", AsyncMock())
         api.server.stop()
         cypher("MATCH (node) WHERE NOT node:Installation DETACH DELETE node")
         cypher("MATCH (node:Installation) REMOVE node.trace_key_check, node.embedding_model")

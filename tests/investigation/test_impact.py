@@ -73,6 +73,7 @@ def test_no_cell_starts_a_formula(text):
 
 
 def test_memory_health(serve, clock):
+    clock.advance(hours=36 - clock().hour)  # To noon, since a midnight would add a day overdue.
     api = serve()
     agent = api.agent()
     user, policy = agent.user(), agent.add_fact("Refunds take 90 days.")

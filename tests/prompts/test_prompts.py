@@ -97,7 +97,8 @@ def test_a_message_past_the_budget_goes_whole_and_memory_keeps_its_half(serve):
     assert 75 < sum(len(each["label"] + each["text"]) / 4 for each in turn["manifest"]["injections"]) <= 150
 
 
-def test_recalled_memory_opens_the_latest_message_and_is_not_the_users_words(user):
+def test_recalled_memory_opens_the_latest_message_and_is_not_the_users_words(user, clock):
+    clock.advance(hours=36 - clock().hour)  # To noon, since each prompt names its day.
     user.imported("Is the Ridge tent waterproof?", "It is.")
     session = user.session()
     first = session.say("Tell me about the Ridge tent.")

@@ -13,8 +13,9 @@ from tests.support.model import Reply
 
 
 @pytest.fixture
-def collector():
+def collector(monkeypatch):
     """Takes OTLP over HTTP. A server sends what it still holds when it stops."""
+    monkeypatch.setattr("memory_graph.spans._TIMEOUT_SECONDS", 60)  # A late answer must not lose the spans.
     received = SimpleNamespace(spans=[], headers=None)
 
     class Handler(BaseHTTPRequestHandler):
