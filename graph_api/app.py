@@ -20,7 +20,7 @@ from graph_api.openai_route import add_openai_routes
 from graph_api.pages import add_pages
 from graph_api.request_errors import EXPECTED, RequestError
 from graph_api.shared_metrics import SharedMetrics
-from graph_api.sockets import Sockets
+from graph_api.sockets import SocketProtocol, Sockets
 from jobs.broker import open_brokers
 from jobs.worker import working
 from memory_graph.embedding.embedders import Embedder
@@ -86,6 +86,7 @@ def server_config(
         timeout_graceful_shutdown=10,
         # Longer than httpx (5 s) and most proxies (60 s) reuse an idle connection, or a request could meet its closing.
         timeout_keep_alive=75,
+        ws=SocketProtocol,
         # Up to here Rastro itself refuses a message, and can name the setting.
         ws_max_size=4 * services.settings.max_socket_message_bytes,
     )

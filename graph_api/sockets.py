@@ -11,6 +11,7 @@ from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from graph_api.auth import Authenticator, key_in_payload
 from graph_api.context import Context
@@ -106,3 +107,10 @@ class Sockets(GraphQL[Context, None]):
 
     def encode_json(self, data: object) -> str:
         return encode(data).decode()
+
+
+class SocketProtocol(WebSocketsSansIOProtocol):
+    def shutdown(self) -> None:
+        """Closes the socket, unless its client just has. Uvicorn would then raise, and stop no other connection."""
+        if not self.transport.is_closing():
+            super().shutdown()

@@ -3,11 +3,9 @@
 import asyncio
 import threading
 from concurrent.futures import Future
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import uvicorn
-from websockets import InvalidState
 
 from graph_api.app import backend, server_config
 from graph_api.cli.listening import listen, url_of
@@ -54,8 +52,7 @@ class _PromptUvicorn(uvicorn.Server):
         for each in (*self.servers, *sockets):
             each.close()
         for connection in list(self.server_state.connections):
-            with suppress(InvalidState):  # A browser's socket may be closing already.
-                connection.shutdown()
+            connection.shutdown()
         await asyncio.sleep(0.002)
         if self.server_state.connections or self.server_state.tasks:
             await super().shutdown(sockets)
