@@ -85,7 +85,8 @@ async def open_session(services: Services, opening: Opening, *, running: bool = 
         await services.database.run("conversations/release_session_key", id=started.id)
         return await open_session(services, opening, running=running)
     if started.mode != opening.mode:
-        message = f"A {started.mode} session already has this `externalId`. Give another."
+        # The caller may have no right to see a session of that mode.
+        message = "Another session already has this `externalId`. Give another."
         raise Refusal(ErrorCode.CONFLICT, message, "externalId")
     return started
 
