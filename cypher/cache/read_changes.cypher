@@ -45,7 +45,9 @@ RETURN
     sources: [(memory)-[source:EXTRACTED_AT]->() |
       source {.*, said_at: source.said_at.epochSeconds * 1000000 + source.said_at.microsecond}],
     closings: CASE WHEN memory:Commitment THEN [(memory)-[closing:CLOSED_AT]->() | properties(closing)] ELSE [] END,
-    corrected: EXISTS { (memory)-[:HAS_CHANGE]->(step) WHERE step.author IS NOT NULL },
+    corrected: EXISTS {
+      (memory)-[:HAS_CHANGE]->(step) WHERE step.author IS NOT NULL AND NOT step.kind IN ['DOUBT_DISMISSED', 'DOUBT_RESTORED']
+    },
     // Only a builder's edit takes a text back. An extractor's other wording says the same.
     former_texts: CASE
       WHEN memory.revision = 1 OR memory:Trajectory THEN []

@@ -14,6 +14,7 @@ RETURN id, counter.erased IS NOT NULL AS erased,
     AND (counter.erased IS NOT NULL OR NOT EXISTS {
       MATCH (change:Change) WHERE change.owner_id = id AND change.counter >= 0
         AND change.recorded_at > $active_before AND (change.author IS NOT NULL OR change.kind IN ['LEARNED', 'ADDED'])
+        AND NOT change.kind IN ['DOUBT_DISMISSED', 'DOUBT_RESTORED']
     }),
     false
   ) AS inactive,

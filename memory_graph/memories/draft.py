@@ -57,7 +57,7 @@ class Draft:
     def add(self, memory: Memory, kind: ChangeKind, said_at: datetime | None = None) -> Memory:
         if not memory.standing and memory.withdrawn_at is None:
             memory = memory.model_copy(update=self._withdrawal)
-        if self.author:
+        if self.author and kind not in (ChangeKind.DOUBT_DISMISSED, ChangeKind.DOUBT_RESTORED):
             memory = memory.model_copy(update={"corrected": True})
         self.memories[memory.id] = memory
         change = Change.of(memory, kind, self.now, self.author, said_at)

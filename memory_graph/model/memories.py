@@ -148,7 +148,7 @@ class Memory(Reviewable):
     """What a machine last wrote of a trajectory before a builder took it over, and from which facts."""
     machine_source_ids: tuple[str, ...] | None = None
     corrected: bool = False
-    """A builder has written or changed it."""
+    """A builder has written or changed it. Dismissing a doubt does neither."""
 
     def with_replaced_apart(self) -> "Memory":
         """Returns a memory as it was read, with only those of its sources and closings that count."""
