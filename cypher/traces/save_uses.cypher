@@ -1,4 +1,5 @@
-// Replaces a turn's uses, unless something of its owner's was erased since they were read. Then there is no row.
+// Replaces a turn's uses and drops its correction, which is judged anew with them.
+// No row, and no change: something of its owner's was erased since they were read.
 MATCH (turn:Turn {id: $id})
 MATCH (counter:Counter {owner_id: turn.owner_id})
 SET counter.lock = true
@@ -11,6 +12,7 @@ CALL (turn) {
   CREATE (:SearchUpdate {id: 'update_' + message.id, agent_id: message.agent_id, item_id: message.id})
 }
 CALL (turn) { MATCH (turn)<-[old:USED_IN]-() DELETE old }
+CALL (turn) { MATCH (turn)-[old:CORRECTS]->() DELETE old }
 CALL (turn) {
   UNWIND $uses AS properties
   MATCH (item:Item {id: properties.item_id})
