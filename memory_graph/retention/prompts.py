@@ -9,6 +9,7 @@ from memory_graph.retention.due import check_policy
 from memory_graph.retention.stored import read_named_ids, read_session
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
+from memory_graph.traces.reception import SentText, read_sent_inside
 
 
 async def expire_prompts(services: Services, agent: Agent, owner_id: str, session_ids: Sequence[str]) -> None:
@@ -20,7 +21,11 @@ async def expire_prompts(services: Services, agent: Agent, owner_id: str, sessio
         ) and not stored.session.prompts_expired_at:
             now = services.now()
             expiry = stored.sealed(services.trace_key, stored.turns, prompts_expired_at=now)
-            await transaction.run("retention/expire_prompts", id=session_id, expiry=expiry, now=now)
+            sent = await transaction.run("retention/read_sent_texts", id=session_id)
+            [inside_ids] = await read_sent_inside(services.database, [tuple(SentText(**row) for row in sent)])
+            await transaction.run(
+                "retention/expire_prompts", id=session_id, expiry=expiry, now=now, inside_ids=inside_ids
+            )
         if session_id == session_ids[-1]:
             named_ids = list(await read_named_ids(transaction, owner_id))
             await transaction.run(
