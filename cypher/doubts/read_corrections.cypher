@@ -3,4 +3,4 @@ UNWIND $uses AS use
 RETURN COLLECT {
   MATCH (:Turn {id: use[0]})<-[correction:CORRECTS]-(next) WHERE use[1] IN correction.item_ids AND next.replaced_at IS NULL
   RETURN properties(next)
-}[0] AS turn
+} AS turns

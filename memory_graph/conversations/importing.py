@@ -6,7 +6,7 @@ from datetime import UTC, datetime, tzinfo
 
 from memory_graph.conversations.incoming import IncomingMessage, analyse, append_message, checked_message
 from memory_graph.extraction.queueing import closing_jobs
-from memory_graph.model.base import epoch
+from memory_graph.model.base import epoch, surviving
 from memory_graph.model.chain import Chain
 from memory_graph.model.checks import invalid, optional_label
 from memory_graph.model.conversations import Message, Session, Turn, User
@@ -116,7 +116,8 @@ def in_utc(moment: datetime, zone: tzinfo) -> datetime:
 
 async def find_import(services: Services, key: str) -> tuple[Session, list[Message]] | None:
     for row in await services.database.read("conversations/find_import", key=key):
-        return Session.model_validate(row["session"]), [Message.model_validate(m) for m in row["messages"]]
+        for session in surviving(Session.model_validate, [row["session"]]):
+            return session, list(surviving(Message.model_validate, row["messages"]))
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from memory_graph.model.assembly import as_client_message
-from memory_graph.model.base import Value
+from memory_graph.model.base import Value, surviving
 from memory_graph.model.conversations import Message, Session
 from memory_graph.model.erasures import ERASED
 from memory_graph.model.errors import expired
@@ -39,6 +39,12 @@ class PastReply(Value):
         return self.reasonings.get(self.message.id, {})
 
 
+class _OwnTurn(Value):
+    session: Session
+    messages: list[Message]
+    counter: int
+
+
 async def read_replies(
     services: Services, agent_id: str, user_external_id: str | None, wanted: Collection[ReplyAddress]
 ) -> dict[ReplyAddress, PastReply]:
@@ -52,12 +58,9 @@ async def read_replies(
         user_external_id=user_external_id,
     )
     found = {}
-    for row in rows:
-        session, messages = (
-            Session.model_validate(row["session"]),
-            list(map(Message.model_validate, row["messages"])),
-        )
-        reasonings = await _reasonings(services, messages, row["counter"])
+    for turn in surviving(_OwnTurn.model_validate, rows):
+        session, messages = turn.session, turn.messages
+        reasonings = await _reasonings(services, messages, turn.counter)
         for place, message in enumerate(messages):
             if (address := ReplyAddress(message.turn_id, place)) in wanted and message.role == Role.ASSISTANT:
                 found[address] = PastReply(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from memory_graph.model.base import surviving
 from memory_graph.model.derived import Portrait
 from memory_graph.model.memories import Change, Memory, Revision
 from memory_graph.store.database import Database
@@ -17,12 +18,12 @@ Moments = Sequence[tuple[str, datetime]]
 
 async def read_memories_as_of(database: Database, wanted: Moments) -> list[list[Memory]]:
     rows = await database.read("investigation/read_memories_as_of", wanted=_sendable(wanted))
-    return [[_as_it_stood(*each) for each in row["memories"]] for row in rows]
+    return [list(surviving(_as_it_stood, row["memories"])) for row in rows]
 
 
 async def read_portraits_as_of(database: Database, wanted: Moments) -> list[Portrait | None]:
     rows = await database.read("investigation/read_portraits_as_of", wanted=_sendable(wanted))
-    return [next(map(Portrait.model_validate, row["portraits"]), None) for row in rows]
+    return [next(surviving(Portrait.model_validate, row["portraits"]), None) for row in rows]
 
 
 def _sendable(wanted: Moments) -> list[tuple[str, datetime]]:
@@ -30,7 +31,8 @@ def _sendable(wanted: Moments) -> list[tuple[str, datetime]]:
     return [(owner_id, min(max(at, _EARLIEST), _LATEST).astimezone(UTC)) for owner_id, at in aware]
 
 
-def _as_it_stood(memory: dict[str, Any], change: dict[str, Any], revision: dict[str, Any]) -> Memory:
+def _as_it_stood(row: list[dict[str, Any]]) -> Memory:
+    memory, change, revision = row
     stood, wording = Change.model_validate(change), Revision.model_validate(revision)
     state = {name: getattr(stood, name) for name in _STATE} | {
         "text": wording.text,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from memory_graph.model.base import surviving
 from memory_graph.model.memories import Change, Memory, Revision
 from memory_graph.model.vocabulary import CommitmentState, MemoryKind, MemoryStatus, Provenance
 from memory_graph.store.database import Database
@@ -70,12 +71,12 @@ async def count_memories(database: Database, user_ids: Sequence[str]) -> list[li
 
 async def read_revisions(database: Database, memory_ids: Sequence[str]) -> list[list[Revision]]:
     rows = await database.read("memories/read_revisions", ids=memory_ids)
-    return [[Revision.model_validate(each) for each in row["revisions"]] for row in rows]
+    return [list(surviving(Revision.model_validate, row["revisions"])) for row in rows]
 
 
 async def read_history(database: Database, memory_ids: Sequence[str]) -> list[list[Change]]:
     rows = await database.read("memories/read_history", ids=memory_ids)
-    return [[Change.model_validate(each) for each in row["changes"]] for row in rows]
+    return [list(surviving(Change.model_validate, row["changes"])) for row in rows]
 
 
 async def read_sessions_metadata(

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from memory_graph.model.base import Moment
+from memory_graph.model.base import Deleted, Moment
 from memory_graph.model.conversations import Erasable
 from memory_graph.model.ids import kind_of
 from memory_graph.model.memories import Memory
@@ -104,4 +104,6 @@ DERIVED: dict[str, type[Derived]] = {"digest": Digest, "summary": SessionSummary
 
 
 def parse_derived(properties: dict[str, Any]) -> Derived:
+    if "id" not in properties:
+        raise Deleted
     return DERIVED[kind_of(properties["id"])].model_validate(properties)

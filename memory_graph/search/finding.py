@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from more_itertools import chunked
 
-from memory_graph.model.base import micros
+from memory_graph.model.base import Record, micros, surviving
 from memory_graph.model.checks import TextLimit
 from memory_graph.model.conversations import Agent, Message
 from memory_graph.model.memories import Memory
@@ -163,11 +162,10 @@ class _Search:
         rows = await self._database.read(
             "search/read_found", ids=ids, agent_id=self._agent_id, **self._only.parameters()
         )
-        items = {row["item"]["id"]: row["item"] for row in rows}
+        items = {item.id: item for item in surviving(parse_node, (row["item"] for row in rows))}
         return await asyncio.to_thread(lambda: [self._matched(items[each]) for each in ids if each in items])
 
-    def _matched(self, properties: dict[str, Any]) -> tuple[SearchHit, set[str]]:
-        item = parse_node(properties)
+    def _matched(self, item: Record) -> tuple[SearchHit, set[str]]:
         assert isinstance(item, Message | Memory)
         matches = [term for term in search_terms(item.text[:SEARCHED_CHARACTERS]) if term.text in self._words]
         return SearchHit(item, best_stretch(matches)), {term.text for term in matches}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory_graph.entailment.corrections import find_dissent
+from memory_graph.model.base import surviving
 from memory_graph.model.conversations import Turn
 from memory_graph.model.uses import Use
 from memory_graph.model.vocabulary import Role, UseRelation
@@ -63,4 +64,4 @@ async def _corrected_items(services: Services, said: str, uses: Sequence[Use]) -
 async def read_corrections(database: Database, uses: Sequence[tuple[str, str]]) -> list[Turn | None]:
     """Reads the turn that corrected each use, which is given by the ids of its turn and its item."""
     rows = await database.read("doubts/read_corrections", uses=uses)
-    return [row["turn"] and Turn.model_validate(row["turn"]) for row in rows]
+    return [next(surviving(Turn.model_validate, row["turns"]), None) for row in rows]

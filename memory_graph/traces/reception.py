@@ -115,14 +115,14 @@ async def read_sent_inside(database: Database, prompts: Sequence[tuple[SentText,
 async def read_relatives(database: Database, memory_ids: Sequence[str]) -> list[list[Relative]]:
     rows = await database.read("traces/read_relatives", ids=memory_ids)
     revisions = await read_revisions(database, memory_ids)
-    return [list(_relatives(*each)) for each in zip(rows, revisions, strict=True)]
+    return [list(_relatives(row, own)) if own else [] for row, own in zip(rows, revisions, strict=True)]
 
 
 def _relatives(row: dict[str, Any], revisions: Sequence[Revision]) -> Iterable[Relative]:
     def in_force(at: datetime) -> Revision:
         return next((each for each in reversed(revisions) if each.at <= at), revisions[0])
 
-    sources = [each for each in row["sources"] if words(each["quote"])]
+    sources = [each for each in row["sources"] if each["at"] and words(each["quote"] or "")]
     for source in sources:
         yield Relative(source["message_id"], None, in_force(source["at"].to_native()), [source["quote"]])
     for text in (each for each in row["texts"] if each["at"]):  # One that is expiring has none.

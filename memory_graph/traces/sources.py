@@ -60,12 +60,12 @@ BUILT_ON = Listing("traces/list_built_on", (str,), parse_derived)
 
 async def read_first_sources(database: Database, memory_ids: Sequence[str]) -> list[Evidence | None]:
     rows = await database.read("traces/read_first_sources", ids=memory_ids)
-    return [next(map(_evidence, row["sources"]), None) for row in rows]
+    return [next(surviving(_evidence, row["sources"]), None) for row in rows]
 
 
 async def read_closings(database: Database, commitment_ids: Sequence[str]) -> list[Evidence | None]:
     rows = await database.read("traces/read_closings", ids=commitment_ids)
-    return [next(map(_evidence, row["closings"]), None) for row in rows]
+    return [next(surviving(_evidence, row["closings"]), None) for row in rows]
 
 
 async def read_claims(database: Database, turn_ids: Sequence[str]) -> list[list[Claim]]:
@@ -75,12 +75,13 @@ async def read_claims(database: Database, turn_ids: Sequence[str]) -> list[list[
 
 async def read_extracted(database: Database, turn_ids: Sequence[str]) -> list[list[Memory]]:
     rows = await database.read("traces/read_extracted", ids=turn_ids)
-    return [[Memory.model_validate(each) for each in row["memories"]] for row in rows]
+    return [list(surviving(Memory.model_validate, row["memories"])) for row in rows]
 
 
 async def read_learnings(database: Database, turn_ids: Sequence[str]) -> list[list[Learning]]:
-    def learning(memory: Any, revision: Any, known: bool) -> Learning:
+    def learning(row: list[Any]) -> Learning:
+        memory, revision, known = row
         return Learning(Memory.model_validate(memory), Revision.model_validate(revision), known)
 
     rows = await database.read("traces/read_learnings", ids=turn_ids)
-    return [[learning(*each) for each in row["learnings"]] for row in rows]
+    return [list(surviving(learning, row["learnings"])) for row in rows]
