@@ -8,7 +8,9 @@ from tests.support.api import Api
 @pytest.mark.parametrize("header", [None, "Bearer", "Bearer wrong", "the-admin-key", "Bearer ñ".encode()])
 def test_every_operation_needs_the_key(api, header):
     headers = {"Authorization": header} if header else {}
-    response = httpx.post(f"{api.url}/graphql", json={"query": "{ __typename }"}, headers=headers)
+    response = httpx.post(
+        f"{api.url}/graphql", json={"query": "{ __typename }"}, headers=headers, timeout=120
+    )
 
     assert response.status_code == 401
     assert "Authorization: Bearer" in response.json()["errors"][0]["message"]

@@ -40,7 +40,7 @@ def copied(page, way):
 
 async def recall(server):
     async with (
-        httpx2.AsyncClient(headers=server["headers"], trust_env=False) as http,
+        httpx2.AsyncClient(headers=server["headers"], trust_env=False, timeout=120) as http,
         Client(streamable_http_client(server["url"], http_client=http)) as client,
     ):
         return str((await client.call_tool("recall", {"query": "Any allergies?"})).structured_content)

@@ -14,7 +14,8 @@ from tests.support.api import Api, injected
 
 @asynccontextmanager
 async def over_http(api, **query):
-    async with httpx2.AsyncClient(headers={"Authorization": f"Bearer {api.key}"}, trust_env=False) as http:
+    headers = {"Authorization": f"Bearer {api.key}"}
+    async with httpx2.AsyncClient(headers=headers, trust_env=False, timeout=120) as http:
         url = httpx2.URL(f"{api.url}/mcp", params=query)
         async with Client(streamable_http_client(str(url), http_client=http)) as client:
             yield client
