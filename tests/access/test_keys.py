@@ -242,7 +242,10 @@ def test_keys_from_the_command_line(api, agent, rastro, login):
     assert keys("list").printed(rf"{key_id} +RUNTIME +{agent.id} +\[red]Shop +…\w{{4}} +revoked")
 
 
-def test_requests_that_arrive_together_share_one_read_of_their_key_and_a_miss_is_not_kept(api, agent):
+def test_requests_that_arrive_together_share_one_read_of_their_key_and_a_miss_is_not_kept(
+    api, agent, monkeypatch
+):
+    monkeypatch.setattr("memory_graph.cache.keyring.TRUST_SECONDS", 3600)
     secret = api.with_key("RUNTIME", agent).key
 
     async def reads(services):

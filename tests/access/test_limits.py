@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -65,7 +66,8 @@ def test_a_socket_message_past_the_limit_closes_it(serve):
             socket.recv(30)
 
 
-def test_a_users_tokens_share_one_rate_and_others_are_not_held_up(serve):
+def test_a_users_tokens_share_one_rate_and_others_are_not_held_up(serve, monkeypatch):
+    monkeypatch.setattr("graph_api.limits.time", SimpleNamespace(monotonic=lambda: 0))  # No debt is paid off.
     api = serve(end_user_requests_per_minute=2)
     user = api.agent().user()
     first, second = (api.with_key("END_USER", user.agent, user) for _ in range(2))
@@ -164,7 +166,10 @@ def test_other_sites_may_call_only_if_they_are_named(serve, origins, allowed):
             "Access-Control-Request-Method": "POST",
             "Access-Control-Request-Headers": "authorization",
         }
-        answers = httpx.options(url, headers=asking), httpx.post(url, headers={"Origin": origin})
+        answers = (
+            httpx.options(url, headers=asking, timeout=120),
+            httpx.post(url, headers={"Origin": origin}, timeout=120),
+        )
         return {each.headers.get("access-control-allow-origin") for each in answers} == {origin}
 
     assert (allows("https://shop.example"), allows("https://other.example")) == (allowed, False)

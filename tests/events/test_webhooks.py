@@ -18,7 +18,8 @@ STATE = "id enabled failureCount lastError undeliveredCount"
 
 @pytest.fixture
 def api(serve):
-    return serve(webhook_private_addresses=True, sweep_seconds=0.05)
+    """A call that timed out would be sent again, and these tests count the calls."""
+    return serve(webhook_private_addresses=True, sweep_seconds=0.05, webhook_timeout_seconds=3600)
 
 
 def create(agent, receiver, **more):
@@ -127,8 +128,7 @@ def test_a_retry_waits_for_the_call_in_flight_and_then_for_nothing(serve, listen
     assert receiver.types == ["memory.learned", *sent_again, "memory.changed"]
 
 
-def test_one_that_hangs_holds_up_no_other_and_only_the_named_kinds_are_sent(serve, listen):
-    api = serve(webhook_private_addresses=True, sweep_seconds=0.05, webhook_timeout_seconds=3600)
+def test_one_that_hangs_holds_up_no_other_and_only_the_named_kinds_are_sent(api, listen):
     agent, stuck, picky = api.agent(), listen(), listen()
     stuck.answering.clear()
     create(agent, stuck)
