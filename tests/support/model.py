@@ -44,6 +44,7 @@ class ScriptedModel:
         self.refusals = []
         self.usual = {"chat": "Noted.", "extractor": {"facts": []}, "writer": write_anything}
         self._scripts = defaultdict(deque)
+        self._in_order = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
         self.port = self._server.server_port
@@ -61,11 +62,12 @@ class ScriptedModel:
         name = request["model"]
         if name == "extractor" and "material" in data_of(request):
             name = "writer"
-        self.requests[name].append(request)
-        if "messages" in request and (broken := next(self.rules(request), None)):
-            self.refusals.append(broken)
-            return Reply(broken, status=400)
-        reply = self._scripts[name].popleft() if self._scripts[name] else self.usual.get(name, "Noted.")
+        with self._in_order:  # A request that a test has seen filed gets its reply before any later one.
+            self.requests[name].append(request)
+            if "messages" in request and (broken := next(self.rules(request), None)):
+                self.refusals.append(broken)
+                return Reply(broken, status=400)
+            reply = self._scripts[name].popleft() if self._scripts[name] else self.usual.get(name, "Noted.")
         if callable(reply):
             reply = reply(request)
         if isinstance(reply, dict):
