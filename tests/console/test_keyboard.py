@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.console import row
@@ -34,6 +36,8 @@ def test_a_user_is_found_and_a_fact_is_traced_and_corrected_by_keyboard_alone(co
     expect(page.get_by_role("link", name="ben")).to_be_visible()
     tab_to(page.get_by_role("searchbox"))
     page.keyboard.type("pena inigo")
+    # Its first letters could hide Ben, and the rest would then change the address after the link is followed.
+    expect(page).to_have_url(re.compile(r"search=pena\+inigo$"))
     expect(page.get_by_role("link", name="ben")).to_have_count(0)
     enter(page.get_by_role("link", name="Íñigo Luis Peña"))
     enter(page.get_by_role("article", name="Session 2 · T1").get_by_role("link", name="1 fact"))

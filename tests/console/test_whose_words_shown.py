@@ -4,11 +4,16 @@ from tests.support.console import press
 
 CALL = {"role": "ASSISTANT", "text": "", "toolCalls": [{"id": "c1", "name": "crm", "arguments": "{}"}]}
 RESULT = {"role": "TOOL", "text": "The customer is on the gold plan.", "toolCallId": "c1"}
+KEEP_NOTICES = """() => {
+  const later = setTimeout;
+  window.setTimeout = (work, ms, ...more) => (ms >= 3000 ? 0 : later(work, ms, ...more));
+}"""
 
 
 def test_a_tool_is_trusted_in_settings_and_its_fact_names_it(console, api, agent, user):
     page = console(api, f"/agents/{agent.id}/settings")
     page.get_by_label("Trusted tools").fill("crm\n\nbilling")
+    page.evaluate(KEEP_NOTICES)
     press(page, "Save")
     expect(page.get_by_text("Settings saved")).to_be_visible()
     assert agent.read("trustedTools") == {"trustedTools": ["crm", "billing"]}

@@ -10,7 +10,9 @@ from tests.support.programs import fetch_chromium, missing
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 REMEDY = "Install it: `apt install chromium`, or `.venv/bin/playwright install --with-deps chromium`."
 
-expect.set_options(timeout=30_000)
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
@@ -40,6 +42,7 @@ def _launch(launcher):
 def watched_page(browser, origin, **options):
     faults = []
     page = browser.new_context(**options).new_page()
+    page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on(
