@@ -79,7 +79,7 @@ def test_links_between_pages_lead_somewhere():
 def test_the_queries_in_the_docs_run(api, user, cypher):
     def examples(language):
         return [
-            text
+            text.replace("https://example.com", api.url)  # A webhook's host is looked up.
             for page in ROOT.glob("docs/*.md")
             if page.name != "investigating.md"  # Its walk-through has a test of its own.
             for text in re.findall(f"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)

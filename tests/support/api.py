@@ -115,7 +115,7 @@ class Api:
     @contextmanager
     def socket(self, payload=None):
         address = self.url.replace("http", "ws") + "/graphql"
-        with connect(address, subprotocols=["graphql-transport-ws"], proxy=None) as socket:
+        with connect(address, subprotocols=["graphql-transport-ws"], proxy=None, open_timeout=120) as socket:
             payload = {"Authorization": f"Bearer {self.key}"} if payload is None else payload
             socket.send(json.dumps({"type": "connection_init", "payload": payload}))
             assert json.loads(socket.recv(30))["type"] == "connection_ack"
