@@ -15,11 +15,11 @@ from tests.support.console import SOURCES, path_of
 
 
 def sentences_in(module):
-    """Those among its constants, and those that it gives a Verdict."""
+    """Those among its constants, and those that it gives a ClaimVerdict."""
     tree = ast.parse(inspect.getsource(module))
     constants = [each for each in tree.body if isinstance(each, ast.Assign)]
     calls = [each for each in ast.walk(tree) if isinstance(each, ast.Call)]
-    reasons = [call.args[1] for call in calls if getattr(call.func, "id", None) == "Verdict"]
+    reasons = [call.args[1] for call in calls if getattr(call.func, "id", None) == "ClaimVerdict"]
     nodes = [*reasons, *(node for each in constants for node in ast.walk(each))]
     texts = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     return {text for text in texts if re.fullmatch(r"[A-Z][a-z]* .*[a-z]\.", text)}
