@@ -35,9 +35,13 @@ def login(tmp_path_factory):
         yield Login(uri, "neo4j", os.environ["TEST_NEO4J_PASSWORD"])
         return
     folder = DataFolder(tmp_path_factory.mktemp("neo4j"))
+    # Emptying it after each test keeps changing its statistics, which would have every statement planned again.
+    plans_last = {"dbms.cypher.min_replan_interval": "6h"}
     with (
         folder.claim(),
-        embedded_neo4j(folder, password=None, bolt_port=spare_port(), progress=silent) as login,
+        embedded_neo4j(
+            folder, password=None, bolt_port=spare_port(), progress=silent, overrides=plans_last
+        ) as login,
     ):
         yield login
 

@@ -33,9 +33,11 @@ class Installation:
     lib: Path
     home: Path
 
-    def configure(self, bolt_port: int, more: Mapping[str, str] = {}) -> None:
+    def configure(self, bolt_port: int, overrides: Mapping[str, str] = {}) -> None:
         template = files(__package__).joinpath("neo4j.conf").read_text(encoding="utf-8")
-        lines = [template.format(bolt_port=bolt_port), *(f"{name}={value}\n" for name, value in more.items())]
+        usual = template.format(bolt_port=bolt_port).splitlines(keepends=True)
+        lines = [line for line in usual if line.partition("=")[0] not in overrides]
+        lines += [f"{name}={value}\n" for name, value in overrides.items()]
         (self.home / "conf").mkdir(exist_ok=True)
         (self.home / "conf" / "neo4j.conf").write_text("".join(lines), encoding="utf-8")
 

@@ -12,7 +12,7 @@ from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
 from memory_graph.store.embedded.ports import free_port
 from memory_graph.store.embedded.server import embedded_neo4j
-from memory_graph.store.embedded.torn_log import TornLog
+from memory_graph.store.embedded.torn_log import CUT_SETTING, TornLog
 
 _CUT_PARTS = "**/corrupted-*/*.zip"
 """Where Neo4j itself keeps what it cuts."""
@@ -28,17 +28,17 @@ class Repair:
 def repair(folder: DataFolder, password: str | None, progress: Progress) -> Repair | None:
     """Returns None, and cuts nothing, if the store opens as it is. The caller holds the folder."""
 
-    def open_and_close(*, cut: bool) -> None:
+    def open_and_close(overrides: dict[str, str]) -> None:
         with embedded_neo4j(
-            folder, password=password, bolt_port=free_port(), progress=progress, cut_torn_log=cut
+            folder, password=password, bolt_port=free_port(), progress=progress, overrides=overrides
         ):
             pass
 
     try:
-        open_and_close(cut=False)
+        open_and_close({})
     except TornLog:
         copy = _copy_logs(folder)
-        open_and_close(cut=True)
+        open_and_close({CUT_SETTING: "false"})
         return Repair(_gather_cut_parts(folder, copy), copy)
     return None
 

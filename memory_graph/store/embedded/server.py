@@ -1,6 +1,6 @@
 """The embedded server's life, from nothing on disk to answering queries, and back to stopped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from threading import Event
@@ -19,7 +19,7 @@ from memory_graph.store.embedded.password import USER, adopt_password, choose_pa
 from memory_graph.store.embedded.ports import LOOPBACK, choose_port, free_port
 from memory_graph.store.embedded.process import Jvm, PortTaken, running_jvm, stop_leftover
 from memory_graph.store.embedded.supervisor import Supervisor
-from memory_graph.store.embedded.torn_log import CUT_SETTING, noticing_torn_log
+from memory_graph.store.embedded.torn_log import noticing_torn_log
 
 
 @contextmanager
@@ -30,9 +30,12 @@ def embedded_neo4j(
     bolt_port: int | None,
     progress: Progress,
     supervisor: Supervisor | None = None,
-    cut_torn_log: bool = False,
+    overrides: Mapping[str, str] = {},
 ) -> Iterator[Login]:
-    """Run the folder's Neo4j for the length of the block. The caller holds `folder.claim()`."""
+    """Run the folder's Neo4j for the length of the block. The caller holds `folder.claim()`.
+
+    `overrides` are settings of Neo4j's, which replace those in `neo4j.conf`.
+    """
     password = choose_password(folder, password)
     with ExitStack() as stack:
         try:
@@ -40,7 +43,7 @@ def embedded_neo4j(
             stop_leftover(folder.neo4j_home, progress)
             port = choose_port(bolt_port)
             server = _Server(
-                install(folder.neo4j_home, progress), folder, password, port, progress, cut_torn_log
+                install(folder.neo4j_home, progress), folder, password, port, progress, overrides
             )
             with progress("Starting Neo4j", None):
                 try:
@@ -67,7 +70,7 @@ class _Server:
     password: str = field(repr=False)
     port: int
     progress: Progress
-    cut_torn_log: bool
+    overrides: Mapping[str, str]
 
     @property
     def login(self) -> Login:
@@ -76,7 +79,7 @@ class _Server:
     @contextmanager
     def running(self, abandon: Event | None = None) -> Iterator[Jvm]:
         self._check_room()
-        self.installation.configure(self.port, {CUT_SETTING: "false"} if self.cut_torn_log else {})
+        self.installation.configure(self.port, self.overrides)
         archive = class_archive(self.installation)
         with ExitStack() as stack:
             stack.callback(archive.discard_draft)
