@@ -96,9 +96,8 @@ def serve(login, embedder, clock, model, emptied, monkeypatch):
 
     servers = []
     monkeypatch.setattr("jobs.worker._POLL_MS", 20)  # A server waits twice this long to stop.
-    monkeypatch.setattr(
-        "memory_graph.store.watchdog._PROBE_SECONDS", 60
-    )  # A starved Neo4j is not a frozen one.
+    # A starved Neo4j is not a frozen one.
+    monkeypatch.setattr("memory_graph.store.watchdog._PROBE_SECONDS", 60)
 
     def start(chat=False, extractor=False, **settings):
         models = {
