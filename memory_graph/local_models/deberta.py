@@ -61,15 +61,20 @@ def build_deberta(weights: Path, config: Path, adapter: Adapter, target: Path) -
         graph = _AdaptedGraph(tensors, shape["layer_norm_eps"], adapter)
         words = graph.word_vectors("deberta.embeddings.word_embeddings.weight")
         hidden, distances = graph.normalise(words, "deberta.embeddings"), _distances(graph, shape)
-        for number in range(shape["num_hidden_layers"]):
-            layer = f"deberta.encoder.layer.{number}"
+        layers = [f"deberta.encoder.layer.{number}" for number in range(shape["num_hidden_layers"])]
+        for layer in layers:
             attended = _attention(graph, hidden, distances, layer, shape["num_attention_heads"])
+            if layer == layers[-1]:  # Only the first token is classified.
+                attended, hidden = _first_token(graph, attended), _first_token(graph, hidden)
             hidden = graph.after_attention(attended, hidden, layer)
-        first = graph.apply("Gather", hidden, graph.integers(0), axis=1)
-        logits = graph.dense(graph.gelu(graph.dense(first, "pooler.dense")), "classifier")
+        logits = graph.dense(graph.gelu(graph.dense(hidden, "pooler.dense")), "classifier")
     model = graph.finish(graph.apply("Softmax", logits), "probabilities", [1, len(shape["id2label"])])
     # Weights in a file of their own are mapped, so the words that no text uses are never read.
     onnx.save(model, target, save_as_external_data=True, location="weights")
+
+
+def _first_token(graph: Graph, states: str) -> str:
+    return graph.apply("Gather", states, graph.integers(0), axis=1)
 
 
 def _distances(graph: Graph, shape: dict[str, Any]) -> _Distances:
