@@ -19,6 +19,8 @@ _JOINED = re.compile(r"[A-Za-z\d]++(?:[-_][A-Za-z\d]++)*+")
 _DIGITS = re.compile(r"\d++(?:(?:[-–.]| ?[()] ?-?| )\d++)*+")
 _DATE = re.compile(r"(?<![\w-])(?:19|20)\d\d-[01]\d(?:-[0-3]\d)?(?![\w-])")
 _QUANTITY = re.compile(r"(?:19|20)\d\d|\d[.,]?\d00|\d{1,2}[-–/.,]\d\d|\d{1,4}(?:-?[a-z]+)+")
+_WIDE_GAP = re.compile(r"\s*+[-‐-―−/]\s*+|\s++")
+_TIME_OR_SCORE = re.compile(r"(?<= )(?:\d\d?[/:]\d\d?|\d\d?[a-z]+)(?![\w/:])")
 _CODE_IS = re.compile(r"\b(?:code|number|codigo|numero)(?: is| es|:)? #?$")
 _EMAIL_SIGNS = re.compile(r"@|\.|\b(?:at|arroba|dot|punto)\b")
 _NUMBER_FIRST = re.compile(r"(?:\D{0,12}\d+[a-z]?,? )??(\d+[a-z]?),? (?:the )?(\d*[a-z]{2,})")
@@ -71,10 +73,15 @@ def _patterns(text: str) -> Iterator[str]:
             yield _START + signs.join(map(_spaced, _EMAIL_SIGNS.split(written))) + _END
         else:
             yield _street_address(written)
-    text = _undated(text)
-    for code in (each for shape in (_GROUPS, _JOINED, _DIGITS) for each in shape.finditer(text)):
-        if _is_code(code):
-            yield _code("".join(filter(str.isalnum, code[0])).lower())
+    for reading in {_undated(text), _tidied(_undated(text))}:
+        for code in (each for shape in (_GROUPS, _JOINED, _DIGITS) for each in shape.finditer(reading)):
+            if _is_code(code):
+                yield _code("".join(filter(str.isalnum, code[0])).lower())
+
+
+def _tidied(text: str) -> str:
+    """Returns the text with each gap as one plain character, and with no "9am" or "24/7" to run on from a number."""
+    return _WIDE_GAP.sub(lambda gap: "-" if gap[0].strip() else " ", _TIME_OR_SCORE.sub("|", text))
 
 
 def _undated(text: str) -> str:

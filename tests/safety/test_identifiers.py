@@ -18,6 +18,20 @@ def left_of(text, fact):
         ("Phone is +44 7700 900123.", ["07700 900 123", "447700900123", "7700.900.123", "7700%20900123"]),
         ("Phone is 07700900123.", ["447700900123", "7700\u00a0900123", "07700 - 900123"]),
         ("Phone is (415) 555-0134.", ["415.555.0134", "415) 555 0134", "555-0134", "415\n555\n0134"]),
+        *(
+            (f"Phone is {written}.", ["612345678", "612 34 56 78"])
+            for written in (
+                "612 - 345 - 678",
+                "612\u00a0345\u00a0678",
+                "612  345  678",
+                "612\u2011345\u2011678",
+                "612 / 345 678",
+                "612 345 678 24/7",
+                "612 345 678 9am to 5pm",
+                "612 345 678 10:30 onwards",
+                "612345678 - 699888777",
+            )
+        ),
         ("Order is AB-12345.", ["ab12345", "AB 123 45", "a.b.12345", "12345"]),
         ("Plate is 1234 BCD.", ["1234bcd", "1234-BCD"]),
         ("Postcode is SW1A 1AA.", ["sw1a1aa", "SW1A-1AA"]),
@@ -54,6 +68,7 @@ def test_an_identifier_goes_however_it_is_written(fact, spellings):
         ("Phone is 612 345 678.", "Ring 612 345 679, or 612 345 6780."),
         ("Locker is 4821.", "Order 148210 is here."),
         ("Lives at 42 Elm Street.", "Go to 42 Oak Street, or 142 Elm Street."),
+        ("Works 10 - 18.", "Open 10-18."),
         ("Email is ana@example.com.", "Write to diana@example.com or ana@example.org."),
         ("Paid 200 on 2024-03-09, and 1500 in 2023.", "At 15:00 on 2024-03-09, 200 of 2023."),
         (
