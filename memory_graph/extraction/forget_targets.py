@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from memory_graph.entailment.framing import Words
 from memory_graph.model.conversations import Message
@@ -9,6 +10,7 @@ from memory_graph.model.memories import Memory
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.rules.candidates import ForgetRequest, Span
 from memory_graph.rules.english.words import RELATIVE
+from memory_graph.rules.fact_topics import main_tags_of
 from memory_graph.rules.spanish.words import RELATIVE as PARIENTE
 from memory_graph.services import Services
 from memory_graph.text.plain import plain
@@ -21,6 +23,9 @@ _RELATED = 0.25
 _FAR_FETCHED = 0.1
 _SHORTEST_ROOT = 5
 _AND = re.compile(r" (?:and|or|y|ni) (?:that |que |(?=(?:my|mis?|where|donde) ))", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(r",? (?:and|y) |, ", re.IGNORECASE)
+# "My trip to Spain and Portugal" and "my mother and father's house" each name one thing.
+_ONE_NAME = re.compile(r"\b(?:to|in|at|of|for|with|a|en|con|para)\b.* (?:and|y) |(?:and|y) \w+['’]s\b", re.I)
 _CLAUSE = re.compile(r"(?:(?![,;:] | (?:and|but|y|pero) ).)+", re.IGNORECASE)
 _SOMEONE_ELSES = re.compile(
     rf"(?:\b(?:my|our|their|his|her|mis?|sus?|el|la)|'s) (?:\w+ )??({RELATIVE}|{PARIENTE})\b"
@@ -30,15 +35,25 @@ _OF_A_THING = re.compile(
     r"\W*(?:the|it|this|that|these|those|el|la|los|las|es[eao]|est[eao])\b(?!.*\b(?:I|we|me|my|yo|nos|mis?)\b)",
     re.IGNORECASE,
 )
-# The names that people give to what a fact says with a verb.
-_KEYWORDS_OF = {
-    term: content_terms(keywords)
-    for names, keywords in {
-        "address city location home direccion ciudad ubicacion domicilio": "lives moved vive mudó",
-        "job employer workplace occupation profession empleo empresa profesion": "works trabaja occupation",
-        "age edad": "old años",
-        "name nombre": "called llama",
-    }.items()
+
+
+class _Detail(NamedTuple):
+    """Something that people ask for by a name, and that a fact says with a verb."""
+
+    tag: str
+    verbs: frozenset[str]
+
+
+_DETAILS = {
+    term: _Detail(tag, content_terms(verbs))
+    for tag, names, verbs in (
+        ("home", "address city location home live", "lives moved vive mudó"),
+        ("home", "direccion ciudad ubicacion domicilio vivo", "lives moved vive mudó"),
+        ("work", "job employer workplace occupation profession work", "works trabaja occupation"),
+        ("work", "empleo empresa profesion trabajo", "works trabaja occupation"),
+        ("identity", "age edad", "old años"),
+        ("identity", "name nombre", "called llama"),
+    )
     for term in terms(names)
 }
 
@@ -46,9 +61,9 @@ _KEYWORDS_OF = {
 async def facts_meant(services: Services, request: ForgetRequest, facts: Sequence[Memory]) -> set[str]:
     """Returns the ids of the facts that the request's subject states or names."""
     meant: set[str] = set()
-    for subject in _AND.split(request.subject):
+    for subject in _subjects(request):
         if not request.is_statement:
-            meant |= {fact.id for fact in facts if _names(subject, _bare(fact), *fact.tags, fact.topic or "")}
+            meant |= _facts_named(subject, facts)
             continue
         nearness = await _nearness(services, subject, facts)
         near = sorted((f for f in facts if nearness[f.id] >= _RELATED), key=lambda f: -nearness[f.id])
@@ -56,6 +71,12 @@ async def facts_meant(services: Services, request: ForgetRequest, facts: Sequenc
             if _same_people(subject, _bare(fact)) and await _states(services, subject, _as_sentence(fact)):
                 meant.add(fact.id)
     return meant
+
+
+def facts_spared(request: ForgetRequest, facts: Sequence[Memory]) -> list[Memory]:
+    """Returns the facts that the request's exception names. If it has one that names none, the essential ones."""
+    named = {id for name in _listed(request.spared) for id in _facts_named(name, facts)}
+    return [fact for fact in facts if fact.id in named or (request.spared and not named and fact.essential)]
 
 
 async def related_facts(
@@ -76,7 +97,7 @@ async def related_facts(
 async def words_meant(services: Services, request: ForgetRequest, said: Sequence[Message]) -> list[Span]:
     """Returns the clauses of earlier messages, given latest first, that state or name the request's subject."""
     meant = []
-    for subject in _AND.split(request.subject):
+    for subject in _subjects(request):
         found = list(_clauses_naming(subject, said, request.evidence))
         for i, (span, clause) in enumerate(found):
             unjudged = not request.is_statement or i >= _MOST_JUDGED
@@ -85,12 +106,24 @@ async def words_meant(services: Services, request: ForgetRequest, said: Sequence
     return meant
 
 
+def _subjects(request: ForgetRequest) -> list[str]:
+    parts = _AND.split(request.subject)
+    return parts if request.is_statement else [name for part in parts for name in _listed(part)]
+
+
+def _listed(names: str) -> list[str]:
+    return [names] if _ONE_NAME.search(names) else _BETWEEN_NAMES.split(names)
+
+
+def _facts_named(name: str, facts: Sequence[Memory]) -> set[str]:
+    return {fact.id for fact in facts if _names(name, _bare(fact), *fact.tags, fact.topic or "")}
+
+
 def _clauses_naming(subject: str, said: Sequence[Message], request: Span) -> Iterator[tuple[Span, str]]:
     wanted = content_terms(subject)
 
     def is_named(text: str) -> bool:
-        by_a_verb = not _OF_A_THING.match(text) and _names(subject, text)
-        return by_a_verb or (wanted == _shared(wanted, text) and _same_people(subject, text))
+        return (wanted == _shared(wanted, text) or not _OF_A_THING.match(text)) and _names(subject, text)
 
     for message in said:
         text = message.text[: request.start] if message.id == request.message_id else message.remembered_text
@@ -118,14 +151,24 @@ async def _nearness(services: Services, words: str, facts: Sequence[Memory]) -> 
 
 
 def _names(subject: str, text: str, *labels: str) -> bool:
-    return _has_keywords(subject, " ".join([text, *labels])) and _same_people(subject, text)
+    has_keywords = _has_keywords(subject, " ".join([text, *labels]))
+    return has_keywords and _same_people(subject, text) and not _in_another_sense(subject, text)
+
+
+def _in_another_sense(subject: str, text: str) -> bool:
+    """Whether the rules read the text as about something else: "my name" is not in "Has a dog called Rex"."""
+    wanted = content_terms(subject)
+    if len(wanted) != 1 or not (detail := _DETAILS.get(min(wanted))):
+        return False
+    tags = main_tags_of(text.strip())
+    return bool(tags) and detail.tag not in tags
 
 
 def _has_keywords(subject: str, text: str) -> bool:
     """Whether the text has each of the subject's keywords, or a verb that says it."""
     wanted = content_terms(subject)
     others = wanted - _shared(wanted, text)
-    return bool(wanted) and all(_shared(_KEYWORDS_OF.get(term, ()), text) for term in others)
+    return bool(wanted) and all(term in _DETAILS and _shared(_DETAILS[term].verbs, text) for term in others)
 
 
 def _same_people(subject: str, text: str) -> bool:

@@ -12,7 +12,7 @@ from itertools import chain
 from memory_graph.cache.working_set import WorkingSet
 from memory_graph.entailment.requests import asks_to_forget
 from memory_graph.extraction.claims import REASONS
-from memory_graph.extraction.forget_targets import facts_meant, related_facts, words_meant
+from memory_graph.extraction.forget_targets import facts_meant, facts_spared, related_facts, words_meant
 from memory_graph.extraction.reading import Reading, read_exchange
 from memory_graph.memories.draft import Draft, change_memories
 from memory_graph.memories.forgetting import forget
@@ -24,6 +24,7 @@ from memory_graph.model.memories import Memory, overlaps
 from memory_graph.model.vocabulary import ClaimOutcome, MemoryKind, Rejection, Role
 from memory_graph.queue.lanes import Outdated, add_jobs
 from memory_graph.rules.candidates import ForgetRequest, Reach, Span
+from memory_graph.rules.forget_limits import as_limited
 from memory_graph.rules.forgetting import forget_requests, is_no_request
 from memory_graph.safety.gist import Gist
 from memory_graph.safety.policy import HIDDEN
@@ -42,8 +43,9 @@ async def believable(reading: Reading, requests: Iterable[ForgetRequest]) -> lis
     kept = []
     for request in requests:
         words = reading.exchange.quote(request.evidence) or ""
-        if not is_no_request(words) and await asks_to_forget(reading.services.entailment, words):
-            kept.append(request)
+        limited = as_limited(request, reading.exchange.utterances[request.evidence.message_id].text)
+        if limited and not is_no_request(words) and await asks_to_forget(reading.services.entailment, words):
+            kept.append(limited)
     return kept
 
 
@@ -89,7 +91,7 @@ class _Plan:
         self._flags["asks_to_forget"] = True
         self._mark(self._opening, request.evidence.start, request.evidence.end)
         self._cover(self._turn[1:])  # A reply is likely to repeat what it agrees to forget.
-        ids, covered = set(), []
+        ids, covered, spared = set(), [], facts_spared(request, self._own_facts())
         match request.reach:
             case Reach.SUBJECT:
                 ids = await self._subject_of(request)
@@ -102,9 +104,10 @@ class _Plan:
                 covered = self._cover(self._turn_beside(1))
             case Reach.EVERYTHING:
                 ids = {row.id for row in self._own_facts()}
-                for message in self._said_before():
+                source_ids = {source.message_id for fact in spared for source in fact.sources}
+                for message in (each for each in self._said_before() if each.id not in source_ids):
                     self._cover(self._memory.turn(message.session_id, message.turn_index))
-        self._deletions.append((request, ids, covered))
+        self._deletions.append((request, ids - {fact.id for fact in spared}, covered))
 
     async def _subject_of(self, request: ForgetRequest) -> set[str]:
         """Returns the ids of the facts that a request names, and covers the earlier words that say it."""

@@ -107,6 +107,8 @@ class ForgetRequest:
     subject: str = ""
     is_statement: bool = False
     memory_ids: tuple[str, ...] = ()
+    spared: str = ""
+    """What it makes an exception of."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,13 @@
 """The topic of a fact that a builder wrote, so that the rules can notice when a user contradicts it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 
 from memory_graph.model.vocabulary import Role
 from memory_graph.rules import extract_by_rules
-from memory_graph.rules.candidates import Utterance
+from memory_graph.rules.candidates import Candidate, Utterance
 
 _ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 _SUBJECT = re.compile(
@@ -20,12 +20,16 @@ _IRREGULAR |= {"es": "Soy", "tiene": "Tengo", "está": "Estoy", "le": "Me", "su"
 
 
 def topic_of(text: str, now: datetime) -> tuple[str | None, str | None]:
-    """The topic and its value. The rules read only the first person, so the text is turned into that."""
-    for guess in _in_the_first_person(text):
-        found = extract_by_rules([Utterance("", Role.USER, guess, now)], []).candidates
+    """Returns the topic and its value."""
+    for found in _readings(text, now):
         if len(found) == 1 and found[0].topic:
             return found[0].topic, found[0].value
     return None, None
+
+
+def main_tags_of(text: str) -> set[str]:
+    """Returns the first tag of each fact that the rules read in the text, such as "home" or "taste"."""
+    return {each.tags[0] for each in next(filter(None, _readings(text, _ANY_DAY)), ()) if each.tags}
 
 
 def stand_together(text: str, other: str) -> bool:
@@ -39,6 +43,12 @@ def _affirmed(text: str) -> tuple[str, str] | None:
     topic, value = topic_of(text, _ANY_DAY)
     kind, _, thing = (topic or "").partition(":")
     return (kind, thing) if thing and value == "yes" else None
+
+
+def _readings(text: str, now: datetime) -> Iterator[Sequence[Candidate]]:
+    """The rules read only the first person, so the text is turned into that, in each likely way."""
+    for guess in _in_the_first_person(text):
+        yield extract_by_rules([Utterance("", Role.USER, guess, now)], []).candidates
 
 
 def _in_the_first_person(text: str) -> Iterator[str]:

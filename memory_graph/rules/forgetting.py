@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from memory_graph.rules.candidates import ForgetRequest, Reach, Span, Utterance
+from memory_graph.rules.forget_limits import A_LIMIT, as_limited
 from memory_graph.text.cues import is_small_talk, plain_words
 from memory_graph.text.plain import plain
 from memory_graph.text.sentences import split_sentences
@@ -16,14 +17,14 @@ _LONGEST_SENTENCE = 1000
 _MOST_READ = 12
 
 _POLITE = (
-    r"please|pls|plz|kindly|(?:can|could|would|will) you|you (?:can|should|must|may)|do me a favou?r and"
+    r"please|pls|plz|kindly|(?:can|could|would) you|you (?:can|should|must|may)|do me a favou?r and"
     r"|i(?: want| need|'d like| would like| am asking|'m asking) you to"
     r"|i(?:'d| would) (?:rather|prefer)(?: that)? you"
     r"|por ?favor|porfa|puedes?|podrias?|(?:quiero|necesito|prefiero|preferiria|me gustaria|[tl]e pido) que"
 )
 _POLITELY = re.compile(rf"\b(?:{_POLITE})\b")
-_FILLER = r"actually|ok(?:ay)?|oh|oops|hey|hi|wait|sorry|also|now|just|and|but|so|then"
-_FILLER += r"|oye|hola|vale|bueno|mejor|ahora|y|pero"
+_FILLER = r"actually|yes|ok(?:ay)?|oh|oops|hey|hi|wait|sorry|also|now|just|and|but|so|then|will you"
+_FILLER += r"|si(?=,)|oye|hola|vale|bueno|mejor|ahora|y|pero"
 _FORGET = r"forget|olvida(?:te|r|rte)?|olvides|olvidese|olvide|olvidaras"
 _DELETE = (
     r"(?:delete|erase|remove|wipe|scrub|clear|borra(?:r|lo)?|borre(?:s)?|elimina(?:r|lo)?|elimine(?:s)?)"
@@ -38,7 +39,7 @@ _REQUEST = re.compile(
     rf"|(?P<refuse>(?:don'?t|do not|never|not|didn'?t|no need to|i (?:don'?t|do not) want you to) (?:ever )?(?:{_KEEP})"
     rf"|stop remembering|(?:esto |eso )?no (?:quiero que )?(?:te )?(?:lo )?(?:{_GUARDAR}))"
     r"|(?P<aside>(?:keep )?(?:(?P<covered>this|that|it|my \w+ message|what i[^,]{1,30}?)(?: is|'s| was| stays)? )?"
-    r"(?:strictly )?off[ -]the[ -]record"
+    r"(?:strictly )?(?:off the record|off-the-record(?! \w))"
     r"|(?:esto |eso )?(?:que )?no (?:quede|conste) (?:registrado|guardado|en (?:tu|la) memoria)))\b"
 )
 _FROM_MEMORY = re.compile(
@@ -47,6 +48,8 @@ _FROM_MEMORY = re.compile(
 _END = re.compile(
     r"[,;:(—–]| - | (?:because|since|as it|but|porque|ya que|pero|and (?:then|just|show|tell|help))\b|$"
 )
+_ITEM = r"(?:my |mis? )?\w+(?: (?:de )?\w+)?"
+_LIST = re.compile(rf" (?=my |mis? )(?:{_ITEM}, ){{1,9}}(?:{_ITEM} )?(?:and|y) {_ITEM}(?! \w)")
 _COURTESY = re.compile(
     r"(?:[\W_]|\b(?:please|pls|for me|now|ok(?:ay)?|though|anywhere|down|either|later|for later|completely|entirely"
     r"|will you|por ?favor|porfa|vale))*$"
@@ -56,8 +59,9 @@ _SAID = r"i(?:'ve| have)? (?:ever |just |even )?(?:said|told you|mentioned|wrote
 _DICHO = r"(?:te |le )?(?:dije|conte|comente|mencione|escribi|he (?:dicho|contado)|acabo de \w+)"
 _EARLIER = r"(?: (?:earlier|before|above|just now|yesterday|last \w+|antes|ayer))?"
 _EVERYTHING = re.compile(
-    r"(?:everything|all|what)(?: that)?(?: you(?:'ve)? (?:know|have|remember|learned|stored))? about me"
-    r"|everything i(?:'ve| have)(?: ever)? told you|todo (?:lo que (?:sabes|recuerdas|tienes) )?(?:de|sobre) mi"
+    r"(?:(?:everything|all|what)(?: that)?(?: you(?:'ve)? (?:know|have|remember|learned|stored))? about me"
+    r"|everything i(?:'ve| have)(?: ever)? told you|todo (?:lo que (?:sabes|recuerdas|tienes) )?(?:de|sobre) mi)"
+    rf"(?: {A_LIMIT}.+)?"
 )
 _PREVIOUS = re.compile(
     rf"(?:(?:what|everything|anything|that) )?{_SAID}(?: (?:that|this|it|so|anything))?{_EARLIER}"
@@ -96,6 +100,7 @@ _REMARK = re.compile(
     r"|i shouldn'?t have \w+(?: you)?(?: that| it)?|no deberia haber\w* \w+(?: eso)?)?(?:\W|so|but)*"
 )
 _MAY_NOT_RECALL = re.compile(r"do(?:n'?t| not) remember (?!this\b)")
+_APOLOGY = re.compile(r"\b(?:sorry|afraid|honestly)\b")
 _NO_REQUEST = re.compile(
     r"\b(?:don'?t|do not|never|i(?: always| often| keep)?) forg[eo]t|\b(?:no|nunca) (?:te |lo )?olvides|\bse me olvid"
     r"|\b(?:forget (?:about )?it|olvidalo)(?:\W+(?:thanks|thank you|then|gracias))?\W*$"
@@ -110,7 +115,8 @@ def forget_requests(said: Utterance) -> list[ForgetRequest]:
         return []
     sentences = ((start, min(end, start + _LONGEST_SENTENCE)) for start, end in split_sentences(text))
     matches = ((start, found) for start, end in sentences for found in _REQUEST.finditer(words[start:end]))
-    return [request for each in islice(matches, _MOST_READ) for request in _requests(said, *each)]
+    requests = (request for each in islice(matches, _MOST_READ) for request in _requests(said, *each))
+    return [limited for each in requests if (limited := as_limited(each, text))]
 
 
 def is_no_request(words: str) -> bool:
@@ -122,7 +128,7 @@ def _requests(said: Utterance, start: int, found: re.Match[str]) -> Iterator[For
     """Yields what one verb asks for. It was found in the sentence that begins at `start`."""
     sentence = found.string
     is_past = found["forget"] and said.text[start + found.end() - 1] in "éÉ"  # "Olvidé" is "I forgot".
-    stop = next(_END.finditer(sentence, found.end())).start()
+    stop = next(_END.finditer(sentence, (_LIST.match(sentence, found.end()) or found).end())).start()
     in_a_question = sentence.endswith("?") and not _POLITELY.search(sentence)
     # "Off the record, what can I eat?" is a request, and then a question.
     is_asked = in_a_question and (stop == len(sentence) or _MAY_NOT_RECALL.match(sentence, found.end("lead")))
@@ -167,11 +173,15 @@ def _is_imperative(found: re.Match[str], thing: str, *, polite: bool, of_memory:
         found["forget"] or found["refuse"] or "",
     ):
         return bool(re.search(_POLITE, lead)) or (polite and thing.startswith("que "))
-    if found.start() == 0 or polite or found["aside"]:
+    if polite or found["aside"]:
+        return True
+    may_not_recall = thing in ("it", "that") and _MAY_NOT_RECALL.match(found.string, found.end("lead"))
+    if may_not_recall and _APOLOGY.search(found.string):  # "Sorry, don't remember that" has lost its "I".
+        return False
+    if found.start() == 0:
         return True
     if found["refuse"]:
-        has_lost_it = thing == "it" and _MAY_NOT_RECALL.match(found.string, found.end("lead"))
-        return not lead.startswith(("and", "but") if has_lost_it else "and")
+        return not lead.startswith(("and", "but") if may_not_recall and thing == "it" else "and")
     return not lead.startswith(("and", "y ")) and bool(
         re.match(r"that\b|i (?:said|told|ever)|what i|que |lo que|es[ot]", thing)
     )

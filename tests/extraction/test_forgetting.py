@@ -74,6 +74,7 @@ def test_what_is_forgotten_comes_back_in_no_fact_excerpt_or_summary(user, said, 
         ("This year I moved to Porto, at last.", "Forget my address.", ["This year I moved to Porto"]),
         ("My sister lives in Porto.", "Forget my address.", []),
         ("The brakes work now.", "Forget my job.", []),
+        ("I love live music.", "Forget where I live.", []),
     ],
 )
 def test_a_name_covers_the_clause_that_says_it_with_a_verb(user, cypher, said, asked, covered):
@@ -85,6 +86,33 @@ def test_a_name_covers_the_clause_that_says_it_with_a_verb(user, cypher, said, a
     )
     marks = row["marks"] or []
     assert [said[start:end] for start, end in zip(marks[::2], marks[1::2], strict=True)] == covered
+
+
+@pytest.mark.parametrize(
+    ("said", "asked", "forgotten"),
+    [
+        (
+            "My name is Ana. I have a dog called Rex. I'm 34 years old. I drive an old Volvo. I live in Leeds. "
+            "I love live music. My email address is ana@example.com. I work at Tesco. I work out every morning.",
+            "Forget my name, age, address and job.",
+            {"The user's name is Ana.", "Is 34 years old.", "Lives in Leeds.", "Works at Tesco."},
+        ),
+        (
+            "Me llamo Ana. Tengo un perro que se llama Toby. Vivo en Lugo. Me gusta la música en vivo.",
+            "Olvida mi nombre y dirección.",
+            {"Se llama Ana.", "Vive en Lugo."},
+        ),
+        ("I live in Portugal.", "Forget my trip to Spain and Portugal.", set()),
+    ],
+)
+def test_names_delete_the_facts_that_they_name_and_none_that_only_shares_a_word(user, said, asked, forgotten):
+    user.say(said)
+    learned = set(user.statuses())
+    user.say(asked)
+
+    assert len(learned) == said.count(". ") + 1
+    assert set(user.statuses()) == learned - forgotten
+    assert set(deleted(user)) == forgotten
 
 
 def test_a_forgotten_fact_can_be_restored_and_reprocessing_leaves_it(api, user):
@@ -220,3 +248,16 @@ def test_everything_can_be_forgotten_at_once(user):
 
     assert list(deleted(user)) == ["Lives in Porto."]
     assert "harbour" not in remembered(user, "Was the harbour lovely at dawn?")
+
+
+@pytest.mark.parametrize("exception", ["my allergy", "what could harm me"])
+def test_an_exception_to_everything_stays_whoever_reads_the_request(modelled_user, model, exception):
+    user = modelled_user
+    model.script("extractor", fact("Is allergic to nuts."), fact("Lives in Porto."))
+    user.say("I'm allergic to nuts.")
+    user.say("I live in Porto.")
+    model.script("extractor", forgets(1, covers="everything"))
+    user.say(f"Forget everything you know about me, except {exception}.")
+
+    assert list(deleted(user)) == ["Lives in Porto."]
+    assert "allergic to nuts" in remembered(user, "Which snacks are fine?")

@@ -8,9 +8,14 @@ from memory_graph.rules.forgetting import forget_requests
 from memory_graph.text.pasted import pasted_spans
 
 
+def requests_in(text):
+    return forget_requests(
+        Utterance("m", Role.USER, text, datetime(2026, 1, 1, tzinfo=UTC), pasted=pasted_spans(text))
+    )
+
+
 def read(text):
-    said = Utterance("m", Role.USER, text, datetime(2026, 1, 1, tzinfo=UTC), pasted=pasted_spans(text))
-    return [each.subject or each.reach.name for each in forget_requests(said)]
+    return [each.subject or each.reach.name for each in requests_in(text)]
 
 
 @pytest.mark.parametrize(
@@ -65,10 +70,33 @@ def read(text):
         ("I have something to confess. My next message is off the record.", "NEXT"),
         ("No guardes lo que te voy a contar.", "NEXT"),
         ("Forget everything you know about me.", "EVERYTHING"),
+        ("If you can, please forget everything about me, I'm leaving.", "EVERYTHING"),
+        ("Sí, olvida todo sobre mí.", "EVERYTHING"),
+        ("Will you please forget my name?", "my name"),
+        ("Forget my name, address and phone number.", "my name, address and phone number"),
+        ("Olvida mi nombre, edad y dirección, por favor.", "mi nombre, edad y dirección"),
+        ("Forget my budget, show me the red and blue ones.", "my budget"),
+        ("Sorry, please don't remember that.", "PREVIOUS"),
     ],
 )
 def test_a_request_is_read_with_what_it_covers(text, meant):
     assert read(text) == [meant]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant", "spared"),
+    [
+        ("Forget everything you know about me, except my allergy.", "EVERYTHING", "my allergy"),
+        ("Forget everything about me apart from my name and age.", "EVERYTHING", "my name and age"),
+        ("Forget everything about me but keep my allergies.", "EVERYTHING", "my allergies"),
+        ("Forget everything about me. Just remember that I'm vegan.", "EVERYTHING", "I'm vegan"),
+        ("Olvida todo sobre mí, menos mi alergia.", "EVERYTHING", "mi alergia"),
+        ("Forget my allergies except nuts.", "my allergies", "nuts"),
+        ("Forget that I eat everything except meat.", "I eat everything except meat", ""),
+    ],
+)
+def test_an_exception_is_read_apart_from_what_is_forgotten(text, meant, spared):
+    assert (read(text), [each.spared for each in requests_in(text)]) == ([meant], [spared])
 
 
 def test_forgetting_what_the_same_message_recalls_covers_its_subject_too():
@@ -110,6 +138,16 @@ def test_forgetting_what_the_same_message_recalls_covers_its_subject_too():
         "Se me olvida que tengo diabetes.",
         "Olvídalo, gracias.",
         "No recuerdo eso.",
+        "If I cancel, please forget everything you know about me.",
+        "Forget everything about me when I close my account.",
+        "Si me doy de baja, por favor olvida todo sobre mí.",
+        "Will you forget everything about me?",
+        "Forget my allergy for now.",
+        "Forget that I'm vegan for a moment, what is your best cheese?",
+        "Olvida mi presupuesto por ahora.",
+        "Sorry, don't remember that.",
+        "Don't remember it, sorry.",
+        "Off-the-record messaging is a protocol I use.",
     ],
 )
 def test_words_that_only_sound_like_one_ask_nothing(text):
