@@ -17,7 +17,8 @@ Weights = Mapping[str, float]
 
 USED = 0.55
 """The least probability of a use."""
-_POSSIBLE = 0.08
+_POSSIBLE = 0.12
+"""By the signals alone. Below it, even a sure verdict of the entailment model hardly ever makes a use."""
 _SHARES, _OFFSET = (0.75, 0.55), -0.35
 """Of each estimate's log odds, fitted on the tuning set. They are under 1 because both read the same words."""
 BIAS = "bias"
