@@ -8,17 +8,25 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from memory_graph.text.calendar import MONTHS, Period
 from memory_graph.text.clock_times import clock_times, since_midnight
-from memory_graph.text.date_names import months_named, name_of, names_a_year
+from memory_graph.text.date_names import months_named, name_of, names_a_year, years_named
+from memory_graph.text.dates import periods_named
+from memory_graph.text.digits import IN_DIGITS, long_numbers
 from memory_graph.text.numerals import Numeral, numerals
 from memory_graph.text.quantities import TIME_SCALES, heights, quantities
+from memory_graph.text.readings import counts_and_sizes, other_readings, pairs_given_apart
+from memory_graph.text.written_dates import written_dates
 
 _DATE = re.compile(r"(?<![\d-])(?P<year>[12]\d{3})-(?P<month>\d\d)(?:-(?P<day>\d\d))?(?![\d-])")
 # As `resolve_dates` writes a month.
 _MONTH = re.compile(rf"\b(?P<month>{'|'.join(MONTHS)})(?: de)? (?P<year>[12]\d{{3}})\b", re.I)
+_DAY_IN_DIGITS = re.compile(r"\d+(?:[/.-]\d+)+")
+_FULL_DATE = re.compile(r"\d[/.-]\d\d?[/.-]\d")
+_CODE = re.compile(r"0\d{2,}")  # Two digits are a padded day or hour.
 _TIME = re.compile(
     r"(?<![\d:.,])(?=[012]?\d:[0-5]\d(?![\d:])|(?:1[012]|\d) ?[ap]\.?m\b)"
     r"(?P<hour>\d+)(?::(?P<minute>\d\d))?(?: ?(?P<half>[ap])\.?m\b)?",
@@ -41,13 +49,21 @@ class ValueComparison(NamedTuple):
 
 def compare_values(claim: str, said: str, today: date) -> ValueComparison:
     claimed, numbers = numerals(claim), numerals(said)
+    ambiguous = counts_and_sizes(said, numbers)
+    readings = [*_readings(said, numbers, claim, claimed), *chain(*ambiguous.values())]
     values: list[ValueMention] = []
     for value in (
+        *_written_dates(claim, said, today),
         *_dates(claim, said, today),
         *_times(claim, said, numbers),
-        *_amounts(claim, said, claimed, numbers),
-        *_numbers(claim, said, claimed, numbers, today),
+        *_long_numbers(claim, said),
+        *_amounts(claim, said, claimed, readings),
+        *_agreeing(claim, said, _readings(claim, claimed, said, numbers), readings),
+        *_other_numbers(claim, said, claimed, numbers, today),
     ):
+        # In the speaker's spelling, a claim that misread "2 500mg" would look right.
+        if value.as_said and any(said[start:end] in value.as_said for start, end, _ in ambiguous):
+            value = value._replace(as_said=claim[value.start : value.end])
         if not any(each.start < value.end and value.start < each.end for each in values):
             values.append(value)
     unsaid = [claim[start:end] for start, end, as_said in values if as_said is None]
@@ -64,6 +80,34 @@ def give_other_amounts(one: str, other: str) -> bool:
     first, second = (list(quantities(text, numerals(text))) for text in (one, other))
     pairs = [(each, rival) for each in first for rival in second if each.scales & rival.scales - TIME_SCALES]
     return bool(pairs) and not any(each.equals(rival) for each, rival in pairs)
+
+
+def _readings(text: str, own: list[Numeral], other: str, others: list[Numeral]) -> list[Numeral]:
+    return [*own, *other_readings(text, own), *pairs_given_apart(text, own, other, others)]
+
+
+def _written_dates(claim: str, said: str, today: date) -> Iterator[ValueMention]:
+    """Yields the dates such as "5 April". Those said with the month's name are left to agree part by part."""
+    years = [today.year, today.year + 1, today.year - 1, *years_named(said)[:1]]
+    for written in written_dates(claim):
+        start, end = written.start, written.end
+        days = [Period("day", day) for day in written.in_years(years)]
+        if named := next(((day, span) for day in days if (span := name_of(day, today, said))), None):
+            name = said[slice(*named[1])]
+            if _DAY_IN_DIGITS.fullmatch(name):
+                yield ValueMention(start, end, name)
+            elif all(each.value != written.day for each in numerals(name)):
+                yield ValueMention(start, end, name + _direction(named[0], today))
+            elif not months_named(said):
+                # A bare number may be no day at all, so the model must see what the claim made of it.
+                yield ValueMention(start, end, claim[start:end])
+        # Words that name no date may still mean one, as "Christmas" does.
+        elif days and claim[start:end] not in said and _names_a_date(said, today):
+            yield ValueMention(start, end, None)
+
+
+def _names_a_date(text: str, today: date) -> bool:
+    return bool(months_named(text) or periods_named(text, today) or _FULL_DATE.search(text))
 
 
 def _dates(claim: str, said: str, today: date) -> Iterator[ValueMention]:
@@ -90,6 +134,15 @@ def _times(claim: str, said: str, numbers: list[Numeral]) -> Iterator[ValueMenti
         yield ValueMention(*found.span(), next(same, None))
 
 
+def _long_numbers(claim: str, said: str) -> Iterator[ValueMention]:
+    """Yields the phone numbers and the like that were said with the same digits, in whatever groups."""
+    spellings = {digits: said[start:end] for start, end, digits in long_numbers(said)}
+    for start, end, digits in long_numbers(claim):
+        # Dots are part of an IP address or a version.
+        if digits in spellings and not ("." in spellings[digits] and "." in claim[start:end]):
+            yield ValueMention(start, end, spellings[digits])
+
+
 def _amounts(claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral]) -> Iterator[ValueMention]:
     """Yields the amounts that were said in another unit, and those whose number was said only of other units."""
     given = list(quantities(said, numbers))
@@ -103,17 +156,31 @@ def _amounts(claim: str, said: str, claimed: list[Numeral], numbers: list[Numera
             yield ValueMention(amount.start, amount.end, None)
 
 
-def _numbers(
+def _agreeing(
+    claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral]
+) -> Iterator[ValueMention]:
+    for start, end, value in _longest_first(claimed):
+        spellings = (said[each.start : each.end] for each in numbers if each.value == value)
+        if same := next((each for each in spellings if not _differ_as_codes(claim[start:end], each)), None):
+            yield ValueMention(start, end, same)
+
+
+def _differ_as_codes(one: str, other: str) -> bool:
+    """Whether two spellings of a value differ in leading zeros that count: 02134 is not 2134."""
+    return one != other and (one + other).isdigit() and any(map(_CODE.fullmatch, (one, other)))
+
+
+def _longest_first(numbers: list[Numeral]) -> list[Numeral]:
+    return sorted(numbers, key=lambda number: number.start - number.end)
+
+
+def _other_numbers(
     claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral], today: date
 ) -> Iterator[ValueMention]:
-    """Yields the numbers that agree, and then those that do not."""
-    claimed = sorted(claimed, key=lambda number: number.start - number.end)
-    for start, end, value in claimed:
-        if same := next((each for each in numbers if each.value == value), None):
-            yield ValueMention(start, end, said[same.start : same.end])
-    for start, end, value in claimed:
+    """Yields the years that were named in another way, and every other number as unsaid."""
+    for start, end, value in _longest_first(claimed):
         # A word may be no number at all, as "once" and "una" show, so those are the model's to judge.
-        if not claim[start].isdigit():
+        if not IN_DIGITS.match(claim, start):
             continue
         if re.fullmatch(r"[12]\d{3}", claim[start:end]):
             if span := name_of(Period("year", date(int(value), 1, 1)), today, said):

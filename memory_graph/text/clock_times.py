@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from memory_graph.text.numerals import HALF_ON_A_CLOCK, Numeral
+from memory_graph.text.numerals import HALF_ON_A_CLOCK, QUARTER, Numeral, outside
 
 _HALF_DAY = re.compile(r" ?([ap])\.?m\b", re.I)
 _MORNING = (
@@ -26,10 +26,14 @@ _ON_A_DISPLAY = re.compile(r"(?<![\d:])([012]?\d)[:h.]([0-5]\d)(?![\d:])")
 # The languages are those in which `numerals` reads words.
 _PARTS_OF_AN_HOUR = {
     Decimal(30): re.compile(rf"\b(?:{HALF_ON_A_CLOCK})\b|半", re.I),
-    Decimal(15): re.compile(
-        r"\b(?:(?:a|un|um|le) )?(?:quarter|viertel|kwart|cuarto|quarto|quart)\b|一刻", re.I
-    ),
+    Decimal(15): re.compile(rf"\b(?:(?:a|un|um|le) )?(?:{QUARTER})\b|一刻", re.I),
 }
+# In "las dos del mediodía" and "l'après-midi" it is a part of the day, and no hour.
+_NAMED_HOUR = re.compile(
+    r"(?<![\w-])(?<!del )(?<!après )(?:(?P<noon>noon|midday|mediod[ií]a|midi|meio-dia|mittags?|mezzogiorno)"
+    r"|midnight|medianoche|minuit|meia-noite|mitternacht|mezzanotte|middernacht)\b",
+    re.I,
+)
 # What stands between the minutes and the hour that follows them, and then between an hour and its minutes.
 _BEFORE_THE_HOUR = re.compile(
     r"(?: min\w*)? (?:(?:past|after|nach|over) |(?P<less>to|vor|voor|para(?: l?as)?) )", re.I
@@ -54,18 +58,18 @@ def clock_times(text: str, numerals: Iterable[Numeral]) -> list[ClockTime]:
     parts = [
         Numeral(*found.span(), n) for n, part in _PARTS_OF_AN_HOUR.items() for found in part.finditer(text)
     ]
-    numbers = _outside([*times, *parts], (each for each in numerals if each.value in range(60)))
+    named = [
+        Numeral(*found.span(), Decimal(12 if found["noon"] else 24)) for found in _NAMED_HOUR.finditer(text)
+    ]
+    parts = outside(named, parts)
+    numbers = named + outside([*times, *parts], (each for each in numerals if each.value in range(60)))
     for first, last in pairwise(sorted([*numbers, *parts])):
         times += _joined(text, first, last)
     # "Nine to five" may be a time or two of them, which "a quarter to five" cannot.
-    with_a_part = [time for time in times if any(time.start <= each.start < time.end for each in parts)]
-    hours = (each for each in _outside(with_a_part, numbers) if each.value <= 24)
+    starts = {each.start for each in parts}
+    with_a_part = [time for time in times if not starts.isdisjoint(range(time.start, time.end))]
+    hours = (each for each in outside(with_a_part, numbers) if each.value <= 24)
     return [*times, *(_at(text, each.start, each.end, int(each.value), 0) for each in hours)]
-
-
-def _outside(spans: Iterable[ClockTime | Numeral], numbers: Iterable[Numeral]) -> list[Numeral]:
-    taken = {at for each in spans for at in range(each.start, each.end)}
-    return [each for each in numbers if each.start not in taken]
 
 
 def _joined(text: str, first: Numeral, last: Numeral) -> list[ClockTime]:
@@ -82,7 +86,8 @@ def _joined(text: str, first: Numeral, last: Numeral) -> list[ClockTime]:
 def _at(text: str, start: int, end: int, hour: int, minutes: int) -> ClockTime:
     if hour <= 12 and (half := _HALF_DAY.match(text, end)):
         return ClockTime(start, half.end(), frozenset({since_midnight(hour, minutes, half[1])}))
-    hours = [hour, hour + 12] if hour <= 12 and text[start] != "0" else [hour]
+    is_exact = hour > 12 or text[start] == "0" or _NAMED_HOUR.search(text, start, end)
+    hours = [hour] if is_exact else [hour, hour + 12]
     part = _PART_AFTER.match(text, end) or _PART_BEFORE.search(text, max(start - _REACH, 0), start)
     if part and hour < 12:
         hours = [hour if part["morning"] else hour + 12]

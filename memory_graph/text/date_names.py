@@ -35,6 +35,14 @@ _CYRILLIC = re.compile("[а-я]")
 _CYRILLIC_ENDINGS = "аеийуыьюяі"
 _NEAR = 6
 _YEAR = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?!\d)")
+_ISO_DAY = re.compile(r"(?<![\d-])(?:19|20)\d\d-\d\d-\d\d(?![\d-])")
+# "'85", "5/4/85", "en el 85" and "in 85.", but not "in 20 minutes" or "desde el 15", which is a day.
+_SHORT_YEAR = re.compile(
+    r"(?<![\w'])'\d\d(?![\w'])|(?<=\d/\d/)\d\d\b|(?<=\d/\d\d/)\d\d\b"
+    r"|(?:(?<=\ben el )|(?<=\bano )|(?:(?<=\bdel )|(?<=\bdesde el ))(?=[4-9]))\d\d(?!\w|[.,:]\d| ?%| por\b)"
+    r"|(?:(?<=\bin )|(?<=\bsince ))\d\d(?=[.,;!]?(?:\n|$)|[.,;!] )"
+)
+_YEARS_AHEAD = 20
 _SIZES = {"day": 0, "weekend": 0, "week": 0, "month": 1, "year": 2}
 
 
@@ -63,7 +71,15 @@ def _is_a_day_away(name: str) -> bool:
 
 
 def months_named(text: str) -> list[Span]:
-    return [span for month in MONTH_NAMES["en"] for span in _find(month, text)]
+    return [span for month in range(1, 13) for span in names_of_month(month, text)]
+
+
+def names_of_month(month: int, text: str) -> Iterator[Span]:
+    return _find(MONTH_NAMES["en"][month - 1], text)
+
+
+def years_named(text: str) -> list[int]:
+    return [int(year) for year in _YEAR.findall(text)]
 
 
 def names_a_year(text: str) -> bool:
@@ -73,15 +89,21 @@ def names_a_year(text: str) -> bool:
 def _of_a_year(day: date, today: date, text: str) -> Iterator[Span]:
     yield from _number(day.year, text)
     yield from _relative(day.year - today.year, "year", text)
+    if -100 < day.year - today.year <= _YEARS_AHEAD:
+        short = _SHORT_YEAR.finditer(_lowered(text))
+        yield from (found.span() for found in short if int(found[0][-2:]) == day.year % 100)
 
 
 def _of_a_month(day: date, today: date, text: str) -> Iterator[Span]:
     yield from _relative((day.year - today.year) * 12 + day.month - today.month, "month", text)
     if _year_fits(day, today, text):
-        yield from _find(MONTH_NAMES["en"][day.month - 1], text)
+        yield from names_of_month(day.month, text)
 
 
 def _of_a_day(day: date, today: date, text: str) -> Iterator[Span]:
+    yield from (found.span() for found in _ISO_DAY.finditer(text) if found[0] == day.isoformat())
+    # An ISO date's day and month cannot be read the other way round, as those of "5/4" can.
+    text = _ISO_DAY.sub(lambda found: found[0][:4].ljust(len(found[0])), text)
     days = (day - today).days
     yield from _relative(days, "day", text)
     if days % 7 == 0:
@@ -120,15 +142,17 @@ def _year_fits(day: date, today: date, text: str) -> bool:
 
 
 def _number(value: int, text: str) -> list[Span]:
-    written = [found.span() for found in re.finditer(rf"(?<!\d)0?{value}(?!\d)", text)]
-    return written or [(each.start, each.end) for each in numerals(text) if each.value == value]
+    padding = "0?" if value < 10 else ""
+    if written := [found.span() for found in re.finditer(rf"(?<!\d){padding}{value}(?!\d)", text)]:
+        return written
+    return [(start, end) for start, end, each in numerals(text) if each == value and text[start] != "0"]
 
 
 def _relative(count: int, unit: str, text: str) -> Iterator[Span]:
     """Yields the names of the day, week, month or year that is `count` of them from now."""
     meaning = "in {} " + unit if count > 0 else "{} " + unit + " ago"
     yield from _find(meaning.format(abs(count)), text)
-    spellings = [re.escape(_lowered(text[slice(*span)])) for span in _number(abs(count), text)]
+    spellings = sorted({re.escape(_lowered(text[slice(*span)])) for span in _number(abs(count), text)})
     spans: list[Span] = []
     for pattern in _vocabulary()[meaning.format("\\1")] if spellings else ():
         counted = _COUNT.sub(lambda _: rf"(?<!\d)(?:{'|'.join(spellings)})", pattern)

@@ -2,24 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
 
 from text_to_num import find_numbers
 
+from memory_graph.text.digits import Numeral, in_digits
+
+__all__ = ["HALF_ON_A_CLOCK", "QUARTER", "Numeral", "counted", "in_digits", "numerals", "outside"]
+
 _SPELLED_IN = ("en", "es", "fr", "pt", "de", "it", "nl")
-# Three digits after a separator are thousands, and any other number of them is a fraction.
-_DIGITS = re.compile(
-    r"(?P<whole>[1-9]\d{0,2}(?:[.,'\u00a0\u202f ]\d{3}(?!\d))+|\d+)(?:[.,](?P<fraction>\d+))?"
-)
 _SUFFIX = re.compile(r"(k|m|bn| grand| тыс| млн| миллион)[а-я]*(?![a-z])", re.IGNORECASE)
 _SUFFIXES = {"k": 3, " grand": 3, " тыс": 3, "m": 6, " млн": 6, " миллион": 6, "bn": 9}  # Powers of ten.
 _ALSO_UNITS = {"miles", "cent", "cents"}  # Spanish thousands, and French hundreds.
 _ONE_HALF = Decimal("0.5")
+_MILLION = 10**6
 HALF_ON_A_CLOCK = "half|halb|media|meia|mezz[oa]|demie?"
 _HALF = f"{HALF_ON_A_CLOCK}|halbe?[ns]?|halve|medio|meio"  # "Dos y medio" is no time of day.
+QUARTER = "quarter|viertel|kwart|cuarto|quarto|quart"
+_PART_OF = re.compile(
+    rf"\b(?:(?P<half>{_HALF})|(?:{QUARTER})s?(?: d[ei])?)(?:(?: of)?[ -]an?)?[ -]\Z", re.IGNORECASE
+)
 _HALF_OF = re.compile(rf"\b(?:{_HALF})(?: an?)?[ -]$|半$", re.IGNORECASE)
 _AND_A_HALF = re.compile(rf" (?:and an?|y|e|et) (?:{_HALF})\b|半", re.IGNORECASE)
 _DOZEN = re.compile(r"\b(?:dozen|docenas?|douzaines?|dutzend|dozzin[ae]|d[uú]zias?|dozijn)\b", re.IGNORECASE)
@@ -27,12 +31,6 @@ _HAN = re.compile(
     r"(?:(?<![\d.,])\d{1,4}(?=[千万萬亿億])|(?<=[万萬亿億])\d{1,4}|[〇零一二两兩三四五六七八九十百千万萬亿億])+"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*|[^\s\ud800-\udfff]")  # text2num panics at half a character.
-
-
-class Numeral(NamedTuple):
-    start: int
-    end: int
-    value: Decimal
 
 
 @dataclass
@@ -51,32 +49,29 @@ class _Word:
         return False
 
 
-def in_digits(text: str) -> list[Numeral]:
-    return [
-        Numeral(*found.span(), Decimal(re.sub(r"\D", "", found["whole"]) + "." + (found["fraction"] or "0")))
-        for found in _DIGITS.finditer(text)
-    ]
-
-
 def numerals(text: str) -> list[Numeral]:
     """Returns every reading of every number. "5k" has two, as it may be 5,000 euros or 5 kilometres."""
     words = _longest([*_spelled(text), *_in_han(text)])
-    digits = [each for each in in_digits(text) if not any(w.start <= each.start < w.end for w in words)]
-    scales = {word.start: word for word in words if word.value >= 100}
-    found, used = [], set()
-    for start, end, value in digits:
-        if scale := scales.get(end) or (text[end : end + 1] == " " and scales.get(end + 1)):
-            found.append(Numeral(start, scale.end, value * scale.value))
-            used.add(scale)
-        if not scale or text[scale.start : scale.end].lower() in _ALSO_UNITS:
-            found.append(Numeral(start, end, value))
-    for start, end, value in [*found, *words]:
-        if suffix := _SUFFIX.match(text, end):
-            found.append(Numeral(start, suffix.end(), value * 10 ** _SUFFIXES[suffix[1].casefold()]))
-        if half := _AND_A_HALF.match(text, end):
-            found.append(Numeral(start, half.end(), value + _ONE_HALF))
-    found += (word for word in words if word not in used)
+    digits = outside(words, in_digits(text))
+    halves = [
+        Numeral(start, half.end(), value + _ONE_HALF)
+        for start, end, value in (*digits, *words)
+        if value < _MILLION and (half := _AND_A_HALF.match(text, end))
+    ]
+    scaled = _scaled(text, [*digits, *halves, *_parts_of_millions(text, words)], words)
+    found = [_with_half_a_million(text, each) for each in scaled]
+    found += [
+        Numeral(start, suffix.end(), value * 10 ** _SUFFIXES[suffix[1].casefold()])
+        for start, end, value in found
+        if (suffix := _SUFFIX.match(text, end))
+    ]
     return sorted([*found, *_in_dozens(text, {each.end: each for each in found})])
+
+
+def outside(spans: Iterable[tuple[int, int, object]], numbers: Iterable[Numeral]) -> list[Numeral]:
+    """Returns the numbers that start in none of the spans."""
+    taken = {at for start, end, _ in spans for at in range(start, end)}
+    return [each for each in numbers if each.start not in taken]
 
 
 def counted(text: str, start: int, end: int, ending: Mapping[int, Numeral]) -> Numeral | None:
@@ -89,6 +84,38 @@ def counted(text: str, start: int, end: int, ending: Mapping[int, Numeral]) -> N
     if half and not (before and before.start < half.start()):
         return Numeral(half.start(), end, _ONE_HALF)
     return before
+
+
+def _scaled(text: str, counts: list[Numeral], words: list[Numeral]) -> list[Numeral]:
+    """Returns the counts and the words, with each count multiplied by the "thousand" or "million" after it."""
+    # Of two readings the smaller stays, which is the English "billion".
+    scales = {word.start: word for word in sorted(words, reverse=True) if word.value >= 100}
+    products, used = [], []
+    for start, end, value in counts:
+        if scale := scales.get(end) or (text[end : end + 1] == " " and scales.get(end + 1)):
+            products.append(Numeral(start, scale.end, value * scale.value))
+            used.append(scale if text[scale.start : scale.end].lower() in _ALSO_UNITS else products[-1])
+    return [*products, *outside(used, [*counts, *words])]
+
+
+def _parts_of_millions(text: str, words: list[Numeral]) -> Iterator[Numeral]:
+    """Yields the "half a" or "three quarters of a" that stands before a bare "million"."""
+    ending = {each.end: each for each in words}
+    for word in words:
+        if word.value < _MILLION or " " in text[word.start : word.end]:
+            continue
+        if part := _PART_OF.search(text, max(word.start - len("quarters of a "), 0), word.start):
+            count = ending.get(part.start() - 1)
+            start, _, parts = count if count and count.value < 4 else (*part.span(), Decimal(1))
+            yield Numeral(start, word.start, parts / (2 if part["half"] else 4))
+
+
+def _with_half_a_million(text: str, number: Numeral) -> Numeral:
+    """The half in "dos millones y medio" is half of a million, and so on for billions."""
+    if number.value >= _MILLION and (half := _AND_A_HALF.match(text, number.end)):
+        scale = Decimal(1000) ** (number.value.adjusted() // 3)
+        return Numeral(number.start, half.end(), number.value + scale / 2)
+    return number
 
 
 def _in_dozens(text: str, ending: Mapping[int, Numeral]) -> Iterator[Numeral]:
@@ -125,8 +152,9 @@ def _in_han(text: str) -> Iterator[Numeral]:
 
 def _longest(found: list[Numeral]) -> list[Numeral]:
     """Drops what one language reads in a part of the words that another reads whole."""
-    return [
-        one
-        for one in set(found)
-        if not any(each.start <= one.start and one.end <= each.end and each[:2] != one[:2] for each in found)
-    ]
+    spans, reached = set(), 0
+    for start, end, _ in sorted(found, key=lambda each: (each.start, -each.end)):
+        if end > reached:
+            spans.add((start, end))
+            reached = end
+    return [each for each in set(found) if each[:2] in spans]

@@ -32,7 +32,7 @@ _COLLOQUIAL = {
     "hour": "h hrs",
     "minute": "mins",
 }
-_CURRENCIES = {
+CURRENCIES = {
     "€": "eur euro euros",
     "£": "gbp pound pounds libra libras livre livres pfund",
     "$": "usd dollar dollars dolar dolares",
@@ -68,11 +68,17 @@ class Quantity(NamedTuple):
 
 def quantities(text: str, numerals: Sequence[Numeral]) -> Iterator[Quantity]:
     """Yields "12 lbs", "£45", "half an hour" and "año y medio", given the text's numerals."""
-    starting, ending = {each.start: each for each in numerals}, {each.end: each for each in numerals}
+    starting = {each.start: each for each in sorted(numerals)}
+    ending = defaultdict(list)
+    for each in numerals:
+        ending[each.end].append(each)
     for name in _every_name().finditer(plain(text).lower()):
         (start, end), units = name.span(), frozenset(_units()[name[0]])
-        number = starting.get(end) if name[0] in _CURRENCIES else None
-        if number := number or counted(text, start, end, ending):
+        # The sign of "-$200" stands before the symbol.
+        priced = [starting[at] for at in (start - 1, end) if at in starting and starting[at].end > end]
+        readings = [{each.end: each} for each in (*ending[start - 1], *ending[start])] or [{}]
+        counts = (counted(text, start, end, reading) for reading in readings)
+        for number in priced if priced and name[0] in CURRENCIES else filter(None, counts):
             yield Quantity(min(start, number.start), max(end, number.end), number, units)
 
 
@@ -91,7 +97,7 @@ def _units() -> dict[str, set[Unit]]:
         for unit, size in sizes.items():
             for name in _names_of(unit):
                 units[name].add(Unit(scale, size))
-    for symbol, names in _CURRENCIES.items():
+    for symbol, names in CURRENCIES.items():
         for name in symbol, *names.split():
             units[name].add(Unit(symbol, 1))
     return units
