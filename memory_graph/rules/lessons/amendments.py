@@ -1,38 +1,27 @@
 """Apply "Sorry, I meant 55" to the note that it corrects."""
 
 import re
+from dataclasses import dataclass
 
+from text_to_num import alpha2digit
+
+from memory_graph.rules.correction_cues import CUE
+from memory_graph.rules.lessons.grammar import CONDITIONS
+from memory_graph.rules.lessons.stated_values import DAY, TIME, Value, values_in
 from memory_graph.rules.patterns import any_of, pattern, unaccented
 from memory_graph.rules.topics import key
-from memory_graph.text.calendar import WEEKDAYS
+from memory_graph.text.language import language_of
+from memory_graph.text.plain import plain
+from memory_graph.text.wording import placed_words
 
-_DAY = rf"{any_of(' '.join(WEEKDAYS))}s?"
-_SPELT = any_of(
-    """two three four five six seven eight nine ten twelve fifteen twenty thirty forty fifty sixty ninety
-    dos tres cuatro cinco seis siete ocho nueve diez doce quince veinte treinta cuarenta cincuenta sesenta"""
-)
-_UNIT = (
-    r" ?(?:[%€$£]|(?:[ap]m|percent|por ciento|euros?|dollars?|dolares|pounds?|pesos|minutes|minutos|hours?|horas?"
-    r"|days?|dias?|weeks?|semanas?|months?|mes(?:es)?|years?|anos?|kg|km|cm)\b)"
-)
-_VALUE = pattern(
-    rf"(?<![\w.,:/-])(?:(?P<day>{_DAY})\b|(?P<sign>[$€£])?(?P<number>\d+(?:[.,:]\d+)*|{_SPELT}(?:-\w+)?\b)"
-    rf"(?P<unit>{_UNIT})?(?![\w/]|-\d))"
-)
-_ANY_VALUE = re.sub(r"\?P<\w+>", "?:", _VALUE.pattern)
-_CUE = any_of(
-    """sorry oops whoops no wait actually correction rather my_(?:mistake|bad) scratch_that typo
-    i_meant?(?:_to_(?:say|write))? (?:make|change)_(?:that|it)(?:_to)? (?:that|it)_should_(?:be|say|have_been)
-    perdona? disculpa lo_siento espera ups correccion corrijo me_(?:he_equivocado|equivoque) en_realidad mejor_dicho
-    digo (?:queria|quise|quiero)_decir me_referia_a"""
-)
 _LINK = any_of(
     """oh ah it's its it_is that's they_are they're it_costs they_cost at on es son eran? cuestan? a_las? el los"""
 )
 _LINKS = rf"(?:{_LINK}\W+)*?"
-_NEW = rf"{_LINKS}(?P<new>{_ANY_VALUE})"
-_OLD = rf"(?:not|no|instead of|en (?:vez|lugar) de) {_LINKS}(?P<old>{_ANY_VALUE})"
-_CUES = rf"(?:{_LINKS}{_CUE}[ ,:;.!…–—-]+)"
+# These read a sentence whose values are overwritten with zeros.
+_NEW = rf"{_LINKS}(?P<new>0+)(?: (?P<noun>(?!not?\b)[a-z]+(?: [a-z]+)??))??"
+_OLD = rf"(?:not|no|instead of|en (?:vez|lugar) de) {_LINKS}(?P<old>0+)"
+_CUES = rf"(?:{_LINKS}{CUE})"
 _AFTERWORD = r"(?:,? (?:actually|sorry|instead|perdon)| (?:for|para|por) (?P<about>[\w ]+))?"
 _AMENDMENTS = [
     pattern(rf"{_CUES}{{1,5}}{_NEW}(?:,? (?:y )?{_OLD})?{_AFTERWORD}[.! ]*"),
@@ -42,66 +31,127 @@ _AMENDMENTS = [
 ]
 _LONGEST = 100
 _PAUSE = re.compile(r"(?:[,;]|\.{3}|…| [-–—]) ")
+# What joins the parts of a range, a date or a code: "3 to 5 days", "14/03", "B12".
+_JOINS = pattern(r"\W?| (?:to|and|or|a|y|o|[-–]) ")
+_GLUED = re.compile(r"\w[-/]?\0|\0(?:\w|[-/]\d)")
 
 
-def is_amendment(sentence: str) -> bool:
-    """Whether the sentence does nothing but correct one value, without saying of what."""
-    found = _amendment(sentence)
-    return found is not None and not found.groupdict().get("about")
+@dataclass(frozen=True, slots=True)
+class Amendment:
+    """A sentence that corrects one value."""
+
+    said: str
+    new: Value
+    old: Value | None
+    # What it counts, where that is no unit: "7 business days".
+    noun: str
+    # What it is the value of: "55 for fittings".
+    about: str
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it means nothing without a note."""
+        return not (self.noun or self.about)
+
+    def may_correct(self, note: str) -> bool:
+        return bool(self._candidates(note, _values_of(note)))
+
+    def applied_to(self, note: str) -> str | None:
+        """Returns the corrected note, or None unless exactly one of its values can be meant and replaced whole."""
+        values = _values_of(note)
+        meant = self._candidates(note, values)
+        meant = [each for each in meant if each.kinds & self.new.kinds] or meant
+        if len(meant) != 1 or (not self.old and _is_a_part(note, meant[0], values)):
+            return None
+        [value] = meant
+        # A bare number, and an hour with no am or pm, keep the note's unit.
+        is_whole = self.new.has_unit or bool(self.new.kinds - {TIME})
+        fits = self._fits_whole if is_whole else self._fits_unit
+        place = value if is_whole else value.number
+        new = self.said[self.new.start : self.new.end]
+        return note[: place.start] + new + note[place.end :] if fits(note, value) else None
+
+    def _candidates(self, note: str, values: list[Value]) -> list[Value]:
+        if not set(key(self.about).split()) <= set(key(note).split()):
+            return []
+        new, old = self.new, self.old
+        return [
+            each
+            for each in values
+            if (DAY in each.kinds) == (DAY in new.kinds)
+            and (not old or each.number.value == old.number.value)
+            and (old or not (new.kinds and each.kinds) or each.kinds & new.kinds)
+            and (not self.noun or plain(note[each.end :]).startswith(f" {self.noun}"))
+        ]
+
+    def _fits_whole(self, note: str, value: Value) -> bool:
+        """A number with no unit may be a label, as in "iPhone 15", and a unit may go on, as in "días hábiles"."""
+        unit, new_unit = note[value.number.end : value.end], self.said[self.new.number.end : self.new.end]
+        following = placed_words(re.split(r"[.,;:]", note[value.end :])[0])
+        ends_its_phrase = not (following and following[0].is_content)
+        return bool(value.kinds or self.old) and (ends_its_phrase or unit == new_unit or TIME in value.kinds)
+
+    def _fits_unit(self, note: str, value: Value) -> bool:
+        """Whether a bare number can stand where the note has this one."""
+        old, new = value.number.value, self.new.number.value
+        written = note[value.number.start : value.number.end]
+        if self.new.kinds:
+            return bool(value.kinds or self.old)
+        # In "half an hour" the unit is inside the number, and after "2 million" a "3" may be three or millions.
+        is_fused = "duration" in value.kinds and not value.has_unit
+        is_shortened = new < 100 <= old and not re.fullmatch(r"[\d.,]+", written)
+        changes_plural = (old == 1) != (new == 1) and "duration" in value.kinds
+        return not (is_fused or is_shortened or changes_plural)
+
+
+def amendment_in(sentence: str) -> Amendment | None:
+    if len(sentence) > _LONGEST:
+        return None
+    values = {each.start: each for each in values_in(sentence)}
+    masked = unaccented(sentence).replace("’", "'")
+    for each in values.values():
+        masked = masked[: each.start] + "0" * (each.end - each.start) + masked[each.end :]
+    found = next(filter(None, (each.fullmatch(masked) for each in _AMENDMENTS)), None)
+    if not found:
+        return None
+    parts = {name: text or "" for name, text in found.groupdict().items()}
+    new, old = (values.get(found.start(name)) if parts.get(name) else None for name in ("new", "old"))
+    if not new or new.end != found.end("new"):
+        return None
+    return Amendment(sentence, new, old, parts["noun"].lower(), parts.get("about", ""))
 
 
 def has_value(note: str) -> bool:
-    return bool(_VALUE.search(unaccented(note)))
-
-
-def amended(note: str, sentence: str) -> str | None:
-    """The note with the value that the sentence corrects, or None unless exactly one of its values can be meant."""
-    found = _amendment(sentence)
-    new = found and _VALUE.match(found.string, found.start("new"))
-    if not found or not new:
-        return None
-    if not set(key(found.groupdict().get("about") or "").split()) <= set(key(note).split()):
-        return None
-    values = [each for each in _VALUE.finditer(unaccented(note)) if bool(each["day"]) == bool(new["day"])]
-    if old := found.groupdict().get("old") and _VALUE.match(found.string, found.start("old")):
-        values = [each for each in values if _bare(each) == _bare(old)]
-    elif kind := _kind(new):
-        values = [each for each in values if _kind(each) == kind] or [
-            each for each in values if not _kind(each)
-        ]
-    if len(values) != 1:
-        return None
-    # A bare number keeps the note's unit.
-    group = 0 if new["day"] or new["sign"] or new["unit"] else "number"
-    return note[: values[0].start(group)] + sentence[slice(*new.span())] + note[values[0].end(group) :]
+    return bool(_values_of(note))
 
 
 def self_corrected(sentence: str) -> str:
     """ "Fittings cost 45 euros, sorry, I meant 55" as it was meant."""
     for pause in _PAUSE.finditer(sentence, max(0, len(sentence) - _LONGEST)):
-        if meant := amended(sentence[: pause.start()], sentence[pause.end() :]):
+        note, amendment = sentence[: pause.start()], amendment_in(sentence[pause.end() :])
+        # In "If line 2 is busy, change it to 3" the second half is the policy.
+        is_condition = plain(note).partition(" ")[0] in CONDITIONS and "," not in note
+        if amendment and not is_condition and (meant := amendment.applied_to(note)):
             return meant
     return sentence
 
 
-def _amendment(sentence: str) -> re.Match[str] | None:
-    if len(sentence) > _LONGEST:
-        return None
-    bare = unaccented(sentence).replace("’", "'")
-    return next(filter(None, (each.fullmatch(bare) for each in _AMENDMENTS)), None)
+def _values_of(note: str) -> list[Value]:
+    """Leaves out the words that are numbers only in another language ("due", "once") or are articles."""
+    language = language_of(note)
+    return [
+        each
+        for each in values_in(note)
+        if each.kinds
+        or not (word := note[each.start : each.end]).isalpha()
+        or (each.number.value > 1 and alpha2digit(word, language, 0).isdigit())
+    ]
 
 
-def _bare(value: re.Match[str]) -> str:
-    return (value["number"] or value["day"]).lower().removesuffix("s")
-
-
-def _kind(value: re.Match[str]) -> str:
-    """What a value measures, if it says."""
-    unit = (value["sign"] or value["unit"] or "").strip().lower()
-    if ":" in value[0] or unit in ("am", "pm"):
-        return "time"
-    if re.match(r"[$€£]|eur|dol|pou|pes", unit):
-        return "price"
-    return unit and (
-        "share" if re.match("[%p]", unit) else "size" if unit in ("kg", "km", "cm") else "duration"
-    )
+def _is_a_part(note: str, value: Value, values: list[Value]) -> bool:
+    """Whether the value is one piece of a longer one, such as a range or a phone number."""
+    neighbours = [each for each in values if (DAY in each.kinds) == (DAY in value.kinds) and each != value]
+    gaps = (note[min(each.end, value.end) : max(each.start, value.start)] for each in neighbours)
+    in_groups = not value.kinds and re.search(r"\d \d", note[value.start : value.end])
+    is_glued = _GLUED.search(f"{note[: value.start]}\0{note[value.end :]}")
+    return bool(in_groups or is_glued or any(map(_JOINS.fullmatch, gaps)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from memory_graph.rules.lessons.amendments import amended, has_value, is_amendment, self_corrected
+from memory_graph.rules.lessons.amendments import amendment_in, has_value, self_corrected
 from memory_graph.rules.lessons.chatter import is_chatter, is_question, teaching_span
 from memory_graph.rules.lessons.grammar import CONDITIONS, WORD
 from memory_graph.rules.lessons.leaning import changes_the_meaning, continues, dangles
@@ -80,21 +80,22 @@ def lessons_in(message: str, said_at: datetime, last_notes: Sequence[str] = ()) 
 def _amend(sentence: _Sentence, drafts: list[_Draft], message: str, last_notes: Sequence[str]) -> bool:
     """Applies a sentence such as "Sorry, I meant 55" to the latest note that it fits, and returns whether it did."""
     said = message[sentence.whole_start : sentence.whole_end]
-    for draft in reversed(drafts[-_REACH:]):
-        if not draft.is_unanswered and (meant := amended(_wording(draft), said)):
-            draft.sentences, draft.items, draft.end = [meant], [], sentence.end
-            return True
-    if drafts:
+    amendment = amendment_in(said)
+    if not amendment:
         return False
-    readings = [(note, amended(note, said)) for note in reversed(last_notes[-_REACH:])]
-    if is_amendment(said):
-        # If it is unclear which value is meant, the correction is kept beside the note as it was said.
-        readings += [(note, f"{note} {said}") for note in last_notes[-1:] if has_value(note)]
-    for note, meant in readings:
-        if meant:
-            drafts.append(_Draft(sentence.whole_start, sentence.whole_end, [meant], amends=note))
-            return True
-    return is_amendment(said)
+    answered = [draft for draft in drafts[-_REACH:] if not draft.is_unanswered]
+    notes = [_wording(draft) for draft in answered] if drafts else last_notes[-_REACH:]
+    fitting = [index for index, note in enumerate(notes) if amendment.may_correct(note)]
+    if not fitting and not (amendment.is_bare and notes and has_value(notes[-1])):
+        return amendment.is_bare and not drafts
+    index = max(fitting, default=-1)
+    # If it is unclear which value is meant, the correction is kept beside the note as it was said.
+    meant = amendment.applied_to(notes[index]) or f"{notes[index]} {_as_sentence(said)}"
+    if drafts:
+        answered[index].sentences, answered[index].items, answered[index].end = [meant], [], sentence.end
+    else:
+        drafts.append(_Draft(sentence.whole_start, sentence.whole_end, [meant], amends=notes[index]))
+    return True
 
 
 def _sentences(message: str, words: str) -> Iterator[_Sentence]:
