@@ -9,17 +9,21 @@ from dataclasses import replace
 from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.rules import topics
 from memory_graph.rules.candidates import Candidate, Span, Utterance
+from memory_graph.rules.clauses import is_corrected
 from memory_graph.rules.english import questions as english
 from memory_graph.rules.english.words import JOB, NUMBER
 from memory_graph.rules.facts import fact_in
+from memory_graph.rules.names import is_ordinary
 from memory_graph.rules.patterns import any_of, as_sentence, pattern, unaccented, without
 from memory_graph.rules.references import dangles, names_a_relative
 from memory_graph.rules.spanish import questions as spanish
 from memory_graph.rules.spanish.words import JOB as OFICIO
 from memory_graph.rules.spanish.words import NUMBER as NUMERO
 from memory_graph.text.cues import is_small_talk, plain_words
+from memory_graph.text.language import Language
 from memory_graph.text.plain import plain
 from memory_graph.text.sentences import split_sentences
+from memory_graph.text.wording import placed_words
 
 _LONGEST_ANSWER = 5
 _LONGEST_QUESTION = 160
@@ -76,6 +80,14 @@ _A_FIGURE = pattern(rf"[\d@]|\b(?:{NUMBER}|{NUMERO}|x*[sl]|m|small|medium|large|
 _COMMON_WORD = pattern(
     rf"(?:{NUMBER}|{NUMERO}|{JOB}|{OFICIO})\b|(?:about|around|up|under|an?|the|unos|hasta|el|la) (?-i:[^A-Z]|.$)"
 )
+_ASKS_FOR_A_NAME = pattern(
+    r"\b(?:where|who|(?:sur|nick)?name|call you|city|(?:home)?town|country|company|employer"
+    r"|(?P<spanish>donde|nombre|apellidos?|llam(?:as?|e)|ciudad|pueblo|pais|empresa))\b"
+)
+_BEFORE_A_PLACE = pattern(r"^(?:in|at|for|from|en|de) ")
+_ARTICLE = pattern(r"(?:an?|the|una?|el|la) ")
+_INITIALS = re.compile(r"[A-Z]{2,4}")
+_A_JOB = pattern(rf"{JOB}|{OFICIO}")
 # Anything else after a "yes" may take it back: "Yes, but only as a child".
 _CONFIRMS = pattern(
     r"$|(?:always|very|siempre|mucho)$|(?:i|my|mi|soy|tengo)\b(?!.*\b(?:used|but|think|guess|know|pero))"
@@ -94,6 +106,8 @@ def answered(asked: Utterance, reply: Utterance, *, before: str) -> list[Candida
     question, spans = _question_in(asked.text), split_sentences(reply.text[: 2 * _LONGEST_QUESTION])
     if not question or not spans or spans[0][1] > _LONGEST_QUESTION:
         return []
+    if is_corrected(reply.text, *spans[0]):
+        return []
     start, end = spans[0]
     if number := re.match(r" *\d+(?=\. )", reply.text):  # In "44. And in blue?" it opens no list.
         end = number.end()
@@ -107,6 +121,7 @@ def answered(asked: Utterance, reply: Utterance, *, before: str) -> list[Candida
     evidence = Span(reply.message_id, start, end)
     # Words that open a longer message are mostly a remark, such as "Good one!", and the answer comes later.
     is_value = _is_value(value) and (len(spans) == 1 or bool(parts["yes"] or re.search(r"\d", value)))
+    is_value = is_value and not _lacks_the_name(question, value, said)
     if is_value and not parts["no"] and (detail := _detail(question, value)):
         statements = [_yes_or_no(question, yes=True), detail]
     elif (parts["yes"] or parts["no"]) and _CONFIRMS.match(value):
@@ -147,6 +162,27 @@ def _is_value(value: str) -> bool:
     is_short = 0 < len(value.split()) <= _LONGEST_ANSWER and any(map(str.isalnum, value))
     is_chat = len(value) > 1 and not any(map(str.isdigit, value)) and is_small_talk(plain_words(value))
     return is_short and not (is_chat or _NOT_A_VALUE.search(unaccented(value)) or dangles(value))
+
+
+def _lacks_the_name(question: str, value: str, said: str) -> bool:
+    """Whether the question asks for a name and gets an ordinary word. An opening capital shows nothing."""
+    asks = _ASKS_FOR_A_NAME.search(unaccented(question))
+    name = without(_BEFORE_A_PLACE, value)
+    words = placed_words(name)
+    if not asks or not words or topics.is_country(topics.key(name)) or _INITIALS.fullmatch(name):
+        return False
+    if asks[0].lower() in ("where", "who", "donde"):
+        if _ARTICLE.match(name):  # "A hospital" is an answer too.
+            return False
+        if said[0].isupper() and words[-1].spelled.islower():  # "En paro", by someone who writes capitals.
+            return True
+    # A capital further on vouches for its own word, and for the whole of "British Airways".
+    if len(words) > 1 and words[0].is_content and name.istitle():
+        return False
+    opens = said.lower().startswith(name.lower())
+    doubtful = [each.spelled for each in words if each.spelled.islower() or (opens and not each.start)]
+    language: Language = "es" if asks["spanish"] else "en"
+    return any(is_ordinary(word, language) or _A_JOB.fullmatch(unaccented(word)) for word in doubtful)
 
 
 def _detail(question: str, value: str) -> str | None:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
+from memory_graph.rules.correction_cues import CLEAR_CUE, CUE, REWORDING
 from memory_graph.rules.english import grammar as english
-from memory_graph.rules.english.words import ADVERB, IRREGULAR_PAST
-from memory_graph.rules.patterns import any_of, pattern, unaccented
+from memory_graph.rules.english.words import ADVERB, IRREGULAR_PAST, RELATIVE
+from memory_graph.rules.patterns import CAPITAL, any_of, pattern, unaccented
 from memory_graph.rules.spanish import grammar as spanish
+from memory_graph.rules.spanish.words import RELATIVE as PARIENTE
 from memory_graph.text.sentences import split_sentences
 
 # No one states a fact in a longer clause, and the bound keeps every pattern's cost constant.
@@ -54,6 +57,14 @@ _SHARED_SUBJECT = pattern(
     rf"|\w+ (?:on|every|at|shifts))\b"
     r"|(?:often|still|usually|rarely) [a-z]+(?<!ing) \w|allergic |work nights|play \w|(?:been|lived|worked) )"
 )
+# "And my son too" is a statement of its own, with its verb left out.
+_ECHO = pattern(
+    r"(?=(?:also|tambien|tampoco) |yo (?:al?|en|de) |(?:[\w'-]+ ){1,4}"
+    r"(?:tambien|tampoco|(?:too|as well|also|n?either|igual|not|no|si|\d+)\b(?! \w)))"
+    r"(?:also |tambien |tampoco )?(?:a )?"
+    rf"(?:me|my|our|his|her|yo|mis?|sus?|nuestr\w+|nosotr\w+|ell[oa]s?|el(?= tam)|{CAPITAL}[a-z]+(?! \d)"
+    rf"|(?:the|el|la|los|las) (?:{RELATIVE}|{PARIENTE}))\b"
+)
 _PROMISING = pattern(r"'ll\b|\b(?:will|promise|prometo|comprometo|(?:voy|vamos) a|\w+[aei]r(?:e|emos))\b")
 _LEAD_IN = pattern(
     r"(?:[\W_]*?(?:@\w+|\d\d?(?=[.)] )|"
@@ -89,7 +100,7 @@ _LEAD_IN = pattern(
 _SIGN_OFF = pattern(
     r"(?:[ ,]+(?:(?<!is )(?<!es )[@#][a-z]\w*|btw|by the way|lol|haha\w*|though|tho|too|as well|actually"
     r"|fyi|tbh|thanks|please|anyway"
-    r"|you know"
+    r"|you know|(?<=, )(?:sorry|perdon)"
     r"|unfortunately|honestly|por cierto|jaja\w*|jeje\w*|gracias|por favor|la verdad|tambien|eh|xd))*"
     r"(?:[^\w%€$£+#]|_)*$"
 )
@@ -122,6 +133,17 @@ _RETRACTED = pattern(
     r"\b(?:(?:just|only|i'?m) (?:kidding|joking)|jk|yeah,? right|said no one|(?:es|era) (?:una )?broma"
     r"|es mentira)\b|\bnot!"
 )
+# A cue, and the words after it that may stand in for some before it.
+_CORRECTION = pattern(
+    rf"(?:(?<=[,;.!…(\n–—-])\s{{0,4}}| (?={CLEAR_CUE}))(?P<cues>{CUE}{{1,5}}+)"
+    rf"(?:(?:it'?s|it is|that'?s|es|son|era) (?=(?:el |la |en |in )?(?:\d|{CAPITAL})))?"
+    r"(?P<new>(?:[^,;.!?\n]|[.,](?=\w)){1,70})"
+)
+_LONGEST_CORRECTION = 6
+_MOST_CORRECTIONS = 5
+# What follows an apology that corrects nothing.
+_EXCUSE = pattern(r"(?:for|about|to|if|but|forgot|por|que|pero|olvide)\b|¿")
+_SHAPES = (re.compile(r"\d"), re.compile(r" [A-Z][a-z]"))
 _REQUEST = pattern(r"(?:can|could|would) you |(?:me )?(?:puedes?|podrias?) ")
 _CHECKING = pattern(r"(?:\bright|correct|verdad|\bno|cierto)\?+$")
 _CONDITION = pattern(
@@ -147,7 +169,17 @@ class Clause:
 
 def asserted_clauses(text: str) -> list[Clause]:
     bare, sentences = _own_sentences(text)
-    return [clause for start, end in sentences for clause in _clauses_of(text, bare, start, end)]
+    clauses: list[Clause] = []
+    for start, end in sentences:
+        corrections = _corrections(text, bare, start, end)
+        if len(corrections) <= _MOST_CORRECTIONS:
+            clauses += reduce(_uncorrected, corrections, list(_clauses_of(text, bare, start, end)))
+    return clauses
+
+
+def is_corrected(text: str, start: int, end: int) -> bool:
+    """Whether the sentence at these offsets is corrected, as "Leeds" is by "sorry, York"."""
+    return bool(_corrections(text, unaccented(text[: end + LONGEST_CLAUSE]), start, end))
 
 
 def asserted_sentences(text: str) -> Iterator[Clause]:
@@ -180,6 +212,37 @@ def _own_sentences(text: str) -> tuple[str, list[tuple[int, int]]]:
         if staged:
             break
     return bare, sentences
+
+
+def _corrections(text: str, bare: str, start: int, end: int) -> list[re.Match[str]]:
+    """Returns the corrections that are in a sentence or open the next."""
+    near = _CORRECTION.finditer(bare, start + 1, end + LONGEST_CLAUSE)
+    return [found for found in near if found.start() <= end + 1 and _replaces(found, text)]
+
+
+def _replaces(correction: re.Match[str], text: str) -> bool:
+    """Whether a cue takes something back. After a mere "sorry" a phrase does, and a whole statement does not."""
+    new = correction["new"].strip()
+    if _EXCUSE.match(new) or _LEAD_IN.fullmatch(new):
+        return False
+    is_statement = (
+        len(new.split()) > _LONGEST_CORRECTION
+        or re.search(r"\b(?:is|are|was|were)\b", new)
+        or _opens_a_clause(new, text[slice(*correction.span("new"))])
+    )
+    return not is_statement or bool(re.search(REWORDING, correction["cues"], re.IGNORECASE))
+
+
+def _uncorrected(clauses: list[Clause], correction: re.Match[str]) -> list[Clause]:
+    """Returns the clauses that it cannot be about. A number corrects a number, and a name a name."""
+    before = [each for each in clauses if each.start < correction.start()]
+    shape = next((each for each in _SHAPES if each.search(f" {correction['new']}")), None)
+    meant = [each for each in before if shape and shape.search(unaccented(each.text))] or before
+    return [
+        each
+        for each in clauses
+        if each.start >= correction.end() or (each.end <= correction.start() and each not in meant)
+    ]
 
 
 def _blanked(quoted: re.Match[str]) -> str:
@@ -258,6 +321,8 @@ def _separates(joint: re.Match[str], left: str, right: str, right_as_written: st
         and not re.match(r"(?i)(?:i|we|my|mi|you)\b", right)
     ):
         return False
-    return bool(
-        _NEW_CLAUSE.match(right) or _SHARED_SUBJECT.match(right) or spanish.opens_with_verb(right_as_written)
-    )
+    return bool(_ECHO.match(right)) or _opens_a_clause(right, right_as_written)
+
+
+def _opens_a_clause(bare: str, as_written: str) -> bool:
+    return bool(_NEW_CLAUSE.match(bare) or _SHARED_SUBJECT.match(bare) or spanish.opens_with_verb(as_written))

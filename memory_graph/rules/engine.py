@@ -14,7 +14,7 @@ from memory_graph.rules.references import last_thing, with_subject
 from memory_graph.rules.wishes import INSTRUCTION, undated, wish_in
 
 # Recorded on every row, so change it when the same words would give a different memory.
-RULES_VERSION = "rules-3"
+RULES_VERSION = "rules-4"
 
 _NEARBY = 12
 _RECENT = 400

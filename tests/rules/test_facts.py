@@ -128,6 +128,47 @@ def test_a_standing_wish_about_answers_is_a_fact(said, facts):
     assert [fact.text for fact in candidates(said)] == facts
 
 
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        ("My order number is 55012, I mean 55013.", []),
+        ("My order number is 55012. Oops, it's 55013.", []),
+        ("I'm 34. Sorry, 35.", []),
+        ("I live in Leeds, sorry, York.", []),
+        ("i live in leeds sorry york", []),
+        ("I'm allergic to nuts. I meant I'm allergic to eggs.", ["Is allergic to eggs."]),
+        ("Vivo en Lugo, digo, en León.", []),
+        ("Tengo dos hijos, mejor dicho, tres.", []),
+        ("I'm 34 and live in Leeds. Sorry, 35.", ["Lives in Leeds."]),
+        ("I live in Leeds, no, York, and I'm vegan.", ["Is vegan."]),
+        ("I'm allergic to nuts, sorry.", ["Is allergic to nuts."]),
+        ("I'm allergic to nuts. Sorry for the delay.", ["Is allergic to nuts."]),
+        ("I'm allergic to nuts. Sorry, what was the price?", ["Is allergic to nuts."]),
+        ("Soy celíaca. No, gracias.", ["Es celíaca."]),
+        ("Vivo en Lugo, no en León.", ["Vive en Lugo, no en León."]),
+    ],
+)
+def test_what_is_taken_back_is_no_fact(said, facts):
+    assert [fact.text for fact in candidates(said)] == facts
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("I'm allergic to nuts and my son too.", "Is allergic to nuts."),
+        ("I'm allergic to nuts and the kids as well.", "Is allergic to nuts."),
+        ("I'm allergic to nuts and shellfish too.", "Is allergic to nuts and shellfish."),
+        ("Mi hijo es alérgico al huevo y yo también.", "Su hijo es alérgico al huevo."),
+        ("Mi hijo es alérgico al huevo y yo a la leche.", "Su hijo es alérgico al huevo."),
+        ("Soy celíaca y también mi hija.", "Es celíaca."),
+        ("Soy vegana y mi marido no.", "Es vegana."),
+        ("Tengo 40 años y mi mujer 38.", "Tiene 40 años."),
+    ],
+)
+def test_someone_else_with_no_verb_is_left_out_of_a_fact(said, fact):
+    assert [each.text for each in candidates(said)] == [fact]
+
+
 def test_each_fact_has_its_own_clause_as_evidence():
     said = "😀 Hola! pues vivo en Cádiz y soy alérgica al maní, ¿qué me recomiendas?"
     quotes = [said[fact.evidence.start : fact.evidence.end] for fact in candidates(said)]
