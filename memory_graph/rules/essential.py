@@ -17,13 +17,15 @@ _DANGER = any_of(
     alergi(?:c[oa]|a)s? anafila\w+ celia(?:c[oa]|quia) asma(?:tic[oa])? embarazada hemofilia marcapasos
     hipertens\w+ cardiac[oa]s? medicacion medicamentos? insulina inhalador silla_de_ruedas"""
 )
+_CAUSE = any_of("because_of due_to owing_to debido_a a_causa_de por(?=_(?:su|una?|alergia|intolerancia))")
 _OF_SAFETY = pattern(
-    rf"\b{_HAS} (?:(?!(?:about|for|in|on|at|to|para|sobre|en)\b)[\w'-]+ ){{0,4}}(?:\w+-)?{_DANGER}\b"
+    rf"\b(?:{_HAS}|{_CAUSE}) (?:(?!(?:about|for|in|on|at|to|para|sobre|en)\b)[\w'-]+ ){{0,4}}(?:\w+-)?{_DANGER}\b"
     r"(?! (?:research\w*|nurse|clinic|educator|specialist|season)\b)"
     rf"|^(?:\w+ ){{0,2}}(?:allerg(?:ic|y)|alergi(?:c[oa]|a))(?: to| al?|\W*$)"
 )
 _NEW_CLAUSE = (
-    r"\b(?:because|but|(?:al)?though|porque|pero|sino|aunque|pues|(?:ya|puesto|dado) que"
+    rf"\b(?:(?<!not )(?<!no ){_CAUSE}|because(?! of)|but|(?:al)?though"
+    r"|porque|pero|sino|aunque|pues|(?:ya|puesto|dado) que"
     rf"|(?:and|as|so|since|y) (?:{_HAS}|i|s?he|they|his|her|their|the user|el|ella|sus?|also|tambien))\b"
 )
 _DENIED = pattern(
