@@ -4,6 +4,7 @@ A name is spelled alike in every language, so a word that is far commoner in its
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 
 from memory_graph.text.language import Language
@@ -22,21 +23,20 @@ def is_ordinary(word: str, language: Language) -> bool:
 @cache
 def _ordinary_words(language: Language) -> frozenset[str]:
     """Returns the words that stand out against most of the other languages."""
-    own = _commonness(language, _RAREST)
-    votes: Counter[str] = Counter()
+    own = dict(_rarest_first(language, _RAREST))
+    shared: Counter[str] = Counter()
     for other in _OTHER_LANGUAGES:
-        abroad = _commonness(other, 0)
-        votes.update(word for word, zipf in own.items() if zipf - abroad.get(word, 0) > _GAP[language])
-    return frozenset(word for word, count in votes.items() if 2 * count > len(_OTHER_LANGUAGES))
+        abroad = _rarest_first(other, 0)
+        shared.update({word for word, zipf in abroad if word in own and own[word] - zipf <= _GAP[language]})
+    return frozenset(word for word in own if 2 * shared[word] < len(_OTHER_LANGUAGES))
 
 
-def _commonness(language: str, rarest: float) -> dict[str, float]:
+def _rarest_first(language: str, rarest: float) -> Iterator[tuple[str, float]]:
     """Reads wordfreq's long list from its file, since its look-ups would keep the whole list in memory."""
     import wordfreq
 
     bands = wordfreq.read_cBpack(wordfreq.available_languages("large")[language])
-    found: dict[str, float] = {}
-    for centibels, words in enumerate(bands[: round((9 - rarest) * 100)]):
-        for word in words:
-            found.setdefault(word if word.isascii() else plain(word), 9 - centibels / 100)
-    return found
+    for centibels in reversed(range(min(len(bands), round((9 - rarest) * 100)))):
+        yield from (
+            (word if word.isascii() else plain(word), 9 - centibels / 100) for word in bands[centibels]
+        )
