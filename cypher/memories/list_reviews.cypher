@@ -4,6 +4,7 @@ CALL (id) {
   CALL (id) {
     MATCH (item:Item {agent_id: id}) WHERE item.review_state IN $states
       AND (item.flag_state IS NULL OR item.review_state <> 'RELEASED')
+      AND (item.review_state <> 'KEPT' OR item.deleted_at IS NULL)
     RETURN item
     UNION ALL
     // A claim waits only while its turn counts.
@@ -13,11 +14,11 @@ CALL (id) {
       })
     RETURN item
     UNION ALL
-    // A flag waits only while the fact, and any that it may conflict with, is in force.
+    // A flag can be decided on only while the fact, and any that it may conflict with, is in force.
     MATCH (item:Fact {agent_id: id}) WHERE item.flag_state IN $states
       AND coalesce(item.review_state, 'RELEASED') = 'RELEASED'
     OPTIONAL MATCH (other:Fact {id: item.may_conflict_with_id})
-    WITH item, other WHERE item.flag_state <> 'OPEN'
+    WITH item, other WHERE NOT item.flag_state IN ['OPEN', 'KEPT']
       OR none(fact IN [item, coalesce(other, item)] WHERE fact.deleted_at IS NOT NULL OR fact.status = 'CONTRADICTED')
     RETURN item
   }

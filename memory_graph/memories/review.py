@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from memory_graph.memories.draft import Draft
-from memory_graph.memories.editing import change_one
+from memory_graph.memories.editing import change_one, check_not_deleted
 from memory_graph.memories.flags import resolve_flag
 from memory_graph.memories.speakers import of_one_person
 from memory_graph.memories.standing import decision
@@ -41,7 +41,12 @@ def _decider(verdict: ReviewState) -> Callable[[Draft, Memory], Memory]:
         _check_held(memory, verdict)
         if memory.review_state == verdict:
             return memory
-        deleted_at = draft.now if verdict == ReviewState.DISMISSED else None
+        if ReviewState.DISMISSED not in (
+            verdict,
+            memory.review_state,
+        ):  # Only a dismissal can be undone here.
+            check_not_deleted(memory)
+        deleted_at = (memory.deleted_at or draft.now) if verdict == ReviewState.DISMISSED else None
         memory = draft.change(memory, ChangeKind.REVIEWED, deleted_at=deleted_at, **decision(draft, verdict))
         if memory.standing:
             for rival in draft:

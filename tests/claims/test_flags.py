@@ -79,6 +79,17 @@ def test_editing_a_doubtful_fact_settles_it(api, agent, misread):
     assert agent.reviews() == []
 
 
+def test_a_pair_that_was_kept_leaves_review_when_one_of_them_goes(api, agent, user):
+    old, new = user.add_fact("Rides a tandem."), user.add_fact("Rides a unicycle.")
+    flagged(user, new, old)
+    api.do("reviewKeep", "review { id }", id=new["id"])
+    before = agent.read("reviews(state: KEPT) { totalCount }")
+    api.act("factDelete", old)
+
+    after = agent.read("reviews(state: KEPT) { totalCount }")
+    assert [each["reviews"]["totalCount"] for each in (before, after)] == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("mutation", "statuses"),
     [
