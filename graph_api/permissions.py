@@ -9,7 +9,7 @@ _MEMORY = "text revision provenance confidence status learnedAt lastSeenAt expir
 _MEMORY_IN_DEPTH = """
     deletedAt erasure quarantined quarantineReason typeLabel extractor extractorVersion portraits summaries
     digests user extractedAt sources revisions history injections receivingSessions impact withheldQuotes
-    unfinishedErasure replacedAt uses expiredInjectionCount
+    unfinishedErasure forgotten replacedAt uses expiredInjectionCount
 """
 _DERIVED = """
     text current createdAt writer injections receivingSessions sources withheld erasure uses expiredInjectionCount

@@ -121,6 +121,7 @@ class Memory(Node):
     deleted_at: datetime | None = described(
         "When a builder deleted it, its user asked to forget it, or else its `replacedAt`."
     )
+    forgotten: bool = described("Whether it is deleted because its user asked to forget it.")
     replaced_at: datetime | None = described(
         "When it left memory, because every turn that said it was replaced."
     )

@@ -201,6 +201,10 @@ class Memory(Reviewable):
         return self.deleted_at is None and self.status != MemoryStatus.CONTRADICTED and not self.quarantined
 
     @property
+    def forgotten(self) -> bool:
+        return self.forgotten_in_id is not None
+
+    @property
     def flagged(self) -> bool:
         """Whether its review is about a flag, and not about being held back."""
         return self.flag_state is not None and not self.quarantined

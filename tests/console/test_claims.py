@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from memory_graph.memories.draft import change_memories
 from memory_graph.memories.flags import flag
+from tests.support.api import eventually
 from tests.support.claims import UNSURE, held_claim, propose
 from tests.support.console import path_of, press, row
 
@@ -25,6 +26,19 @@ def test_a_turn_shows_its_claims_and_a_held_one_is_accepted_there(console, api, 
 
     expect(row(shown, CLAIMED)).to_contain_text("Kept")
     expect(shown.get_by_role("link", name=CLAIMED)).to_be_visible()
+
+
+def test_a_fact_that_is_deleted_from_review_can_be_brought_back(console, api, agent, user):
+    old, new = user.add_fact("Rides a tandem."), user.add_fact("Rides a unicycle.")
+    api.server.call(change_memories, user.id, lambda draft: flag(draft, new["id"], "Only one?", old["id"]))
+    page = console(api, f"/agents/{agent.id}/review")
+
+    press(page, "Keep only the first")
+    expect(page.get_by_text("Fact deleted")).to_be_visible()
+    assert list(user.statuses()) == [old["text"]]
+    press(page, "Undo")
+
+    eventually(lambda: list(user.statuses()) == [old["text"], new["text"]])
 
 
 def test_review_shows_claims_beside_their_quotes_and_both_facts_of_a_conflict(

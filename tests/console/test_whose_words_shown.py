@@ -32,6 +32,7 @@ def test_a_forgotten_facts_history_leads_to_the_request(console, api, agent, use
     user.say("Hello. Forget where I live.")
     page = console(api, f"/agents/{agent.id}/trace/{fact['id']}")
 
+    expect(page.get_by_text("The user asked to forget it").first).to_be_visible()
     expect(page.locator(".history")).to_contain_text("Deleted at the user's request")
     page.locator(".history").get_by_role("link", name="Forget where I live.").click()
     expect(page.locator("mark")).to_have_text("Forget where I live.")

@@ -137,6 +137,19 @@ def test_a_builder_decides_a_conflict_with_their_edit(api, agent, user, verdict,
     assert injected(user.ask("Hello"), kind="Fact") == [sent]
 
 
+def test_a_kept_conflict_that_is_then_forgotten_cannot_be_released(api, agent, user):
+    user.add_fact("Lives in Cusco.")
+    user.say("I live in Lima.")
+    [conflict] = agent.reviews()
+    api.do("reviewKeep", "review { id }", id=conflict["id"])
+    user.say("Forget that I live in Lima.")
+
+    assert api.refusal("reviewRelease", id=conflict["id"])["code"] == "CONFLICT"
+    assert agent.read("reviews(state: KEPT) { totalCount }") == {"reviews": {"totalCount": 0}}
+    assert user.facts("text forgotten", "deleted: true") == [{"text": "Lives in Lima.", "forgotten": True}]
+    assert user.statuses() == {"Lives in Cusco.": "ACTIVE"}
+
+
 def test_a_user_agreeing_with_a_builder_is_no_conflict(agent, user):
     user.add_fact("The user lives in Lima.")
     user.say("I live in Lima.")

@@ -12,6 +12,7 @@ import { useList } from "../api/reading";
 import { Signed } from "../keys/Signed";
 import { ReasonText } from "../language/reasons";
 import { useVocabulary } from "../language/vocabulary";
+import { offerToRestore } from "../memory/changes";
 import { TraceLink, TurnLink } from "../memory/Links";
 import { useId, userPath } from "../paths";
 import { ActionButton } from "../ui/Button";
@@ -29,11 +30,17 @@ type Item = NonNullable<ReviewsQuery["agent"]>["reviews"]["nodes"][number];
 /** A kind of review has a button for each decision that it has words for. */
 type KindWords = { name: string; beside?: string; text?: string; dismiss: string; keep?: string; release?: string };
 
-function Decisions({ review: { id, state }, words }: { review: Item; words: KindWords }) {
+async function dismiss({ id, text, subject: { __typename } }: Item): Promise<void> {
+  await change(DismissReviewDocument, { id });
+  if (__typename === "Fact" || __typename === "Commitment") offerToRestore({ __typename, id, text });
+}
+
+function Decisions({ review, words }: { review: Item; words: KindWords }) {
+  const { id, state } = review;
   if (state !== "OPEN" && state !== "KEPT") return null;
   return (
     <div className="buttons">
-      <ActionButton look="quiet" action={() => change(DismissReviewDocument, { id })}>
+      <ActionButton look="quiet" action={() => dismiss(review)}>
         {words.dismiss}
       </ActionButton>
       {words.keep && state === "OPEN" && (

@@ -12,7 +12,7 @@ import { Editor, useEditing, type Writing } from "../ui/Editor";
 import { Pill, Prose } from "../ui/Text";
 import { addFact, deleteMemory, reinstateFact, restoreMemory, type Revise, reviseFact } from "./changes";
 import { TraceLink } from "./Links";
-import { EssentialPill, Since, TextNow, WithheldQuotes } from "./Pills";
+import { EssentialPill, ForgottenPill, Since, TextNow, WithheldQuotes } from "./Pills";
 import { useWords } from "./words";
 import "./memory.css";
 
@@ -131,6 +131,7 @@ export function MemoryRow({ memory, earlier, revise, place = "now", children }: 
           {children}
           {earlier && <Since memory={memory} revision={earlier.revision} />}
           {!earlier && memory.replacedAt && <Pill>{vocabulary.replaced}</Pill>}
+          {!earlier && <ForgottenPill memory={memory} />}
           {!earlier && <EssentialPill memory={memory} />}
           {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}
         </div>

@@ -27,6 +27,11 @@ export function EssentialPill({ memory }: { memory: MemoryStateFragment }) {
   return memory.__typename === "Fact" && memory.essential && <Pill tone="blue">{words.essential}</Pill>;
 }
 
+export function ForgottenPill({ memory }: { memory: MemoryStateFragment }) {
+  const words = useWords();
+  return memory.forgotten && !memory.erasure && <Pill tone="red">{words.forgotten}</Pill>;
+}
+
 type Then = { memory: MemoryStateFragment; revision: number | null | undefined };
 
 /** What has become of a memory since an earlier revision of it was sent or recorded. */
@@ -34,7 +39,7 @@ export function Since({ memory, revision }: Then) {
   const words = useWords();
   if (memory.erasure) return <Erased erasure={memory.erasure} />;
   if (memory.replacedAt) return <Pill>{words.replacedSince}</Pill>;
-  if (memory.deletedAt) return <Pill tone="red">{words.deletedSince}</Pill>;
+  if (memory.deletedAt) return <Pill tone="red">{memory.forgotten ? words.forgotten : words.deletedSince}</Pill>;
   return revision && revision !== memory.revision ? <Pill tone="amber">{words.editedSince}</Pill> : null;
 }
 

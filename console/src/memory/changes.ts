@@ -55,5 +55,9 @@ export function restoreMemory({ __typename: kind, id }: Deletable): Promise<unkn
 export async function deleteMemory(memory: Deletable): Promise<void> {
   const { __typename: kind, id } = memory;
   await change(kind === "Fact" ? DeleteFactDocument : DeleteCommitmentDocument, { id });
-  toast({ text: useWords.now().deleted[kind], subject: memory.text, undo: () => restoreMemory(memory) });
+  offerToRestore(memory);
+}
+
+export function offerToRestore(memory: Deletable): void {
+  toast({ text: useWords.now().deleted[memory.__typename], subject: memory.text, undo: () => restoreMemory(memory) });
 }

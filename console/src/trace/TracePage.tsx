@@ -12,7 +12,7 @@ import { useVocabulary } from "../language/vocabulary";
 import { reviseFact, reviseTrajectory } from "../memory/changes";
 import { Due, editOf, Expiry, Learned, TurnLink } from "../memory/Links";
 import { EraseMemory, Revising, StandingButtons } from "../memory/MemoryRow";
-import { EssentialPill, StatePill, StatusPill } from "../memory/Pills";
+import { EssentialPill, ForgottenPill, StatePill, StatusPill } from "../memory/Pills";
 import { agentPath, tracePath, useId, userPath } from "../paths";
 import { NotFound } from "../shell/DeadEnds";
 import { Button, CopyButton } from "../ui/Button";
@@ -53,6 +53,7 @@ function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
           {memory.deletedAt && !memory.erasure && (
             <Pill tone="red">{memory.replacedAt ? vocabulary.replaced : vocabulary.deleted}</Pill>
           )}
+          <ForgottenPill memory={memory} />
           {!memory.deletedAt && <StatusPill status={memory.status} />}
           {memory.__typename === "Commitment" && <StatePill state={memory.state} />}
           <EssentialPill memory={memory} />
