@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memory_graph.model.erasures import MASK
+from memory_graph.safety.identifiers import dates_and_sums
 from memory_graph.text.passages import Span
 from memory_graph.text.wording import Word, placed_words
 
@@ -22,12 +23,18 @@ _CHARACTER = re.compile(r"\\u(?i:d[89ab]..\\ud[c-f]..|....)|\\?.")
 
 
 class Repeats:
-    """A repeat is a run of a wording's words that holds most of its keywords, or a whole phrase."""
+    """A repeat is a run of a wording's words that holds most of its keywords, or a whole phrase.
+
+    A date or a sum alone is no repeat of a wording that says more.
+    """
 
     def __init__(self, wordings: Iterable[str], phrases: Iterable[str] = ()) -> None:
         self._places: dict[str, list[tuple[Sequence[Word], int, int]]] = defaultdict(list)
+        wordings, phrases = set(wordings), set(phrases)
+        figures = (text[slice(*span)] for text in wordings for span in dates_and_sums(text))
+        self._figures = set(map(_stems, figures)) - set(map(_stems, wordings | phrases))
         for whole, texts in ((False, wordings), (True, phrases)):
-            for words in map(placed_words, set(texts)):
+            for words in map(placed_words, texts):
                 keywords = [i for i, word in enumerate(words) if word.is_content]
                 if not keywords:  # "Will do it" tells only as a whole.
                     words = [word._replace(is_content=True) for word in words]
@@ -48,10 +55,15 @@ class Repeats:
                         break
                     if own.is_content:
                         keywords, last = keywords + 1, length
-                if keywords >= needed and at + last > covered:
+                stems = tuple(each.stem for each in said[at : at + last])
+                if keywords >= needed and at + last > covered and stems not in self._figures:
                     covered = at + last
                     spans.append((word.start, said[covered - 1].end))
         return spans
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(word.stem for word in placed_words(text))
 
 
 def masked(text: str, spans: Iterable[Span]) -> str:

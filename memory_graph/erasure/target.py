@@ -13,7 +13,7 @@ from memory_graph.safety.withholding import could_have_prompted, terms_of_facts
 from memory_graph.text.passages import Span
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms, words
-from memory_graph.text.wording import names_in
+from memory_graph.text.wording import name_forms, names_in
 
 
 def copies_of(memory_id: str, memories: Sequence[Memory]) -> list[Memory]:
@@ -29,6 +29,8 @@ class Target:
     copies: Sequence[Memory]
     repeats: Repeats
     identifiers: Identifiers
+    names: Identifiers
+    """Those that `repeats` cannot find. Unlike `identifiers`, they stay in other facts."""
     whole: Repeats
     """Finds the memory's entire text, and the phrases that the builder named."""
     own_gists: Sequence[Gist]
@@ -58,28 +60,33 @@ class Target:
         identifiers = Identifiers.of(shared) - Identifiers.of(fact.text for fact in facts)
         # "PayPal" in an agent's policy identifies nobody, as "Zoe" in a user's fact does.
         names = [name for text in own for name in names_in(text) if not content_terms(name) <= elsewhere]
+        forms = frozenset(form for text in own for form in name_forms(text, elsewhere))
+        forms_elsewhere = {form for fact in facts if fact.standing for form in name_forms(fact.text)}
 
-        def gist(text: str, but: frozenset[str]) -> Gist:
-            return replace(Gist.of(text, of_agent=of_agent, elsewhere=but), identifiers=Identifiers())
+        def gist(text: str, *, own_only: bool = True) -> Gist:
+            whole = Gist.of(text, of_agent=of_agent, elsewhere=elsewhere if own_only else frozenset())
+            its_names = whole.identifiers.names - (forms_elsewhere if own_only else set())
+            return replace(whole, identifiers=Identifiers(names=its_names))
 
-        own_gists = [gist(text, elsewhere) for text in texts]
+        own_gists = [gist(text) for text in texts]
         # Where other facts have all its clues, a message with one may be about either, and is not risked.
         gists = [
-            each if each.clues else gist(text, frozenset())
+            each if each.clues or each.identifiers else gist(text, own_only=False)
             for each, text in zip(own_gists, texts, strict=True)
         ]
         return cls(
             copies,
             Repeats([*texts, *quotes], [*also, *names]),
             identifiers | Identifiers.of([*own, *also]),
+            Identifiers(names=forms - forms_elsewhere),
             Repeats((), [*also, *(text for text in texts if len(content_terms(text)) > 1)]),
             own_gists if any(copy.kind == MemoryKind.FACT for copy in copies) else (),
-            [*gists, *(gist(quote, elsewhere) for quote in quotes)],
+            [*gists, *(gist(quote) for quote in quotes)],
         )
 
     def verbatim(self, text: str) -> list[Span]:
-        """Returns where a text has its very words, or one of its numbers, codes or addresses."""
-        return self.repeats.spans(text) + self.identifiers.spans(text)
+        """Returns where a text has its very words, or one of its names, numbers, codes or addresses."""
+        return self.repeats.spans(text) + self.identifiers.spans(text) + self.names.spans(text)
 
     def giveaways(self, text: str) -> list[Span]:
         """Returns the lone words that give it away too, for a text that goes on being sent."""

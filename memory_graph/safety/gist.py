@@ -1,16 +1,23 @@
 """Tells whether a sentence may say what a memory did, in other words."""
 
 import re
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from memory_graph.safety.identifiers import Identifiers
+from memory_graph.safety.identifiers import Identifiers, dates_and_sums
 from memory_graph.text.calendar import CALENDAR_WORDS
 from memory_graph.text.language import Language, language_of
 from memory_graph.text.passages import Span
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms, fold
-from memory_graph.text.wording import Word, commonness, commonness_of_forms, names_in, placed_words
+from memory_graph.text.wording import (
+    Word,
+    commonness,
+    commonness_of_forms,
+    find_names,
+    name_forms,
+    placed_words,
+)
 
 # On the Zipf scale, where "type" has 5.4, "dog" 5.2, "diabetes" 4.2 and "refund" 3.8.
 _EVERYDAY = 5.3
@@ -39,6 +46,8 @@ class Gist:
     """By their roots, the words that give it away alone, whoever says them."""
     identifiers: Identifiers
     language: Language
+    compounds: frozenset[frozenset[str]]
+    """The keywords of each name, date or sum, which count as one."""
 
     @classmethod
     def of(
@@ -51,14 +60,21 @@ class Gist:
         telling = keywords - content_terms(replacement) or keywords
         ranked = {w: commonness_of_forms(w, language) for w in placed_words(undated) if w.stem in telling}
         everyday = {word.stem for word, zipf in ranked.items() if zipf >= _EVERYDAY}
-        clues = _clues({w: zipf for w, zipf in ranked.items() if _could_be_a_clue(w)}, undated, of_agent)
+        figures = dates_and_sums(undated)
+        candidates = {w: zipf for w, zipf in ranked.items() if _could_be_a_clue(w, figures)}
+        clues = _clues(candidates, undated, of_agent)
+        names = frozenset() if of_agent else name_forms(text, elsewhere | keywords - telling)
+        identifiers = Identifiers.of([text]) | Identifiers(names=names)
+        compounds = [" ".join(name.words) for name in names]
+        compounds += [undated[start:end] for start, end in figures]
         return cls(
             keywords,
             telling,
-            telling - everyday or (frozenset() if clues else telling),
+            telling - everyday or (frozenset() if clues or names else telling),
             {root(word.stem): fold(word.spelled) for word in clues if word.stem not in elsewhere},
-            Identifiers.of([text]) - Identifiers.of([replacement]),
+            identifiers - Identifiers.of([replacement]) - Identifiers(names=name_forms(replacement)),
             language,
+            frozenset(filter(None, map(content_terms, compounds))),
         )
 
     def is_in(self, sentence: str, *, prompted: bool = False) -> bool:
@@ -75,7 +91,9 @@ class Gist:
 
     def _is_mostly_in(self, said: frozenset[str]) -> bool:
         enough = min(len(self.keywords), max(2, len(self.keywords) / 2))
-        return bool(self.telling & said) and len(self.keywords & said) >= enough
+        shared = self.keywords & said
+        count = len(shared) - sum(len(each & shared) - 1 for each in self.compounds if each & shared)
+        return bool(self.telling & said) and (count >= enough or shared == self.keywords)
 
     def _is_clue(self, word: Word) -> bool:
         """Whether it is a clue, or akin to one and not far commoner: "quite" says nothing of Quito."""
@@ -98,18 +116,19 @@ def repeating_sentences(text: str, repeats: Callable[[str], bool], written_from_
     ]
 
 
-def _could_be_a_clue(word: Word) -> bool:
+def _could_be_a_clue(word: Word, figures: Sequence[Span]) -> bool:
+    if any(start < word.start < end for start, end in figures):  # The "000" of a sum, or a date's year.
+        return False
     return len(word.spelled) > (2 if word.stem.isdigit() else 1) and fold(word.spelled) not in CALENDAR_WORDS
 
 
 def _clues(ranked: Mapping[Word, float], text: str, of_agent: bool) -> list[Word]:
-    """Returns the names, the rare words, and the rarest unless it is an everyday one.
+    """Returns the plain names, the rare words, and the rarest unless it is everyday or part of another name.
 
     Every customer speaks of what a policy is about, so only a far rarer word gives a policy away.
     """
     if of_agent:
         return [word for word, zipf in ranked.items() if zipf < _RARE_IN_A_POLICY]
-    names, rarest = set(names_in(text)), min(ranked.values(), default=0)
-    return [
-        w for w, zipf in ranked.items() if w.spelled in names or zipf < _RARE or zipf == rarest < _EVERYDAY
-    ]
+    plain = {word: name.is_plain for name in find_names(text) for word in name.words}
+    rarest = min(ranked.values(), default=0)
+    return [w for w, zipf in ranked.items() if zipf < _RARE or plain.get(w, zipf == rarest < _EVERYDAY)]

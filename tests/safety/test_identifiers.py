@@ -79,3 +79,44 @@ def test_an_identifier_goes_however_it_is_written(fact, spellings):
 )
 def test_other_identifiers_stay_and_so_do_dates_and_quantities(fact, text):
     assert left_of(text, fact) == text
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        *(f"Has a biopsy on {day}." for day in ("15/03/2027", "3/15/27", "15.03.2027", "15-03-2027 10:30")),
+        "Is away 15/03/2027-20/03/2027, and on 2027/04/01.",
+        "Tiene un vuelo el 15/03/2027.",
+        *(f"Studied in Leeds {years}." for years in ("2015-2019", "2015–19", "2015 - 2019", "2015/2016")),
+        *(f"Earns {sum} a year." for sum in ("50,000", "45.500", "50 000", "10000", "1,250,000", "2000000")),
+        *(f"Has {sum}." for sum in ("12500 euros", "50,000 USD", "$50,000.00", "€600.000.000", "50,000km")),
+        "Can spend 10,000-20,000.",
+    ],
+)
+def test_a_date_a_range_of_years_or_a_round_sum_identifies_nobody(fact):
+    assert not Identifiers.of([fact])
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        ("Was born on", "12/03/1985"),
+        ("Nació el", "12.03.1985"),
+        ("Sort code is", "20-11-45"),
+        ("Member number is", "50000"),
+        ("Order", "120000"),
+        ("Phone is", "5550000"),
+        ("Phone is", "2015-2019"),
+        *(
+            ("Ring her on", number)
+            for number in ("600 000 000", "600000000", "612.345.000", "34 910 000 000")
+        ),
+        *(("Ring her on", number) for number in ("06.12.10.11.12", "912 10-11-12", "555-1000", "5000-1000")),
+        ("Vive en Alcobendas,", "28100"),
+        ("Drives", "1000 BCD"),
+        ("Has", "AB-50000"),
+        ("Earns", "51,234"),
+    ],
+)
+def test_what_only_looks_like_a_date_or_a_round_sum_still_goes(words, value):
+    assert left_of(f"so {value} then", f"{words} {value}.") == "so  then"
