@@ -21,9 +21,28 @@ _FROM_NOW_ON = pattern(
 )
 # Unless it opens the sentence, this may belong to something else: "how to avoid burnout in the future".
 _SOME_DAY = pattern(r"(?<=\w) (?:in the future|en el futuro)\b")
+# What may stand before an imperative: "please make sure you", "quiero que el agente no".
+_LEAD = pattern(
+    r"^(?:"
+    + any_of(
+        """please just also can could would you should must are to remember try make_sure be_sure i i'd want need like
+        prefer expect that it_if do don'?t not por_favor quiero necesito prefiero me_gustaria asegurate_de que no me le
+        debes?"""
+    )
+    + r",? )*"
+)
+# From here on the words belong to another verb: "explain why my code never finishes".
+_INNER_CLAUSE = pattern(
+    r" (?:why|how|what|where|whether|which|who|that|because|i|we|he|she|they"
+    r"|(?:por ?)?que|como|donde|cual(?:es)?|quien(?:es)?)\b.*"
+)
 _ALWAYS = pattern(
-    r"\b(?:always|never|ever|stop|every (?:time|answer|reply|response)|by default|as a rule|siempre|nunca|jamas"
-    r"|deja de|cada respuesta|por defecto|answers|replies|responses|respuestas)\b"
+    # It opens an imperative, follows the verb, or closes the clause.
+    r"^(?:ever|stop|dej[ae]s? de)\b|(?:^|, | and | y )(?:always|never|siempre|nunca|jamas)\b"
+    r"|^\w+ (?:(?:to )?me )?(?-i:always|siempre|nunca|jamas) "
+    r"|(?<! as)(?<! para)(?<! de) (?-i:always|siempre|nunca|jamas|ever again|every time)(?:,| please| por favor|$)"
+    r"|, ever$|\b(?:by default|as a rule|por defecto)\b"
+    r"|\b(?:every (?:answer|reply|response)|cada respuesta)\b(?! (?:in the|of|from|del?)\b)"
 )
 _SPEAKING = pattern(
     r"^(?:\w+ ){0,5}?(?:answer|reply|respond|explain|mention|suggest|recommend|cite|translate|summari[sz]e"
@@ -56,6 +75,19 @@ _MANNER = pattern(
     )
     + r"\b"
 )
+_ANSWERS = "(?:answers|replies|responses|respuestas)"
+_COUNTED = (
+    r"(?:the|these|those|my|some|few|\d+|two|three|four|five|ten|las|estas|mis|unas|dos|tres|cuatro|cinco)"
+)
+# The agent's own, as opposed to "the survey responses" or "three short answers for my interview".
+_OWN_ANSWERS = pattern(
+    rf"\b(?:your|tus|sus) (?:\w+ )?{_ANSWERS}|^(?:keep|make|manten\w*) (?:all |todas )?(?:the |las )?{_ANSWERS}"
+    rf"|\b(?:in|en) (?:all|todas las) {_ANSWERS}"
+    rf"|^(?:only |solo )?\w+ (?:me |all )?(?:(?:(?!{_COUNTED} )\S+ ){{0,3}}{_MANNER.pattern} )?{_ANSWERS}\b"
+    r"(?!.* (?:for|para) (?!me\b)| (?:to(?! my questions)|of|from|about|a|del?|sobre)\b)"
+)
+_ASKED = pattern(r"\b(?:ask|question|request|pregunt|pid[ao]|consult)")
+_WISHER = pattern(r"^.*?\b(?:agent|assistant|ai|you|agente|asistente|to|que(?! el )) ")
 _LANGUAGE = pattern(rf"\b(?:in|en|use) {LANGUAGE}\b")
 _FORBIDS = pattern(r"(?:please |por favor,? )?(?:don'?t|do not|no) (?:use|uses|me (?:hables|trates))\b")
 _ELLIPTICAL = [
@@ -85,10 +117,10 @@ def undated(clause: str) -> str:
 
 
 def is_lasting(bare: str) -> bool:
-    """Whether words without accents say that they hold beyond the answer at hand."""
+    """Whether a fact without accents, "Wants the agent to ...", holds beyond the answer at hand."""
     if _FROM_NOW_ON.search(bare) or RECURRING.search(bare):
         return True
-    return bool(_ALWAYS.search(bare)) and not _THIS_ONCE.search(bare)
+    return _is_for_always(_WISHER.sub("", bare).rstrip(".")) and not _THIS_ONCE.search(bare)
 
 
 def is_about_answers(bare: str) -> bool:
@@ -109,7 +141,8 @@ def wish_in(clause: str, evidence: Span, *, sentence: str) -> Candidate | None:
     for elliptical, imperative in _ELLIPTICAL:
         clause = elliptical.sub(imperative, clause)
     bare = unaccented(clause)
-    outright = bool(_FROM_NOW_ON.search(sentence if is_about_answers(bare) else _SOME_DAY.sub("", sentence)))
+    of_manner = is_about_answers(bare) and not _INNER_CLAUSE.search(_LEAD.sub("", bare))
+    outright = bool(_FROM_NOW_ON.search(sentence if of_manner else _SOME_DAY.sub("", sentence)))
     if not (outright or _stands(bare, sentence)) or not is_whole(clause):
         return None
     if _GRANT.search(bare) or _GRANT.search(undated(sentence)):
@@ -123,7 +156,17 @@ def wish_in(clause: str, evidence: Span, *, sentence: str) -> Candidate | None:
 
 def _stands(bare: str, sentence: str) -> bool:
     """Whether an imperative that has no "from now on" is meant to last, and is about serving its speaker."""
-    if RECURRING.search(bare):
-        return True
-    lasts = (_FORBIDS.match(bare) or _ALWAYS.search(bare)) and not _THIS_ONCE.search(sentence)
+    if occasion := RECURRING.search(bare):
+        # In "explain why it crashes when I type" the occasion is the crash's.
+        inner = _INNER_CLAUSE.search(_LEAD.sub("", bare[: occasion.start()]))
+        if not inner or _ASKED.search(occasion[0]):
+            return True
+    lasts = (_FORBIDS.match(bare) or _is_for_always(bare)) and not _THIS_ONCE.search(sentence)
     return bool(lasts and (is_about_answers(bare) or _TO_THE_USER.search(bare)))
+
+
+def _is_for_always(bare: str) -> bool:
+    """Whether the main imperative itself has an "always", or speaks of the agent's answers in general."""
+    main = _INNER_CLAUSE.sub("", _LEAD.sub("", bare))
+    denied_for_good = re.search(r"(?i)\b(?:not|don'?t) .* ever$", bare) and main.endswith(" ever")
+    return bool(_ALWAYS.search(main) or _OWN_ANSWERS.search(main) or denied_for_good)

@@ -91,10 +91,18 @@ def wish(said):
         ("Háblame siempre de usted.", "Tutéame."),
         ("No uses emojis.", "A partir de ahora usa emojis."),
         ("Be brief when I ask about prices.", "Give detailed answers when I ask about prices."),
+        ("I'd prefer it if you answer in French when I ask.", "Answer in English when I ask."),
         ("Call me Robin.", "From now on, call me Sam."),
         ("Always answer in French, not English.", "Please, always answer in English."),
         ("Always answer in French, no matter what.", "Responde siempre en español, no en francés."),
         ("Always answer in French, even if I write in English.", "Always answer in English."),
+        ("Always keep your answers short.", "From now on, give me detailed explanations."),
+        ("Always keep your answers short and simple.", "From now on, give me much more detailed answers."),
+        ("Always be clear and concise.", "From now on, explain in detail."),
+        ("Always answer briefly and in Spanish.", "From now on, answer in English."),
+        ("Always reply in short bullet points.", "From now on, reply in paragraphs."),
+        ("Respóndeme siempre de forma breve.", "A partir de ahora dame explicaciones detalladas."),
+        ("Responde siempre brevemente y en inglés.", "A partir de ahora responde en español."),
     ],
 )
 def test_a_later_wish_conflicts_with_an_earlier(earlier, later):
@@ -112,6 +120,9 @@ def test_a_later_wish_conflicts_with_an_earlier(earlier, later):
         ("Always give detailed timelines.", "Always give detailed error messages."),
         ("Always answer in French.", "Always write my code comments in English."),
         ("Always put examples before explanations.", "Always put examples after explanations."),
+        ("Always keep email replies short.", "Always give detailed answers."),
+        ("Always give prices in euros and distances in miles.", "Always give prices in dollars."),
+        ("Be brief when I write in Spanish.", "Always answer in English when I write."),
         ("Never mention politics.", "Never mention politics, religion or football."),
         ("Always include sources, prices and dates.", "Always include sources, links and photos."),
         ("Always include sources.", "Always include sources, as well as links."),
@@ -144,3 +155,50 @@ def test_a_request_that_only_mentions_the_future_is_no_wish():
     said = Utterance("m", Role.USER, "Can you give me a plan to save money in the future?", NOW)
 
     assert extract_by_rules([said], []).candidates == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Explain why my code never finishes.",
+        "Explícame por qué siempre tengo sueño.",
+        "Explain how to stop smoking.",
+        "Explain how to avoid burnout in the future.",
+        "Explain why the editor freezes when I type.",
+        "Give me a list of the best films ever.",
+        "Recommend a film I have never seen.",
+        "Suggest a place that is always sunny.",
+        "Summarize Never Let Me Go.",
+        "Write a short poem about never giving up.",
+        "Recomienda una película que nunca haya visto.",
+        "Dame una lista de trucos para dejar de fumar para siempre.",
+        "Summarize the survey responses in bullet points.",
+        "Summarize every response in the survey.",
+        "Write three short answers for my interview.",
+        "Write short answers for my interview.",
+        "Give me the answers in a table.",
+        "Dame las respuestas en una tabla.",
+        "Escribe tres respuestas cortas para mi entrevista.",
+    ],
+)
+def test_a_request_for_this_once_is_no_wish(text):
+    assert extract_by_rules([Utterance("m", Role.USER, text, NOW)], []).candidates == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "value"),
+    [
+        ("Could you please always answer in French.", "answers:language", "french"),
+        ("Answer in French, always.", "answers:language", "french"),
+        ("Answer in French by default.", "answers:language", "french"),
+        ("Respóndeme en francés siempre.", "answers:language", "french"),
+        ("Quiero que siempre respondas en francés.", "answers:language", "french"),
+        ("Deja de responder en francés.", "answers:language", "not french"),
+        ("Keep the answers short.", "answers:length", "short"),
+        ("Give me short answers.", "answers:length", "short"),
+        ("Dame respuestas cortas.", "answers:length", "short"),
+        ("Use bullet points in your answers.", "answers:layout", "bullets"),
+    ],
+)
+def test_a_wish_stands_when_its_own_verb_is_for_always(text, topic, value):
+    assert wish(text) == (topic, value)
