@@ -11,6 +11,7 @@ from itertools import takewhile
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.labels import called_identifier, called_public, is_stand_in
 from memory_graph.text.terms import STOP_WORDS
+from memory_graph.text.wording import commonness
 
 _KINDS = {
     "phrase": "recovery phrase",
@@ -71,6 +72,11 @@ _IS = re.compile(
 _IS_LOOSELY = re.compile(
     rf"{_OF_WHAT}(?:[,.?]? (?:it'?s|it is|es)| to| a| por| [-—–]>?| (?:i|we|que) (?:\w+ ){{1,3}}(?:is|was|es)) "
 )
+_DID_CHANGE = re.compile(r"(?<!\bto )\b(?:set|changed?|updated?|cambi[aeo]|cambiado|puse) (?:\w+ ){1,3}$")
+# In "the last time I changed my password was Tuesday" it is the time that was.
+_NOT_THE_SUBJECT = re.compile(
+    r"(?:^|[.?!] )(?:the|el|la) (?:(?!is |es )\w+ ){1,4}(?:with|con|(?:i|we|to|que|donde|para) \w+) (?:my|the|mi|la) $"
+)
 _RUN = re.compile(r"(?>[\w'-]{1,60}(?: [\w'-]{1,40}){0,7})(?![\w(\[]|\.\w)")
 _ASIDES = frozenset({"please", "now", "btw", "lol", "thanks", "ahora", "gracias"})
 _OTHER_THING = re.compile(r"\w*(?:name|tag|mail)|user|handle|usuario|nombre")
@@ -121,9 +127,11 @@ _NOT_A_CODE_AFTER = re.compile(
     r"|telefono|numero|port|puerto|status) $"
 )
 _LEADS_TO_A_CODE = re.compile(
-    r"(?:\b(?:is|was|are|it'?s|to|says|shows|es|era|son|a|por|dice|muestra|from|de)|[:=—-])[ :\"'(]*$"
+    r"(?:\b(?:is|was|are|it'?s|to|says|shows|es|era|son|a|por|dice|muestra|from|de)(?: el)?|[:=—-])[ :\"'(]*$"
 )
-_OTHER_NUMBER = re.compile(r"\b(?:(?:phone|\w+ number|telefono|numero)(?: is| es)?|(?:goes|sent) to|for) $")
+_OTHER_NUMBER = re.compile(
+    r"\b(?:(?:phone|\w+ number|telefono|numero)(?: is| es)?(?: el)?|(?:goes|sent) to|for) $"
+)
 _SENT_CODE = re.compile(
     r"texted|\bsms\b|text me|sent me|you sent|(?:just )?(?:received|got)\b|verif|log ?in|sign in|authenticat"
     r"|me (?:lleg|mand|envi)|recibi|enviaron|mandaron|autentic|iniciar sesion"
@@ -221,7 +229,8 @@ def _values_after(
         if _TELLS.fullmatch(word or piece[0]) or (changed and _BECOMES.fullmatch(word)):
             introduced, same_subject = True, same_subject and not _OTHER_THING.fullmatch(previous)
             continue
-        if not word or (introduced and re.fullmatch(_FILLER, word)):
+        is_article = word == "el" and words[piece.end() + 1 : piece.end() + 5].isdigit()
+        if not word or (introduced and (is_article or re.fullmatch(_FILLER, word))):
             continue
         quoted = piece.lastindex
         start, end = piece.span(quoted) if quoted else _trimmed(text, *piece.span())
@@ -245,13 +254,13 @@ def _values_after(
             if not _STATE.fullmatch(folded.partition(" ")[0]):
                 yield start, end
         elif plainly and not loose and not _ORDINARY.fullmatch(folded):
-            yield from _plain_words(words, name, start)
+            yield from _plain_words(text, words, name, start)
         if _NEW_CLAUSE.fullmatch(word) or (place == 0 and _OTHER_SUBJECT.fullmatch(word)):
             same_subject = False
         introduced, previous = piece[0].endswith(":"), word
 
 
-def _plain_words(words: str, name: re.Match[str], start: int) -> Iterator[tuple[int, int]]:
+def _plain_words(text: str, words: str, name: re.Match[str], start: int) -> Iterator[tuple[int, int]]:
     """A password made of ordinary words, as opposed to a remark such as "is too short".
 
     Only "password is" can give several. Any looser link, as in "user ana, password sunflower", gives one.
@@ -263,14 +272,23 @@ def _plain_words(words: str, name: re.Match[str], start: int) -> Iterator[tuple[
     phrase = list(takewhile(lambda word: word not in STOP_WORDS and word not in _ASIDES, following))
     rest = following[len(phrase) :]
     ends_clause = not rest or rest[0] in _ASIDES or bool(_NEW_CLAUSE.fullmatch(rest[0]))
+    before = words[max(0, name.start() - 80) : name.start()]
+    is_word = is_known_word(text[start : start + len(following[0])])
     if _IS.fullmatch(link):
-        is_given = ends_clause or (len(phrase) == 1 and ":" not in link)
+        goes_on = len(phrase) == 1 and ":" not in link and (not is_word or rest[:1] in (["for"], ["para"]))
+        is_given = (ends_clause or goes_on) and (":" in link or not _NOT_THE_SUBJECT.search(before))
     else:
-        in_a_login = link == " " and _USER_NAME.search(words, max(0, name.start() - 60), name.start())
-        is_given = ends_clause and len(phrase) == 1 and bool(in_a_login or _IS_LOOSELY.fullmatch(link))
+        # "To login" and "por correo" say why and how, unless a change was made.
+        says_why = is_word and link.endswith((" to ", " a ", " por ")) and not _DID_CHANGE.search(before)
+        is_linked = (link == " " and _USER_NAME.search(before)) or _IS_LOOSELY.fullmatch(link)
+        is_given = ends_clause and len(phrase) == 1 and bool(is_linked) and not says_why
     remarks = sum(bool(_STATE.fullmatch(word)) or word.isdigit() for word in phrase)
     if phrase and is_given and len(phrase[0]) >= 3 + (len(phrase) == 1) and remarks <= (len(phrase) > 3):
         yield start, start + len(" ".join(phrase))
+
+
+def is_known_word(word: str) -> bool:
+    return word.isalpha() and any(commonness(word, language) for language in ("en", "es"))
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:

@@ -7,12 +7,10 @@ for keys, so the rules here are written for conversation.
 from memory_graph.safety.cards import find_cards
 from memory_graph.safety.findings import Finding, merged
 from memory_graph.safety.keys import find_keys
-from memory_graph.safety.passwords import find_passwords
+from memory_graph.safety.passwords import find_passwords, is_known_word
 from memory_graph.text.plain import plain
-from memory_graph.text.wording import commonness
 
 _SHORTEST_PASSPHRASE = 3
-_EVERYDAY = 4.0  # On the Zipf scale: ten times in a million words.
 
 
 def find_secrets(text: str) -> list[Finding]:
@@ -22,8 +20,6 @@ def find_secrets(text: str) -> list[Finding]:
 
 
 def is_doubtful(secret: str) -> bool:
-    """Whether a find is an everyday word or two, which the user may say again and mean nothing secret by."""
+    """Whether a find is a known word or two, which the user may say again and mean nothing secret by."""
     words = secret.replace("-", " ").split()
-    return len(words) < _SHORTEST_PASSPHRASE and all(
-        word.isalpha() and max(commonness(word, "en"), commonness(word, "es")) >= _EVERYDAY for word in words
-    )
+    return len(words) < _SHORTEST_PASSPHRASE and all(map(is_known_word, words))

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.safety_filters import filled
-from memory_graph.safety.secrets import find_secrets
+from memory_graph.safety.secrets import find_secrets, is_doubtful
 
 KEY_BODY = "{dashes:5}BEGIN EC PRIVATE{spaces:1}KEY{dashes:5}\n{b64:64}\n{b64:40}"
 
@@ -33,6 +33,16 @@ def found(text):
         ("%s is my password", "Otter{digits:4}", "password"),
         ("Mi PIN es %s, vivo en el 1204.", "{digits:4}", "PIN"),
         ("El código de verificación es %s.", "{digits:3} {digits:3}", "access code"),
+        ("Mi PIN es el %s", "{digits:4}", "PIN"),
+        ("El código de la alarma es el %s", "{digits:4}", "access code"),
+        ("Mi contraseña es el %s.", "{digits:6}", "password"),
+        ("I changed my password to %s.", "sunflower", "password"),
+        ("Cambié la contraseña por %s.", "mariposa", "password"),
+        ("I want to change my password to %s.", "bluebanana", "password"),
+        ("The password is %s for the guest wifi.", "sunflower", "password"),
+        ("The password is %s on the router.", "bluebanana", "password"),
+        ("The thing is I think my password is %s.", "sunflower", "password"),
+        ("The last time I checked my password was %s.", "Otter{digits:4}", "password"),
         ("cvv %s", "{digits:3}", "card security code"),
         ("Charge %s 12 29 please", "{card:4}", "card number"),
     ],
@@ -59,6 +69,29 @@ def test_number_with_a_wrong_check_digit_is_a_card_only_when_called_one():
 def test_old_and_new_passwords_are_both_found():
     old, new = filled("Fig{digits:4}"), filled("Plum{digits:4}")
     assert found(f"I changed my password from {old} to {new}.") == [(old, "password"), (new, "password")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I need to reset my password to login.",
+        "I had to change my password to continue.",
+        "The wifi password is upstairs on the fridge.",
+        "The only place I keep my password is Bitwarden.",
+        "The last time I changed my password was Tuesday.",
+        "The problem with my password is Safari.",
+        "Quiero cambiar la contraseña por correo.",
+        "El sitio donde guardo mi contraseña es Bitwarden.",
+        "Olvidé mi PIN y mi teléfono es el 612345678.",
+    ],
+)
+def test_where_when_and_why_are_no_secret(text):
+    assert found(text) == []
+
+
+@pytest.mark.parametrize("word", ["login", "upstairs", "Safari", "mediodía"])
+def test_any_known_word_is_doubtful(word):
+    assert is_doubtful(word)
 
 
 PIECES = [
