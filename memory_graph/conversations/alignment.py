@@ -110,7 +110,7 @@ def align(
     If the client has `named` the conversation, an exchange with no match is taken for a rewritten one.
     """
     own = (memory.turn(place.session_id, place.index) for place in conversation.path_to(tip))
-    branch = [*inherited, *filter(None, own)]
+    branch = [turn for turn in (*inherited, *own) if turn and not turn[0].expired_at]
     positions = _by_opening(earlier, branch)
     if named:
         _by_position(earlier, positions, len(branch))

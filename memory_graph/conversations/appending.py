@@ -149,7 +149,8 @@ async def _add(services: Services, position: Position, addition: Addition) -> Tu
 
     recording = None
     if addition.calls:
-        inherited = await read_inherited(services.database, session, memory)
+        began_with = await read_inherited(services.database, session, memory)
+        inherited = [each for each in began_with if not each[0].expired_at]
         counterparts = await read_counterparts(services.database, addition.setup.history, memory)
         inputs = PromptInputs(
             position.agent,

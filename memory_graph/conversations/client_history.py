@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from memory_graph.conversations.appending import TurnResult
 from memory_graph.conversations.branching import take_branch
 from memory_graph.conversations.chat import Call, chat, continue_chat
+from memory_graph.conversations.expired_turns import ExpiredTurn, find_expired, first_saying, sendable
 from memory_graph.conversations.fingerprints import of_turns
 from memory_graph.conversations.history_matching import MATCHES, HistoryMatcher, MatchingTurn
 from memory_graph.conversations.incoming import IncomingMessage
@@ -59,8 +60,13 @@ async def answer_history(
 
     async with services.queue_for(f"history:{user_id or id(history)}"):
         awaiting = await _awaiting_results(matcher)
-        session, placement = await (_resumed(matcher, awaiting) if awaiting else _placed(matcher, history))
-    earlier_turns = list(_client_turns(services, session, history.turns, placement.counterparts))
+        placement, expired = await _located(matcher, history, awaiting)
+        matcher = replace(matcher, earlier=[said for n, said in enumerate(earlier) if n not in expired])
+        session, placement = await (
+            _resumed(services, awaiting, placement) if awaiting else _stored(matcher, history, placement)
+        )
+    turns, counterparts = await _with_expired(matcher, history.agent, placement.counterparts, expired)
+    earlier_turns = list(_client_turns(services, session, [*turns, current], counterparts))
 
     async def answer(setup: CallSetup) -> TurnResult:
         if awaiting:
@@ -112,24 +118,62 @@ async def _awaiting_results(matcher: HistoryMatcher) -> MatchingTurn | None:
     return None
 
 
-async def _resumed(matcher: HistoryMatcher, awaiting: MatchingTurn) -> tuple[Session, Placement]:
-    """Returns the place of a turn whose tool loop goes on, and goes back to it if it was replaced meanwhile."""
-    session, turn = awaiting.session, awaiting.turn
-    if turn.replaced_at:
-        await take_branch(matcher.services, session, turn.place)
-    before, named = session.place_before(turn.index), session.external_id is not None
+async def _located(
+    matcher: HistoryMatcher, history: ClientHistory, awaiting: MatchingTurn | None
+) -> tuple[Placement, dict[int, ExpiredTurn]]:
+    """Returns the request's place and its expired turns, by number. It is placed as if it lacked those."""
+    services, name = matcher.services, history.session_name
+    expired: dict[int, ExpiredTurn] = {}
+    while True:
+        numbers = [number for number in range(len(matcher.earlier)) if number not in expired]
+        rest = replace(matcher, earlier=[matcher.earlier[number] for number in numbers])
+        placement = await (_before(rest, awaiting) if awaiting else _placed(rest, history))
+        counterparts = await rest.completed(placement.counterparts)
+        if not (found := await find_expired(services, matcher.user_id, name, rest.earlier, counterparts)):
+            break
+        expired |= {numbers[number]: turn for number, turn in found.items()}
+    regenerates = placement.regenerates
+    if not (awaiting or regenerates) and (previous := expired.get(len(matcher.earlier) - 1)):
+        regenerates = await first_saying(services, previous, matcher.current[0])
+    return replace(placement, counterparts=counterparts, regenerates=regenerates), expired
+
+
+async def _before(matcher: HistoryMatcher, awaiting: MatchingTurn) -> Placement:
+    """Aligns the history with what led up to a turn whose tool loop goes on."""
+    session = awaiting.session
+    before, named = session.place_before(awaiting.turn.index), session.external_id is not None
     [alignment] = await matcher.aligned(session, [before], named=named)
-    return session, Placement(await matcher.completed(alignment.counterparts))
+    return Placement(alignment.counterparts)
 
 
-async def _placed(matcher: HistoryMatcher, history: ClientHistory) -> tuple[Session, Placement]:
-    """Finds or starts the conversation's session, and stores the turns that Rastro has never seen."""
-    services, key = matcher.services, history.idempotency_key
+async def _placed(matcher: HistoryMatcher, history: ClientHistory) -> Placement:
+    opening = _opening(matcher, history)
+    placer = Placer(matcher, history.setup, opening.external_id, history.idempotency_key)
+    if opening.external_id:
+        return await placer.in_named(await _named(matcher.services, opening))
+    return await placer.in_unnamed()
+
+
+def _opening(matcher: HistoryMatcher, history: ClientHistory) -> Opening:
     name = optional_label(history.session_name, "X-Rastro-Session")
-    opening = Opening(matcher.agent_id, matcher.user_id, history.mode, name, Channel.OPENAI)
-    placer = Placer(matcher, history.setup, name, key)
-    placement = await (placer.in_named(await _named(services, opening)) if name else placer.in_unnamed())
-    counterparts, after = await matcher.completed(placement.counterparts), placement.after
+    return Opening(matcher.agent_id, matcher.user_id, history.mode, name, Channel.OPENAI)
+
+
+async def _resumed(
+    services: Services, awaiting: MatchingTurn, placement: Placement
+) -> tuple[Session, Placement]:
+    """Goes back to a turn whose tool loop goes on, if it was replaced meanwhile."""
+    if awaiting.turn.replaced_at:
+        await take_branch(services, awaiting.session, awaiting.turn.place)
+    return awaiting.session, placement
+
+
+async def _stored(
+    matcher: HistoryMatcher, history: ClientHistory, placement: Placement
+) -> tuple[Session, Placement]:
+    """Starts the conversation's session if it has none, and stores the turns that Rastro has never seen."""
+    services, key, opening = matcher.services, history.idempotency_key, _opening(matcher, history)
+    counterparts, after = list(placement.counterparts), placement.after
 
     if not (session := placement.session):
         inherited_ids = tuple(message.id for turn in counterparts for message in turn) or None
@@ -162,6 +206,17 @@ async def _named(services: Services, opening: Opening) -> Session | None:
     rows = await services.database.read("conversations/find_session", key=opening.key)
     named = (Session.model_validate(row["session"]) for row in rows)
     return next((each for each in named if each.is_running and each.mode != SessionMode.TRAINING), None)
+
+
+async def _with_expired(
+    matcher: HistoryMatcher, agent: Agent, counterparts: Sequence[Stored], expired: dict[int, ExpiredTurn]
+) -> tuple[list[Said], list[Stored]]:
+    """Returns the earlier turns and their counterparts, with what may be sent of each expired one put back."""
+    pairs, numbers = list(zip(matcher.earlier, counterparts, strict=True)), sorted(expired)
+    allowed = await sendable(matcher.services, agent, [expired[number] for number in numbers])
+    for number, said in zip(numbers, allowed, strict=True):
+        pairs.insert(number, (said, ()))
+    return [said for said, _ in pairs if said], [stored for said, stored in pairs if said]
 
 
 def _client_turns(

@@ -151,7 +151,7 @@ class HistoryMatcher:
         if not self.user_id:
             return []
         memory = await self.services.working_sets.current(self.user_id)
-        places = {message.place for message in memory.messages.values() if message.withheld}
+        places = {each.place for each in memory.messages.values() if each.withheld and not each.expired_at}
         return [memory.turn(place.session_id, place.index) for place in places]
 
     def _is_the_same(self, said: Said, stored: Stored) -> bool:

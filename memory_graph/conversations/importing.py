@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
+from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
+from memory_graph.conversations.expired_messages import expired_messages, is_the_same
 from memory_graph.conversations.incoming import IncomingMessage, analyse, append_message, checked_message
 from memory_graph.extraction.queueing import closing_jobs
 from memory_graph.model.base import epoch, surviving
@@ -39,6 +43,29 @@ class FinishedSession:
     @property
     def key_field(self) -> str:
         return "externalId" if self.imported else "idempotencyKey"
+
+
+class EarlierImport(NamedTuple):
+    session: Session
+    messages: list[Message]
+    """Those that are still stored."""
+
+    @property
+    def size(self) -> int:
+        """How many messages it was stored with."""
+        expired = self.session.transcript_expired_at
+        return len(expired_messages(self.session) if expired else self.messages)
+
+    def known(self, trace_key: bytes, said: Sequence[IncomingMessage]) -> int:
+        """Returns how many of these messages, from the first on, are its own."""
+        session = self.session
+        if not session.transcript_expired_at:
+            same = map(IncomingMessage.says_the_same_as, said, self.messages)
+        elif session.resealed_at and session.resealed_at >= session.transcript_expired_at:
+            return min(len(said), self.size)  # Its hashes were made under another installation's key.
+        else:
+            same = map(partial(is_the_same, trace_key), said, expired_messages(session))
+        return sum(takewhile(bool, same))
 
 
 async def import_transcript(
@@ -114,23 +141,24 @@ def in_utc(moment: datetime, zone: tzinfo) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)
 
 
-async def find_import(services: Services, key: str) -> tuple[Session, list[Message]] | None:
+async def find_import(services: Services, key: str) -> EarlierImport | None:
     for row in await services.database.read("conversations/find_import", key=key):
         for session in surviving(Session.model_validate, [row["session"]]):
-            return session, list(surviving(Message.model_validate, row["messages"]))
+            return EarlierImport(session, list(surviving(Message.model_validate, row["messages"])))
     return None
 
 
 async def _stored_before(services: Services, key: str, finished: FinishedSession) -> Session | None:
     if not (found := await find_import(services, key)):
         return None
-    (session, stored), said, field = found, finished.said, finished.key_field
-    same = len(stored) == len(said) and all(map(IncomingMessage.says_the_same_as, said, stored))
+    session, said, field = found.session, finished.said, finished.key_field
+    same = found.size == len(said) == found.known(services.trace_key, said)
     # The caller may have no right to see a session of another mode, or to learn what it says.
     if not same or session.mode != SessionMode.LIVE:
         message = f"This user already has a session with this `{field}` and other messages. Give another id."
         raise Refusal(ErrorCode.CONFLICT, message, field)
-    if session.metadata_json != finished.metadata_json and MASK not in (session.metadata_json or ""):
+    lost = MASK in session.metadata_json if session.metadata_json else session.transcript_expired_at
+    if session.metadata_json != finished.metadata_json and not lost:
         raise Refusal(
             ErrorCode.CONFLICT, f"This `{field}` was used with other metadata. Give another.", field
         )

@@ -7,6 +7,8 @@ from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from itertools import chain
 
+from more_itertools import chunked
+
 from memory_graph.embedding.passages import Prefetched, embed_passages
 from memory_graph.model.attachments import Attachment
 from memory_graph.model.chain import Chain, message_event, new_salt, salted_digest
@@ -47,13 +49,13 @@ class IncomingMessage:
     prompt_injection: str | None = None
     """Why it looks like a prompt injection, if it does."""
 
-    def in_place_of(self, first: Message) -> "IncomingMessage":
+    def in_place_of(self, first: "Message | IncomingMessage") -> "IncomingMessage":
         """Returns it as the message of a regenerated turn, which the user has not said anew.
 
         It keeps its time, so that what a builder has taken back since stays so, and what was erased stays out.
         """
         text = first.text if first.withheld else self.text
-        for start, end in first.withheld_spans:
+        for start, end in chunked(first.withheld or (), 2):
             text = text[:start] + MASK * (end - start) + text[end:]
         return replace(self, text=text, at=first.at, withheld=first.withheld)
 

@@ -79,7 +79,7 @@ async def _reasonings(services: Services, messages: list[Message], counter: int)
 async def conversation_up_to(services: Services, reply: PastReply) -> tuple[str | None, list[dict[str, Any]]]:
     """Returns the client's system message, and the messages that end with this reply, in OpenAI's chat format.
 
-    They are those that its manifest lists, but for any whose session has been deleted since.
+    They are those that its manifest lists, but for any that have expired since, or whose session has been deleted.
     """
     turn_id = reply.message.turn_id
     own = [message.as_sent() | reply.reasonings.get(message.id, {}) for message in reply.messages]
@@ -101,7 +101,11 @@ async def conversation_up_to(services: Services, reply: PastReply) -> tuple[str 
     earlier: list[dict[str, Any]] = []
     for turn in _turns(map(contents.get, ids)):
         stored = [each for each in turn if isinstance(each, Message)]
-        if not any(each.turn_id == turn_id or each.session_id in gone for each in stored):
+        left_out = any(
+            each.turn_id == turn_id or each.session_id in gone or each.expired_at for each in stored
+        )
+        # An expired turn is known only in its own words, so a masked copy would pass for a new one.
+        if not left_out and (stored or not any(each.erasure_id for each in turn)):
             earlier += map(_as_sent, turn)
     system = contents.get(detail.system_part_id or "")
     return system.text if isinstance(system, Part) and system.text != ERASED else None, [*earlier, *own]

@@ -10,6 +10,7 @@ from memory_graph.conversations.alignment import Alignment
 from memory_graph.conversations.calls import has_failed
 from memory_graph.conversations.fingerprints import of_setup
 from memory_graph.conversations.history_matching import HistoryMatcher, MatchingTurn
+from memory_graph.conversations.incoming import IncomingMessage
 from memory_graph.conversations.likeness import Stored, alike, has_the_answer, is_answered
 from memory_graph.model.calls import CallSetup
 from memory_graph.model.conversations import Message, Place, Session, Turn
@@ -26,7 +27,7 @@ class Placement:
     """The running session that takes the request. With none, one is started."""
     after: Place | None = None
     """The turn that the request follows, if not that session's latest."""
-    regenerates: Message | None = None
+    regenerates: Message | IncomingMessage | None = None
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class TurnRequest:
     """The message's embedding, if it is already under way."""
     after: Place | None = None
     """The turn that it follows, if not the latest. The turns that followed that one so far are replaced."""
-    regenerates: Message | None = None
+    regenerates: Message | IncomingMessage | None = None
     """The same message, as the user first said it."""
     name: str | None = None
     """Who said the message."""

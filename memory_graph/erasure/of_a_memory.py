@@ -50,6 +50,7 @@ class _ContentErasure:
         self._rating_comments()
         self._claims()
         self._metadata()
+        self._expired_sessions()
         self._plan.drop_tags([tag for tag in self._texts.tags if self._target.giveaways(tag)])
 
     def _message(self, message: Message) -> None:
@@ -214,6 +215,12 @@ class _ContentErasure:
             texts = tuple(map(without_it, memory.metadata_jsons or ()))
             if memory.id not in self._blanked and texts and texts != memory.metadata_jsons:
                 self._plan.change(memory, metadata_jsons=texts)
+
+    def _expired_sessions(self) -> None:
+        """Marks each session whose messages have expired. Any of them may have said it, and a client may resend it."""
+        for session in self._texts.sessions.values():
+            if session.expired_fingerprints and not session.erased_since_expiry:
+                self._plan.change(session, erased_since_expiry=True)
 
     def _claims(self) -> None:
         """Blanks each claim that gave it or may state it, and whatever else was made of its words and not kept."""

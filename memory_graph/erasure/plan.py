@@ -126,7 +126,7 @@ class Plan:
     def close_session(self, session: Session) -> None:
         at = self.erasure.at
         ending = {"ended_at": session.ended_at or at, "deleted_at": session.deleted_at or at}
-        cleared = dict.fromkeys(("external_id", "key", "running", "metadata_json"))
+        cleared = dict.fromkeys(("external_id", "key", "running", "metadata_json", "expired_fingerprints"))
         self.change(session, erasure_id=self.erasure.id, **cleared, **ending)
         self._counts["session"] += 1
 

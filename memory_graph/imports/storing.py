@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from functools import partial
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 
 from memory_graph.conversations.importing import find_import, import_transcript, in_utc
 from memory_graph.conversations.incoming import IncomingMessage
@@ -67,9 +67,8 @@ class Import:
             said = _whole_turns(spool.messages(conversation, start, most + 1), most)
             for name in _names(conversation, start, said):
                 earlier = user and await find_import(self.services, lookup_key(user.id, name))
-                stored = earlier[1] if earlier else []
-                own = spool.messages(conversation, start, len(stored))
-                known = len(list(takewhile(bool, map(IncomingMessage.says_the_same_as, own, stored))))
+                own = spool.messages(conversation, start, earlier.size) if earlier else []
+                known = earlier.known(self.services.trace_key, own) if earlier else 0
                 if known or not earlier:
                     break
             if known:

@@ -101,6 +101,10 @@ class Session(Erasable):
     kept_digest: bytes | None = None
     """Of the turns and messages that expiry has left. With the next, it takes the place of the chain."""
     expiry_seal: bytes | None = None
+    expired_fingerprints: str | None = None
+    """Keyed hashes by which its expired messages are known, if a client or an import brings them again."""
+    erased_since_expiry: bool | None = None
+    """A memory was erased when its messages could no longer be searched for it."""
 
     @property
     def is_running(self) -> bool:

@@ -1,7 +1,8 @@
 """Expiring a session's transcript.
 
 A turn is deleted unless something leads to it: a memory's quote, a builder's note, or a newer prompt that had one of
-its messages. Such a turn stays, with no words but the quoted ones.
+its messages. Such a turn stays, with no words but the quoted ones. A user's session keeps a keyed hash of each
+message, so that history which comes again is not taken for new.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ from typing import Any
 
 from more_itertools import constrained_batches
 
+from memory_graph.conversations.expired_messages import expired_fingerprints
 from memory_graph.model.conversations import Agent, Message, tool_of
 from memory_graph.model.erasures import ERASED, MASK
 from memory_graph.model.ids import kind_of
@@ -106,6 +108,8 @@ def _changes(stored: StoredSession, named_ids: Collection[str], key: bytes, now:
         metadata_json=session.metadata_json if quoted_ids else None,
         deleted_at=session.deleted_at or (now if session.mode == SessionMode.TEST else None),
     )
+    if session.user_id and not (session.transcript_expired_at or session.erasure_id):
+        expiry["expired_fingerprints"] = expired_fingerprints(key, (said for _, said in stored.turns))
     parameters = {"expiry": expiry, "blanked": blanked, "deleted_ids": deleted_ids, "quotes": stored.quotes}
     return parameters | {"kept_turn_ids": list(kept_turn_ids)}
 

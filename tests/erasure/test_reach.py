@@ -53,7 +53,9 @@ NEVER_AT_REST_HERE = {
         agent.erasure_id session.inherited_ids session.forks memory.merged_into_id memory.contradicted_ids
         memory.forgotten_in_id change.reason_message_id
     """,
-    "Hashes that only an expiry writes, which tests/retention follows": "session.kept_digest session.expiry_seal",
+    "Hashes that only an expiry writes, which tests/retention follows": """
+        session.kept_digest session.expiry_seal session.expired_fingerprints
+    """,
     "Kept only while an erasure is unfinished, which test_unfinished.py follows": "erasure.also_redact",
     "Of a job that is waiting or has failed, which an erasure deletes": "job.place job.error",
 }
