@@ -170,7 +170,8 @@ def _commitment(numbered: NumberedTurn, item: CommitmentItem, said: Utterance, s
         text=resolve_dates(item.text.strip(), said.at),
         evidence=span,
         promised_by=said.role,
-        due_at=due_date(said.text[span.start : span.end], said.at) or _end_of(item.due_on, said.at),
+        due_at=due_date(said.text[span.start : span.end], said.at, preferred=item.due_on)
+        or _end_of(item.due_on, said.at),
         repeats=next(iter(numbered.ids(item.repeats)), None),
     )
 

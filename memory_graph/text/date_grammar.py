@@ -37,6 +37,8 @@ _PARTS = {
     "small count": _group("count", ["[0-9]{1,3}", *_TO_TWELVE]),
     "weekday": _group("weekday", [*WEEKDAYS, "tues", "thurs", "fri"]),
     "full weekday": _group("weekday", WEEKDAYS),
+    "any weekday": f"(?:{'|'.join(WEEKDAYS)})",
+    "any month": f"(?:{'|'.join(MONTHS)})",
     "month": _group("month", MONTHS),
     "month or short": _group("month", _MONTHS) + r"\b\.?",
     "day": r"(?P<day>\d\d?)",
@@ -96,12 +98,6 @@ def weekday(sign: int, *, may_be_today: bool = False) -> Reader:
     return read
 
 
-def weekday_in_week(step: int) -> Reader:
-    """Reads "Friday last week" with -1, and "Friday next week" with 1."""
-    from_monday = weekday(1, may_be_today=True)
-    return lambda found, today: from_monday(found, Period("week", shifted(today, "week", step)).days[0])
-
-
 def month(sign: int, *, may_be_now: bool = False) -> Reader:
     """Reads "last March" with -1, and "next March" with 1."""
 
@@ -130,6 +126,11 @@ def day_of_month(found: re.Match[str], today: date) -> Period:
     """Reads "the 4th" as the next such day."""
     number = int(found["day"])
     return Period("day", shifted(today, "month", int(number < today.day)).replace(day=number))
+
+
+def offset(found: re.Match[str], day: date) -> Period:
+    """Reads "a week from" and "two days before" as counted from `day`."""
+    return Period("day", shifted(day, unit_in(found), (-1 if found["back"] else 1) * count_in(found)))
 
 
 def working_days(found: re.Match[str], today: date) -> Period:

@@ -1,13 +1,15 @@
 """Turn "yesterday" and "hace dos meses" into dates that stay true whenever they are read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from typing import Literal
 
+from memory_graph.text import date_phrases as phrasing
 from memory_graph.text.calendar import Period
-from memory_graph.text.date_grammar import count_in
+from memory_graph.text.date_grammar import compiled, count_in, offset
 from memory_graph.text.date_phrases import DEADLINES, RELATIVE, SHORT_WAIT, Phrase, Tense
 from memory_graph.text.language import Language
 from memory_graph.text.plain import plain
@@ -30,10 +32,18 @@ _PAST_ES = re.compile(
 _HABIT = re.compile(r"\b(?:every|each|usually|always|normally|cada|siempre|suel[oe]|normalmente|todos los)\b")
 _GOVERNED = re.compile(
     r"\b(?:by|until|till|since|from|before|after|for|of|on|in|during|through|than|early|late"
-    r"|para|hasta|desde|de|en|durante)\s$"
+    r"|para|hasta|desde|de|en|durante)\s$|^ to $"
 )
 _SPANISH_CONTRACTION = re.compile(r"\b(?:de|a) ?$")
+_LEAD_IN = re.compile(r"(?:on|in|en|de|para) ")
+_WEEKDAY_BEFORE = compiled(r"<any weekday>,? (?:the )?$")
+# A fact has no subject, and begins with its verb.
+_FACT = re.compile(r"(?:has|is|tiene|va) ")
+_YEAR = re.compile(r"\d{4}|year|ano")
+_ORDINAL = compiled(r"\d<th>")
 _REACH = 12
+_CLAUSE_REACH = 80
+_MOST_OF_A_YEAR = timedelta(days=270)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +52,8 @@ class _Mention:
     end: int
     language: Language
     period: Period
-    part_of_day: str | None
-    approximate: bool
+    part_of_day: str | None = None
+    approximate: bool = False
 
 
 def resolve_dates(text: str, said_at: datetime, *, upcoming: bool = False) -> str:
@@ -61,27 +71,71 @@ def resolve_dates(text: str, said_at: datetime, *, upcoming: bool = False) -> st
     return "".join(pieces) + text[done:]
 
 
-def due_date(text: str, said_at: datetime) -> datetime | None:
-    """The end of the day by which `text` says something will happen, or None if it names no coming day."""
+def due_date(text: str, said_at: datetime, *, preferred: date | None = None) -> datetime | None:
+    """The end of the day by which `text` says something will happen, or None if it names no coming day.
+
+    Of several such days it is the `preferred` one, if that is among them.
+    """
     today = said_at.date()
-    periods = [mention.period for mention in _mentions(text, today, (*RELATIVE, *DEADLINES), "future")]
     with suppress(OverflowError):
-        periods += [
-            Period("day", (said_at + _wait(each)).date()) for each in SHORT_WAIT.finditer(plain(text))
-        ]
+        sure, doubtful = _deadlines(text, today)
+        sure += [Period("day", (said_at + _wait(each)).date()) for each in SHORT_WAIT.finditer(plain(text))]
         # A day says more than the week or month it falls in.
-        for period in sorted(periods, key=lambda period: period.unit != "day"):
-            _, last_day = period.days
-            if last_day >= today:
-                return datetime.combine(last_day, time(23, 59, 59), said_at.tzinfo)
+        periods = [*sorted(sure, key=lambda period: period.unit != "day"), *doubtful]
+        if days := [period.days[1] for period in periods if period.days[1] >= today]:
+            day = preferred if preferred and preferred in days else days[0]
+            return datetime.combine(day, time(23, 59, 59), said_at.tzinfo)
     return None
 
 
 def periods_named(text: str, today: date) -> list[tuple[Period, tuple[int, int]]]:
     """Each period that a relative date in `text` may mean, whatever the tense, with the span of that date."""
     tenses: tuple[Tense, ...] = ("past", "future")
-    found = (mention for tense in tenses for mention in _mentions(text, today, RELATIVE, tense))
+    found = [mention for tense in tenses for mention in _mentions(text, today, RELATIVE, tense)]
+    # A day that is given by its number is best quoted by that number.
+    found = [each for each in found if not _ORDINAL.search(text, each.start, each.end)]
+    # "Next week on Thursday" still names the week.
+    found += (each for each in _apart(_read(text, today, RELATIVE, None)) if each.period.unit != "day")
     return [(mention.period, (mention.start, mention.end)) for mention in found]
+
+
+def _deadlines(text: str, today: date) -> tuple[list[Period], list[Period]]:
+    """The periods that say when something happens, and those that may instead describe a noun."""
+    words = plain(text)
+    sure: list[Period] = []
+    doubtful: list[Period] = []
+    periods, done = sure, None
+    for mention in _mentions(text, today, (*RELATIVE, *DEADLINES), "future", lengths=True):
+        if done and phrasing.LISTED.fullmatch(words, done, mention.start):
+            # "Wednesday or Thursday" is not over until Thursday.
+            if timedelta(0) < mention.period.day - periods[-1].day < _MOST_OF_A_YEAR:
+                periods[-1] = mention.period
+        else:
+            periods = {"verb": sure, "either": doubtful, "noun": []}[_owner(mention, words, today)]
+            periods.append(mention.period)
+        done = mention.end
+    return sure, doubtful
+
+
+def _owner(mention: _Mention, words: str, today: date) -> Literal["verb", "noun", "either"]:
+    """What a date belongs to."""
+    before, said = _words_before(mention, words), words[mention.start : mention.end]
+    if phrasing.BEFORE_AN_EVENT.search(before) or re.search("days|dias", said):
+        return "verb"
+    of_a_noun = _describes_a_noun(mention, words)
+    if not (of_a_noun or phrasing.IN_DOUBT.search(before)):
+        return "verb"
+    # "An invoice for March 3", said a week later, is not about next year.
+    just_passed = mention.period.day - today > _MOST_OF_A_YEAR and not _YEAR.search(said)
+    # A fact lasts as long as the event that it tells of: "Has a Friday appointment".
+    return "noun" if just_passed or (of_a_noun and not _FACT.match(words)) else "either"
+
+
+def _words_before(mention: _Mention, words: str) -> str:
+    """The words that lead up to a date, with its preposition and without its weekday."""
+    lead_in = _LEAD_IN.match(words, mention.start)
+    before = words[max(0, mention.start - _CLAUSE_REACH) : lead_in.end() if lead_in else mention.start]
+    return _WEEKDAY_BEFORE.sub("", before)
 
 
 def _wait(found: re.Match[str]) -> timedelta:
@@ -126,7 +180,21 @@ def _tense(sentence: str) -> Tense | None:
     return "future" if future else None
 
 
-def _mentions(text: str, today: date, phrases: Iterable[Phrase], tense: Tense | None) -> list[_Mention]:
+def _mentions(
+    text: str, today: date, phrases: Iterable[Phrase], tense: Tense | None, *, lengths: bool = False
+) -> list[_Mention]:
+    """The dates in `text`, in order. With `lengths`, "for a week from tomorrow" is read as the day it ends."""
+    words = plain(text)
+    alone = _read(text, today, phrases, tense)
+    parts = [part for mention in _apart(alone) for part in _parts_of(mention, text, words)]
+    # "By June" is not a date of its own in "by June next year".
+    inside = {index for part in parts for index in range(part.start + 1, part.end)}
+    mentions = _apart([*parts, *(mention for mention in alone if mention.end not in inside)])
+    counts = [count for mention in mentions for count in _counted_from(mention, words, lengths=lengths)]
+    return _apart([*counts, *mentions])
+
+
+def _read(text: str, today: date, phrases: Iterable[Phrase], tense: Tense | None) -> list[_Mention]:
     words = plain(text)
     mentions: list[_Mention] = []
     for phrase in phrases:
@@ -141,11 +209,67 @@ def _mentions(text: str, today: date, phrases: Iterable[Phrase], tense: Tense | 
                 part = text[slice(*found.span("part"))] if found.groupdict().get("part") else None
                 weeks_ago = bool(re.search(r"weeks? ago|hace .*semana", found[0]))
                 mentions.append(_Mention(*found.span(), phrase.language, period, part, weeks_ago))
+    return mentions
+
+
+def _apart(mentions: list[_Mention]) -> list[_Mention]:
+    """Of mentions that overlap, keeps the one that starts first, then the longer, then the first given."""
     kept: list[_Mention] = []
     for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if not kept or mention.start >= kept[-1].end:
             kept.append(mention)
     return kept
+
+
+def _parts_of(whole: _Mention, text: str, words: str) -> Iterator[_Mention]:
+    """Yields the days or months that are named inside a longer period: "next week on Thursday"."""
+    period = whole.period
+    if period.unit == "day" and re.search("week|semana", words[whole.start : whole.end]):
+        period = Period("week", period.day)  # "In two weeks, on Thursday".
+    first, last = period.days
+    near = max(0, whole.start - _CLAUSE_REACH)
+    phrases = phrasing.PARTS_OF.get(period.unit, ())
+    for found in _apart(_read(text[near : whole.end + _CLAUSE_REACH], first, phrases, None)):
+        part = _Mention(near + found.start, near + found.end, whole.language, found.period)
+        between = words[min(part.end, whole.end) : max(part.start, whole.start)]
+        follows = part.start > whole.start
+        # In "next week's schedule on Thursday", the day is not in that week.
+        if not first <= part.period.day <= last or (follows and _describes_a_noun(whole, words)):
+            continue
+        if follows and whole.start > 0 and phrasing.SUBJECT.match(words, part.end):
+            continue  # "I was ill last week, on Thursday I have an exam".
+        if (phrasing.PERIOD_THEN_PART if follows else phrasing.PART_THEN_PERIOD).fullmatch(between):
+            yield replace(part, start=min(part.start, whole.start), end=max(part.end, whole.end))
+        elif phrasing.OTHER_PARTS.fullmatch(between) or (
+            # A period that opens a sentence is the setting of its whole clause.
+            whole.start == 0
+            and not phrasing.NEW_CLAUSE.search(between)
+            and _owner(part, words, first) == "verb"
+        ):
+            yield part
+
+
+def _counted_from(mention: _Mention, words: str, *, lengths: bool) -> Iterator[_Mention]:
+    """Yields the day that is counted from this one, if any: "a week from tomorrow"."""
+    near = max(0, mention.start - _CLAUSE_REACH)
+    for found in phrasing.OFFSET.finditer(words, near, mention.start + len("on ")):
+        is_length = phrasing.LASTING.search(words, near, found.start())
+        if found.end() == mention.start and mention.period.unit == "day" and (lengths or not is_length):
+            with suppress(ValueError, OverflowError):
+                yield replace(mention, start=found.start(), period=offset(found, mention.period.day))
+
+
+def _describes_a_noun(mention: _Mention, words: str) -> bool:
+    """Whether a date says which thing is meant: "the March 2 charge", "Monday's meeting", "el pedido de ayer"."""
+    before, said = _words_before(mention, words), words[mention.start : mention.end]
+    return bool(
+        words.startswith("'s", mention.end)
+        or phrasing.AFTER_A_NOUN.search(before)
+        or (phrasing.AFTER_A_PAST_VERB.search(before) and phrasing.MAY_BE_PAST.match(said))
+        or (
+            phrasing.ARTICLE.search(before) and phrasing.NOUN.match(words, mention.end) and " of " not in said
+        )
+    )
 
 
 def _wording(mention: _Mention, *, governed: bool) -> str:

@@ -1,12 +1,13 @@
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from memory_graph.text.dates import due_date, resolve_dates
+from memory_graph.text.dates import due_date, periods_named, resolve_dates
 
 QUITO = ZoneInfo("America/Guayaquil")
 SUNDAY = datetime(2024, 3, 10, 22, 30, tzinfo=QUITO)
+TUESDAY = datetime(2026, 3, 10, 12, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -88,3 +89,116 @@ def test_dates_beyond_the_calendar_are_left_alone():
     last_day = datetime.max.replace(tzinfo=UTC)
     assert resolve_dates("next week", last_day) == "next week"
     assert due_date("tomorrow, in 2 hours", last_day) is None
+
+
+def due_on(text, preferred=None):
+    due = due_date(text, TUESDAY, preferred=preferred)
+    return due and due.date().isoformat()
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("I'll check your order from March 2 and email you tomorrow.", "2026-03-11"),
+        ("I'll check your order from Monday, March 2.", None),
+        ("I'll check the order you placed on March 2.", None),
+        ("I'll refund the March 2 charge.", None),
+        ("I'll refund the March 2 and March 4 charges.", None),
+        ("I'll follow up on the March 2 charge.", None),
+        ("I'll send the quote for your June 20 wedding by Friday.", "2026-03-13"),
+        ("I'll send the quote for your wedding on June 20 by Friday.", "2026-03-13"),
+        ("I'll send the invoice for March 3 tomorrow.", "2026-03-11"),
+        ("I'll send an invoice for March 3.", None),
+        ("I'll send you today's invoice on Friday.", "2026-03-13"),
+        ("I'll send next week's schedule on Thursday.", "2026-03-12"),
+        ("I'll send a summary of Monday's meeting by Thursday.", "2026-03-12"),
+        ("Te enviaré la factura del 3 de marzo mañana.", "2026-03-11"),
+        ("Te enviaré la factura de febrero.", None),
+        ("Te enviaré el acta de la reunión del lunes.", None),
+        ("Te enviaré el menú de la semana que viene el jueves.", "2026-03-12"),
+        ("Revisaré el pedido que hiciste el 2 de marzo.", None),
+        ("Revisaré tu pedido 55012 del 2 de marzo.", None),
+        ("I'll send it before Friday's meeting.", "2026-03-13"),
+        ("I'll send the file you requested tomorrow.", "2026-03-11"),
+        ("I'll call on the 20th of March regarding it.", "2026-03-20"),
+        ("I was ill last week, on Thursday I have an exam.", "2026-03-12"),
+        ("I'll send it on Friday to March 2 customers.", "2026-03-13"),
+        ("I'll have the report ready for Friday.", "2026-03-13"),
+        ("I'll call you about your order on Friday.", "2026-03-13"),
+        ("I'll send the report on the 20th of March.", "2026-03-20"),
+        ("I'll send the report by the end of next week.", "2026-03-22"),
+        ("I'll send the report on the morning of March 20.", "2026-03-20"),
+        ("Te la enviaré antes del viernes.", "2026-03-13"),
+        ("Te enviaré el informe para el viernes.", "2026-03-13"),
+        ("Te llamaré a las 5 del viernes.", "2026-03-13"),
+        ("Te enviaré el informe a finales de abril.", "2026-04-30"),
+        ("Te devolveré el dinero en un máximo de 3 días hábiles.", "2026-03-13"),
+        ("Has a Friday appointment.", "2026-03-13"),
+        ("Is away for a week from tomorrow.", "2026-03-18"),
+        ("Is away from March 12 to March 20.", "2026-03-20"),
+    ],
+)
+def test_due_date_is_the_verbs_date_and_not_a_nouns(text, day):
+    assert due_on(text) == day
+
+
+@pytest.mark.parametrize(
+    ("said", "resolved", "day"),
+    [
+        ("Has an exam next week on Thursday.", "Has an exam on 2026-03-19.", "2026-03-19"),
+        ("Has an exam Thursday next week.", "Has an exam on 2026-03-19.", "2026-03-19"),
+        ("Has an exam on Thursday of next week.", "Has an exam on 2026-03-19.", "2026-03-19"),
+        ("Has an exam in two weeks, on Thursday.", "Has an exam on 2026-03-26.", "2026-03-26"),
+        (
+            "Has an exam on Wednesday or Thursday next week.",
+            "Has an exam on 2026-03-18 or on 2026-03-19.",
+            "2026-03-19",
+        ),
+        (
+            "Next week I have an exam on Thursday.",
+            "In the week of 2026-03-16 I have an exam on 2026-03-19.",
+            "2026-03-19",
+        ),
+        ("Has an exam on the 20th of next month.", "Has an exam on 2026-04-20.", "2026-04-20"),
+        ("Is moving in June next year.", "Is moving in June 2027.", "2027-06-30"),
+        ("Is moving next year in June.", "Is moving in June 2027.", "2027-06-30"),
+        ("Is moving on June 5 next year.", "Is moving on 2027-06-05.", "2027-06-05"),
+        ("Is moving at the end of June next year.", "Is moving at the end of June 2027.", "2027-06-30"),
+        ("Will move by June next year.", "Will move by June 2027.", "2027-06-30"),
+        ("Is moving the week after next.", "Is moving in the week of 2026-03-23.", "2026-03-29"),
+        ("Is flying a week from tomorrow.", "Is flying on 2026-03-18.", "2026-03-18"),
+        ("Is flying two weeks from Friday.", "Is flying on 2026-03-27.", "2026-03-27"),
+        ("Is flying a week on Friday.", "Is flying on 2026-03-20.", "2026-03-20"),
+        ("Is away for a week from tomorrow.", "Is away for a week from 2026-03-11.", "2026-03-18"),
+        ("Moved two years ago today.", "Moved on 2024-03-10.", None),
+        ("Moved in March last year.", "Moved in March 2025.", None),
+        ("Tiene un examen el jueves de la semana que viene.", "Tiene un examen el 2026-03-19.", "2026-03-19"),
+        ("Tiene un examen la semana que viene, el jueves.", "Tiene un examen el 2026-03-19.", "2026-03-19"),
+        ("Tiene un examen el 20 del mes que viene.", "Tiene un examen el 2026-04-20.", "2026-04-20"),
+        ("Se casa en junio del año que viene.", "Se casa en junio de 2027.", "2027-06-30"),
+        (
+            "Se casa a finales de junio del año que viene.",
+            "Se casa a finales de junio de 2027.",
+            "2027-06-30",
+        ),
+        ("Se casa el 5 de junio del próximo año.", "Se casa el 2027-06-05.", "2027-06-05"),
+        ("Viaja una semana después del viernes.", "Viaja el 2026-03-20.", "2026-03-20"),
+        ("Viaja en dos semanas a partir de mañana.", "Viaja el 2026-03-25.", "2026-03-25"),
+    ],
+)
+def test_words_that_name_one_date_are_read_together(said, resolved, day):
+    assert resolve_dates(said, TUESDAY) == resolved
+    assert due_on(said) == day
+
+
+def test_day_in_a_week_names_both_but_not_that_day_of_this_week():
+    named = periods_named("I fly next week on Thursday", TUESDAY.date())
+    assert {period.name("en") for period, _ in named} == {"2026-03-19", "the week of 2026-03-16"}
+
+
+@pytest.mark.parametrize(
+    ("preferred", "day"),
+    [(date(2026, 3, 13), "2026-03-13"), (date(2026, 3, 12), "2026-03-11"), (date(2026, 6, 20), "2026-03-11")],
+)
+def test_preferred_day_wins_only_if_it_could_be_the_due_date(preferred, day):
+    assert due_on("I'll call tomorrow and send your June 20 quote on Friday.", preferred) == day
