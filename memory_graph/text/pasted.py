@@ -68,6 +68,13 @@ _SIGN_OFF = re.compile(
     r"|cordial\w+|atenciosamente)(?:[,.!]?[ \r]*(?:\n(?:[^\n]{1,40}(?:\n|\Z)){0,4}|\Z)|, [\w .]{1,30}$)",
     re.MULTILINE,
 )
+_THANKS = re.compile(r"(?:many |muchas )?(?:thank|gracias)")
+_NAME_LINE = re.compile(
+    r"^(?:[-–—] ?)?(?!Thank|Gracias)[A-ZÀ-Þ][^\W\d_]+(?: [A-ZÀ-Þ][^\W\d_]+){0,2}[ \r]*$", re.MULTILINE
+)
+_HEADER = re.compile(r"\**[^\W\d][\w-]{1,14}\** ?[:：].*")
+_MARKED_BLOCK = re.compile(r"(?:^|: )\x00", re.MULTILINE)
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@")
 _PARAGRAPH = re.compile(r"(?:[^\n]*\S[^\n]*(?:\n|\Z))+")
 _SIGNATURE = re.compile(r"(?:[-–—] ?)?[^\W\d_]+(?: [^\W\d_]+){0,2}")
 _BREAK = re.compile(r"[:：](?!//)(?=\s|[^\W\d]|\x00)|\n")
@@ -75,14 +82,16 @@ _STILL_OPEN = re.compile(r'(?:\[|\(|(?<!\S)")[^\])"]*$')
 _POSTSCRIPT = re.compile(r"\s*p\.? ?[sd]\b[^\n]*")
 _LONGEST_LEAD_IN = 200
 _LONGEST_REQUEST = 300
+_LONGEST_LETTER = 2000
+# Each is followed to the end of the message, so the last takes all that is left.
 _MOST_HANDED_OVER = 12
-"""Each is followed to the end of the message, so the last takes all that is left."""
+_MOST_LETTERS = 30
 
 
 def pasted_spans(text: str) -> tuple[Span, ...]:
     """Returns the pasted stretches, in order and apart."""
     rest, found = plain(text), []
-    for finder in _fenced, _labelled, _tagged, _code, _quotations, _mail, _handed_over, _letters:
+    for finder in _fenced, _labelled, _tagged, _code, _quotations, _mail, _handed_over, _letters, _introduced:
         if spans := list(finder(text, rest)):
             found += spans
             rest = filled(rest, _joined(spans), _TAKEN)
@@ -152,15 +161,20 @@ def _quotations(text: str, rest: str) -> Iterator[Span]:
         is_sentence = len(words) > 2 and (quoted[-1] in ".!?" or len(words) > 7)
         is_title = len(words) < 12 and sum(word[0].isupper() for word in words[1:]) > len(words[1:]) / 2
         speaks = len(quoted) > 5 and _FIRST_PERSON.search(found[0])
-        introduced = len(words) > 2 and handing_over.names_a_text(_lead_in(rest, 0, found.start()))
+        lead_in = _lead_in(rest, 0, found.start())
+        if lead_in.endswith(":"):
+            introduced = _hands_over(lead_in, ":")
+        else:
+            introduced = len(words) > 2 and handing_over.names_a_text(lead_in)
         if ((is_sentence or speaks) and not is_title) or introduced:
             yield found.span()
 
 
 def _mail(text: str, rest: str) -> Iterator[Span]:
-    done = 0
+    done = count = 0
     while found := _MAIL.search(rest, done):
-        done = max(found.end(), _end_of(text, rest, found.start(), found.end()))
+        count += 1
+        done = max(found.end(), _end_of(text, rest, *found.span())) if count < _MOST_LETTERS else len(rest)
         yield found.start(), done
 
 
@@ -169,26 +183,48 @@ def _handed_over(text: str, rest: str) -> Iterator[Span]:
     done = count = 0
     while mark := _BREAK.search(rest, done):
         lead_in, done = _lead_in(rest, done, mark.start()), mark.end()
-        hands_over = handing_over.points_ahead if mark[0] == "\n" else handing_over.names_a_text
-        if not hands_over(lead_in) or _STILL_OPEN.search(lead_in):
+        if not _hands_over(lead_in, mark[0]) or _STILL_OPEN.search(lead_in):
             continue
         start, end = trimmed(rest, done, len(rest))
+        if _ADDRESS.match(rest, start):  # "Laura's email:" can also give her address.
+            continue
         if start < end and rest[start] != _TAKEN:  # Else its own marks have shown where it ends.
             inline, count = "\n" not in rest[mark.start() : start], count + 1
             done = _end_of(text, rest, start, start, inline=inline) if count < _MOST_HANDED_OVER else end
             yield start, done
 
 
+def _hands_over(lead_in: str, mark: str) -> bool:
+    if mark == "\n":
+        return handing_over.points_ahead(lead_in)
+    return handing_over.names_a_text(lead_in) or handing_over.names_its_writer(lead_in)
+
+
+def _introduced(text: str, rest: str) -> Iterator[Span]:
+    """Yields what follows an opening such as "A client wrote to me. What do I say?", if no marks show the text."""
+    if _MARKED_BLOCK.search(rest):
+        return
+    opening = rest[:_LONGEST_REQUEST].partition(_TAKEN)[0]
+    for line in re.finditer(r"[^\n]+\n", opening):
+        sentences = [opening[left:right] for left, right in split_sentences(opening[: line.end()])]
+        if handing_over.introduces_a_text(sentences):
+            start, _ = trimmed(rest, line.end(), len(rest))
+            yield start, _end_of(text, rest, start, start)
+            return
+
+
 def _letters(text: str, rest: str) -> Iterator[Span]:
     """Yields a letter that begins inside the message. One that opens the message is the writer's own."""
     done, last_sign_off = 0, max((found.start() for found in _SIGN_OFF.finditer(rest)), default=0)
+    count = 0
     while greeting := _GREETING.search(rest, done):
         start, done = greeting.span()
         before = re.sub(r"[@#]\w+|^subject:.*", "", rest[max(0, start - _LONGEST_LEAD_IN) : start])
         if len(before.split()) < 3 or _GREETING.fullmatch(before.strip()):
             continue
         if done <= last_sign_off or before.rstrip().endswith((":", "?")):
-            done = max(done, _end_of(text, rest, start, done))
+            count += 1
+            done = max(done, _end_of(text, rest, start, done)) if count < _MOST_LETTERS else len(rest)
             yield start, done
 
 
@@ -210,11 +246,8 @@ def _lead_in(rest: str, start: int, end: int) -> str:
 
 def _end_of(text: str, rest: str, start: int, body: int, *, inline: bool = False) -> int:
     """Returns where pasted text with no closing mark ends: at its signature, or where the writer speaks again."""
-    is_letter = start < body or _GREETING.match(rest[start : start + _LONGEST_LEAD_IN])
-    if (sign_off := _SIGN_OFF.search(rest, body)) and (
-        is_letter or len(sign_off[0].strip().splitlines()) > 1
-    ):
-        end = _end_of_signature(text, sign_off)
+    is_letter = start < body or bool(_GREETING.match(rest[start : start + _LONGEST_LEAD_IN]))
+    if end := _end_of_letter(text, rest, body, is_letter=is_letter):
         return postscript.end() if (postscript := _POSTSCRIPT.match(rest, end)) else end
     paragraphs = [trimmed(rest, *found.span()) for found in _PARAGRAPH.finditer(rest, body)]
     if not paragraphs or rest[paragraphs[0][0]] == _TAKEN:
@@ -228,10 +261,35 @@ def _end_of(text: str, rest: str, start: int, body: int, *, inline: bool = False
             return right
         if right == end and len(paragraph) <= _LONGEST_REQUEST and handing_over.asks_about_it(paragraph):
             end = left
-    later = split_sentences(rest[body:end])[1:]
-    return next(
-        (body + left for left, right in later if handing_over.resumes(rest[body + left : body + right])), end
-    )
+    openings = {left for left, _ in paragraphs if not _opens_a_letter(rest, left)}
+    for left, right in split_sentences(rest[body:end])[1:]:
+        set_apart = body + left in openings or (inline and not is_letter)
+        if handing_over.resumes(rest[body + left : body + right], set_apart=set_apart):
+            return body + left
+    return end
+
+
+def _end_of_letter(text: str, rest: str, body: int, *, is_letter: bool) -> int | None:
+    """Returns the end of the sign-off. Unsigned thanks are none if they open the letter or it is signed further on."""
+    end = body
+    while sign_off := _SIGN_OFF.search(rest, end):
+        start, end = sign_off.start(), _end_of_signature(text, sign_off)
+        if "\n" in rest[start:end].strip():
+            return end
+        if not is_letter:
+            return None
+        name = _NAME_LINE.search(text, end, end + _LONGEST_LETTER)
+        if name and not text[end : name.start()].strip():
+            return name.end()
+        if not (_THANKS.match(sign_off[0]) and (name or _opens_a_letter(rest, start))):
+            return end
+    return None
+
+
+def _opens_a_letter(rest: str, start: int) -> bool:
+    """Whether the words here come straight after a greeting or a mail's headers."""
+    line = rest[max(0, start - _LONGEST_LEAD_IN) : start].rstrip().rpartition("\n")[2].strip()
+    return bool(_HEADER.fullmatch(line) or (_GREETING.fullmatch(line) and len(line.split()) <= 4))
 
 
 def _end_of_signature(text: str, sign_off: re.Match[str]) -> int:
