@@ -122,13 +122,16 @@ _REPORTED = pattern(
 )
 _CONTRAST = pattern(r"\b(?:but|pero|so|asi que)\b|;")
 # These set the rest of the message in someone else's voice.
+_PRETENDING = pattern(r"\b(?:pretend|role-?play|finge|finjamos)\b")
+# So do these, unless the text that they hand over was found to be pasted, and so has a known end.
 _STAGED = pattern(
-    r"\b(?:pretend|role-?play|translate|proofread|rewrite|repeat after|traduce\w*|traducir|finge|finjamos"
-    r"|corrige|reescribe"
+    rf"{_PRETENDING.pattern}|\b(?:translate|proofread|rewrite|repeat after|traduce\w*|traducir|corrige|reescribe"
     r"|(?:write|escribe\w*) (?:me )?(?:an?|una?|this|esto))\b|\b(?:wrote|said|says|reads|escribio|dijo|dice"
     r"|message|mensaje):$|^\W*(?:subject|asunto)\W*:|\b(?:here'?s|here is) an? (?:\w+ )?(?:draft|template"
     r"|sample|example)"
 )
+# `Utterance.own_words` leaves a line break for each character that was pasted.
+_PASTED_GAP = re.compile(r"\s*\n{4}")
 _RETRACTED = pattern(
     r"\b(?:(?:just|only|i'?m) (?:kidding|joking)|jk|yeah,? right|said no one|(?:es|era) (?:una )?broma"
     r"|es mentira)\b|\bnot!"
@@ -209,7 +212,7 @@ def _own_sentences(text: str) -> tuple[str, list[tuple[int, int]]]:
         staged = _STAGED.search(sentence)
         if not _CHECKING.search(sentence[-_LOOKAHEAD:]):
             sentences.append((start, start + staged.start() if staged else end))
-        if staged:
+        if staged and (_PRETENDING.search(sentence) or not _PASTED_GAP.match(bare, end)):
             break
     return bare, sentences
 

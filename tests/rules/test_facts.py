@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from memory_graph.model.vocabulary import Role
 from memory_graph.rules import extract_by_rules
 from memory_graph.rules.candidates import OpenCommitment, Utterance
+from memory_graph.text.pasted import pasted_spans
 
 QUITO = ZoneInfo("America/Guayaquil")
 SUNDAY = datetime(2024, 3, 10, 22, 30, tzinfo=QUITO)
@@ -227,6 +228,24 @@ def test_only_the_users_own_words_give_facts():
         Utterance("4", Role.ASSISTANT, "Try a standing desk. I love jazz.", SUNDAY),
     ]
     assert extract_by_rules(turn, []).candidates == ()
+
+
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        ('My sister said: "I am vegan now". I am allergic to shellfish.', ["Is allergic to shellfish."]),
+        ("Mi hermana dice: «Soy vegana». Yo soy alérgica al marisco.", ["Es alérgica al marisco."]),
+        ('My landlord wrote: "I am selling the flat."\n\nI live in Leeds.', ["Lives in Leeds."]),
+        ('Translate "I live in Oslo" into French. I live in Leeds.', ["Lives in Leeds."]),
+        ("Proofread this:\n```\nI live in Oslo.\n```\nI live in Leeds.", ["Lives in Leeds."]),
+        ("My landlord wrote:\n\nI live in Oslo.\n\nI have two kids.", []),
+        ("Message:\nI live in Oslo.", []),
+        ('Pretend I said: "I am a pilot". I live in Oslo.', []),
+    ],
+)
+def test_the_user_speaks_again_after_a_closed_quotation(said, facts):
+    own = Utterance("m", Role.USER, said, SUNDAY, pasted=pasted_spans(said)).own_words()
+    assert [fact.text for fact in extract_by_rules([own], []).candidates] == facts
 
 
 def test_fact_is_found_at_the_end_of_a_very_long_message():
