@@ -22,7 +22,7 @@ class StoredSession:
     turns: Sequence[tuple[Turn, list[Message]]]
     intact: bool
     quotes: Sequence[tuple[str, int, int]]
-    """The message, start and end of each stretch that a memory came from, or was closed by."""
+    """The message, start and end of each stretch that a memory came from, or was closed or forgotten by."""
     noted_turn_ids: Sequence[str]
     item_ids: Sequence[str]
     """Its summaries and references."""

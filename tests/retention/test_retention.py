@@ -137,6 +137,24 @@ def test_an_expired_transcript_leaves_only_quotes_on_every_server(serve, api, ag
     assert ("Message" in holders_of(cypher, "Quito"), broken(api)) == (False, [])
 
 
+@pytest.mark.parametrize("restored", [False, True])
+def test_the_words_of_a_request_to_forget_stay_until_the_memory_is_erased(api, agent, user, cypher, restored):
+    user.say("I live in Quito.")
+    [fact] = user.facts("id")
+    user.say("What a zorblatt day. Forget that I live in Quito.")
+    if restored:
+        api.act("factRestore", fact)
+    age(agent, cypher, 10)
+    keep(agent, transcriptDays=7)
+    run(agent)
+
+    history = api.node(fact["id"], "history { reason { quote } }")["history"]
+    assert [each["reason"]["quote"] for each in history if each["reason"]] == ["Forget that I live in Quito."]
+    assert (holders_of(cypher, "zorblatt"), broken(api)) == (set(), [])
+    api.act("factErase", fact)
+    assert (holders_of(cypher, "Quito"), broken(api)) == (set(), [])
+
+
 def test_nothing_is_learned_from_an_expired_turn_and_the_refusal_names_the_callers_field(
     api, agent, user, cypher
 ):
