@@ -6,20 +6,25 @@ from dataclasses import dataclass, field
 from more_itertools import chunked
 
 from memory_graph.archive.format import Json, children_by_kind, labels_of
+from memory_graph.archive.grace_period import RETENTION_JOBS, retention_notice
 from memory_graph.archive.resealing import Resealer
 from memory_graph.archive.staging import StagedExport
 from memory_graph.embedding.renewing import renewed_vectors
-from memory_graph.memories.announcing import announcement
+from memory_graph.memories.announcing import deadline
+from memory_graph.model.conversations import Agent
 from memory_graph.model.errors import FileError
 from memory_graph.model.ids import kind_of
 from memory_graph.model.memories import Memory
+from memory_graph.model.retention import RETENTION_EVERY
 from memory_graph.owners.users import find_users
 from memory_graph.progress import Advance, Progress
 from memory_graph.services import Services
-from memory_graph.store.nodes import read_nodes
+from memory_graph.store.nodes import read_node, read_nodes
 from memory_graph.traces.erasures import ERASURES
 
 _NODES_AT_ONCE = 200
+_NO_EVENTS = dict.fromkeys(("event_count", "last_event", "last_dropped_event"))
+"""What a counter says of its feed, which no export holds."""
 
 
 @dataclass
@@ -36,6 +41,7 @@ class Loading:
     def __post_init__(self) -> None:
         self._resealer = Resealer(self.staged, self.services.trace_key)
         self._agent_id = self.staged.agent.id
+        self._retention_due_at = self.services.now() + RETENTION_EVERY
 
     async def run(self, dry_run: bool) -> None:
         owners = await self._new_owners()
@@ -48,6 +54,7 @@ class Loading:
             self.remarks.append(
                 f"Its vectors are from another model, and are made again with {self.services.embedder.name}."
             )
+        await self._put_off_retention(owners, dry_run)
         if dry_run:
             return
         with self.progress("Importing", self.staged.count()) as advance:
@@ -69,6 +76,16 @@ class Loading:
         if known := len([each for each in here if kind_of(each) == "user"]):
             self.remarks.append(f"Users who are here already, and are left as they are: {known:,}.")
         return [each for each in owners if each == self._agent_id or each not in here]
+
+    async def _put_off_retention(self, owners: list[str], dry_run: bool) -> None:
+        """Has retention wait a day if any owner is new here. An agent that is here goes by its own policy."""
+        database, due_at = self.services.database, self._retention_due_at
+        here = await read_node(database, self._agent_id)
+        agent = here if isinstance(here, Agent) else self.staged.agent
+        if agent.expires_anything and not (here and owners == [agent.id]):
+            self.remarks.append(retention_notice([agent.name], due_at))
+            if not dry_run:
+                await database.run("retention/note_run", id=agent.id, due_at=due_at)
 
     async def _check_erasures(self) -> None:
         async for erasure in ERASURES.every(self.services.database, self._agent_id):
@@ -107,7 +124,11 @@ class Loading:
 
     async def _store(self, owner_id: str, advance: Advance) -> None:
         database, staged, added = self.services.database, self.staged, False
-        nodes = (node for node in staged.of_owner(owner_id) if _kind(node) != "counter")
+        nodes = (
+            node
+            for node in staged.of_owner(owner_id)
+            if _kind(node) != "counter" and not _runs_retention(node)
+        )
         for batch in chunked(nodes, _NODES_AT_ONCE):
             here = await read_nodes(database, (node["properties"]["id"] for node in batch))
             if new := [
@@ -130,7 +151,7 @@ class Loading:
         own: Json = next((node["properties"] for node in self.staged.get([owner_id])), {})
         await self.services.database.run(
             "archive/finish_owner",
-            counter=counter | ({"sessions": 0} if owner_id == self._agent_id else {}),
+            counter=counter | _NO_EVENTS | ({"sessions": 0} if owner_id == self._agent_id else {}),
             user_key=own.get("key") if kind_of(owner_id) == "user" else None,
             session_numbers=[own["number"]] if kind_of(owner_id) == "session" else [],
         )
@@ -147,8 +168,11 @@ class Loading:
         kind = kind_of(own["id"])
         if kind == "user":
             own["key"] = None  # Until they are whole.
-        if kind == "commitment" and own.get("due_at") and own["due_at"] > self.services.now():
-            own |= announcement(None, Memory.model_validate(own))  # The first format has no `announce_at`.
+        if kind == "agent" and own.get("retention_due_at"):
+            own["retention_due_at"] = self._retention_due_at
+        if kind == "commitment":
+            due_at = deadline(Memory.model_validate(own))
+            own["announce_at"] = due_at if due_at and due_at > self.services.now() else None
         if kind == "session":
             own |= {"imported": True, "resealed_at": self.services.now()}
         if self._other_model and (own.get("vectors") or own.get("vector")):
@@ -159,3 +183,7 @@ class Loading:
 
 def _kind(node: Json) -> str:
     return kind_of(node["properties"]["id"])
+
+
+def _runs_retention(node: Json) -> bool:
+    return _kind(node) == "job" and node["properties"]["kind"] in RETENTION_JOBS

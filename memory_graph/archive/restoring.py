@@ -2,12 +2,15 @@
 
 import gzip
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from more_itertools import constrained_batches
 
 from cypher import statement
 from memory_graph.archive.format import Json, children_by_kind, from_line
+from memory_graph.archive.grace_period import RETENTION_JOBS, retention_notice
 from memory_graph.model.errors import StartupError
+from memory_graph.model.retention import RETENTION_EVERY
 from memory_graph.progress import Progress
 from memory_graph.store.backup_file import GRAPH, Backup
 from memory_graph.store.database import Database
@@ -16,7 +19,8 @@ from memory_graph.store.migrations import migrate
 _BYTES_AT_ONCE = 1_000_000
 
 
-async def restore_graph(database: Database, backup: Backup, progress: Progress) -> None:
+async def restore_graph(database: Database, backup: Backup, progress: Progress) -> list[str]:
+    """Loads the backup, and returns the remarks of `prepare_restored`."""
     await _clear(database)
     installation: Json = {}
     for nodes in _batches(backup, progress, "Restoring nodes"):
@@ -28,8 +32,24 @@ async def restore_graph(database: Database, backup: Backup, progress: Progress) 
         await database.run("archive/create_edges", edges=edges)
     with progress("Preparing the search index", None):
         await database.run_untimed(statement("whole_store/queue_search_updates"))
+    remarks = await prepare_restored(database)
     await database.run("backup/finish_restore", installation=installation)
     await migrate(database)
+    return remarks
+
+
+async def prepare_restored(database: Database) -> list[str]:
+    """Puts retention off for a day, and returns a remark on each thing that a server will then do unasked."""
+    due_at = datetime.now(UTC) + RETENTION_EVERY
+    agents = await database.run("archive/put_off_retention", due_at=due_at, kinds=RETENTION_JOBS)
+    remarks = [retention_notice((agent["name"] for agent in agents), due_at)] if agents else []
+    [live] = await database.read("archive/count_live_webhooks")
+    if live["webhooks"]:
+        remarks.append(
+            f"Webhooks that are live: {live['webhooks']:,}. A server calls them as soon as it starts, "
+            "and may send events again."
+        )
+    return remarks
 
 
 async def _clear(database: Database) -> None:

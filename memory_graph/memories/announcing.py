@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from memory_graph.model.base import micros
 from memory_graph.model.events import Event, new_event
 from memory_graph.model.memories import Change, Memory
 from memory_graph.model.vocabulary import ChangeKind, CommitmentState, EventKind, ReviewState
@@ -22,14 +23,33 @@ def events_of(
         yield new_event(EventKind.REVIEW_OPENED, after.id, after, now)
 
 
-def announcement(before: Memory | None, after: Memory) -> dict[str, datetime | None]:
-    """Returns the new `announce_at` of a commitment whose deadline has moved, and nothing for any other memory."""
-    return {} if _deadline(after) == (before and _deadline(before)) else {"announce_at": _deadline(after)}
+def announcement(before: Memory | None, after: Memory, by_builder: bool) -> dict[str, datetime | None]:
+    """Returns the new `announce_at` of a commitment whose deadline has moved, and nothing for any other memory.
+
+    One that was overdue when it arrived is old history, and gets none unless a builder dates or reopens it.
+    """
+    due_at = deadline(after)
+    if due_at == (before and deadline(before)):
+        return {}
+    asked_for = by_builder and before and (before.due_at, before.state) != (after.due_at, after.state)
+    return {"announce_at": due_at if asked_for or not _arrived_overdue(after) else None}
+
+
+def deadline(memory: Memory) -> datetime | None:
+    """Returns when an open commitment that stands is due."""
+    return memory.due_at if memory.standing and memory.state == CommitmentState.OPEN else None
 
 
 def _awaits_review(memory: Memory) -> bool:
     return ReviewState.OPEN in (memory.review_state, memory.flag_state)
 
 
-def _deadline(memory: Memory) -> datetime | None:
-    return memory.due_at if memory.standing and memory.state == CommitmentState.OPEN else None
+def _arrived_overdue(promise: Memory) -> bool:
+    """Whether it was due before the words that made it were stored, however late they were extracted from."""
+    first = min(promise.sources, key=lambda source: source.order, default=None)
+    return bool(first and promise.due_at and micros(promise.due_at) < _micros_of(first.message_id))
+
+
+def _micros_of(node_id: str) -> int:
+    """Returns when `new_id` made the id. An imported message has no other record of when it was stored."""
+    return int(node_id.partition("_")[2][:11], 32)

@@ -113,7 +113,7 @@ class Draft:
         return {
             "properties": memory.properties()
             | {"folded_text": fold(memory.text)}
-            | announcement(before, memory),
+            | announcement(before, memory, by_builder=self.author is not None),
             "is_new": before is None,
             "revisions": [self._revision(memory).properties()] if revised else [],
             "changes": [change.properties() for change in self._changes[memory.id]],

@@ -11,12 +11,14 @@ from cypher import statement
 from memory_graph.archive import live_backup, restoring
 from memory_graph.model.errors import StartupError
 from memory_graph.progress import silent
+from memory_graph.runtime.schedule import keep_schedule
 from memory_graph.store.backup_file import reading_backup, writing_backup
 from memory_graph.store.database import connect
 from tests.support.api import Agent, Api, eventually
 from tests.support.auditing import broken
 from tests.support.command import finished, on_database
 from tests.support.everything import use_everything
+from tests.support.retention import age, keep, leave_queued
 from tests.support.searching import Searcher
 from tests.support.store import everything, holders_of
 
@@ -164,6 +166,37 @@ def test_the_command_copies_a_loaded_server_with_an_erasure_in_the_middle(
     assert bool(admin.node(doomed.id, "erasure { id }")["erasure"]) == (not holders_of(cypher, "zorblatt"))
     assert broken(admin) == []
     assert (file.parent / "new/data/secrets/trace_key").read_text() == on_database(login)["trace_key"]
+
+
+def test_restored_retention_waits_a_day_and_the_command_says_what_will_run(
+    serve, rastro, login, cypher, clock, file
+):
+    def users_after_the_schedule():
+        restored.api.server.call(keep_schedule)
+        restored.settle()
+        return restored.read("users { totalCount }")["users"]["totalCount"]
+
+    api = serve(webhook_private_addresses=True)
+    user = (agent := api.agent(name="Shop")).user()
+    age(agent, cypher, 40)
+    keep(agent, inactiveUserDays=30)
+    hook = {"agentId": agent.id, "url": "http://127.0.0.1:1/never-called", "kinds": ["JOB_FAILED"]}
+    api.do("webhookCreate", "webhook { id }", input=hook)
+    api.server.stop()
+    cypher("MATCH (agent:Agent) SET agent.retention_due_at = datetime() - duration({days: 39})")
+    leave_queued(agent, user, cypher)
+    back_up(login, file)
+    empty(api, cypher)
+
+    said = finished(rastro("restore", file, folder="new", **on_database(login)))
+
+    assert cypher("MATCH (job:Job) WHERE job.kind IN ['RETENTION', 'EXPIRY'] RETURN job.kind") == []
+    clock.advance(hours=23)
+    restored = Agent(serve(), agent.id)
+    assert users_after_the_schedule() == 1
+    assert ("Retention is on for 'Shop'" in said, "Webhooks that are live: 1." in said) == (True, True)
+    clock.advance(hours=2)
+    assert users_after_the_schedule() == 0
 
 
 def test_a_backup_that_is_cut_short_never_looks_whole(api, user, login, file, monkeypatch):

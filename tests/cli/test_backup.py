@@ -1,6 +1,7 @@
 import json
 import signal
 import zipfile
+from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from tests.support.api import Api
 from tests.support.command import finished, on_database
 from tests.support.ports import spare_port
+from tests.support.retention import keep
 
 TRACE = "text extractedAt { quote } injections { nodes { text turn { manifest { messages } } } }"
 
@@ -27,6 +29,7 @@ def test_a_restored_store_gives_the_same_traces_verifies_and_takes_the_same_keys
     user.ask("Where do I live?")
     [fact], builder = user.facts("id"), api.with_key("BUILDER", user.agent)
     trace = api.node(fact["id"], TRACE)
+    keep(user.agent, inactiveUserDays=30)
     finished(rastro("backup", live := tmp_path / "live.zip", folder="first"))
     for process in server.children():
         process.kill()
@@ -39,11 +42,15 @@ def test_a_restored_store_gives_the_same_traces_verifies_and_takes_the_same_keys
     precious.parent.mkdir(parents=True)
     precious.touch()
     assert "--replace" in finished(rastro("restore", file, folder="second"), 1)
-    finished(rastro("restore", file, "--replace", folder="second"))
+    in_a_day = datetime.now(UTC) + timedelta(days=1)
+    assert "Retention is on" in finished(rastro("restore", file, "--replace", folder="second"))
     _, restored = serving(rastro, "second")
 
     assert len(list(tmp_path.glob("second/data/replaced-*/neo4j/precious"))) == 1
     assert restored.key == api.key
+    due = "MATCH (agent:Agent) RETURN agent.retention_due_at.epochMillis AS at"
+    [row] = json.loads(finished(rastro("cypher", due, "--format", "json", folder="second")))
+    assert row["at"] / 1000 > in_a_day.timestamp()
     assert Api(restored.url, builder.key).node(fact["id"], TRACE) == trace
     assert "Sessions checked: 2. All are intact." in finished(rastro("verify", folder="second"))
 

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from memory_graph.events.feed import drop_old_events
 from memory_graph.memories.draft import change_memories
 from memory_graph.model.vocabulary import ChangeKind
+from memory_graph.runtime.schedule import keep_schedule
 from tests.support.api import eventually
 from tests.support.claims import held_claim
 from tests.support.model import Reply
@@ -83,6 +84,27 @@ def test_an_open_commitment_falls_due_once_and_again_if_its_date_is_moved(api, a
     api.do("commitmentUpdate", "commitment { id }", id=owed["id"], input={"dueAt": clock().isoformat()})
     eventually(lambda: len(due()) > 1)
     assert due() == [owed["id"]] * 2
+
+
+def test_a_promise_that_was_overdue_when_it_was_imported_falls_due_only_if_a_builder_dates_it(
+    api, agent, user, clock
+):
+    def due():
+        api.server.call(keep_schedule)
+        return [subject for kind, _, subject in told(agent) if kind == "COMMITMENT_DUE"]
+
+    user.imported("Where is my map?", "I'll send you the map tomorrow.")
+    user.imported("And the bell?", "I'll call you about the bell tomorrow.", at=clock().isoformat())
+    old, recent = sorted(
+        user.read("commitments { nodes { id dueAt } }")["commitments"]["nodes"],
+        key=lambda each: each["dueAt"],
+    )
+    assert due() == []
+
+    clock.advance(days=3)
+    assert due() == [recent["id"]]
+    api.do("commitmentUpdate", "commitment { id }", id=old["id"], input={"dueAt": "2024-04-01T12:00:00Z"})
+    assert due() == [recent["id"], old["id"]]
 
 
 def test_a_job_is_told_of_only_when_it_gives_up(modelled_user, model):

@@ -11,9 +11,11 @@ from memory_graph.archive.staging import StagedExport
 from memory_graph.archive.writing import Export
 from memory_graph.model.errors import FileError
 from memory_graph.progress import silent
+from memory_graph.runtime.schedule import keep_schedule
 from tests.support.api import Agent, User, injected
 from tests.support.claims import held_claim
 from tests.support.command import finished, on_database
+from tests.support.retention import keep, leave_queued
 
 OTHER_KEY = "another-installation"
 TRACE = """text revisions { text } extractedAt { quote turn { id } }
@@ -223,3 +225,52 @@ def test_replaced_turns_move_and_can_be_restored(agent, user, cypher, elsewhere,
     assert "cotton" not in str(moved.ask("What am I allergic to?"))
     other.do("turnRestore", "turn { id }", id=first["id"])
     assert moved.statuses() == {"Is allergic to cotton.": "ACTIVE"}
+
+
+def test_a_moved_agent_starts_with_an_empty_feed(agent, user, clock, elsewhere, load):
+    user.say("Where is my map?", "I'll send you the map tomorrow.")
+    assert agent.read("events { totalCount }")["events"]["totalCount"] > 0
+    lines, other = exported(agent), elsewhere()
+    clock.advance(days=3)
+
+    load(other, lines)
+    other.server.call(keep_schedule)
+
+    feed = Agent(other, agent.id).read("events { totalCount nodes { kind } }")["events"]
+    assert feed == {"totalCount": 0, "nodes": []}
+
+
+def users_after_the_schedule(agent):
+    agent.api.server.call(keep_schedule)
+    agent.settle()
+    return agent.read("users { totalCount }")["users"]["totalCount"]
+
+
+def test_a_moved_agents_retention_waits_a_day(agent, user, clock, cypher, elsewhere, load):
+    keep(agent, inactiveUserDays=30)
+    leave_queued(agent, user, cypher)
+    lines, other = exported(agent), elsewhere()
+    clock.advance(days=40)
+
+    remarks, moved = load(other, lines).remarks, Agent(other, agent.id)
+
+    assert cypher("MATCH (job:Job) WHERE job.kind IN ['RETENTION', 'EXPIRY'] RETURN job.kind") == []
+    clock.advance(hours=23)
+    assert users_after_the_schedule(moved) == 1
+    assert ["Retention" in each for each in remarks] == [True]
+    assert not any("Retention" in each for each in load(other, lines).remarks)
+    clock.advance(hours=2)
+    assert users_after_the_schedule(moved) == 0
+
+
+def test_retention_waits_a_day_after_a_user_is_moved_in(agent, user, clock, elsewhere, load):
+    first, second = exported(agent, user), exported(agent, agent.user("carla"))
+    load(other := elsewhere(), first)
+    keep(moved := Agent(other, agent.id), inactiveUserDays=1)
+    clock.advance(hours=23)
+
+    remarks = load(other, second).remarks
+
+    clock.advance(hours=23)
+    assert users_after_the_schedule(moved) == 2
+    assert ["Retention" in each for each in remarks] == [True]
