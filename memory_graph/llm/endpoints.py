@@ -55,7 +55,8 @@ def access_to(model: str, purpose: Purpose, settings: Settings) -> dict[str, str
         return {}
     key = endpoint.key.get_secret_value() if endpoint.key else None
     if endpoint.address and provider_of(model) == "openai":  # Its client wants a key, if the server does not.
-        key = key or os.environ.get("OPENAI_API_KEY") or "none"
+        usual = os.environ.get("OPENAI_API_KEY") if endpoint.purpose == Purpose.CHAT else None
+        key = key or usual or "none"
     return {name: value for name, value in (("api_base", endpoint.address), ("api_key", key)) if value}
 
 
@@ -81,6 +82,9 @@ def _endpoint_for(purpose: Purpose, settings: Settings) -> _Endpoint:
         ),
     }.get(purpose)
     if own and (own.address or own.key):
-        return own
+        is_the_chat_model = own.model == settings.model
+        return own._replace(address=own.address or settings.model_api_base) if is_the_chat_model else own
+    if settings.extraction_api_base or settings.extraction_api_key:
+        extractor = None  # The chat model's settings are not meant for it.
     owner = settings.model or extractor or (None if settings.model_api_base else embedder)
     return _Endpoint(Purpose.CHAT, owner, settings.model_api_base, settings.model_api_key)

@@ -55,3 +55,28 @@ def test_extraction_and_embeddings_can_have_their_own_address_and_key(purpose, n
     assert access("hosted_vllm/other", purpose, **chat, **address) == {"api_base": THERE}
     assert access("hosted_vllm/other", purpose, **chat, **key) == {"api_key": "own-key"}
     assert access("hosted_vllm/other", **chat, **address, **key) == {"api_base": HERE, "api_key": "chat-key"}
+
+
+@pytest.mark.parametrize(
+    ("purpose", "name"), [(Purpose.BACKGROUND, "extraction"), (Purpose.EMBEDDING, "embedding")]
+)
+def test_openais_key_goes_to_no_server_that_extracts_or_embeds(monkeypatch, purpose, name):
+    monkeypatch.setenv("OPENAI_API_KEY", "real-key")
+    local = {f"{name}_model": "openai/local", f"{name}_api_base": THERE}
+
+    assert access("openai/local", purpose, model="gpt-4o", **local) == {"api_base": THERE, "api_key": "none"}
+
+
+def test_an_extractor_with_its_own_key_leaves_the_chat_address_to_an_agents_model():
+    extractor = {"extraction_model": "anthropic/claude-haiku-4-5", "extraction_api_key": "own-key"}
+
+    assert access("openai/local", model_api_base=HERE, **extractor) == {
+        "api_base": HERE,
+        "api_key": "chat-key",
+    }
+
+
+def test_the_chat_model_keeps_its_address_when_it_extracts_with_another_key():
+    settings = {"model": "openai/local", "model_api_base": HERE, "extraction_api_key": "own-key"}
+
+    assert access("openai/local", Purpose.BACKGROUND, **settings) == {"api_base": HERE, "api_key": "own-key"}
