@@ -5,6 +5,7 @@ from datetime import datetime
 
 from memory_graph.model.base import micros
 from memory_graph.model.events import Event, new_event
+from memory_graph.model.ids import micros_of
 from memory_graph.model.memories import Change, Memory
 from memory_graph.model.vocabulary import ChangeKind, CommitmentState, EventKind, ReviewState
 
@@ -47,9 +48,5 @@ def _awaits_review(memory: Memory) -> bool:
 def _arrived_overdue(promise: Memory) -> bool:
     """Whether it was due before the words that made it were stored, however late they were extracted from."""
     first = min(promise.sources, key=lambda source: source.order, default=None)
-    return bool(first and promise.due_at and micros(promise.due_at) < _micros_of(first.message_id))
-
-
-def _micros_of(node_id: str) -> int:
-    """Returns when `new_id` made the id. An imported message has no other record of when it was stored."""
-    return int(node_id.partition("_")[2][:11], 32)
+    # An imported message has only its id to say when it was stored.
+    return bool(first and promise.due_at and micros(promise.due_at) < micros_of(first.message_id))

@@ -21,6 +21,11 @@ def new_id(kind: str, length: int = 22) -> str:
     return f"{kind}_{code.decode().lower()}"
 
 
+def micros_of(node_id: str) -> int:
+    """Returns when `new_id` made the id."""
+    return int(node_id.partition("_")[2][:11], 32)
+
+
 def kind_of(node_id: str) -> str:
     return node_id.partition("_")[0]
 
