@@ -18,7 +18,7 @@ _NOT_BINDING = pattern(
 # These count from when they were said, which a later reader does not know.
 _WAIT = pattern(
     r"\b(?:(?:with)?in|en|dentro de) (?:[\w-]+ ){1,4}?(?:hours?|minutes|days|horas?|minutos"
-    r"|dias(?: habiles| laborables)?)\b|\bend of (?:the )?(?:day|week|month)"
+    r"|dias(?: habiles| laborables)?)\b|\bend of (?:the )?(?:day|week|month)(?! of)"
 )
 
 
