@@ -53,6 +53,11 @@ RETURN
       WHEN memory.revision = 1 OR memory:Trajectory THEN []
       WHEN NOT EXISTS { (memory)-[:HAS_REVISION]->(edit) WHERE edit.author IS NOT NULL } THEN []
       ELSE [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision | old.text]
+    END,
+    earlier_revisions: CASE
+      WHEN memory:Trajectory AND memory.revised_at IS NOT NULL THEN
+        [(memory)-[:HAS_REVISION]->(old) WHERE old.number < memory.revision AND old.author IS NOT NULL | old {.number, .at, .text}]
+      ELSE []
     END
   }] AS memories,
   COLLECT {

@@ -72,10 +72,17 @@ class Source(Value):
         return self.said_at, self.message_id, self.start
 
 
+class EarlierRevision(Value):
+    number: int
+    at: Moment
+    text: str
+
+
 class Memory(Reviewable):
     joined = frozenset(
         {"sources", "closings", "replaced_sources", "replaced_closings"}
         | {"former_texts", "corrected", "machine_text", "machine_source_ids", "expired_injection_count"}
+        | {"earlier_revisions"}
     )
 
     kind: MemoryKind
@@ -144,6 +151,8 @@ class Memory(Reviewable):
     replaced_sources: tuple[Source, ...] = ()
     replaced_closings: tuple[Source, ...] = ()
     former_texts: tuple[str, ...] = ()
+    earlier_revisions: tuple[EarlierRevision, ...] = ()
+    """What builders wrote of a trajectory before its present text, in any order."""
     machine_text: str | None = None
     """What a machine last wrote of a trajectory before a builder took it over, and from which facts."""
     machine_source_ids: tuple[str, ...] | None = None
@@ -173,6 +182,12 @@ class Memory(Reviewable):
     @property
     def texts(self) -> tuple[str, ...]:
         return *self.former_texts, self.text
+
+    @property
+    def dated_texts(self) -> list[tuple[datetime, str]]:
+        """Its `earlier_revisions` and then its text, each with when it was written."""
+        earlier = sorted(self.earlier_revisions, key=lambda each: each.number)
+        return [*((each.at, each.text) for each in earlier), (self.revised_at or self.learned_at, self.text)]
 
     @property
     def by_builder(self) -> bool:

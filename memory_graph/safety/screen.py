@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import tzinfo
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any, NamedTuple, TypeVar, cast
 
 from memory_graph.model.conversations import Message, Session
@@ -61,7 +61,8 @@ class Screen:
     def inheritable(self, turn: Sequence[Message], heir: Session) -> list[Message]:
         """Returns another session's turn up to the first message that repeats what a builder took back.
 
-        What the user or time has overtaken stays, as it does in a session's own transcript.
+        Tool calls and their results count. What the user or time has overtaken stays, as it does in a session's own
+        transcript.
         """
 
         def is_clean(message: Message) -> bool:
@@ -69,7 +70,12 @@ class Screen:
             session = self._sayings.sessions.get(message.session_id) or heir.model_copy(
                 update={"started_at": message.at}
             )
-            return not any(old.gist for old in self._echoed_by(message, 0, len(message.text), session))
+            echoed = chain(
+                self._echoed_by(message, 0, len(message.text), session),
+                self._own.passed_to_tools(message, session),
+                self._agents.passed_to_tools(message, session),
+            )
+            return not any(old.gist for old in echoed)
 
         return list(takewhile(lambda each: self._remembered(each.id, lambda: is_clean(each)), turn))
 

@@ -1,10 +1,11 @@
 """Keeps content that was edited, deleted, contradicted or has expired from returning by a side door."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from memory_graph.model.conversations import Message, Session
 from memory_graph.model.derived import Basis
@@ -14,6 +15,9 @@ from memory_graph.safety.gist import Gist, repeating_sentences, root
 from memory_graph.text.passages import Span
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
+
+# JSON inside a JSON string has more backslashes.
+_JSON_ESCAPE = re.compile(r"(?<!\\)\\++(?:u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|u[0-9a-fA-F]{4}|[bfnrt])")
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,9 @@ class Sayings:
         return (each for each in sources if each.kind == MemoryKind.COMMITMENT)
 
     def written_since(self, commitment: Memory) -> datetime:
-        """Returns when a builder wrote it, or else when the session that gave it began."""
+        """Returns when the session that gave it began. Only machines word a commitment."""
         session = self.sessions.get(commitment.session_id or "")
-        return commitment.revised_at or (session.started_at if session else commitment.learned_at)
+        return session.started_at if session else commitment.learned_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +92,25 @@ class OldContent:
             return self.gist.giveaways(commitment.text)
         return []
 
+    def sentences_left_in(self, trajectory: Memory) -> set[str]:
+        """Returns the sentences of a trajectory that repeated it when it was taken back.
+
+        If that was on purpose, so are those that an edit put in the place of one, and which repeat it still.
+        """
+        repeats = cache(self.is_repeated_by)
+
+        def repeating(text: str) -> set[str]:
+            return set(filter(repeats, (text[start:end] for start, end in split_sentences(text))))
+
+        dated = trajectory.dated_texts
+        before = [trajectory.machine_text or "", *(text for at, text in dated if at <= self.withdrawn_at)]
+        left = previous = repeating(before[-1])
+        for current in (repeating(text) for at, text in dated if at > self.withdrawn_at):
+            if self.on_purpose and (left & previous) - current:
+                left = left | (current - previous)
+            previous = current
+        return left
+
 
 def could_have_prompted(
     memory: Memory, message: Message, session: Session, *, on_purpose: bool = True
@@ -100,6 +123,13 @@ def could_have_prompted(
         and session.channel != Channel.IMPORT
         and message.at >= memory.learned_at
     )
+
+
+def _readings(text: str, role: Role) -> set[str]:
+    """Returns the text, and a tool's also without JSON's escapes. It may be any piece of a JSON text, or none."""
+    if role != Role.TOOL:
+        return {text}
+    return {text, _JSON_ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", text)}
 
 
 class Withdrawn:
@@ -128,7 +158,13 @@ class Withdrawn:
         """Yields the old content that a stretch of a message is the source of, or may repeat."""
         sources, text = self._sources.get(message.id, ()), message.text[start:end]
         yield from (old for source, old in sources if overlaps(source, message.id, start, end))
-        yield from (old for old in self._touched_by(text) if old.is_echoed_by(message, text, session))
+        if self._all:
+            yield from self._said_in(_readings(text, message.role), message, session)
+
+    def passed_to_tools(self, message: Message, session: Session) -> Iterator[OldContent]:
+        """Yields the old content that a message's tool calls may repeat."""
+        for call in message.tool_calls if self._all and message.tool_calls_json else ():
+            yield from self._said_in(_readings(f"{call.name} {call.arguments}", Role.TOOL), message, session)
 
     def repeats(self, text: str) -> bool:
         """Whether a text that was just written says something that had been taken back."""
@@ -151,9 +187,10 @@ class Withdrawn:
                 old.giveaways_in(c, sayings) for c in sayings.commitments_behind(basis) for old in taken_back
             )
             or any(
-                old.is_echoed_by(message, message.text, session)
+                old.is_echoed_by(message, reading, session)
                 for message, session in sayings.messages_behind(basis)
-                for old in taken_back & self._touched_by(message.text)
+                for reading in _readings(message.text, message.role)
+                for old in taken_back & self._touched_by(reading)
             )
         )
 
@@ -167,17 +204,21 @@ class Withdrawn:
     def in_trajectory(self, trajectory: Memory) -> list[Span]:
         """Returns the sentences of a builder's trajectory that repeat old content.
 
-        One that the builder wrote after the content was taken back is meant, and is not among them.
+        One that the builder added after the content was taken back is meant, and is not among them.
         """
         spans, text, machines = set(), trajectory.text, trajectory.machine_text or ""
         for old in (each for each in self._all if not each.relearned):
             written_from_it = old.memory.id in (trajectory.machine_source_ids or ()) and old.ended_after(
                 trajectory.basis_counter or 0, trajectory.basis_at or self._since, self._since
             )
-            meant = old.withdrawn_at < (trajectory.revised_at or trajectory.learned_at)
-            found = repeating_sentences(text, old.is_repeated_by, machines if written_from_it else "")
-            spans |= {span for span in found if not meant or text[slice(*span)] in machines}
+            if found := repeating_sentences(text, old.is_repeated_by, machines if written_from_it else ""):
+                left = old.sentences_left_in(trajectory)
+                spans |= {span for span in found if (said := text[slice(*span)]) in left or said in machines}
         return sorted(spans)
+
+    def _said_in(self, texts: Iterable[str], message: Message, session: Session) -> Iterator[OldContent]:
+        for text in texts:
+            yield from (old for old in self._touched_by(text) if old.is_echoed_by(message, text, session))
 
     def _touched_by(self, text: str) -> set[OldContent]:
         roots = {root(term) for term in content_terms(text)} if self._all else set()

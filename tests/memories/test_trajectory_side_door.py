@@ -81,3 +81,20 @@ def test_a_models_sentences_all_go_if_it_used_other_words(modelled_user, model, 
 
     assert (sent, len(flagged)) == (ADDED, 1)
     assert "sugar" not in str(user.read("trajectory { text revisions { text } }")) or mutation == "factDelete"
+
+
+def test_later_edits_bring_back_no_sentence_of_the_builders_own(api, user):
+    def after_writing(text):
+        api.do("trajectoryEdit", "trajectory { id }", userId=user.id, text=text)
+        return sent_and_flagged(user)
+
+    illness = user.add_fact("Has type 1 diabetes.")
+    after_writing("Keen cyclist.")
+    after_writing("She has type 1 diabetes. Keen cyclist.")
+    api.act("factDelete", illness)
+
+    rest, meant = f"Keen cyclist. {ADDED}", "Raises money for diabetes research."
+    for sentence in "She has type 1 diabetes.", "Ana has type 1 diabetes.":
+        assert after_writing(f"{sentence} {rest}") == (rest, [sentence])
+    assert after_writing(f"{sentence} {rest} {meant}") == (f"{rest} {meant}", [sentence])
+    assert after_writing(f"{rest} {meant}") == (f"{rest} {meant}", [])
