@@ -41,11 +41,11 @@ class NumberedTurn:
         self._rejections = rejections
 
     def data(self) -> dict[str, Any]:
-        shown = self._exchange.shown
+        shown, text_of = self._exchange.shown, self._exchange.shown_text
         return {
             "today": self._day(1),
             "known": [
-                {"n": n, "kind": "open commitment" if memory.state else "fact", "text": memory.text}
+                {"n": n, "kind": "open commitment" if memory.state else "fact", "text": text_of(memory)}
                 for n, memory in self._known.items()
             ],
             "earlier": [

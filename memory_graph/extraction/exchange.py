@@ -15,8 +15,9 @@ from memory_graph.model.memories import Memory
 from memory_graph.model.vectors import unpack_vectors
 from memory_graph.model.vocabulary import MemoryKind, MemoryStatus, Role
 from memory_graph.rules.candidates import Span, Utterance
-from memory_graph.safety.findings import Finding
+from memory_graph.safety.findings import Finding, merged
 from memory_graph.safety.policy import Policy, redacted
+from memory_graph.safety.screen import Screen
 from memory_graph.text.pasted import pasted_spans
 
 _KNOWN_FACTS = 30
@@ -31,11 +32,13 @@ class Exchange:
     policy: Policy | None
     """None if a manager has plainly asked for a secret to be kept."""
     hidden: Mapping[str, list[Finding]]
-    """For each message, what the policy keeps out of memory."""
+    """For each message, what the policy keeps out of memory, or all of it if it may not be inherited."""
     owes_names: bool = False
     """Its session has turned out to be a group's, and earlier memories from it do not say whose they are."""
     last_taught: Sequence[Memory] = ()
     """In Training, the notes that the turn before gave, in the order they were said."""
+    screen: Screen | None = None
+    """What a prompt for the same user would be screened by. Training has none."""
 
     @classmethod
     def of(
@@ -46,6 +49,7 @@ class Exchange:
         policy: Policy | None,
         now: datetime,
         trusted_tools: Collection[str] = (),
+        screen: Screen | None = None,
     ) -> "Exchange":
         """Gathers a turn's exchange.
 
@@ -75,6 +79,11 @@ class Exchange:
             each.message_id: policy.findings_in(each.text) if policy else []
             for each in (*earlier, *utterances)
         }
+        if screen and before and before[0].session_id != opening.session_id:
+            inherited = screen.inheritable(before, talk.sessions[opening.session_id])
+            hidden |= {
+                each.id: [Finding(0, len(each.text), "old content")] for each in before[len(inherited) :]
+            }
         by_id = {each.message_id: each for each in utterances}
         speaker = opening.name if in_a_group and opening.role == Role.USER else None
         rows = {
@@ -83,7 +92,7 @@ class Exchange:
         owes_names = in_a_group and bool(unattributed(memory, opening.session_id))
         last_taught = _learned_from(earlier, memory) if training else []
         known = _known(memory, rows, messages, now)
-        return cls(by_id, earlier, known, policy, hidden, owes_names, last_taught)
+        return cls(by_id, earlier, known, policy, hidden, owes_names, last_taught, screen)
 
     def quote(self, span: Span) -> str | None:
         said = self.utterances.get(span.message_id)
@@ -97,6 +106,17 @@ class Exchange:
     def shown(self, said: Utterance, start: int, end: int) -> str:
         """A stretch of a message as a model may see it."""
         return redacted(said.text, self.hidden[said.message_id], max(start, 0), end)
+
+    def shown_text(self, memory: Memory) -> str:
+        """Returns a known memory's text as a model may see it.
+
+        One that prompts leave out for a personal detail loses only that, so that it can still be closed or forgotten.
+        """
+        if self.screen is None:
+            return memory.text
+        text = self.screen.shown(memory).text
+        personal = self.screen.policy.personal_in(text) if self.screen.forbids(memory) else []
+        return redacted(text, merged(personal), 0, len(text))
 
 
 def _learned_from(said: Sequence[Utterance], memory: WorkingSet) -> list[Memory]:

@@ -29,10 +29,10 @@ CALLER = "caller"
 async def read_exchange(services: Services, position: Position) -> Exchange:
     session, messages, now = position.session, position.messages, services.now()
     talk = await services.working_sets.at_least(session.owner_id, position.counter, position.zone)
-    if session.mode != SessionMode.TRAINING:
-        agent = position.agent
-        return Exchange.of(messages, talk, talk, Policy.of(agent, talk.secrets), now, agent.trusted_tools)
     knowledge = await services.working_sets.at_least(session.agent_id, position.agent_counter)
+    if session.mode != SessionMode.TRAINING:
+        screen = talk.screen(position.agent, knowledge, now)
+        return Exchange.of(messages, talk, talk, screen.policy, now, position.agent.trusted_tools, screen)
     # The shop's own phone number is nobody's personal detail, so only secrets are kept out.
     policy = None if asks_to_keep_secret(messages[0].text) else Policy(known_secrets=talk.secrets)
     return Exchange.of(messages[:1], talk, knowledge, policy, now)
