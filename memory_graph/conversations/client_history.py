@@ -9,13 +9,14 @@ from memory_graph.conversations.branching import take_branch
 from memory_graph.conversations.chat import Call, chat, continue_chat
 from memory_graph.conversations.expired_turns import ExpiredTurn, find_expired, first_saying, sendable
 from memory_graph.conversations.fingerprints import of_turns
-from memory_graph.conversations.history_matching import MATCHES, HistoryMatcher, MatchingTurn
+from memory_graph.conversations.history_matching import HistoryMatcher, MatchingTurn
 from memory_graph.conversations.incoming import IncomingMessage
-from memory_graph.conversations.likeness import Said, Stored, begins_with, in_the_same_words
+from memory_graph.conversations.likeness import Said, Stored, in_the_same_words
 from memory_graph.conversations.openai_format import references_in
 from memory_graph.conversations.placing import Placement, Placer
 from memory_graph.conversations.references import checked_references
 from memory_graph.conversations.sessions import Opening, open_session
+from memory_graph.conversations.tool_loops import after_last_call, awaiting_results, place_of, resumed
 from memory_graph.conversations.turns import Continuation, TurnRequest, record_turn
 from memory_graph.model.calls import CallSetup, ClientTurn
 from memory_graph.model.checks import optional_label
@@ -59,18 +60,18 @@ async def answer_history(
     references = checked_references(references_in(current))
 
     async with services.queue_for(f"history:{user_id or id(history)}"):
-        awaiting = await _awaiting_results(matcher)
+        awaiting = await awaiting_results(matcher, history.setup, _opening(matcher, history).external_id)
         placement, expired = await _located(matcher, history, awaiting)
         matcher = replace(matcher, earlier=[said for n, said in enumerate(earlier) if n not in expired])
         session, placement = await (
-            _resumed(services, awaiting, placement) if awaiting else _stored(matcher, history, placement)
+            resumed(services, awaiting, placement) if awaiting else _stored(matcher, history, placement)
         )
     turns, counterparts = await _with_expired(matcher, history.agent, placement.counterparts, expired)
     earlier_turns = list(_client_turns(services, session, [*turns, current], counterparts))
 
     async def answer(setup: CallSetup) -> TurnResult:
         if awaiting:
-            start = _after_last_call(current)
+            start = after_last_call(current)
             results = Continuation(awaiting.turn.id, current[start:], setup, references, start=start)
             return await continue_chat(services, results, call)
         message, key = current[0].text, history.idempotency_key
@@ -100,24 +101,6 @@ def _had_memory(failed: object, earlier_turns: Sequence[ClientTurn]) -> bool:
     return bool(manifest.detail.injections) or any(replayed)
 
 
-def _after_last_call(current: Said) -> int:
-    return max((place for place, incoming in enumerate(current, 1) if incoming.tool_calls), default=0)
-
-
-async def _awaiting_results(matcher: HistoryMatcher) -> MatchingTurn | None:
-    """Returns the turn that made these calls, unless it has had other results. A call's id tells it from any other."""
-    current = matcher.current
-    if current[-1].role != Role.TOOL:
-        return None
-    asked = current[: _after_last_call(current)]
-    [matches] = await matcher.matches([current], MATCHES, calling=asked[-1].tool_calls[0].id)
-    for stored in filter(matcher.may_join, matches):
-        waiting = len(stored.messages) == len(asked) and begins_with(stored.messages, asked)
-        if not stored.session.deleted_at and (waiting or begins_with(stored.messages, current)):
-            return stored
-    return None
-
-
 async def _located(
     matcher: HistoryMatcher, history: ClientHistory, awaiting: MatchingTurn | None
 ) -> tuple[Placement, dict[int, ExpiredTurn]]:
@@ -127,7 +110,7 @@ async def _located(
     while True:
         numbers = [number for number in range(len(matcher.earlier)) if number not in expired]
         rest = replace(matcher, earlier=[matcher.earlier[number] for number in numbers])
-        placement = await (_before(rest, awaiting) if awaiting else _placed(rest, history))
+        placement = await (place_of(rest, awaiting) if awaiting else _placed(rest, history))
         counterparts = await rest.completed(placement.counterparts)
         if not (found := await find_expired(services, matcher.user_id, name, rest.earlier, counterparts)):
             break
@@ -136,14 +119,6 @@ async def _located(
     if not (awaiting or regenerates) and (previous := expired.get(len(matcher.earlier) - 1)):
         regenerates = await first_saying(services, previous, matcher.current[0])
     return replace(placement, counterparts=counterparts, regenerates=regenerates), expired
-
-
-async def _before(matcher: HistoryMatcher, awaiting: MatchingTurn) -> Placement:
-    """Aligns the history with what led up to a turn whose tool loop goes on."""
-    session = awaiting.session
-    before, named = session.place_before(awaiting.turn.index), session.external_id is not None
-    [alignment] = await matcher.aligned(session, [before], named=named)
-    return Placement(alignment.counterparts)
 
 
 async def _placed(matcher: HistoryMatcher, history: ClientHistory) -> Placement:
@@ -157,15 +132,6 @@ async def _placed(matcher: HistoryMatcher, history: ClientHistory) -> Placement:
 def _opening(matcher: HistoryMatcher, history: ClientHistory) -> Opening:
     name = optional_label(history.session_name, "X-Rastro-Session")
     return Opening(matcher.agent_id, matcher.user_id, history.mode, name, Channel.OPENAI)
-
-
-async def _resumed(
-    services: Services, awaiting: MatchingTurn, placement: Placement
-) -> tuple[Session, Placement]:
-    """Goes back to a turn whose tool loop goes on, if it was replaced meanwhile."""
-    if awaiting.turn.replaced_at:
-        await take_branch(services, awaiting.session, awaiting.turn.place)
-    return awaiting.session, placement
 
 
 async def _stored(

@@ -123,10 +123,17 @@ class HistoryMatcher:
             tips.setdefault(each.session.id, {each.session.tip}).add(each.turn.place)
         for session in {each.session.id: each.session for each in found}.values():
             for alignment in await self.aligned(session, tips[session.id]):
-                if self.could_be_own(alignment):
+                if self._could_be_own(alignment):
                     yield alignment
 
-    def could_be_own(self, alignment: Alignment) -> bool:
+    async def leading_up_to(self, found: MatchingTurn) -> Alignment | None:
+        """Returns the history's alignment with the turns before a stored one, if it is those turns."""
+        before = found.session.place_before(found.turn.index)
+        [alignment] = await self.aligned(found.session, [before])
+        is_the_same = alignment.anchor == before and alignment.is_complete and self._could_be_own(alignment)
+        return alignment if is_the_same else None
+
+    def _could_be_own(self, alignment: Alignment) -> bool:
         if self.earlier and not alignment.score:
             return False
         return not alignment.conflicts if self.user_id else alignment.is_exact

@@ -41,14 +41,23 @@ def in_the_same_words(incoming: IncomingMessage, message: Message) -> bool:
     )
 
 
+def has_the_calls(stored: Stored, said: Said) -> bool:
+    """Whether the client has changed no call's name or arguments. Those that lost words to an erasure cannot tell."""
+    return all(
+        is_masked(message) or all(map(_same_call, incoming.tool_calls, message.tool_calls))
+        for incoming, message in zip(said, stored, strict=False)
+    )
+
+
 def _same_call(one: ToolCall, other: ToolCall) -> bool:
     try:
-        return one == other or (one.name, json.loads(one.arguments)) == (
-            other.name,
-            json.loads(other.arguments),
-        )
+        return one == other or _as_values(one) == _as_values(other)
     except (ValueError, RecursionError):
         return False
+
+
+def _as_values(call: ToolCall) -> tuple[str, object]:
+    return call.name, json.loads(call.arguments or "{}")
 
 
 def begins_with(stored: Stored, said: Said) -> bool:

@@ -81,13 +81,9 @@ class Placer:
         for stored in attempts:
             session, turn = stored.session, stored.turn
             keyed = self.idempotency_key and turn.key == lookup_key(session.id, self.idempotency_key)
-            if keyed or (stored.is_latest and self._can_be_retried(turn, stored.messages)):
-                [alignment] = await self.matcher.aligned(session, [session.place_before(turn.index)])
-                leads_up_to_it = (
-                    alignment.anchor == session.place_before(turn.index) and alignment.is_complete
-                )
-                if leads_up_to_it and self.matcher.could_be_own(alignment):
-                    return Placement(alignment.counterparts, session)
+            is_again = keyed or (stored.is_latest and self._can_be_retried(turn, stored.messages))
+            if is_again and (alignment := await self.matcher.leading_up_to(stored)):
+                return Placement(alignment.counterparts, session)
         return None
 
     def _can_be_retried(self, turn: Turn, stored: Stored) -> bool:

@@ -67,6 +67,60 @@ def test_results_sent_twice_call_the_model_once(ask, model, stored):
     assert stored() == [["Any bells?", "", "3", "Three."]]
 
 
+@pytest.mark.parametrize(
+    ("system", "options"),
+    [("Be brief.", {"tool_choice": "none"}), ("Be brief.", {"tools": TOOLS * 2}), ("Answer now.", {})],
+)
+def test_results_sent_again_in_another_request_get_another_answer(converse, model, system, options):
+    model.script("chat", calls("call_1"), calls("call_2"), "Three.")
+    usual, asked = {"role": "system", "content": "Be brief."}, {"role": "user", "content": "Any bells?"}
+    loop = asked, converse(usual, asked, tools=TOOLS).choices[0].message, result("call_1", "3")
+    converse(usual, *loop, tools=TOOLS)
+
+    again = [converse(usual | {"content": system}, *loop, **{"tools": TOOLS} | options) for _ in "12"]
+
+    assert [each.choices[0].message.content for each in again] == ["Three.", "Three."]
+    assert len(model.requests["chat"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("made", "run", "replaces"),
+    [('{"eur":500}', '{"eur":50}', True), ('{"eur":500}', '{ "eur": 500 }', False), ("", "{}", False)],
+)
+def test_the_model_is_sent_a_call_as_the_client_ran_it(converse, model, replaced, made, run, replaces):
+    model.script("chat", Reply(tool_calls=[tool_call("c1", "stock", made)], finish_reason="tool_calls"))
+    converse("Pay it", tools=TOOLS)
+
+    call = {"role": "assistant", "tool_calls": [tool_call("c1", "stock", run)]}
+    converse("Pay it", call, result("c1", "ok"), tools=TOOLS)
+
+    [sent] = model.requests["chat"][-1]["messages"][-2]["tool_calls"]
+    assert json.loads(sent["function"]["arguments"]) == json.loads(run)
+    assert replaced() == ["Pay it"] * replaces
+
+
+@pytest.mark.parametrize("who", ["ana", None])
+@pytest.mark.parametrize("history", [("Book a table", "Sure?"), ()])
+def test_the_same_step_in_another_conversation_gets_its_own_answer(ask, model, who, history):
+    model.script("chat", "Order 17 is cancelled.", "Booked.")
+    asked = {"role": "user", "content": "yes"}
+    step = {"role": "assistant", "tool_calls": [tool_call("call_0", "stock")]}, result("call_0", "ok")
+    ask("Cancel order 17", "Sure?", asked, *step, user=who, tools=TOOLS)
+
+    other = ask(*history, asked, *step, user=who, tools=TOOLS)
+
+    assert other.choices[0].message.content == "Booked."
+
+
+def test_a_caller_with_no_user_cannot_go_on_with_anothers_tool_loop(ask, model):
+    model.script("chat", calls("call_0"))
+    call = ask("Cancel order 17", "Sure?", "yes", user=None, tools=TOOLS).choices[0].message
+
+    ask("yes", call, result("call_0", "ok"), user=None, tools=TOOLS)
+
+    assert "order 17" not in str(model.requests["chat"][-1]["messages"])
+
+
 def test_a_message_said_again_after_a_failed_tool_loop_is_a_new_turn(converse, model, stored):
     model.script("chat", calls("c1"), Reply(status=500), "It is refunded.")
     asked = {"role": "user", "content": "Refund it"}
