@@ -74,7 +74,7 @@ class Settings(BaseSettings):
     model_api_key: SecretStr | None = None
     """The key of the model's API. Unset: the provider's usual variable."""
     model_timeout_seconds: PositiveFloat = 120
-    """How long one model call may take."""
+    """How long one model call may take, or a streamed one may be silent."""
     extraction_model: str | None = None
     """The model for background work, or `rules`. Unset: the chat model, or `rules` if there is none."""
     extraction_api_base: str | None = None

@@ -36,7 +36,13 @@ class Answer:
     def message(self) -> Json:
         given = self.completion
         content = given.text or (None if self.reply.tool_calls_json or given.refusal else "")
-        return self.reply.as_sent() | {"content": content, "refusal": given.refusal, **given.reasoning}
+        cited = {"annotations": given.annotations} if given.annotations else {}
+        return self.reply.as_sent() | {
+            "content": content,
+            "refusal": given.refusal,
+            **given.reasoning,
+            **cited,
+        }
 
     @property
     def as_one_delta(self) -> Json:

@@ -18,7 +18,7 @@ from memory_graph.model.conversations import Turn
 from memory_graph.model.errors import AttachmentRefused, ErrorCode, ModelError, Refusal
 from memory_graph.model.manifest import Manifest
 from memory_graph.model.usage import Usage
-from memory_graph.model.vocabulary import Role, TurnState, UsagePurpose
+from memory_graph.model.vocabulary import Channel, Role, TurnState, UsagePurpose
 from memory_graph.services import Services
 from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.positions import Position, read_position
@@ -81,15 +81,16 @@ async def _call_model(services: Services, turn: Turn, manifest: Manifest, call: 
         tokens = tokens_of(completion, manifest.token_count)
         usage = new_usage(services, UsagePurpose.CHAT, turn, turn.id, model, tokens)
         try:
-            stored = await _store_reply(services, turn, _reply_in(completion, model), usage)
+            stored = await _store_reply(services, turn, _reply_in(completion, model, turn.channel), usage)
         except (ModelError, Refusal):
             await record_usage(services, usage)  # A reply that is dropped was paid for all the same.
             raise
         return stored.model_copy(update={"completion": completion})
 
 
-def _reply_in(completion: Completion, model: str) -> IncomingMessage:
-    if not completion.is_an_answer:
+def _reply_in(completion: Completion, model: str, channel: Channel) -> IncomingMessage:
+    # OpenAI's clients would retry an error, and a model may have nothing to add to a tool's result.
+    if not completion.is_an_answer and channel != Channel.OPENAI:
         raise ModelError(f"The model {model} gave an empty reply.")
     return IncomingMessage(
         Role.ASSISTANT,

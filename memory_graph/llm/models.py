@@ -18,7 +18,7 @@ from memory_graph.llm.failures import explain
 from memory_graph.llm.library import load_litellm
 from memory_graph.llm.negotiation import Terms, negotiate
 from memory_graph.llm.options import as_arguments, check_option_names
-from memory_graph.llm.replies import read_completion, read_stream
+from memory_graph.llm.replies import read_stream, read_whole
 from memory_graph.model.attachments import Attachment
 from memory_graph.model.calls import Completion, OnDelta
 from memory_graph.model.errors import AttachmentRefused, ModelError
@@ -69,13 +69,16 @@ class Models:
         litellm = await self.warm_up()
         request = as_arguments(model, {name: value for name, value in options.items() if value is not None})
         request |= cache_marks(model, messages) | self._access(model, purpose)
-        request |= {"messages": messages, "drop_params": True, "_skip_mcp_handler": True}
+        request |= {
+            "messages": _with_prefix_mark(model, messages),
+            "drop_params": True,
+            "_skip_mcp_handler": True,
+        }
         if provider_of(model) == "ollama":
             request = ollama.fitted(request, self._windows.get(model, 0))
         with self._explaining(model, request, purpose):
-            async with asyncio.timeout(self._settings.model_timeout_seconds):
-                call = read_stream(litellm, request, on_delta) if on_delta else litellm.acompletion(**request)
-                completion = read_completion(await call)
+            call = read_stream(litellm, request, on_delta) if on_delta else read_whole(litellm, request)
+            completion = await call
         if "num_ctx" not in options:
             self._windows[model] = max(self._windows.get(model, 0), request.get("num_ctx", 0))
         return completion
@@ -147,6 +150,13 @@ class Models:
                 self._refused_kinds[model].add(kind)
                 raise AttachmentRefused(str(failure), status=failure.status) from None
             raise failure from None
+
+
+def _with_prefix_mark(model: str, messages: Messages) -> Messages:
+    """Marks a final assistant message as the start of the reply, for the providers that refuse one otherwise."""
+    if messages[-1]["role"] == "assistant" and provider_of(model) in ("mistral", "deepseek"):
+        return [*messages[:-1], messages[-1] | {"prefix": True}]
+    return messages
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,8 @@ class Completion:
     refusal: str | None = None
     reasoning: Mapping[str, Any] = field(default_factory=dict)
     """Those of the `REASONING_FIELDS` that it has."""
+    annotations: Sequence[Mapping[str, Any]] = ()
+    """Such as a search model's citations. They are passed on, and not stored."""
     cached_tokens: int = 0
     cache_write_tokens: int = 0
     reasoning_tokens: int = 0

@@ -222,11 +222,12 @@ def test_reasoning_that_may_hold_an_erased_fact_goes_with_it(ask, api, user, mod
     ("reply", "expected"),
     [
         (Reply(more={"refusal": "I cannot help."}), ("", "I cannot help.", "stop")),
+        (Reply(""), ("", "", "stop")),
         (Reply("", finish_reason="length"), ("", "", "length")),
         (Reply(finish_reason="content_filter"), ("", "", "content_filter")),
     ],
 )
-def test_a_refusal_or_an_empty_reply_with_a_reason_is_passed_on(ask, model, reply, expected):
+def test_a_refusal_or_an_empty_reply_is_passed_on(ask, model, reply, expected):
     model.usual["chat"] = reply
 
     [choice] = ask("Hello").choices
@@ -235,3 +236,15 @@ def test_a_refusal_or_an_empty_reply_with_a_reason_is_passed_on(ask, model, repl
     assert (choice.message.content or "", choice.message.refusal or "", choice.finish_reason) == expected
     texts = ("".join(getattr(each.delta, name) or "" for each in pieces) for name in ("content", "refusal"))
     assert (*texts, pieces[-1].finish_reason) == expected
+
+
+def test_a_search_models_citations_are_passed_on(ask, model):
+    cited = {"url": "https://example.com/bells", "title": "Bells", "start_index": 0, "end_index": 5}
+    annotations = [{"type": "url_citation", "url_citation": cited}]
+    model.usual["chat"] = Reply("Brass rings best.", more={"annotations": annotations})
+
+    message = ask("Which bell?").choices[0].message
+    deltas = [chunk.choices[0].delta.model_dump() for chunk in ask("¿Qué timbre?", stream=True)]
+
+    assert message.model_dump()["annotations"] == annotations
+    assert [each for delta in deltas for each in delta.get("annotations") or ()] == annotations

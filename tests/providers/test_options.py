@@ -180,3 +180,22 @@ def test_a_small_call_that_ends_after_a_large_one_does_not_shrink_ollamas_window
     loop.run(overlap())
 
     assert [each["options"]["num_ctx"] for each in model.requests[provider.name]] == [8192, 32_768, 32_768]
+
+
+@pytest.mark.parametrize("name", ["mistral", "deepseek"])
+def test_a_final_assistant_message_is_marked_for_the_providers_that_need_it(models_of, name):
+    models = models_of(PROVIDERS[name]._replace(rules=any_provider))
+
+    models.complete([*HELLO, {"role": "assistant", "content": "{"}], {})
+
+    assert models.requests[-1]["messages"][-1] == {"role": "assistant", "content": "{", "prefix": True}
+
+
+def test_a_stream_may_outlast_the_timeout_while_its_pieces_keep_coming(models_of, model, loop, monkeypatch):
+    models, clock, heard = models_of(PROVIDERS["openai"], model_timeout_seconds=100), loop.get_loop(), []
+    real_time = clock.time
+    monkeypatch.setattr(clock, "time", lambda: real_time() + 40 * len(heard))
+    model.usual[PROVIDERS["openai"].name] = "One two three four five six."
+
+    assert models.complete(HELLO, {}, on_delta=heard.append).text == "One two three four five six."
+    assert len(heard) > 3

@@ -21,8 +21,8 @@ def any_provider(request):
     said = [role for role in roles if role != "system"]
     if said[0] != "user" or any(first == second != "tool" for first, second in pairwise(said)):
         yield "Conversation roles must alternate user/assistant/user/assistant/..."
-    if said[-1] == "assistant":
-        yield "Expected last role User or Tool for serving but got assistant"
+    if said[-1] == "assistant" and not messages[-1].get("prefix"):
+        yield "Expected last role User or Tool (or Assistant with prefix True) for serving but got assistant"
     if any(
         each["role"] != "tool" and not (each.get("content") or each.get("tool_calls")) for each in messages
     ):
@@ -83,7 +83,7 @@ def deepseek(request):
 def mistral(request):
     yield from any_provider(request)
     allowed = _OPENAIS - {"seed", "max_completion_tokens", "logit_bias"} | {"random_seed", "safe_prompt"}
-    for name in (request.keys() - allowed) | _other_fields(request):
+    for name in (request.keys() - allowed) | (_other_fields(request) - {"prefix"}):
         yield f"{name}: Extra inputs are not permitted"
     if ("tool", "user") in pairwise(message["role"] for message in request["messages"]):
         yield "Unexpected role 'user' after role 'tool'"
