@@ -46,6 +46,12 @@ OPEN = [
             "El agente prometió reportar el asunto al equipo.",
             None,
         ),
+        (
+            AGENT,
+            "I'll send the quote by the end of next week.",
+            "The agent promised to send the quote by the end of the week of 2024-03-11.",
+            17,
+        ),
         (USER, "mañana te mando el recibo", "El usuario prometió mandarle el recibo el 2024-03-11.", 11),
         (
             AGENT,
