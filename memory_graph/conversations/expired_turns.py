@@ -126,7 +126,7 @@ def _following(memory: WorkingSet, match: ExpiredMessage) -> list[ExpiredMessage
 def _as_stored(session: Session, incoming: IncomingMessage) -> Message:
     """Returns a stand-in for the expired message, for the screen to judge."""
     return Message(
-        id=lookup_key(session.id, incoming.role + incoming.text),
+        id=lookup_key(session.id, f"{incoming.role}{incoming.text}{incoming.tool_calls_json}"),
         agent_id=session.agent_id,
         owner_id=session.owner_id,
         session_id=session.id,
@@ -134,6 +134,7 @@ def _as_stored(session: Session, incoming: IncomingMessage) -> Message:
         turn_index=0,
         role=incoming.role,
         text=incoming.text,
+        tool_calls_json=incoming.tool_calls_json,
         at=session.last_active_at,
         position=0,
         digest=b"",

@@ -49,6 +49,12 @@ class IncomingMessage:
     prompt_injection: str | None = None
     """Why it looks like a prompt injection, if it does."""
 
+    @property
+    def tool_calls_json(self) -> str | None:
+        return (
+            json.dumps(list(map(astuple, self.tool_calls)), ensure_ascii=False) if self.tool_calls else None
+        )
+
     def in_place_of(self, first: "Message | IncomingMessage") -> "IncomingMessage":
         """Returns it as the message of a regenerated turn, which the user has not said anew.
 
@@ -149,11 +155,6 @@ def append_message(
     prompt_injection = (
         incoming.prompt_injection if mode == SessionMode.LIVE else None
     )  # No other session's messages are recalled.
-    calls = (
-        json.dumps([astuple(c) for c in incoming.tool_calls], ensure_ascii=False)
-        if incoming.tool_calls
-        else None
-    )
     salt = new_salt()
     message = Message(
         id=new_id("message"),
@@ -167,7 +168,7 @@ def append_message(
         at=incoming.at or now,
         name=incoming.name,
         external_id=incoming.external_id,
-        tool_calls_json=calls,
+        tool_calls_json=incoming.tool_calls_json,
         tool_call_id=incoming.tool_call_id,
         passages=tuple(chain.from_iterable(incoming.spans)),
         vectors=incoming.vectors,
@@ -178,6 +179,8 @@ def append_message(
         review_state=ReviewState.OPEN if prompt_injection else None,
         position=events.length + 1,
         salt=salt,
-        digest=salted_digest(salt, incoming.text, incoming.name, calls, incoming.tool_call_id),
+        digest=salted_digest(
+            salt, incoming.text, incoming.name, incoming.tool_calls_json, incoming.tool_call_id
+        ),
     )
     return message.model_copy(update={"seal": events.append(message_event(message))})

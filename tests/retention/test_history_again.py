@@ -6,6 +6,7 @@ from tests.imports.conftest import imported
 from tests.support.adding import add, addition
 from tests.support.api import own_words
 from tests.support.auditing import broken
+from tests.support.model import tool_call
 from tests.support.retention import age, counts, keep, run
 from tests.support.store import holders_of
 
@@ -162,6 +163,28 @@ def test_nothing_outdated_or_deleted_is_learned_again(api, user, ask, expire, cy
 
     assert ask(*said) == [QUITO, "Noted.", "Any bells?"]
     assert (user.facts(), unexpired(cypher)) == (before, ["Any bells?"])
+
+
+def test_an_expired_tool_call_that_repeats_a_deleted_fact_is_not_sent(api, agent, user, model, expire):
+    def send(*messages):
+        body = {"model": agent.id, "user": "ana", "messages": messages}
+        api.http.post("/v1/chat/completions", json=body).raise_for_status()
+        agent.settle()
+
+    user.say("My phone number is 612 345 678.")
+    loop = [
+        {"role": "user", "content": "Text me the tracking link"},
+        {"role": "assistant", "tool_calls": [tool_call("c1", "send_sms", '{"to":"612345678"}')]},
+        {"role": "tool", "tool_call_id": "c1", "content": "sent"},
+    ]
+    send(*loop)
+    api.act("factDelete", user.facts()[0])
+    expire()
+
+    send(*loop, {"role": "assistant", "content": "Noted."}, {"role": "user", "content": "Any bells?"})
+
+    sent = str(model.requests["chat"][-1]["messages"])
+    assert ("tracking link" in sent, "612345678" in sent) == (True, False)
 
 
 def test_turns_that_were_never_seen_or_only_open_alike_are_kept(ask, expire, cypher):
