@@ -78,4 +78,4 @@ async def _had_this_setup(services: Services, stored: MatchingTurn, place: int, 
         return False
     ids = before[-1].tools_part_id, before[-1].options_part_id
     parts = contents_among(await read_nodes(services.database, filter(None, ids)))
-    return [parts[id].text if id in parts else None for id in ids] == [setup.tools, setup.options]
+    return [parts[id].text if id and id in parts else None for id in ids] == [setup.tools, setup.options]
