@@ -27,11 +27,11 @@ from memory_graph.safety.personal import find_personal
 from memory_graph.safety.prompt_injection.finder import Scrutiny, find_prompt_injection
 from memory_graph.safety.secrets import find_secrets
 from memory_graph.text.dates import due_date, resolve_dates
+from memory_graph.text.names import names_in
 from memory_graph.text.passages import split_passages
 from memory_graph.text.query_dates import named_periods
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import terms
-from memory_graph.text.wording import names_in
 from memory_graph.traces.injections import INJECTIONS
 
 NOW = datetime(2026, 3, 10, tzinfo=UTC)

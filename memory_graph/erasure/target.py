@@ -10,10 +10,10 @@ from memory_graph.model.vocabulary import MemoryKind, Role
 from memory_graph.safety.gist import Gist
 from memory_graph.safety.identifiers import Identifiers
 from memory_graph.safety.withholding import could_have_prompted, terms_of_facts
+from memory_graph.text.names import name_forms, names_in
 from memory_graph.text.passages import Span
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms, words
-from memory_graph.text.wording import name_forms, names_in
 
 
 def copies_of(memory_id: str, memories: Sequence[Memory]) -> list[Memory]:

@@ -13,7 +13,7 @@ from memory_graph.rules.clauses import is_corrected
 from memory_graph.rules.english import questions as english
 from memory_graph.rules.english.words import JOB, NUMBER
 from memory_graph.rules.facts import fact_in
-from memory_graph.rules.names import is_ordinary
+from memory_graph.rules.ordinary_words import is_ordinary
 from memory_graph.rules.patterns import any_of, as_sentence, pattern, unaccented, without
 from memory_graph.rules.references import dangles, names_a_relative
 from memory_graph.rules.spanish import questions as spanish

@@ -7,17 +7,11 @@ from dataclasses import dataclass
 from memory_graph.safety.identifiers import Identifiers, dates_and_sums
 from memory_graph.text.calendar import CALENDAR_WORDS
 from memory_graph.text.language import Language, language_of
+from memory_graph.text.names import find_names, name_forms
 from memory_graph.text.passages import Span
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms, fold
-from memory_graph.text.wording import (
-    Word,
-    commonness,
-    commonness_of_forms,
-    find_names,
-    name_forms,
-    placed_words,
-)
+from memory_graph.text.wording import Word, commonness, commonness_of_forms, placed_words
 
 # On the Zipf scale, where "type" has 5.4, "dog" 5.2, "diabetes" 4.2 and "refund" 3.8.
 _EVERYDAY = 5.3

@@ -9,9 +9,10 @@ from memory_graph.model.vocabulary import PersonalKind
 from memory_graph.safety.addresses import find_addresses
 from memory_graph.safety.labels import called_identifier
 from memory_graph.safety.personal import find_personal
+from memory_graph.text.names import NameForm
 from memory_graph.text.passages import Span
 from memory_graph.text.plain import plain
-from memory_graph.text.wording import NameForm, placed_words
+from memory_graph.text.wording import placed_words
 
 # What a text gives as one: groups that each have a digit, or are a few capitals, as in "GB29 NWBK 6016 1331".
 _GROUP = r"(?:[A-Za-z]*+\d[A-Za-z\d]*+|[A-Z]{1,4}(?![A-Za-z]))"

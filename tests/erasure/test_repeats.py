@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from memory_graph.erasure.repeats import Repeats, mask, mask_json
-from memory_graph.text.wording import names_in
+from memory_graph.text.names import names_in
 
 
 @pytest.mark.parametrize(
