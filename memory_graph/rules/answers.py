@@ -71,6 +71,10 @@ _NOT_AN_ATTRIBUTE = pattern(
     r"|pregunta|problema|duda|consulta|respuesta|opinion|motivo|dia|contrasena|clave|tarjeta|seguridad"
     r"|codigo(?! postal)|is|are|was|has|es|esta|and|or|to|for|with|on|about|y|o|para|con)\b"
 )
+# "Near Leeds" does not fit "I live in".
+_TWO_PREPOSITIONS = pattern(
+    r"\b(?:in|at|from) (?:near|around|outside|beside|behind|off|by|at|on|in|with|from) "
+)
 _NUMERIC = pattern(
     r"\b(?:number|budget|age|height|weight|birthday|date|address|code|size|e-?mail"
     r"|numero|presupuesto|edad|fecha|direccion|talla|correo)\b"
@@ -219,6 +223,8 @@ def _open_answer(question: str, value: str) -> str | None:
         ):
             about = (question[slice(*span)] for span in asked.regs[1:])
             said = statement.format(value[slice(*answer.span(1))], *about)
+            if _TWO_PREPOSITIONS.search(said):
+                return None
             return re.sub(r"^(I .*\ba) (?=[aeioAEIO])", r"\1n ", said)
     attribute = _attribute(question)
     return attribute[1].format(attribute[0], value) if attribute and _fits(attribute[0], value) else None

@@ -40,6 +40,7 @@ _NEW_CLAUSE = pattern(
     rf"|that)(?:'\w+)?|im|ive|its"
     r"|(?:my|our|his|her|the|this) (?:[\w'-]+ ){1,4}?(?:is|are|was|has|have|will|does|\w+n'?t"
     r"|(?:love|like|hate|live|work|need|want|say|play|eat)s?)"
+    rf"|(?:my|our|his|her) (?:{RELATIVE}) (?-i:[a-z]{{2,}}(?:s|ed))(?= \w)"
     r"|(?:can|could|would|will|do|does|did|is|are|should) (?:you|i|we|it|there|that|this|the)|what|what's"
     r"|how|where|any|anything|please|thanks|thank|let|let's"
     r"|if|unless|not sure|don'?t|never mind|no need|looking|need|want|just|maybe|hope|so|make sure|keep|send"

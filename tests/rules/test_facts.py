@@ -153,6 +153,11 @@ def test_what_is_taken_back_is_no_fact(said, facts):
     assert [fact.text for fact in candidates(said)] == facts
 
 
+def test_what_a_relative_does_is_a_statement_of_its_own():
+    assert candidates("I drive a Golf, my wife drives a Polo.")[0].text == "Drives a Golf."
+    assert candidates("I live in Leeds, my sister moved to York.")[0].text == "Lives in Leeds."
+
+
 @pytest.mark.parametrize(
     ("said", "fact"),
     [
