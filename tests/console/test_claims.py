@@ -28,6 +28,20 @@ def test_a_turn_shows_its_claims_and_a_held_one_is_accepted_there(console, api, 
     expect(shown.get_by_role("link", name=CLAIMED)).to_be_visible()
 
 
+def test_an_expired_fact_is_not_shown_as_in_force(console, api, agent, user):
+    old, new = user.add_fact("Rides a tandem."), user.add_fact("Rides a unicycle.")
+    api.server.call(change_memories, user.id, lambda draft: flag(draft, new["id"], "Only one?", old["id"]))
+    page = console(api, f"/agents/{agent.id}/review")
+    expect(row(page.get_by_role("main"), "Possible conflict")).to_contain_text("Still in prompts")
+
+    api.do("factUpdate", "fact { id }", id=new["id"], input={"expiresAt": "2020-01-01T00:00:00Z"})
+    page.reload()
+
+    expect(row(page.get_by_role("main"), "Possible conflict")).not_to_contain_text("Still in prompts")
+    page.goto(f"{api.url}/agents/{agent.id}/trace/{new['id']}")
+    expect(page.get_by_text("Stale", exact=True)).to_be_visible()
+
+
 def test_a_fact_that_is_deleted_from_review_can_be_brought_back(console, api, agent, user):
     old, new = user.add_fact("Rides a tandem."), user.add_fact("Rides a unicycle.")
     api.server.call(change_memories, user.id, lambda draft: flag(draft, new["id"], "Only one?", old["id"]))

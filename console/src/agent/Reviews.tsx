@@ -13,6 +13,7 @@ import { Signed } from "../keys/Signed";
 import { ReasonText } from "../language/reasons";
 import { useVocabulary } from "../language/vocabulary";
 import { offerToRestore } from "../memory/changes";
+import { hasExpired } from "../memory/expiry";
 import { TraceLink, TurnLink } from "../memory/Links";
 import { useId, userPath } from "../paths";
 import { ActionButton } from "../ui/Button";
@@ -61,11 +62,12 @@ function Review({ review }: { review: Item }) {
   const words: KindWords = kinds[kind];
   const beside = words.beside && (conflictsWith?.text ?? source?.quote);
   const flagged = kind === "DOUBT" || kind === "POSSIBLE_CONFLICT";
+  const expired = subject.__typename === "Fact" && hasExpired(subject);
   return (
     <li className="card padded review">
       <div className="meta">
         <Pill tone={conflictsWith ? "violet" : "amber"}>{words.name}</Pill>
-        {flagged && state === "OPEN" && <Pill tone="green">{inForce}</Pill>}
+        {flagged && !expired && state === "OPEN" && <Pill tone="green">{inForce}</Pill>}
         {user ? (
           <Link className="link one-line" to={userPath(agentId, user.id)}>
             {nameOf(user)}

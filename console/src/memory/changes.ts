@@ -13,6 +13,7 @@ import {
 import { change } from "../api/client";
 import type { Writing } from "../ui/Editor";
 import { toast } from "../ui/Toasts";
+import { hasExpired } from "./expiry";
 import { useWords } from "./words";
 
 type Deletable = { __typename: "Fact" | "Commitment"; id: string; text: string };
@@ -39,7 +40,7 @@ export function reviseFact(id: string): Revise {
     warnIfHeld(fact);
     if (fact?.status === "CONTRADICTED")
       toast({ text: words.savedContradicted, offer: { label: words.reinstate, take: () => reinstateFact(id) } });
-    if (fact?.expiresAt && Date.parse(fact.expiresAt) <= Date.now()) toast({ text: words.savedExpired, failure: true });
+    if (fact && hasExpired(fact)) toast({ text: words.savedExpired, failure: true });
   };
 }
 

@@ -12,6 +12,7 @@ import { useVocabulary } from "../language/vocabulary";
 import { reviseFact, reviseTrajectory } from "../memory/changes";
 import { Due, editOf, Expiry, Learned, TurnLink } from "../memory/Links";
 import { EraseMemory, Revising, StandingButtons } from "../memory/MemoryRow";
+import { statusNow } from "../memory/expiry";
 import { EssentialPill, ForgottenPill, StatePill, StatusPill } from "../memory/Pills";
 import { agentPath, tracePath, useId, userPath } from "../paths";
 import { NotFound } from "../shell/DeadEnds";
@@ -54,7 +55,7 @@ function MemorySubject({ memory }: { memory: TracedMemoryFragment }) {
             <Pill tone="red">{memory.replacedAt ? vocabulary.replaced : vocabulary.deleted}</Pill>
           )}
           <ForgottenPill memory={memory} />
-          {!memory.deletedAt && <StatusPill status={memory.status} />}
+          {!memory.deletedAt && <StatusPill status={statusNow(memory)} />}
           {memory.__typename === "Commitment" && <StatePill state={memory.state} />}
           <EssentialPill memory={memory} />
           {memory.quarantined && <Pill tone="amber">{vocabulary.quarantined}</Pill>}

@@ -12,6 +12,7 @@ import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { useVocabulary } from "../language/vocabulary";
 import { Edited, editOf, FromTool, TraceLink, TurnLink } from "../memory/Links";
+import { statusNow } from "../memory/expiry";
 import { EssentialPill, StatePill, StatusPill } from "../memory/Pills";
 import { useWords as useMemoryWords } from "../memory/words";
 import { Listed, Loaded } from "../ui/States";
@@ -50,7 +51,7 @@ function Row({ row }: { row: ShortTermRowFragment }) {
         </div>
       </div>
       <span>
-        {row.quarantined ? <Pill tone="amber">{vocabulary.quarantined}</Pill> : <StatusPill status={row.status} />}
+        {row.quarantined ? <Pill tone="amber">{vocabulary.quarantined}</Pill> : <StatusPill status={statusNow(row)} />}
       </span>
       <span title={`${words.lastSeen}: ${format.moment(row.lastSeenAt)}`}>{format.ago(row.lastSeenAt)}</span>
       <span>{format.expiry(row.expiresAt)}</span>
