@@ -15,8 +15,8 @@ from memory_graph.text.calendar import MONTHS, Period
 from memory_graph.text.clock_times import clock_times, since_midnight
 from memory_graph.text.date_names import months_named, name_of, names_a_year, years_named
 from memory_graph.text.dates import periods_named
-from memory_graph.text.digits import IN_DIGITS, long_numbers
-from memory_graph.text.numerals import Numeral, numerals
+from memory_graph.text.digits import IN_DIGITS, Numeral, long_numbers
+from memory_graph.text.numerals import numerals
 from memory_graph.text.quantities import TIME_SCALES, heights, quantities
 from memory_graph.text.readings import counts_and_sizes, other_readings, pairs_given_apart
 from memory_graph.text.written_dates import written_dates

@@ -6,7 +6,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from memory_graph.text.numerals import HALF_ON_A_CLOCK, QUARTER, Numeral, outside
+from memory_graph.text.digits import Numeral
+from memory_graph.text.numerals import HALF_ON_A_CLOCK, QUARTER, outside
 
 _HALF_DAY = re.compile(r" ?([ap])\.?m\b", re.I)
 _MORNING = (

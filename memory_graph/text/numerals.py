@@ -10,8 +10,6 @@ from text_to_num import find_numbers
 
 from memory_graph.text.digits import Numeral, in_digits
 
-__all__ = ["HALF_ON_A_CLOCK", "QUARTER", "Numeral", "counted", "in_digits", "numerals", "outside"]
-
 _SPELLED_IN = ("en", "es", "fr", "pt", "de", "it", "nl")
 _SUFFIX = re.compile(r"(k|m|bn| grand| тыс| млн| миллион)[а-я]*(?![a-z])", re.IGNORECASE)
 _SUFFIXES = {"k": 3, " grand": 3, " тыс": 3, "m": 6, " млн": 6, " миллион": 6, "bn": 9}  # Powers of ten.

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from babel.units import format_unit
 
-from memory_graph.text.numerals import Numeral, counted
+from memory_graph.text.digits import Numeral
+from memory_graph.text.numerals import counted
 from memory_graph.text.plain import plain
 from memory_graph.text.terms import UNSPACED
 

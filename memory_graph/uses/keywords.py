@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from memory_graph.text.numerals import in_digits, numerals
+from memory_graph.text.digits import in_digits
+from memory_graph.text.numerals import numerals
 from memory_graph.text.terms import content_terms
 from memory_graph.text.wording import commonness
 

@@ -7,7 +7,8 @@ from decimal import Decimal
 from memory_graph.rules.patterns import any_of, pattern, unaccented
 from memory_graph.text.calendar import WEEKDAYS
 from memory_graph.text.clock_times import clock_times
-from memory_graph.text.numerals import Numeral, numerals
+from memory_graph.text.digits import Numeral
+from memory_graph.text.numerals import numerals
 from memory_graph.text.quantities import TIME_SCALES, quantities
 
 DAY, TIME = "day", "time"
