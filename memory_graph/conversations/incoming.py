@@ -155,7 +155,7 @@ def append_message(
     prompt_injection = (
         incoming.prompt_injection if mode == SessionMode.LIVE else None
     )  # No other session's messages are recalled.
-    salt = new_salt()
+    calls, salt = incoming.tool_calls_json, new_salt()
     message = Message(
         id=new_id("message"),
         agent_id=turn.agent_id,
@@ -168,7 +168,7 @@ def append_message(
         at=incoming.at or now,
         name=incoming.name,
         external_id=incoming.external_id,
-        tool_calls_json=incoming.tool_calls_json,
+        tool_calls_json=calls,
         tool_call_id=incoming.tool_call_id,
         passages=tuple(chain.from_iterable(incoming.spans)),
         vectors=incoming.vectors,
@@ -179,8 +179,6 @@ def append_message(
         review_state=ReviewState.OPEN if prompt_injection else None,
         position=events.length + 1,
         salt=salt,
-        digest=salted_digest(
-            salt, incoming.text, incoming.name, incoming.tool_calls_json, incoming.tool_call_id
-        ),
+        digest=salted_digest(salt, incoming.text, incoming.name, calls, incoming.tool_call_id),
     )
     return message.model_copy(update={"seal": events.append(message_event(message))})

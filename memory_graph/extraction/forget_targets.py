@@ -75,8 +75,10 @@ async def facts_meant(services: Services, request: ForgetRequest, facts: Sequenc
 
 def facts_spared(request: ForgetRequest, facts: Sequence[Memory]) -> list[Memory]:
     """Returns the facts that the request's exception names. If it has one that names none, the essential ones."""
+    if not request.spared:
+        return []
     named = {id for name in _listed(request.spared) for id in _facts_named(name, facts)}
-    return [fact for fact in facts if fact.id in named or (request.spared and not named and fact.essential)]
+    return [fact for fact in facts if (fact.id in named if named else fact.essential)]
 
 
 async def related_facts(
