@@ -54,7 +54,7 @@ EMBEDDING_MODELS: Mapping[str, LocalModel] = {
 }
 
 ENTAILMENT_MODEL = LocalModel(
-    name=f"adapted-{hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:6]}",
+    name=f"rotated-{hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:6]}",
     purpose="entailment",
     repository="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",

@@ -5,6 +5,7 @@ DeBERTa's attention adds to each score what the two tokens' contents make of the
 
 import json
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,10 @@ from safetensors import safe_open
 
 from memory_graph.local_models.onnx_graph import MICROSOFT, Graph, quantise
 
-_BLOCK = 32
+_ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 6) / 8
+"""Hadamard's matrix of order 64."""
+_LARGEST_WEIGHT = 90
+"""x86 processors without VNNI clip the sum of two products to 16 bits. Up to here, rotated values hardly ever reach that."""
 
 Adapter = Mapping[str, NDArray[np.float16]]
 """For some weights, `NAME.up` and `NAME.down`, whose product is added to them."""
@@ -25,6 +29,7 @@ class _AdaptedGraph(Graph):
     def __init__(self, tensors: Any, epsilon: float, adapter: Adapter) -> None:
         super().__init__(tensors, epsilon)
         self._adapter = adapter
+        self._levelled: dict[str, tuple[str, str]] = {}
 
     def weight(self, name: str) -> NDArray[np.float32]:
         if f"{name}.up" not in self._adapter:
@@ -33,17 +38,29 @@ class _AdaptedGraph(Graph):
         return super().weight(name) + up @ down
 
     def dense(self, value: str, layer: str) -> str:
-        """Scales activations in small blocks. This model's have outliers, which one scale for all cannot span."""
+        """This model's activations have outliers, which one 8-bit scale cannot span.
+
+        So activations and weights are both rotated, which spreads each outlier over a block and leaves their
+        product as it was, and each token gets a scale of its own.
+        """
         matrix = self.weight(f"{layer}.weight")
-        outputs, inputs = matrix.shape
-        blocks, scales = quantise(matrix.reshape(-1, _BLOCK), limit=127)
-        unsigned = (blocks.astype(np.int16) + 128).astype(np.uint8).reshape(outputs, -1, _BLOCK)
-        weights, scale = self.constant(unsigned), self.constant(scales.reshape(outputs, -1))
-        layout: dict[str, Any] = {"K": inputs, "N": outputs, "bits": 8, "block_size": _BLOCK}
-        product = self.apply(
-            "MatMulNBits", value, weights, scale, accuracy_level=4, domain=MICROSOFT, **layout
-        )
-        return self.apply("Add", product, self.constant(self.weight(f"{layer}.bias")))
+        rotated = (matrix.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(matrix.shape)
+        rows, scales = quantise(rotated, _LARGEST_WEIGHT)
+        weights, scale = self.constant(rows.T), self.constant(scales[:, 0])
+        if value not in self._levelled:
+            self._levelled[value] = self._level(value)
+        levelled, peaks = self._levelled[value]
+        product = self.apply("DynamicQuantizeMatMul", levelled, weights, scale, domain=MICROSOFT)
+        bias = self.constant(self.weight(f"{layer}.bias"))
+        return self.apply("Add", self.apply("Mul", product, peaks), bias)
+
+    def _level(self, value: str) -> tuple[str, str]:
+        """Returns the rotated activations as shares of each token's largest, and those largest."""
+        blocks = self.apply("Reshape", value, self.integers([-1, len(_ROTATION)]))
+        rotated = self.apply("MatMul", blocks, self.constant(_ROTATION))
+        rotated = self.apply("Reshape", rotated, self.apply("Shape", value))
+        peaks = self.apply("ReduceMax", self.apply("Abs", rotated), axes=[-1])
+        return self.apply("Div", rotated, peaks), peaks
 
 
 class _Distances(NamedTuple):
