@@ -67,7 +67,9 @@ class Trial:
             zip(facts, embed([each.text for each in facts]), strict=True)
         ):
             id_, at = f"fact {number}", conversation.messages[fact.sources[0]].at
-            self.index.put_memory(IndexedMemory(id_, fact.text, vector, at, at, False, True, fact.sources))
+            self.index.put_memories(
+                [IndexedMemory(id_, fact.text, vector, at, at, False, True, fact.sources)]
+            )
             self.rows[id_, None] = Found(fact.text, fact.sources, is_memory=True)
 
     def essential_facts(self) -> list[Found]:
@@ -97,8 +99,8 @@ class Trial:
             for position, said in enumerate(session.messages):
                 place = (said.id, str(session.number), position)
                 passages = spans[said.id], np.array(list(islice(vectors, len(spans[said.id]))))
-                self.index.put_message(
-                    IndexedMessage(*place, said.role, said.speaker, said.text, said.at, *passages)
+                self.index.put_messages(
+                    [IndexedMessage(*place, said.role, said.speaker, said.text, said.at, *passages)]
                 )
 
 

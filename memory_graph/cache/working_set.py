@@ -156,10 +156,8 @@ class WorkingSet:
         self.counter, self.withdrawals = changes.counter, changes.withdrawals
         for session in changes.sessions:
             self._put_session(session)
-        for message in changes.messages:
-            self._put_message(message)
-        for memory in changes.memories:
-            self._put_memory(memory.with_replaced_apart())
+        self._put_messages(changes.messages)
+        self._put_memories([memory.with_replaced_apart() for memory in changes.memories])
         for reference in changes.references:
             of_session = self.references.setdefault(reference.session_id, {})
             self._reference_count += reference.locator not in of_session
@@ -216,10 +214,15 @@ class WorkingSet:
                 self._drop_message(message)
         elif known:
             for index in set(known.replaced_indexes or ()) ^ set(session.replaced_indexes or ()):
-                for message in list(self.turn(session.id, index)):
-                    self._put_message(message)
+                self._put_messages(list(self.turn(session.id, index)))
 
-    def _put_message(self, message: Message) -> None:
+    def _put_messages(self, messages: Sequence[Message]) -> None:
+        for message in messages:
+            self._file_message(message)
+        recallable = filter(self._is_recallable, messages)
+        self.index.put_messages([_indexed_message(each, self.zone) for each in recallable])
+
+    def _file_message(self, message: Message) -> None:
         if known := self.messages.get(message.id):
             self._drop_message(known)
         if message.secrets:
@@ -234,21 +237,11 @@ class WorkingSet:
         turn = self._turns.setdefault((session.id, message.turn_index), [])
         insort(turn, message, key=lambda each: each.position)
         self._turn_counts[session.id] = max(message.turn_index, self._turn_counts.get(session.id, 0))
-        if session.mode == SessionMode.LIVE and message.vectors and not self.is_replaced(message):
-            spans = message.spans
-            self.index.put_message(
-                IndexedMessage(
-                    id=message.id,
-                    session_id=session.id,
-                    position=message.position,
-                    role=message.role,
-                    speaker=message.name,
-                    text=message.text,
-                    at=message.at.astimezone(self.zone),
-                    spans=spans,
-                    vectors=unpack_vectors(message.vectors, len(spans)),
-                )
-            )
+
+    def _is_recallable(self, message: Message) -> bool:
+        session = self.sessions[message.session_id]
+        stands = not (session.deleted_at or session.has_replaced(message.turn_index))
+        return stands and session.mode == SessionMode.LIVE and bool(message.vectors)
 
     def _drop_message(self, message: Message) -> None:
         del self.messages[message.id]
@@ -261,26 +254,46 @@ class WorkingSet:
         if not self._turns[place]:
             del self._turns[place]
 
-    def _put_memory(self, memory: Memory) -> None:
-        self.memories[memory.id] = memory
-        self._withdrawn = self._by_priority = None
-        if not memory.standing or memory.kind == MemoryKind.TRAJECTORY:
-            self.index.remove(memory.id)
-            return
-        # Its sources say what a builder has replaced, so they are no key to the new text.
-        sources = () if memory.by_builder else memory.sources
-        self.index.put_memory(
-            IndexedMemory(
-                id=memory.id,
-                text=memory.text,
-                vector=unpack_vectors(memory.vector, 1)[0],
-                learned_at=memory.learned_at.astimezone(self.zone),
-                last_seen_at=memory.last_seen_at.astimezone(self.zone),
-                by_builder=memory.by_builder,
-                confirmed=memory.confirmed,
-                source_message_ids=tuple(source.message_id for source in sources),
-            )
-        )
+    def _put_memories(self, memories: Sequence[Memory]) -> None:
+        recallable = []
+        for memory in memories:
+            self.memories[memory.id] = memory
+            self._withdrawn = self._by_priority = None
+            if memory.standing and memory.kind != MemoryKind.TRAJECTORY:
+                recallable.append(_indexed_memory(memory, self.zone))
+            else:
+                self.index.remove(memory.id)
+        self.index.put_memories(recallable)
+
+
+def _indexed_message(message: Message, zone: tzinfo) -> IndexedMessage:
+    spans = message.spans
+    return IndexedMessage(
+        id=message.id,
+        session_id=message.session_id,
+        position=message.position,
+        role=message.role,
+        speaker=message.name,
+        text=message.text,
+        at=message.at.astimezone(zone),
+        spans=spans,
+        vectors=unpack_vectors(message.vectors or b"", len(spans)),
+    )
+
+
+def _indexed_memory(memory: Memory, zone: tzinfo) -> IndexedMemory:
+    # Its sources say what a builder has replaced, so they are no key to the new text.
+    sources = () if memory.by_builder else memory.sources
+    return IndexedMemory(
+        id=memory.id,
+        text=memory.text,
+        vector=unpack_vectors(memory.vector, 1)[0],
+        learned_at=memory.learned_at.astimezone(zone),
+        last_seen_at=memory.last_seen_at.astimezone(zone),
+        by_builder=memory.by_builder,
+        confirmed=memory.confirmed,
+        source_message_ids=tuple(source.message_id for source in sources),
+    )
 
 
 def _size(message: Message) -> int:

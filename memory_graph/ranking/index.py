@@ -14,15 +14,13 @@ import numpy as np
 from memory_graph.model.vectors import Vectors
 from memory_graph.model.vocabulary import Role
 from memory_graph.ranking.postings import Postings
+from memory_graph.ranking.rows import ROW, RowText, read_row
 from memory_graph.ranking.tables import Mask, Scores, Table
-from memory_graph.ranking.topics import restricted_topics, topics_of
 from memory_graph.text import cues
 from memory_graph.text.passages import Span
-from memory_graph.text.terms import terms_of_words, words
-from memory_graph.text.tokens import count_tokens
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class IndexedMessage:
     id: str
     session_id: str
@@ -38,7 +36,7 @@ class IndexedMessage:
     """One row for each span."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class IndexedMemory:
     id: str
     text: str
@@ -70,20 +68,6 @@ _ITEM = np.dtype(
     ],
     align=True,
 )
-_ROW = np.dtype(
-    [
-        ("item", np.intp),
-        ("topics", np.int32),
-        ("restricts", np.int32),
-        ("tokens", np.int32),
-        ("live", np.bool_),
-        ("is_memory", np.bool_),
-        ("is_small_talk", np.bool_),
-        ("asks", np.bool_),
-        ("details", np.uint8),
-    ],
-    align=True,
-)
 _SOURCE = np.dtype([("row", np.intp), ("message", np.intp)])
 _BLANK_ITEM = np.zeros((), _ITEM)
 _BYTES_PER_ITEM = 520  # The Python objects that stand for it in the lists and dictionaries below.
@@ -99,8 +83,8 @@ class RecallIndex:
 
     def __init__(self) -> None:
         self.items = Table(_ITEM)
-        self.items.append(_BLANK_ITEM)
-        self.rows = Table(_ROW)
+        self.items.extend([_BLANK_ITEM])
+        self.rows = Table(ROW)
         self.vectors = Table((np.float32, (0,)))  # Gets its width from the first vector.
         self.postings = Postings()
         self.sources = Table(_SOURCE)
@@ -136,51 +120,43 @@ class RecallIndex:
         found[[self._numbers[id] for id in ids if id in self._numbers]] = True
         return found
 
-    def put_message(self, message: IndexedMessage) -> None:
-        self._check(message.vectors, len(message.spans))
-        self.remove(message.id)
-        item = self._number(message.id)
-        session = self.sessions.setdefault(message.session_id, len(self.sessions) + 1)
-        speaker, greeted = NOBODY, None
-        if message.speaker:
-            speaker = self.speakers.setdefault(message.speaker, len(self.speakers) + 1)
-            greeted = cues.greeted_in(message.text)
-        greets = self.greeted.setdefault(greeted, len(self.greeted) + 1) if greeted else NOBODY
-        before, after = self._join_transcript(session, (message.position, message.id, item))
-        # An imported session's messages may all bear one time.
-        seen, day = message.at.timestamp() + message.position * _TICK, message.at.toordinal()
-        flags = cues.asks(message.text), message.role == Role.USER, False, False
-        self.items.rows[item] = (
-            before,
-            after,
-            session,
-            speaker,
-            seen,
-            day,
-            len(message.text),
-            greets,
-            *flags,
-        )
+    def put_messages(self, messages: Sequence[IndexedMessage]) -> None:
+        """Adds them, or replaces those of the same ids. Many at once take far less time than each alone."""
+        if not messages:
+            return
+        self._check([(each.vectors, len(each.spans)) for each in messages])
+        for message in messages:
+            self.remove(message.id)
+        items = self._numbers_of([each.id for each in messages])
+        greeted = [cues.greeted_in(each.text) if each.speaker else None for each in messages]
+        self.items.rows[items] = list(map(self._message_traits, messages, greeted))
+        self._join_transcripts(messages, items)
+        passages = [
+            RowText(item, message.id, (start, end), message.text[start:end], name)
+            for message, item, name in zip(messages, items, greeted, strict=True)
+            for start, end in message.spans
+        ]
+        row = len(self.rows)
+        for message in messages:
+            self._rows_of[message.id] = range(row, row := row + len(message.spans))
+        if passages:
+            self._add_rows(passages, np.concatenate([each.vectors for each in messages if each.spans]))
 
-        first = len(self.rows)
-        for row, (start, end) in enumerate(message.spans):
-            self._add_row(
-                item, message.id, (start, end), message.text[start:end], message.vectors[row], greeted
-            )
-        self._rows_of[message.id] = range(first, len(self.rows))
-
-    def put_memory(self, memory: IndexedMemory) -> None:
-        vectors = memory.vector.reshape(1, -1)
-        self._check(vectors, 1)
-        self.remove(memory.id)
-        item, row = self._number(memory.id), len(self.rows)
-        seen, day = memory.last_seen_at.timestamp(), memory.learned_at.toordinal()
-        flags = (False, False, memory.by_builder, memory.confirmed)
-        self.items.rows[item] = (NOBODY, NOBODY, NOBODY, NOBODY, seen, day, 0, NOBODY, *flags)
-        self._add_row(item, memory.id, None, memory.text, vectors[0])
-        self._rows_of[memory.id] = range(row, row + 1)
-        for message_id in memory.source_message_ids:
-            self.sources.append((row, self._number(message_id)))
+    def put_memories(self, memories: Sequence[IndexedMemory]) -> None:
+        if not memories:
+            return
+        self._check([(each.vector[None], 1) for each in memories])
+        for memory in memories:
+            self.remove(memory.id)
+        items = self._numbers_of([each.id for each in memories])
+        self.items.rows[items] = list(map(_memory_traits, memories))
+        placed = list(enumerate(memories, start=len(self.rows)))
+        self._rows_of |= {memory.id: range(row, row + 1) for row, memory in placed}
+        rows = [row for row, memory in placed for _ in memory.source_message_ids]
+        sources = self._numbers_of(id for memory in memories for id in memory.source_message_ids)
+        self.sources.extend(list(zip(rows, sources, strict=True)))
+        whole = [RowText(item, each.id, None, each.text) for each, item in zip(memories, items, strict=True)]
+        self._add_rows(whole, np.array([each.vector for each in memories]))
 
     def remove(self, item_id: str) -> None:
         rows = self._rows_of.pop(item_id, None)
@@ -196,69 +172,60 @@ class RecallIndex:
         if self._dead_rows > _DEAD_ROWS_TOLERATED + len(self.rows) // 4:
             self._drop_dead_rows()
 
-    def _check(self, vectors: Vectors, rows: int) -> None:
-        if len(vectors) != rows:
-            raise ValueError(f"Got {len(vectors)} vectors for {rows} passages.")
-        if not rows:
-            return
+    def _check(self, given: Iterable[tuple[Vectors, int]]) -> None:
+        """Refuses vectors unless they are as many as they should be, and as wide as the others."""
+        width = self.vectors.rows.shape[1] if len(self.vectors) else 0
+        for vectors, rows in given:
+            if len(vectors) != rows:
+                raise ValueError(f"Got {len(vectors)} vectors for {rows} passages.")
+            if rows and vectors.shape[1] != (width := width or vectors.shape[1]):
+                raise ValueError(f"Got a vector of {vectors.shape[1]} dimensions for an index of {width}.")
+
+    def _numbers_of(self, ids: Iterable[str]) -> list[int]:
+        """An id keeps its number for good, so a memory can point to a message that is yet to arrive."""
+        numbers = [_number_in(self._numbers, id) for id in ids]
+        self.items.extend(np.zeros(len(self._numbers) + 1 - len(self.items), _ITEM))
+        return numbers
+
+    def _message_traits(self, message: IndexedMessage, greeted: str | None) -> tuple[object, ...]:
+        """Returns its item, as yet with no neighbours."""
+        session = _number_in(self.sessions, message.session_id)
+        speaker, greets = _number_in(self.speakers, message.speaker), _number_in(self.greeted, greeted)
+        # An imported session's messages may all bear one time.
+        seen, day = message.at.timestamp() + message.position * _TICK, message.at.toordinal()
+        flags = cues.asks(message.text), message.role == Role.USER, False, False
+        return NOBODY, NOBODY, session, speaker, seen, day, len(message.text), greets, *flags
+
+    def _add_rows(self, rows: Sequence[RowText], vectors: Vectors) -> None:
+        terms, asked, traits = zip(*map(read_row, rows), strict=True)
         if not len(self.vectors):
             self.vectors = Table((np.float32, (vectors.shape[1],)))
-        if vectors.shape[1] != (width := self.vectors.rows.shape[1]):
-            raise ValueError(f"Got a vector of {vectors.shape[1]} dimensions for an index of {width}.")
+        self.postings.add_rows(terms, asked)
+        self.rows.extend(list(traits))
+        self.vectors.extend(vectors)
+        self.labels += [(row.item_id, row.span) for row in rows]
 
-    def _number(self, item_id: str) -> int:
-        """An id keeps its number for good, so a memory can point to a message that is yet to arrive."""
-        number = self._numbers.get(item_id)
-        if number is None:
-            number = self._numbers[item_id] = len(self.items)
-            self.items.append(_BLANK_ITEM)
-        return number
-
-    def _add_row(
-        self,
-        item: int,
-        item_id: str,
-        span: Span | None,
-        text: str,
-        vector: Vectors,
-        greeted: str | None = None,
-    ) -> None:
-        statements, questions = cues.statements_and_questions(text)
-        said = words(statements)
-        terms = terms_of_words(said)
-        stated = len(terms)
-        if asked := questions and words(questions):
-            said += asked
-            terms += terms_of_words(asked)
-        self.postings.add_row(terms, asked=len(terms) - stated)
-        is_memory = span is None
-        about = (topics_of(terms), restricted_topics(terms)) if is_memory else (0, 0)
-        nameless = [word for word in said if word != greeted] if greeted else said
-        wording = cues.is_small_talk(nameless), cues.asks(text), cues.details_in(text, said)
-        self.rows.append((item, *about, count_tokens(text), True, is_memory, *wording))
-        self.vectors.append(vector)
-        self.labels.append((item_id, span))
-
-    def _join_transcript(self, session: int, place: _Place) -> tuple[int, int]:
-        """Puts a message between its neighbours, and returns them."""
-        _, message_id, item = place
-        transcript = self._transcripts.setdefault(session, [])
-        at = bisect_left(transcript, place)
-        before = transcript[at - 1][2] if at else NOBODY
-        after = transcript[at][2] if at < len(transcript) else NOBODY
-        transcript.insert(at, place)
-        self._places[message_id] = place
-        self._link(before, item)
-        self._link(item, after)
-        return before, after
+    def _join_transcripts(self, messages: Sequence[IndexedMessage], items: Sequence[int]) -> None:
+        """Puts each message between its neighbours."""
+        after: dict[int, int] = {}
+        before: dict[int, int] = {}
+        for message, item in zip(messages, items, strict=True):
+            place = self._places[message.id] = message.position, message.id, item
+            transcript = self._transcripts.setdefault(self.sessions[message.session_id], [])
+            at = bisect_left(transcript, place)
+            if at:
+                before[item], after[transcript[at - 1][2]] = transcript[at - 1][2], item
+            if at < len(transcript):
+                after[item], before[transcript[at][2]] = transcript[at][2], item
+            transcript.insert(at, place)
+        for side, links in ("after", after), ("before", before):
+            self.items.rows[side][list(links)] = list(links.values())
 
     def _leave_transcript(self, session: int, place: _Place) -> None:
         transcript = self._transcripts[session]
         del transcript[bisect_left(transcript, place)]
         item = self.items.rows[place[2]]
-        self._link(int(item["before"]), int(item["after"]))
-
-    def _link(self, earlier: int, later: int) -> None:
+        earlier, later = int(item["before"]), int(item["after"])
         if earlier != NOBODY:
             self.items.rows["after"][earlier] = later
         if later != NOBODY:
@@ -278,3 +245,13 @@ class RecallIndex:
         }
         self._dead_rows = 0
         self._summed_rows, self._vector_sum = 0, 0.0
+
+
+def _number_in(numbers: dict[str, int], name: str | None) -> int:
+    return numbers.setdefault(name, len(numbers) + 1) if name else NOBODY
+
+
+def _memory_traits(memory: IndexedMemory) -> tuple[object, ...]:
+    seen, day = memory.last_seen_at.timestamp(), memory.learned_at.toordinal()
+    flags = False, False, memory.by_builder, memory.confirmed
+    return NOBODY, NOBODY, NOBODY, NOBODY, seen, day, 0, NOBODY, *flags

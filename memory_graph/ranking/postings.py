@@ -6,7 +6,7 @@ one array tells both which rows have a term and which terms a row has.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress, count, repeat
+from itertools import chain, compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -53,11 +53,12 @@ class Postings:
         tables = (self._terms, self._ends, self.lengths, self.asked)
         return self.vocabulary * _BYTES_PER_TERM + sum(table.nbytes for table in tables)
 
-    def add_row(self, terms: Sequence[str], asked: int) -> None:
-        self._terms.extend(list(map(self._numbers.__getitem__, terms)), len(terms))
-        self._ends.append(len(self._terms))
-        self.lengths.append(len(terms))
-        self.asked.append(asked)
+    def add_rows(self, terms: Sequence[Sequence[str]], asked: Sequence[int]) -> None:
+        lengths = list(map(len, terms))
+        self._ends.extend(len(self._terms) + np.cumsum(lengths))
+        self._terms.extend(list(map(self._numbers.__getitem__, chain.from_iterable(terms))))
+        self.lengths.extend(lengths)
+        self.asked.extend(asked)
 
     def numbers(self, terms: Iterable[str]) -> list[int]:
         return list(map(self._numbers.get, terms, repeat(_UNKNOWN)))

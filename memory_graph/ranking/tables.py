@@ -1,5 +1,6 @@
-"""Arrays that grow a row at a time, and two ways to gather their values by group."""
+"""Arrays that grow at their end, and two ways to gather their values by group."""
 
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -27,14 +28,9 @@ class Table:
     def nbytes(self) -> int:
         return self._data.nbytes
 
-    def append(self, row: Any) -> None:
-        if self._size == len(self._data):
-            self._grow(1)
-        self._data[self._size] = row
-        self._size += 1
-
-    def extend(self, rows: Any, count: int) -> None:
-        """Adds so many rows, or one row so many times."""
+    def extend(self, rows: Sized) -> None:
+        if not (count := len(rows)):
+            return
         if self._size + count > len(self._data):
             self._grow(count)
         self._data[self._size : self._size + count] = rows

@@ -60,7 +60,7 @@ _PLAIN_FORM = {
 UNSPACED = "\u0e01-\u0e5b\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # Their vowel signs are marks, which `\w` leaves out.
 _WORD = re.compile(rf"[{UNSPACED}]+|(?:[^\W_{UNSPACED}]|[{_INDIC}])+(?:\+\+|#)?")
-_ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#)?")
+_ONLY_WORDS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WONT = re.compile("won['’]t")
@@ -82,7 +82,11 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """Every word of the text, folded."""
     folded = _WONT.sub("will not", fold(text))
-    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+    if (
+        folded.isascii() and "+" not in folded and "#" not in folded
+    ):  # Several times quicker than the pattern.
+        return folded.encode().translate(_ONLY_WORDS).decode().split()
+    return _WORD.findall(folded)
 
 
 def terms(text: str) -> list[str]:

@@ -33,13 +33,13 @@ class History:
         said = IndexedMessage(
             id, session or id, next(self._positions), role, speaker, text, at, spans, vectors
         )
-        self.index.put_message(said)
+        self.index.put_messages([said])
         return said
 
     def fact(self, id, text, days_ago=30, by_builder=False, confirmed=True, sources=()):
         at = NOW - timedelta(days_ago)
         fact = IndexedMemory(id, text, self.embed([text])[0], at, at, by_builder, confirmed, sources)
-        self.index.put_memory(fact)
+        self.index.put_memories([fact])
         return fact
 
     def query(self, text, after=None):

@@ -20,7 +20,7 @@ def items(history):
 
 def put(index, items):
     for item in items:
-        (index.put_memory if isinstance(item, IndexedMemory) else index.put_message)(item)
+        (index.put_memories if isinstance(item, IndexedMemory) else index.put_messages)([item])
     return index
 
 
@@ -31,6 +31,14 @@ def scores(index, history):
 def test_order_of_arrival_does_not_matter(history, items):
     random.Random(1).shuffle(items)
     assert scores(put(RecallIndex(), items), history) == pytest.approx(scores(history.index, history))
+
+
+def test_items_put_together_rank_as_those_put_one_by_one(history, items):
+    index, messages = RecallIndex(), random.Random(3).sample(items[:100], 100)
+    index.put_memories(items[100:])
+    for some in messages[:40], messages[30:]:
+        index.put_messages(some)
+    assert scores(index, history) == pytest.approx(scores(history.index, history))
 
 
 @pytest.mark.parametrize("removed", [1, 30, 105, 110])
@@ -85,5 +93,5 @@ def test_blank_message_has_nothing_to_recall(history):
 def test_vector_of_another_size_is_refused_and_nothing_is_lost(history):
     fact = history.fact("fact", "Plays the oboe.")
     with pytest.raises(ValueError, match="3 dimensions for an index of 384"):
-        history.index.put_memory(replace(fact, vector=np.float32([1, 0, 0])))
+        history.index.put_memories([replace(fact, vector=np.float32([1, 0, 0]))])
     assert history.recalled("oboe") == ["fact"]

@@ -155,10 +155,10 @@ def test_restriction_counts_only_in_the_topic_that_it_restricts(history):
 def test_answer_in_a_long_history_reaches_the_shortlist_through_its_question(history):
     chatter = history.message("chatter", "I listened to some music on the bus.")
     for number in range(150):
-        history.index.put_message(replace(chatter, id=f"c{number}", session_id=f"c{number}"))
+        history.index.put_messages([replace(chatter, id=f"c{number}", session_id=f"c{number}")])
     hum = history.message("hum", "I hummed all day.")
     for number in range(500):
-        history.index.put_message(replace(hum, id=f"h{number}", session_id=f"h{number}"))
+        history.index.put_messages([replace(hum, id=f"h{number}", session_id=f"h{number}")])
     history.message("asked", "Which instrument do you play?", "s", role=Role.ASSISTANT)
     history.message("answer", "The same as Grandad.", "s")
     assert "answer" in history.recalled("What instrument do I play?")[:2]
@@ -179,7 +179,7 @@ def test_running_session_is_neither_ranked_nor_felt(history):
     now = history.message(
         "now", "The laptop battery, the laptop battery!", "running", days_ago=1, speaker="Ana"
     )
-    history.index.put_message(now)  # As when its record changes, which leaves a dead row.
+    history.index.put_messages([now])  # As when its record changes, which leaves a dead row.
     assert history.hits(question, without_session="running") == before
     assert history.hits(question)[0].item_id in ("now", "battery")
 
