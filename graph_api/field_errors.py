@@ -12,21 +12,26 @@ log = logging.getLogger(__name__)
 
 
 class ExplainFailures(MaskErrors):
-    def __init__(self) -> None:
-        super().__init__(should_mask_error=_was_raised)
+    """Explains the errors of a socket's operations."""
 
     def anonymise_error(self, error: GraphQLError) -> GraphQLError:
-        match cause := error.original_error:
-            case Refusal():
-                message, extensions = cause.message, {"code": cause.code.value, "field": cause.field}
-            case DatabaseUnavailable():
-                message, extensions = str(cause), {"code": cause.code}
-            case RecursionError():
-                message, extensions = "The request is nested too deeply.", {"code": "TOO_LARGE"}
-            case _:
-                log.error("At %s: %s", error.path, for_the_log(cause or error))
-                message, extensions = UNEXPECTED_MESSAGE, {"code": "INTERNAL"}
-        return GraphQLError(message, error.nodes, path=error.path, extensions=extensions)
+        return explained(error)
+
+
+def explained(error: GraphQLError) -> GraphQLError:
+    if not _was_raised(error):
+        return error
+    match cause := error.original_error:
+        case Refusal():
+            message, extensions = cause.message, {"code": cause.code.value, "field": cause.field}
+        case DatabaseUnavailable():
+            message, extensions = str(cause), {"code": cause.code}
+        case RecursionError():
+            message, extensions = "The request is nested too deeply.", {"code": "TOO_LARGE"}
+        case _:
+            log.error("At %s: %s", error.path, for_the_log(cause or error))
+            message, extensions = UNEXPECTED_MESSAGE, {"code": "INTERNAL"}
+    return GraphQLError(message, error.nodes, path=error.path, extensions=extensions)
 
 
 def _was_raised(error: GraphQLError) -> bool:

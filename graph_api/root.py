@@ -1,17 +1,17 @@
 """The schema, put together."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable
 from contextlib import aclosing
 from copy import copy
-from typing import Any
+from typing import Any, TypeGuard
 
+import graphql as gql
 import strawberry
-from graphql import OperationType
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from graph_api.admission import Admitted, InvalidQuery, UseAdmitted, admit
 from graph_api.context import Context
-from graph_api.field_errors import ExplainFailures
+from graph_api.field_errors import ExplainFailures, explained
 from graph_api.guards import guard
 from graph_api.limits import without_long_lists
 from graph_api.prefetching import start_embedding
@@ -88,7 +88,7 @@ class _Schema(strawberry.Schema):
     ) -> ExecutionResult:
         try:
             admitted = admit(self._schema, context_value, query, variable_values or {}, operation_name)
-            if admitted.kind == OperationType.SUBSCRIPTION:
+            if admitted.kind == gql.OperationType.SUBSCRIPTION:
                 raise RequestError(
                     400, "INVALID", "A subscription needs a WebSocket, with graphql-transport-ws."
                 )
@@ -96,9 +96,20 @@ class _Schema(strawberry.Schema):
             return _refused(refusal)
         variable_values = _within_limits(admitted, variable_values, context_value)
         await start_embedding(context_value, admitted.recalled_for, variable_values or {})
-        return await super().execute(
-            query, variable_values, context_value, None, operation_name, None, {"admitted": admitted}
-        )
+        result = await self._run(admitted, variable_values, context_value, operation_name)
+        return ExecutionResult(result.data, result.errors and list(map(explained, result.errors)))
+
+    async def _run(
+        self, admitted: Admitted, variables: dict[str, Any] | None, context: Context, name: str | None
+    ) -> gql.ExecutionResult:
+        """Strawberry's own way adds half a millisecond, for steps that admission has taken already."""
+        try:
+            result = gql.execute(
+                self._schema, admitted.document, None, context, variables, name, is_awaitable=_is_awaitable
+            )
+            return await result if isinstance(result, Awaitable) else result
+        except Exception as error:
+            return gql.ExecutionResult(None, [gql.located_error(error)])
 
     async def stream(  # type: ignore[override]
         self,
@@ -132,10 +143,15 @@ class _Schema(strawberry.Schema):
         """Logs nothing. Strawberry would log each error with the query, which holds what users said."""
 
 
+def _is_awaitable(value: object) -> TypeGuard[Awaitable[Any]]:
+    """The library looks for an attribute, which a Pydantic record is slow to deny."""
+    return isinstance(value, Awaitable)
+
+
 def _within_limits(
     admitted: Admitted, variables: dict[str, Any] | None, context: Context
 ) -> dict[str, Any] | None:
-    if variables and admitted.kind == OperationType.MUTATION:
+    if variables and admitted.kind == gql.OperationType.MUTATION:
         variables, context.refusal = without_long_lists(variables, context.services.settings)
     return variables
 

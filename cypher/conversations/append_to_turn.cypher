@@ -50,7 +50,7 @@ FOREACH (properties IN $early_jobs |
 )
 WITH counter, turn
 CALL () {
-  UNWIND $superfluous_keys AS key
+  UNWIND CASE WHEN $jobs = [] THEN [] ELSE [$early_key] END AS key
   MATCH (job:Job {key: key}) WHERE job.state = 'QUEUED'
   DELETE job
 }

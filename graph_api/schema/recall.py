@@ -9,7 +9,6 @@ from graph_api.context import Info
 from graph_api.schema.common import Node, described, given
 from graph_api.schema.links import MessageType
 from memory_graph.model import recall_filter as records
-from memory_graph.model.base import Record
 from memory_graph.model.conversations import Message
 from memory_graph.prompts.candidates import Recalled
 from memory_graph.store.paging import LARGEST_PAGE, Window
@@ -28,11 +27,7 @@ class RecallHit:
     text: str = described("The memory's text, or the excerpt.")
     score: float = described("Higher is better. Scores compare only within one recall.")
     metadata: JSON | None = described("The latest of its metadata that matches the filter.")
-
-    @strawberry.field(graphql_type=Node, description="The memory, or the message that the excerpt is from.")
-    @staticmethod
-    def item(hit: Parent[Recalled]) -> Record:
-        return hit.item
+    item: Node = described("The memory, or the message that the excerpt is from.")
 
     @strawberry.field(graphql_type=list[Signal], description="What the score is made of.")
     @staticmethod

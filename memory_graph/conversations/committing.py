@@ -105,7 +105,7 @@ def _parameters(write: TurnWrite) -> dict[str, Any]:
         "events": [event.properties() for event in reviews_opened(write.messages, write.now)],
         "jobs": [job.properties() for job in write.jobs],
         "early_jobs": [job.properties() for job in write.early_jobs],
-        "superfluous_keys": [early_key(turn)] if write.jobs else [],
+        "early_key": early_key(turn),
     }
 
 

@@ -64,6 +64,6 @@ class _LocalEmbedder:
     def _embed_each(self, texts: Sequence[str]) -> Vectors:
         vectors = np.empty((len(texts), EMBEDDING_DIMENSIONS), np.float32)
         for row, text in enumerate(texts):
-            pooled = self._model.run("last_hidden_state", text).mean(axis=0)
-            vectors[row] = pooled / np.linalg.norm(pooled)
+            pooled = self._model.run("last_hidden_state", text).sum(axis=0)
+            vectors[row] = pooled / np.sqrt(pooled @ pooled)
         return vectors

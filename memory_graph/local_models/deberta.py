@@ -19,7 +19,7 @@ from memory_graph.local_models.onnx_graph import MICROSOFT, Graph, quantise
 _ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 6) / 8
 """Hadamard's matrix of order 64."""
 _LARGEST_WEIGHT = 90
-"""x86 processors without VNNI clip the sum of two products to 16 bits. Up to here, rotated values hardly ever reach that."""
+"""x86 processors without VNNI clip the sum of two products to 16 bits, which rotated values then hardly ever pass."""
 
 Adapter = Mapping[str, NDArray[np.float16]]
 """For some weights, `NAME.up` and `NAME.down`, whose product is added to them."""
@@ -45,7 +45,7 @@ class _AdaptedGraph(Graph):
         """
         matrix = self.weight(f"{layer}.weight")
         rotated = (matrix.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(matrix.shape)
-        rows, scales = quantise(rotated, _LARGEST_WEIGHT)
+        rows, scales = quantise(rotated.astype(np.float32), _LARGEST_WEIGHT)
         weights, scale = self.constant(rows.T), self.constant(scales[:, 0])
         if value not in self._levelled:
             self._levelled[value] = self._level(value)
