@@ -19,7 +19,7 @@ from statistics import median
 
 import typer
 
-from benchmarks.floors import mean_embedding
+from benchmarks.floors import bare_turns_a_second
 from benchmarks.harness import TEN_HITS, Rastro, machine, running_rastro, timed
 from benchmarks.locomo import load_conversations
 from benchmarks.side_by_side import LARGE_USER, USERS, copy_store, make_store
@@ -89,6 +89,10 @@ class _Side:
                 (now - then) * 1000 / turns
             )
 
+    def load_bare(self, embedding_model: str, seconds: float) -> None:
+        rate = bare_turns_a_second(self._rastro, embedding_model, len(USERS), seconds)
+        self.figures["turns a second that are only embedded and committed"].append(rate)
+
     def find_uses(self, on: bool) -> None:
         with suppress(RuntimeError):  # The other checkout may have no such thing.
             self._rastro.client()(_SET_USES, id=self._agent_id, on=on)
@@ -106,11 +110,10 @@ def _started(stack: ExitStack, checkout: Path, folder: Path, model: str, questio
         stack.enter_context, running_rastro(checkout, data_dir=folder, embedding_model=model)
     )
     side = _Side(rastro, key, agent["id"])
-    side.first_turn(question)
-    side.figures |= {
-        "start, ms": [took],
-        "the very first turn, ms": side.figures.pop("a session's first turn, ms"),
-    }
+    for _ in range(2):
+        side.first_turn(question)
+    first, second = side.figures.pop("a session's first turn, ms")
+    side.figures |= {"start, ms": [took], "the very first turn, ms": [first], "the next, ms": [second]}
     return side
 
 
@@ -147,13 +150,12 @@ def main(
                 side.ask_cold(zone, question)
         for side in sides * rounds:
             side.load("whole turns", texts, seconds)
+        for _ in range(rounds):
+            sides[1].load_bare(embedding_model, seconds)
         sides[1].find_uses(True)
         sides[1].load("whole turns with uses", texts[::-1], seconds / 3)
 
     print(f"{machine()}; {embedding_model}; medians, the first half of each as warm-up aside")
-    print(
-        f"embedding a turn's two messages alone, ms: {2 * mean_embedding(embedding_model, texts[:400]):.1f}"
-    )
     for name in sides[1].figures:
         there, here = (
             median(each[len(each) // 2 :] or [0]) for each in (side.figures[name] for side in sides)

@@ -97,7 +97,6 @@ class OverHttp:
             milliseconds, turn = timed(self._client.prepare, session_id, question)
             self._client.complete(turn["id"], "I do remember that.")
             times.append(milliseconds)
-            taken.append((question, turn["id"]))
-        for question, turn_id in taken:
-            self.floors.sample(question, turn_id)
+            taken.append(turn["id"])
+        self.floors.sample(taken)
         return times

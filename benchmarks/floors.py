@@ -1,11 +1,14 @@
-"""The parts of a request that no ranking or prompt could do without, each timed alone."""
+"""The parts of a request that no ranking, prompt or extraction could do without, each measured alone."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
-from statistics import fmean, median
+from itertools import cycle
+from statistics import median
 
+from benchmarks.bare_turns import BareTurn, latest_turns
 from benchmarks.harness import Client, Rastro, timed
 from memory_graph.data_folder import cache_dir
 from memory_graph.embedding.embedders import load_local_embedder
@@ -13,20 +16,29 @@ from memory_graph.embedding.passages import embed_passages
 from memory_graph.progress import silent
 
 _BARE_REQUEST = "{ viewer { role } }"
-_EDGES = "MATCH ()-[edge:INJECTED_IN]->(:Turn {id: $id}) RETURN collect(properties(edge)) AS edges"
-_BARE_COMMIT = """
-CREATE (turn:Floor)
-WITH turn UNWIND $edges AS properties
-MATCH (item:Item {id: properties.item_id})
-CREATE (item)-[edge:INJECTED_IN]->(turn) SET edge = properties, edge.turn_id = elementId(turn)
-"""
 
 
-def mean_embedding(model: str, texts: Sequence[str]) -> float:
-    """Returns the milliseconds that a text takes, on one core."""
-    embed = load_local_embedder(model, cache_dir(), silent).embed
-    with asyncio.Runner() as runner:
-        return fmean(timed(runner.run, embed_passages(embed, [text]))[0] for text in texts)
+def bare_turns_a_second(rastro: Rastro, embedding_model: str, clients: int, seconds: float) -> float:
+    """Embeds and commits the latest turns again, with no request, ranking, prompt or extraction."""
+    embed = load_local_embedder(embedding_model, cache_dir(), silent).embed
+    turns = cycle(latest_turns(rastro.bolt, 200))
+
+    async def talk() -> int:
+        taken = 0
+        while time.monotonic() < started + seconds:
+            turn = next(turns)
+            await embed_passages(embed, [turn.message["text"]])
+            turn_id = await asyncio.to_thread(turn.commit_opening)
+            await embed_passages(embed, [turn.reply["text"]])
+            await asyncio.to_thread(turn.commit_reply, turn_id)
+            taken += 1
+        return taken
+
+    async def talk_together() -> int:
+        return sum(await asyncio.gather(*(talk() for _ in range(clients))))
+
+    started = time.monotonic()
+    return asyncio.run(talk_together()) / (time.monotonic() - started)
 
 
 class Floors:
@@ -35,13 +47,14 @@ class Floors:
         self._embedder = load_local_embedder(embedding_model, cache_dir(), silent)
         self.times: dict[str, list[float]] = defaultdict(list)
 
-    def sample(self, text: str, turn_id: str) -> None:
-        """Times each part once, with this turn's own text and edges."""
-        with closing(asyncio.new_event_loop()) as loop, self._bolt.session(database="neo4j") as bolt:
-            edges = bolt.run(_EDGES, id=turn_id).value()[0]
-            self.times["request"].append(timed(self._client, _BARE_REQUEST)[0])
-            self.times["embedding"].append(timed(loop.run_until_complete, self._embedder.embed([text]))[0])
-            self.times["commit"].append(timed(lambda: bolt.run(_BARE_COMMIT, edges=edges).consume())[0])
+    def sample(self, turn_ids: Sequence[str]) -> None:
+        """Times each part once for each of these turns, with its own text and records."""
+        with closing(asyncio.new_event_loop()) as loop:
+            for turn in BareTurn.read(self._bolt, turn_ids):
+                embedding = self._embedder.embed([turn.message["text"]])
+                self.times["request"].append(timed(self._client, _BARE_REQUEST)[0])
+                self.times["embedding"].append(timed(loop.run_until_complete, embedding)[0])
+                self.times["commit"].append(timed(turn.commit_opening)[0])
 
     @property
     def of_recall(self) -> float:
