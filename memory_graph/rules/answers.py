@@ -9,13 +9,13 @@ from dataclasses import replace
 from memory_graph.model.vocabulary import MemoryKind
 from memory_graph.rules import topics
 from memory_graph.rules.candidates import Candidate, Span, Utterance
-from memory_graph.rules.clauses import is_corrected
 from memory_graph.rules.english import questions as english
 from memory_graph.rules.english.words import JOB, NUMBER
 from memory_graph.rules.facts import fact_in
 from memory_graph.rules.ordinary_words import is_ordinary
 from memory_graph.rules.patterns import any_of, as_sentence, pattern, unaccented, without
 from memory_graph.rules.references import dangles, names_a_relative
+from memory_graph.rules.self_corrections import is_corrected
 from memory_graph.rules.spanish import questions as spanish
 from memory_graph.rules.spanish.words import JOB as OFICIO
 from memory_graph.rules.spanish.words import NUMBER as NUMERO

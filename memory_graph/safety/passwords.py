@@ -8,58 +8,13 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from memory_graph.safety.codes import COUNTS, codes_after, was_sent
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.labels import called_identifier, called_public, is_stand_in
+from memory_graph.safety.secret_names import KINDS, secret_names
+from memory_graph.safety.shapes import ORDINARY, is_known_word, looks_chosen
 from memory_graph.text.terms import STOP_WORDS
-from memory_graph.text.wording import commonness
 
-_KINDS = {
-    "phrase": "recovery phrase",
-    "password": "password",
-    "loose": "password",
-    "cvv": "card security code",
-    "pin": "PIN",
-    "code": "access code",
-    "bare": "access code",
-    "login": "password",
-}
-_OPENS = (
-    "door|gate|alarm|garage|safe|lock|lockbox|keypad|unlock|entry|access|security|verification|verify|login"
-    "|sign-?in|auth|authentication|authenticator|2fa|mfa|sms|one[- ]time|two[- ](?:factor|step)|backup"
-    "|recovery|reset|secret|voicemail|digit"
-)
-_ABRE = (
-    "puerta|portal|porton|alarma|garaje|caja fuerte|candado|cerradura|desbloqueo|acceso|seguridad|sms|2fa"
-    "|verificacion|autenticacion|autenticador|un solo uso|dos (?:pasos|factores)|respaldo|recuperacion"
-    "|secreto|temporal|inicio de sesion|(?:\\d|seis|cuatro) digitos"
-)
-_NAME = re.compile(
-    rf"(?<![a-z])(?:(?P<phrase>(?:seed|recovery|backup|secret) (?:phrase|words)|mnemonic|wallet seed"
-    r"|frase (?:semilla|secreta|de recuperacion)|palabras (?:semilla|de recuperacion))"
-    r"|(?P<password>[a-z]{0,8}pass ?(?:words?|phrase|code)|passw(?:or|ro|r)?d|pwd?|psw"
-    r"|contra[scz]en\u0303?[iy]?as?"
-    r"|(?:security|secret) (?:answer|question|word)|(?:respuesta|pregunta|palabra) (?:secreta|de seguridad)"
-    r"|frase de (?:paso|acceso)|(?:wi-?fi|wpa2?|network) key"
-    r"|clave (?:temporal|provisional|nueva|actual|personal)"
-    r"|(?:(?<=\bmi )|(?<=\bsu )|(?<=\btu )|(?<=nuestra )|(?<=nueva ))clave"
-    r"|clave(?= (?:del? (?:la |mi |su )?)?(?:wi-?fi|acceso|correo|cuenta|router|banco|red"
-    r"|secreta)\b))"
-    r"|(?P<cvv>cv[vc]2?|csc|ccv|(?:digits|numbers|code) on the back"
-    r"|(?:digitos|numeros|codigo) (?:de (?:atras|detras)|del (?:reverso|dorso)))"
-    r"|(?P<pin>pin|nip|puk|numero secreto)"
-    rf"|(?P<code>t?otp|2fa|authenticator|autenticador|(?:{_OPENS}) (?:codes?|combination|combo)"
-    r"|(?:code|combination) (?:for|to|of|from) "
-    rf"(?:\w+ ){{1,2}}(?:{_OPENS})|(?:codigos?|combinacion) (?:\w+ ){{0,3}}?(?:{_ABRE}))"
-    r"|(?P<loose>claves?|pass|(?:(?<=\bla )|(?<=\bmi ))contra|secret|secreto|api[ _-]?key|token)"
-    r"|(?P<login>log ?in|log(?:s|ged)? (?:in|on)|signs? in|credentials|creds|credenciales|acceso"
-    r"|(?:entr[oa]|entrar|accedo|accede|ingres[oa]|sesion) con)"
-    r"|(?P<bare>code|codigo))(?![a-z])"
-)
-# Every name holds one of these, and looking for them costs a fraction of looking for the names.
-_HINT = re.compile(
-    r"pass|pw|psw|contra|clave|secre|segur|secur|phrase|frase|words|palabras|mnemonic|seed|key|token|cv|csc"
-    r"|back|digitos|numeros|pin|nip|puk|otp|2fa|entica|cod[ei]|comb|log|sign|cred|acce|entr|ingres|sesion"
-)
 _PIECE = re.compile(r"[\"“«`]([^\"”»`\n]{3,100})[\"”»`]|['‘]([^'’\n]{3,100})['’](?!\w)|[:=]+|[^\s:=]\S*")
 _TELLS = re.compile(r"[:=]+|-+>?|[—–→]|=>|is|was|are|it'?s|be|es|era|son|sera|seria|siendo")
 _BECOMES = re.compile(r"to|a|por|as|como|puse")
@@ -101,46 +56,6 @@ _OTHER_SUBJECT = re.compile(
 _NEW_CLAUSE = re.compile(
     r"and|but|because|so|since|which|when|if|y|pero|porque|cuando|si|user(?:name)?|usuario|name|nombre"
 )
-_ABOUT_THE_NAME = re.compile(
-    r"(?<=\b1)$|\b(?:gestor|administrador|politica|campo|cambio|longitud|requisitos?|palabras?|punto|factor|fecha"
-    r"|boarding|game|battle|bus|season|day|ski|gym|rail|en|public|primary|idempotency)(?: de)?(?: la)? $"
-)
-_ORDINARY = re.compile(
-    r"""[^@\s]+@[\w-]+\.[a-z.]{2,}|\w+://.*|www\..*|[\w./-]+\.(?:com|org|net|io|es|mx|[a-z]{2,4})(?:/.*)?
-    |[$€£#]\d[\d.,]*|v?\d+(?:[.,:/-]\d+)+\w{0,2}|\d+-?(?:st|nd|rd|th|[ap]m|[kmgt]b|ghz|h|x|s|%)
-    |\d+\+?-[a-z-]+|[a-z]{2,4}-\d[\d-]*|[/@][\w.]+/.*|/.*|\w+=.*
-    |(?:1password|2fa|auth0|oauth2?|base64|argon2\w*|pbkdf2|(?:sha|aes|utf|md|wpa|fido|win|windows|office|ps
-        |iphone|ios|android|erc|ipv|ec|web|neo|log|k)-?\d+[a-z]?)(?:-[a-z]+)?""",
-    re.VERBOSE,
-)
-_CODE = re.compile(
-    r"(?<![\w$€£#+/.-])(?:\d(?:[ -]\d){2,7}|\d{2}(?:[ -]\d{2}){1,3}|\d{3,4}(?:[ -]\d{3,4})?|\d{5,10}"
-    r"|g-\d{6}|(?=[a-z-]{0,12}\d)(?:[a-z\d]{6,10}|[a-z\d]{4,5}(?:-[a-z\d]{4,5}){1,3}))"
-    r"(?![\w%€/]|[.,:-]\d| \d{3})"
-)
-_COUNTS = re.compile(
-    r" ?(?:times|digits|char|days|hours|min|sec|euros|dollars|pesos|users|people|tokens|veces|digitos"
-    r"|caracteres|dias|horas|seg|dolares|usuarios)"
-)
-_NOT_A_CODE_AFTER = re.compile(
-    r"\b(?:in|since|from|until|at|on|ending|ends|of|than|call|number|phone|en|desde|hasta|al|del|de|termina"
-    r"|telefono|numero|port|puerto|status) $"
-)
-_LEADS_TO_A_CODE = re.compile(
-    r"(?:\b(?:is|was|are|it'?s|to|says|shows|es|era|son|a|por|dice|muestra|from|de)(?: el)?|[:=—-])[ :\"'(]*$"
-)
-_OTHER_NUMBER = re.compile(
-    r"\b(?:(?:phone|\w+ number|telefono|numero)(?: is| es)?(?: el)?|(?:goes|sent) to|for) $"
-)
-_SENT_CODE = re.compile(
-    r"texted|\bsms\b|text me|sent me|you sent|(?:just )?(?:received|got)\b|verif|log ?in|sign in|authenticat"
-    r"|me (?:lleg|mand|envi)|recibi|enviaron|mandaron|autentic|iniciar sesion"
-)
-_OTHER_CODE = re.compile(
-    r"(?:zip|postal|post|area|error|status|promo|discount|coupon|tracking|product|order|booking|country|dress"
-    r"|source|exit|sort|swift|referral|voucher|confirmation|reference) code|pin code for|codigo (?:de |del )?"
-    r"(?:postal|error|area|estado|descuento|promoci|cupon|seguimiento|producto|pedido|reserva|barras|rastreo)"
-)
 _NAMED_AFTERWARDS = re.compile(
     r"(?<!\S)[\"'“«`]?(\S{3,64}?)[\"'”»`]?,? (?:(?:that'?s|is|as|for|es|como|de|(?:that|esa) [ie]s) )"
     r"(?:(?:my|the|your|her|his|their|our|mi|la|el|tu|su) |(?<=como )|(?<=as )|(?<=de ))(?:[\w-]+ ){0,2}$"
@@ -156,27 +71,22 @@ _REACH = 110
 
 
 def find_passwords(text: str, words: str) -> Iterator[Finding]:
-    if not _HINT.search(words):
-        return
-    for name in _NAME.finditer(words):
+    for name in secret_names(words):
         sort = name.lastgroup or "password"
-        if not _ABOUT_THE_NAME.search(words, max(0, name.start() - 24), name.start()):
-            yield from (Finding(start, end, _KINDS[sort]) for start, end in _values(text, words, name, sort))
+        yield from (Finding(start, end, KINDS[sort]) for start, end in _values(text, words, name, sort))
 
 
 def _values(text: str, words: str, name: re.Match[str], sort: str) -> Iterator[tuple[int, int]]:
     stop = _SENTENCE_END.search(words, name.end(), name.end() + _REACH)
     # The mark stays in reach, since a password may end with it.
     limit = stop.start() + 1 if stop else min(len(words), name.end() + _REACH)
-    before = words[max(0, name.start() - 80) : name.start()]
-    if sort == "bare":
-        around = before[-40:] + words[name.start() : limit]
-        if _OTHER_CODE.search(around) or not _SENT_CODE.search(around):
-            return
+    around = words[max(0, name.start() - 40) : limit]
+    if sort == "bare" and not was_sent(around):
+        return
     if sort == "login":
         for pair in _PAIR.finditer(words, name.end(), limit):
             start, end = _trimmed(text, *pair.span(1))
-            if _looks_chosen(text[start:end], words[start:end]):
+            if looks_chosen(text[start:end], words[start:end]):
                 yield start, end
         return
     if sort == "phrase" and (listed := _WORD_LIST.search(words, name.end(), name.end() + 320)):
@@ -185,34 +95,14 @@ def _values(text: str, words: str, name: re.Match[str], sort: str) -> Iterator[t
             yield listed.span(1)
     if sort in ("cvv", "pin", "code", "bare"):
         may_be_cvv = sort == "cvv" or "secur" in name[0] or "segur" in name[0]
-        yield from _codes(words, name.end(), limit, shortest=3 if may_be_cvv else 4)
+        yield from codes_after(words, name.end(), limit, shortest=3 if may_be_cvv else 4)
     else:
         yield from _values_after(text, words, name, limit, loose=sort == "loose")
     if earlier := _NAMED_AFTERWARDS.search(words, max(0, name.start() - 100), name.start()):
         start, end = earlier.span(1)
         is_code = sort != "loose" and earlier[1].isdigit() and len(earlier[1]) > (2 if sort == "cvv" else 3)
-        if (is_code or _looks_chosen(text[start:end], earlier[1])) and not called_identifier(words, start):
+        if (is_code or looks_chosen(text[start:end], earlier[1])) and not called_identifier(words, start):
             yield start, end
-
-
-def _codes(words: str, start: int, limit: int, shortest: int) -> Iterator[tuple[int, int]]:
-    """The first code after its name, and any that follow it as a list or as its replacement."""
-    last_end = None
-    for code in _CODE.finditer(words, start, limit + 24):
-        lead = words[last_end or start : code.start()]
-        if code.start() >= limit or (last_end and lead.strip(", ") not in ("", "and", "y", "to", "a", "or")):
-            return
-        if sum(map(str.isalnum, code[0])) < shortest or _COUNTS.match(words, code.end()):
-            continue
-        introduced = _LEADS_TO_A_CODE.search(lead)
-        is_year = re.fullmatch(r"(?:19|20)\d\d", code[0]) and _NOT_A_CODE_AFTER.search(lead)
-        direct = len(lead.split()) < 2 and not is_year and lead != " for "
-        if not direct and (is_year or not introduced or _OTHER_NUMBER.search(lead)):
-            continue
-        is_numeric = not code[0].strip("0123456789 -g")
-        if (is_numeric or not _ORDINARY.fullmatch(code[0])) and not called_identifier(words, code.start()):
-            last_end = code.end()
-            yield code.span()
 
 
 def _values_after(
@@ -240,7 +130,7 @@ def _values_after(
             pass
         elif value.startswith("@") and not (plainly and introduced):
             pass  # Someone's handle.
-        elif _looks_chosen(value, folded):
+        elif looks_chosen(value, folded):
             near = same_subject and not _POINTS_AT_A_THING.fullmatch(previous)
             strong = len(value) > 7 and not value.islower() and not value.isupper()
             if plainly or (
@@ -248,12 +138,12 @@ def _values_after(
             ):
                 yield start, end
         elif plainly and re.fullmatch(r"\d{4,20}" if loose else r"(?:[a-z]+-)?\d{4,20}", folded):
-            if not _COUNTS.match(words, end) and (not loose or introduced or name[0] == "clave"):
+            if not COUNTS.match(words, end) and (not loose or introduced or name[0] == "clave"):
                 yield start, end
         elif plainly and not loose and quoted:
             if not _STATE.fullmatch(folded.partition(" ")[0]):
                 yield start, end
-        elif plainly and not loose and not _ORDINARY.fullmatch(folded):
+        elif plainly and not loose and not ORDINARY.fullmatch(folded):
             yield from _plain_words(text, words, name, start)
         if _NEW_CLAUSE.fullmatch(word) or (place == 0 and _OTHER_SUBJECT.fullmatch(word)):
             same_subject = False
@@ -287,20 +177,8 @@ def _plain_words(text: str, words: str, name: re.Match[str], start: int) -> Iter
         yield start, start + len(" ".join(phrase))
 
 
-def is_known_word(word: str) -> bool:
-    return word.isalpha() and any(commonness(word, language) for language in ("en", "es"))
-
-
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     """Without the sentence's punctuation. A last "!" stays, as so many passwords end with one."""
     piece = text[start:end]
     opening = len(piece) - len(piece.lstrip("(\"'“‘«`¿¡"))
     return start + opening, start + max(opening, len(piece.rstrip(".,;:?)\"'”’»`")))
-
-
-def _looks_chosen(value: str, folded: str) -> bool:
-    """Whether this has the mix of letters with digits or signs that no ordinary word has."""
-    core = folded.strip("*:").rstrip("!")
-    if len(value) < 5 or _ORDINARY.fullmatch(core) or is_stand_in(value):
-        return False
-    return bool(re.search(r"[^\W\d_]", core) and re.search(r"[\d@#$%^&*!+~]", core))

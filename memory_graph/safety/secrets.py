@@ -7,7 +7,8 @@ for keys, so the rules here are written for conversation.
 from memory_graph.safety.cards import find_cards
 from memory_graph.safety.findings import Finding, merged
 from memory_graph.safety.keys import find_keys
-from memory_graph.safety.passwords import find_passwords, is_known_word
+from memory_graph.safety.passwords import find_passwords
+from memory_graph.safety.shapes import is_known_word
 from memory_graph.text.plain import plain
 
 _SHORTEST_PASSPHRASE = 3
