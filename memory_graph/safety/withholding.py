@@ -1,6 +1,5 @@
 """Keeps content that was edited, deleted, contradicted or has expired from returning by a side door."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,12 +11,10 @@ from memory_graph.model.derived import Basis
 from memory_graph.model.memories import Memory, Source, overlaps
 from memory_graph.model.vocabulary import Channel, MemoryKind, Role
 from memory_graph.safety.gist import Gist, repeating_sentences, root
+from memory_graph.text.json_escapes import unescaped
 from memory_graph.text.passages import Span
 from memory_graph.text.sentences import split_sentences
 from memory_graph.text.terms import content_terms
-
-# JSON inside a JSON string has more backslashes.
-_JSON_ESCAPE = re.compile(r"(?<!\\)\\++(?:u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|u[0-9a-fA-F]{4}|[bfnrt])")
 
 
 @dataclass(frozen=True)
@@ -127,9 +124,7 @@ def could_have_prompted(
 
 def _readings(text: str, role: Role) -> set[str]:
     """Returns the text, and a tool's also without JSON's escapes. It may be any piece of a JSON text, or none."""
-    if role != Role.TOOL:
-        return {text}
-    return {text, _JSON_ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else " ", text)}
+    return {text, unescaped(text)} if role == Role.TOOL else {text}
 
 
 class Withdrawn:

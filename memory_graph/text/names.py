@@ -9,6 +9,7 @@ from memory_graph.text.calendar import CALENDAR_WORDS, MONTHS
 from memory_graph.text.language import Language, language_of
 from memory_graph.text.passages import Span
 from memory_graph.text.plain import plain
+from memory_graph.text.relatives import ANY_RELATIVE
 from memory_graph.text.terms import STOP_WORDS, fold
 from memory_graph.text.wording import Word, commonness, commonness_of_forms, placed_words
 
@@ -19,14 +20,10 @@ _ONLY_GRAMMAR = 6.6
 
 _JOINT = re.compile(r"[-'’]|\s(?:&\s|(?:of|del?)\s(?:(?:the|la|l[oa]s)\s)?)?")
 _INTRODUCTION = re.compile(
-    r"""\b(?:(?P<naming>named|called|names?\ (?:is|are)|goes\ by|llam(?:o|an?|ad[oa]s?)|nombre\ es)
-    |with|(?:married|engaged)\ to|con
-    |(?:(?:grand|step)?(?:son|daughter|child|kid|mother|father)|children|baby|wife|husband|partner|m[ou]m|dad
-      |brother|sister|aunt|uncle|cousin|niece|nephew|(?:girl|boy)?friend|boss|neighbou?r|colleague|dog|cat
-      |(?:hij|espos|novi|herman|abuel|niet|ti|prim|sobrin|suegr|cunad|amig|vecin|perr|gat)[oa]
-      |marido|mujer|pareja|madre|padre|jef[ea])s?(?:\ (?:is|are|es|son))?
-    )[,:]?\ ["“(]?$""",
-    re.VERBOSE,
+    r"\b(?:(?P<naming>named|called|names? (?:is|are)|goes by|llam(?:o|an?|ad[oa]s?)|nombre es)"
+    r"|with|(?:married|engaged) to|con"
+    rf"|(?:grand|step)?(?:{ANY_RELATIVE})s?(?: (?:is|are|es|son))?"
+    r')[,:]? ["“(]?$'
 )
 _REACH = 32
 _AND = re.compile(r",? (?:and|y|e) |, ")

@@ -1,22 +1,11 @@
 """English word lists, as patterns."""
 
 from memory_graph.rules.patterns import any_of, words
+from memory_graph.text import relatives
 from memory_graph.text.calendar import MONTH_NAMES, WEEKDAY_NAMES
 
-PEOPLE = any_of(
-    """wife husband partner spouse girlfriend boyfriend fiancee? ex ex-wife ex-husband sons? daughters? kids?
-    child children baby toddler twins teenagers? boys? girls? mother mom mum father dad parents brothers?
-    sisters? siblings? grand(?:mother|ma|father|pa|dad|parents|sons?|daughters?|kids|children|child) aunt
-    uncle cousins? nieces? nephews? (?:mother|father|brother|sister|son|daughter)-in-law in-laws family
-    step(?:son|daughter|mother|father|mom|dad) neighbou?rs? friends? boss manager colleagues? coworkers?
-    roommates? flatmates? housemates? landlord landlady doctor dentist"""
-)
-PETS = any_of(
-    """dogs? cats? pupp(?:y|ies) pups? kittens? pets? rabbits? bunny hamsters? parrots? birds? horses?
-    turtles? tortoises? snakes? goldfish guinea_pigs? ferrets? lizards? chickens hens labradors? labs?
-    retrievers? beagles? poodles? terriers? bulldogs? shepherds? collies? husk(?:y|ies) greyhounds? pugs?
-    dachshunds? spaniels? corgis? chihuahuas?"""
-)
+PEOPLE = any_of(relatives.PEOPLE["en"])
+PETS = any_of(relatives.PETS["en"])
 RELATIVE = f"(?:{PEOPLE}|{PETS})"
 JOB = any_of(
     r"""teacher nurse doctor engineer developer programmer designer lawyer attorney solicitor accountant

@@ -1,19 +1,11 @@
 """Spanish word lists, as patterns without accents."""
 
 from memory_graph.rules.patterns import any_of
+from memory_graph.text import relatives
 from memory_graph.text.calendar import MONTH_NAMES, WEEKDAY_NAMES
 
-PEOPLE = any_of(
-    """espos[oa] marido mujer pareja novi[oa] prometid[oa] ex hij[oa]s? nin[oa]s? bebe peques? gemel[oa]s
-    melliz[oa]s madre mama padres? papas? herman[oa]s? abuel[oa]s? niet[oa]s? ti[oa]s? prim[oa]s? sobrin[oa]s?
-    suegr[oa]s? cunad[oa]s? yerno nuera familia vecin[oa]s? amig[oa]s? jef[ea] companer[oa]s?(?:_de_\\w+)?
-    soci[oa] caser[oa] medic[oa] dentista"""
-)
-PETS = any_of(
-    """perr(?:it)?[oa]s? gat(?:it)?[oa]s? cachorr[oa]s? mascotas? conej[oa]s? hamsters? loros? pajaros?
-    peces caballos? yegua tortugas? gallinas canarios? periquitos? huron cobayas? labrador(?:a|es)? golden
-    galg[oa]s? pastor_aleman caniche beagle bulldog chihuahua"""
-)
+PEOPLE = any_of(relatives.PEOPLE["es"])
+PETS = any_of(relatives.PETS["es"])
 RELATIVE = f"(?:{PEOPLE}|{PETS})"
 JOB = any_of(
     r"""medic[oa] maestr[oa] abogad[oa] arquitect[oa] estudiante docente profe contable gerente jef[ea] chef
