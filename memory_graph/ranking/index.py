@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 import numpy as np
 
@@ -47,6 +48,8 @@ class IndexedMemory:
     confirmed: bool
     source_message_ids: tuple[str, ...]
 
+
+_Indexed = TypeVar("_Indexed", IndexedMessage, IndexedMemory)
 
 NOBODY = 0
 """The number of no item, no session and no speaker. Item 0 has no rows, so it scores nothing."""
@@ -122,7 +125,7 @@ class RecallIndex:
 
     def put_messages(self, messages: Sequence[IndexedMessage]) -> None:
         """Adds them, or replaces those of the same ids. Many at once take far less time than each alone."""
-        if not messages:
+        if not (messages := _last_of_each(messages)):
             return
         self._check([(each.vectors, len(each.spans)) for each in messages])
         for message in messages:
@@ -143,7 +146,7 @@ class RecallIndex:
             self._add_rows(passages, np.concatenate([each.vectors for each in messages if each.spans]))
 
     def put_memories(self, memories: Sequence[IndexedMemory]) -> None:
-        if not memories:
+        if not (memories := _last_of_each(memories)):
             return
         self._check([(each.vector[None], 1) for each in memories])
         for memory in memories:
@@ -245,6 +248,10 @@ class RecallIndex:
         }
         self._dead_rows = 0
         self._summed_rows, self._vector_sum = 0, 0.0
+
+
+def _last_of_each(items: Iterable[_Indexed]) -> list[_Indexed]:
+    return list({item.id: item for item in items}.values())
 
 
 def _number_in(numbers: dict[str, int], name: str | None) -> int:

@@ -35,8 +35,8 @@ def test_order_of_arrival_does_not_matter(history, items):
 
 def test_items_put_together_rank_as_those_put_one_by_one(history, items):
     index, messages = RecallIndex(), random.Random(3).sample(items[:100], 100)
-    index.put_memories(items[100:])
-    for some in messages[:40], messages[30:]:
+    index.put_memories(items[100:] * 2)
+    for some in messages[:40] * 2, messages[30:]:
         index.put_messages(some)
     assert scores(index, history) == pytest.approx(scores(history.index, history))
 
