@@ -161,3 +161,18 @@ def test_old_events_are_dropped_and_a_cursor_that_would_miss_some_is_refused(api
         "CONFLICT",
         True,
     )
+
+
+def test_an_old_event_stays_behind_a_recent_one_so_that_the_feed_can_be_read_from_its_start(
+    api, agent, user, cypher
+):
+    first, second, third, fourth = (user.add_fact(f"Owns bike {n}.")["id"] for n in range(4))
+    cypher(
+        "MATCH (event:Event) WHERE event.subject_id IN $ids SET event.at = event.at - duration({days: 31})",
+        ids=[first, third],
+    )
+    api.server.call(drop_old_events)
+
+    start = page(agent, first=1)
+    assert ([each["subjectId"] for each in start["nodes"]], start["totalCount"]) == ([second], 3)
+    assert [id for *_, id in told(agent, after=start["pageInfo"]["endCursor"])] == [third, fourth]
