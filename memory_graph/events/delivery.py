@@ -8,6 +8,7 @@ import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
 import httpx2
@@ -31,9 +32,9 @@ _MOST_DOUBLINGS = 30
 class _Undelivered(Exception):
     """Its message is in Rastro's own words, and never quotes the address or an answer."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.retry_after = status, retry_after
 
 
 @using_the_reserve()
@@ -117,12 +118,14 @@ class _Delivery:
             "POST", pinned, content=body, headers=headers, extensions=extensions
         ) as answer:
             if not answer.is_success:
-                raise _Undelivered(f"It answered with HTTP {answer.status_code}.", answer.status_code)
+                status = answer.status_code
+                raise _Undelivered(f"It answered with HTTP {status}.", status, _retry_after(answer))
 
     async def _record_failure(self, event: Event, failure: _Undelivered) -> None:
         count = self.webhook.failure_count + 1
         wait = self.services.settings.job_retry_seconds * 2 ** min(count - 1, _MOST_DOUBLINGS)
         wait = min(wait, _LONGEST_WAIT_SECONDS) * random.uniform(0.8, 1)
+        wait = max(wait, min(failure.retry_after, _LONGEST_WAIT_SECONDS))
         log.warning("Webhook %s, attempt %d at %s: %s", self.webhook.id, count, event.id, failure)
         await self._record(
             self.webhook.position,
@@ -153,6 +156,16 @@ class _Delivery:
                 outcome=outcome,
             )
         )
+
+
+def _retry_after(answer: httpx2.Response) -> float:
+    """Returns how many seconds the answer asks to be left alone for, as a number or as a date."""
+    asked = answer.headers.get("retry-after", "")
+    with suppress(ValueError):
+        return int(asked)
+    with suppress(ValueError, TypeError, OverflowError):
+        return (parsedate_to_datetime(asked) - datetime.now(UTC)).total_seconds()
+    return 0
 
 
 def _body(event: Event) -> str:

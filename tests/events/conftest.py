@@ -14,6 +14,7 @@ class Receiver(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://localhost:{self.server_port}/hook?token=hush"
         self.calls, self.statuses, self.usual = [], [], 204
+        self.answer_headers = {"location": "/elsewhere"}
         self.answering = threading.Event()
         self.answering.set()
 
@@ -30,7 +31,8 @@ class _Handler(BaseHTTPRequestHandler):
         receiver.calls.append((dict(self.headers) | {"path": self.path}, body))
         receiver.answering.wait()
         self.send_response(status)
-        self.send_header("location", "/elsewhere")
+        for name, value in receiver.answer_headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def log_message(self, *_):

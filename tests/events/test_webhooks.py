@@ -2,6 +2,8 @@ import asyncio
 import hmac
 import json
 from base64 import b64decode, b64encode
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 from ipaddress import ip_address
 
 import pytest
@@ -73,6 +75,20 @@ def test_a_failure_is_visible_holds_its_place_and_outlives_the_feeds_history(api
     assert (set(receiver.types[:-1]), receiver.types[-1]) == ({"memory.learned"}, "memory.changed")
     assert {headers["path"] for headers, _ in receiver.calls} == {"/hook?token=hush"}
     assert (state(agent)["failureCount"], api.http.get("/health").json()["status"]) == (0, "ok")
+
+
+def test_it_waits_as_long_as_a_busy_receiver_asks_but_an_hour_at_most(serve, listen, cypher):
+    api = serve(webhook_private_addresses=True, sweep_seconds=0.05, job_retry_seconds=300)
+    agent, in_half_an_hour = api.agent(), datetime.now(UTC) + timedelta(minutes=30)
+    for asked in ("1200", format_datetime(in_half_an_hour, usegmt=True), "9" * 400, "1", "soon"):
+        create(agent, receiver := listen())
+        receiver.usual, receiver.answer_headers = 429, {"retry-after": asked}
+    agent.add_fact("Returns are free.")
+
+    failed = """MATCH (hook:Webhook {failure_count: 1})
+      RETURN hook.due_at.epochSeconds - datetime().epochSeconds AS wait ORDER BY hook.id"""
+    eventually(lambda: len(cypher(failed)) == 5)
+    assert [round(row["wait"] / 300) * 5 for row in cypher(failed)] == [20, 30, 60, 5, 5]
 
 
 def test_undelivered_events_are_not_counted_while_they_are_being_numbered(api, agent, user, listen):
