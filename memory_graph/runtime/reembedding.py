@@ -4,14 +4,21 @@ Each vector is stored with its model's name, so a run that was stopped finds wha
 its last the store is marked, and nothing else starts on it.
 """
 
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
 from memory_graph.embedding.embedders import Embedder
 from memory_graph.embedding.renewing import renewed_vectors
-from memory_graph.model.errors import ModelError, StartupError
+from memory_graph.model.errors import ModelError, RateLimited, StartupError
+from memory_graph.model.vectors import Vectors
 from memory_graph.progress import Progress
-from memory_graph.store.database import Database
+from memory_graph.store.database import Database, Row
 from memory_graph.store.migrations import migrate
 
 _ITEMS_AT_ONCE = 200
+_PAUSES_IN_A_ROW = 10
+_LONGEST_PAUSE_SECONDS = 60
 
 
 async def reembed(database: Database, embedder: Embedder, progress: Progress) -> int:
@@ -41,15 +48,29 @@ async def _check_alone(database: Database) -> None:
 
 
 async def _renew_all(database: Database, embedder: Embedder, progress: Progress) -> int:
-    [left] = await database.read("reembedding/count_items", model=embedder.name)
+    async def scan(statement: str, **page: object) -> list[Row]:
+        """Reads with no limit of time, since it passes over all that an earlier run has done."""
+        return await database.transact(
+            lambda transaction: transaction.run(statement, model=embedder.name, **page), timed=False
+        )
+
+    [left] = await scan("reembedding/count_items")
     done, after = 0, ""
     with progress(f"Embedding {left['items']:,} messages and memories", left["items"]) as advance:
-        while items := await database.read(
-            "reembedding/list_items", model=embedder.name, after=after, limit=_ITEMS_AT_ONCE
-        ):
-            renewed = await renewed_vectors(embedder.embed, items)
+        while items := await scan("reembedding/list_items", after=after, limit=_ITEMS_AT_ONCE):
+            renewed = await renewed_vectors(partial(_embed_patiently, embedder), items)
             vectors = [{"id": item["id"], "new": new} for item, new in zip(items, renewed, strict=True)]
             await database.run("reembedding/save_vectors", model=embedder.name, items=vectors)
             done, after = done + len(items), items[-1]["id"]
             advance(len(items))
     return done
+
+
+async def _embed_patiently(embedder: Embedder, texts: Sequence[str]) -> Vectors:
+    """Waits out a provider's rate limit, which a whole store is bound to reach."""
+    for _ in range(_PAUSES_IN_A_ROW):
+        try:
+            return await embedder.embed(texts)
+        except RateLimited as limit:
+            await asyncio.sleep(min(limit.retry_after or _LONGEST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS))
+    return await embedder.embed(texts)

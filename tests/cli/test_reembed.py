@@ -3,12 +3,14 @@ import asyncio
 import numpy as np
 import pytest
 
-from memory_graph.model.errors import ModelError, StartupError
+from memory_graph.model.errors import ModelError, RateLimited, StartupError
 from memory_graph.progress import silent
 from memory_graph.runtime import reembedding
 from memory_graph.store.database import connect
 from tests.support.api import Agent, User
 from tests.support.command import finished, on_database
+from tests.support.everything import use_everything
+from tests.support.retention import age, keep, run
 
 VECTORS = """MATCH (item:Item) WHERE coalesce(item.vectors, item.vector) IS NOT NULL
   RETURN item.text AS text, item.embedding_model AS model, coalesce(item.vectors, item.vector) AS vectors
@@ -34,11 +36,11 @@ class Wider:
 def reembed(login, cypher, api, monkeypatch):
     monkeypatch.setattr(reembedding, "_ITEMS_AT_ONCE", 2)
 
-    async def run(embedder):
+    async def change_to(embedder):
         async with connect(login) as database:
             return await reembedding.reembed(database, embedder, silent)
 
-    yield lambda embedder: asyncio.run(run(embedder))
+    yield lambda embedder: asyncio.run(change_to(embedder))
     cypher("MATCH (store:Installation) SET store.embedding_model = 'english', store.reembedding_with = null")
 
 
@@ -89,3 +91,44 @@ def test_the_command_waits_for_servers_to_stop_and_can_go_back(
         rastro("reembed", "english", **on_database(login))
     )
     assert cypher(VECTORS) == before
+
+
+def test_it_waits_out_a_rate_limit_but_not_for_ever(api, user, embedder, cypher, reembed):
+    class Limited(Wider):
+        def __init__(self, refusals):
+            super().__init__(embedder)
+            self.refusals = refusals
+
+        async def embed(self, texts):
+            if self.texts and self.refusals:
+                self.refusals -= 1
+                raise RateLimited("Too many requests.", retry_after=0.01)
+            return await super().embed(texts)
+
+    user.say("I live in Quito.")
+    api.server.stop()
+
+    with pytest.raises(StartupError, match=r"Too many requests\. Run the same command"):
+        reembed(Limited(refusals=11))
+    assert reembed(Limited(refusals=10)) == len(cypher(VECTORS))
+
+
+def test_what_was_erased_or_has_expired_gets_no_vector_back(
+    serve, api, model, embedder, cypher, reembed, tmp_path
+):
+    api.server.stop()
+    ana = use_everything(serve, model, tmp_path)
+    age(ana.agent, cypher, 10)
+    keep(ana.agent, transcriptDays=7)
+    run(ana.agent)
+    (gone := ana.agent.user("gone")).say("I live in Zorblatt.")
+    ana.api.do("userErase", "user { id }", id=gone.id)
+    ana.say("I keep bees.")
+    ana.agent.settle()
+    ana.api.server.stop()
+    before = cypher(VECTORS)
+
+    assert reembed(Wider(embedder)) == len(before)
+    assert [(each["text"], len(each["vectors"]), any(each["vectors"])) for each in cypher(VECTORS)] == [
+        (each["text"], 2 * len(each["vectors"]), any(each["vectors"])) for each in before
+    ]
