@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from memory_graph.safety.labels import called_identifier
-from memory_graph.safety.shapes import ORDINARY
+from memory_graph.safety.secret_names import GUARDED
+from memory_graph.safety.shapes import ORDINARY, is_known_word
 
 _CODE = re.compile(
     r"(?<![\w$€£#+/.-])(?:\d(?:[ -]\d){2,7}|\d{2}(?:[ -]\d{2}){1,3}|\d{3,4}(?:[ -]\d{3,4})?|\d{5,10}"
@@ -25,10 +26,14 @@ _LEADS_TO_A_CODE = re.compile(
 _OTHER_NUMBER = re.compile(
     r"\b(?:(?:phone|\w+ number|telefono|numero)(?: is| es)?(?: el)?|(?:goes|sent) to|for) $"
 )
+_SIGNING_IN = r"\bsms\b|verif|log ?in|sign in|authenticat|autentic|iniciar sesion"
 _SENT_CODE = re.compile(
-    r"texted|\bsms\b|text me|sent me|you sent|(?:just )?(?:received|got)\b|verif|log ?in|sign in|authenticat"
-    r"|me (?:lleg|mand|envi)|recibi|enviaron|mandaron|autentic|iniciar sesion"
+    rf"{_SIGNING_IN}|texted|text me|sent me|you sent|(?:received|got)\b"
+    r"|me (?:lleg|mand|envi)|recibi|enviaron|mandaron"
 )
+_FOR_ACCESS = re.compile(rf"{_SIGNING_IN}|\b(?:{GUARDED})\b")
+_OFFER = re.compile(r"\d ?%|\b(?:discount|coupon|voucher|promo|descuento|cupon)")
+_SHORTEST_WORD = 4
 _OTHER_CODE = re.compile(
     r"(?:zip|postal|post|area|error|status|promo|discount|coupon|tracking|product|order|booking|country|dress"
     r"|source|exit|sort|swift|referral|voucher|confirmation|reference) code|pin code for|codigo (?:de |del )?"
@@ -59,3 +64,19 @@ def codes_after(words: str, start: int, limit: int, shortest: int) -> Iterator[t
 def was_sent(around: str) -> bool:
     """Whether the words around a bare "code" say that it was sent to the user, and do not name another kind."""
     return bool(_SENT_CODE.search(around)) and not _OTHER_CODE.search(around)
+
+
+def is_promotional(code: str, around: str) -> bool:
+    """Whether a code that the user was sent is a shop's offer: it spells words, as "save20" does, or is said to be one.
+
+    A one-time code is random, and mostly all digits. Any word about signing in or unlocking settles it the other way.
+    """
+    letters = re.findall(r"[a-z]+", code)
+    if not letters or _FOR_ACCESS.search(around):
+        return False
+    return bool(_OFFER.search(around)) or any(map(_spells_words, letters))
+
+
+def _spells_words(letters: str) -> bool:
+    """Whether they open with a word that is too long to come up by chance."""
+    return any(is_known_word(letters[:end]) for end in range(_SHORTEST_WORD, len(letters) + 1))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from memory_graph.safety.codes import COUNTS, codes_after, was_sent
+from memory_graph.safety.codes import COUNTS, codes_after, is_promotional, was_sent
 from memory_graph.safety.findings import Finding
 from memory_graph.safety.labels import called_identifier, called_public, is_stand_in
 from memory_graph.safety.secret_names import KINDS, secret_names
@@ -93,7 +93,10 @@ def _values(text: str, words: str, name: re.Match[str], sort: str) -> Iterator[t
         phrase = listed[1].replace(",", "").split()
         if listed.start() < limit and 4 * sum(word in STOP_WORDS for word in phrase) <= len(phrase):
             yield listed.span(1)
-    if sort in ("cvv", "pin", "code", "bare"):
+    if sort == "bare":
+        sent = codes_after(words, name.end(), limit, shortest=4)
+        yield from (span for span in sent if not is_promotional(words[slice(*span)], around))
+    elif sort in ("cvv", "pin", "code"):
         may_be_cvv = sort == "cvv" or "secur" in name[0] or "segur" in name[0]
         yield from codes_after(words, name.end(), limit, shortest=3 if may_be_cvv else 4)
     else:

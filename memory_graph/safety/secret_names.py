@@ -23,6 +23,8 @@ _ABRE = (
     "|verificacion|autenticacion|autenticador|un solo uso|dos (?:pasos|factores)|respaldo|recuperacion"
     "|secreto|temporal|inicio de sesion|(?:\\d|seis|cuatro) digitos"
 )
+GUARDED = f"{_OPENS}|{_ABRE}"
+"""What a secret code opens, or is for."""
 _NAME = re.compile(
     rf"(?<![a-z])(?:(?P<phrase>(?:seed|recovery|backup|secret) (?:phrase|words)|mnemonic|wallet seed"
     r"|frase (?:semilla|secreta|de recuperacion)|palabras (?:semilla|de recuperacion))"
@@ -39,7 +41,7 @@ _NAME = re.compile(
     r"|(?P<pin>pin|nip|puk|numero secreto)"
     rf"|(?P<code>t?otp|2fa|authenticator|autenticador|(?:{_OPENS}) (?:codes?|combination|combo)"
     r"|(?:code|combination) (?:for|to|of|from) "
-    rf"(?:\w+ ){{1,2}}(?:{_OPENS})|(?:codigos?|combinacion) (?:\w+ ){{0,3}}?(?:{_ABRE}))"
+    rf"(?:\w+ ){{1,2}}(?:{_OPENS})|(?:codigos?|combinacion) (?:[a-z]+ ){{0,3}}?(?:{_ABRE}))"
     r"|(?P<loose>claves?|pass|(?:(?<=\bla )|(?<=\bmi ))contra|secret|secreto|api[ _-]?key|token)"
     r"|(?P<login>log ?in|log(?:s|ged)? (?:in|on)|signs? in|credentials|creds|credenciales|acceso"
     r"|(?:entr[oa]|entrar|accedo|accede|ingres[oa]|sesion) con)"

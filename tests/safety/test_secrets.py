@@ -119,3 +119,45 @@ def test_findings_are_ordered_spans_of_any_text(text):
     findings = find_secrets(text)
     assert all(0 <= each.start < each.end <= len(text) for each in findings)
     assert all(one.end <= two.start for one, two in pairwise(findings))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I got the code SAVE20",
+        "I got the code XMAS25, can I still use it?",
+        "You sent me the code WELCOME10 last week",
+        "I received the code SUMMER2024 in your newsletter",
+        "I just got code FREESHIP50 by email",
+        "You texted me the code TAKE15OFF",
+        "I got the code X7K2P9 for 20% off",
+        "I received a coupon, the code is K8M2Q4",
+        "Me llegó el código VERANO20",
+        "Recibí el código HOLA15 por correo",
+        "Me mandaron el código 7GH2K9 para un descuento",
+    ],
+)
+def test_a_shops_offer_is_no_secret(said):
+    assert found(said) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "code"),
+    [
+        ("I got the code %s", "482913"),
+        ("I got the code %s", "X7K2P9"),
+        ("I got the code %s", "KXQZ42"),
+        ("You texted me the code %s", "G-482913"),
+        ("I got the code %s, is there a discount?", "482913"),
+        ("I got the code %s to log in", "TIGER42"),
+        ("I got the code %s for the door", "HOUSE42"),
+        ("I got the code %s to verify my discount", "X7K2P9"),
+        ("My verification code is %s", "SAVE20"),
+        ("Me llegó el código %s", "739201"),
+        ("Me enviaron el código %s por SMS", "4F7K2M"),
+        ("Me llegó el código %s de verificación", "739201"),
+        ("Me llegó el código %s para iniciar sesión", "LUNA42"),
+    ],
+)
+def test_a_code_that_may_give_access_is_a_secret(sentence, code):
+    assert found(sentence % code) == [(code, "access code")]
