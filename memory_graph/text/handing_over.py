@@ -93,6 +93,18 @@ _WORK_WITH_NO_OBJECT = re.compile(
     rf"\W*(?:(?:please|(?:can|could) you|por favor|puedes),? )*(?:{_WORK}|resume)"
     r"(?: (?:to|into|al) \w+)?(?:,? (?:please|por favor))?\W*"
 )
+_WROTE = r"wrote|writes|has written|texted|posted|escribio|escribe|ha escrito"
+_SOMEONE = r"(?!(?:i|we|you|me|yo|ti|usted)\b)[\w']+(?: (?!(?:i|we|you|te|and|y)\b)[\w']+){0,3}"
+_HERE_IS = r"(?:here's|here is|this is|below is|aqui (?:esta|va|tienes)|est[aeo] es|te (?:paso|copio|pego))"
+_ONLY_PRESENTS = re.compile(
+    rf"{_HERE_IS} (?:(?:the|his|her|their|(?:my )?\w+'s|el|la) (?:{_MESSAGE}|reply|respuesta)"
+    rf"(?: (?:from|del?) {_SOMEONE}| (?:that |que )?{_SOMEONE} (?:{_SENT})(?: me| us)?)?"
+    rf"|what {_SOMEONE} (?:{_WROTE})(?: me| us)?|lo que (?:me |nos )?(?:{_WROTE})(?: {_SOMEONE})?)\.?"
+    rf"|{_SOMEONE} (?:{_WROTE})(?: me| us)? (?:this|esto)(?: to me| today| yesterday| hoy| ayer)?\.?"
+    rf"|{_SOMEONE} (?:wrote|writes|escribio|escribe)"
+    rf"|(?:please |por favor,? )?(?!re(?:ply|spon)|answer|contest)(?:{_WORK}|resume) (?:the )?(?:{_THIS})"
+    rf"(?: (?:{_TEXT}))?(?: (?:to|into|al) \w+)?(?:,? (?:please|por favor))?\.?"
+)
 _POINTS_BACK = re.compile(
     rf"\b(?:{_WORK}) (?:this|that|it|the above|esto|eso|lo anterior)\b|^(?:translate|traduce\w*) (?:to|into|al)\b"
     rf"|\b(?:{_TEXT}) (?:above|anterior|de arriba)\b|\b(?:above|this) (?:review|passage|article|paragraph)\b"
@@ -130,6 +142,14 @@ def introduces_a_text(sentences: list[str]) -> bool:
     if any(map(_A_MESSAGE_ARRIVED.search, of_others)):
         return any(map(_ASKS_FOR_WORK.search, sentences))
     return len(sentences) == 1 and bool(_WORK_WITH_NO_OBJECT.fullmatch(sentences[0]))
+
+
+def only_presents(words: str) -> bool:
+    """Whether they do nothing but present a text: "Here's the email.", "A customer wrote this.", "My sister wrote".
+
+    Words that may be followed by the writer's own remark do not: "I got this text.", "Can you translate this?".
+    """
+    return bool(_ONLY_PRESENTS.fullmatch(words))
 
 
 def points_ahead(line: str) -> bool:

@@ -29,6 +29,7 @@ _ADDRESS = re.compile(r"[\w.+-]{1,64}@")
 _PARAGRAPH = re.compile(r"(?:[^\n]*\S[^\n]*(?:\n|\Z))+")
 _SIGNATURE = re.compile(r"(?:[-–—] ?)?[^\W\d_]+(?: [^\W\d_]+){0,2}")
 _BREAK = re.compile(r"[:：](?!//)(?=\s|[^\W\d]|\x00)|\n")
+_PAUSE = re.compile(r"(?<=\w)(?:(?: ?[–—]| --?(?=\s)|\.{3}|…)\s*+|(?P<stop>\.)\s++)(?=\S)")
 _STILL_OPEN = re.compile(r'(?:\[|\(|(?<!\S)")[^\])"]*$')
 _LONGEST_LEAD_IN = 200
 _LONGEST_REQUEST = 300
@@ -45,7 +46,7 @@ def pasted_spans(text: str) -> tuple[Span, ...]:
             found += spans
             rest = filled(rest, _joined(spans), _TAKEN)
     if not found:
-        found += _asked_about_afterwards(text, rest)
+        found += list(_presented(text, rest)) or _asked_about_afterwards(text, rest)
     stretches = (trimmed(text, *span) for span in _joined(found))
     return tuple((start, end) for start, end in stretches if start < end)
 
@@ -150,6 +151,16 @@ def _letters(text: str, rest: str) -> Iterator[Span]:
             count += 1
             done = max(done, _end_of(text, rest, start, done)) if count < _MOST_LETTERS else len(rest)
             yield start, done
+
+
+def _presented(text: str, rest: str) -> Iterator[Span]:
+    """Yields what follows "Here's the email" after a full stop or a dash, in a message that shows no other text."""
+    for pause in _PAUSE.finditer(rest):
+        start = pause.end()
+        lead_in = _lead_in(rest, 0, pause.start()) + (pause["stop"] or "")
+        if handing_over.only_presents(lead_in) and not _ADDRESS.match(rest, start):
+            yield start, _end_of(text, rest, start, start, inline="\n" not in pause[0])
+            return
 
 
 def _asked_about_afterwards(text: str, rest: str) -> Iterator[Span]:
