@@ -18,7 +18,13 @@ from memory_graph.text.dates import periods_named
 from memory_graph.text.digits import IN_DIGITS, Numeral, long_numbers
 from memory_graph.text.numerals import numerals
 from memory_graph.text.quantities import TIME_SCALES, heights, quantities
-from memory_graph.text.readings import counts_and_sizes, other_readings, pairs_given_apart
+from memory_graph.text.readings import (
+    counts_and_sizes,
+    measures,
+    other_readings,
+    pairs_given_apart,
+    with_thousandths,
+)
 from memory_graph.text.written_dates import written_dates
 
 _DATE = re.compile(r"(?<![\d-])(?P<year>[12]\d{3})-(?P<month>\d\d)(?:-(?P<day>\d\d))?(?![\d-])")
@@ -48,7 +54,7 @@ class ValueComparison(NamedTuple):
 
 
 def compare_values(claim: str, said: str, today: date) -> ValueComparison:
-    claimed, numbers = numerals(claim), numerals(said)
+    claimed, numbers = _numbers(claim), _numbers(said)
     ambiguous = counts_and_sizes(said, numbers)
     readings = [*_readings(said, numbers, claim, claimed), *chain(*ambiguous.values())]
     values: list[ValueMention] = []
@@ -77,9 +83,13 @@ def give_other_amounts(one: str, other: str) -> bool:
 
     Times are left aside: what was promised within 24 hours may have been done 10 minutes ago.
     """
-    first, second = (list(quantities(text, numerals(text))) for text in (one, other))
+    first, second = (list(quantities(text, _numbers(text))) for text in (one, other))
     pairs = [(each, rival) for each in first for rival in second if each.scales & rival.scales - TIME_SCALES]
     return bool(pairs) and not any(each.equals(rival) for each, rival in pairs)
+
+
+def _numbers(text: str) -> list[Numeral]:
+    return with_thousandths(text, numerals(text))
 
 
 def _readings(text: str, own: list[Numeral], other: str, others: list[Numeral]) -> list[Numeral]:
@@ -178,11 +188,12 @@ def _other_numbers(
     claim: str, said: str, claimed: list[Numeral], numbers: list[Numeral], today: date
 ) -> Iterator[ValueMention]:
     """Yields the years that were named in another way, and every other number as unsaid."""
+    no_years = {each.start for each in measures(claim, claimed)}
     for start, end, value in _longest_first(claimed):
         # A word may be no number at all, as "once" and "una" show, so those are the model's to judge.
         if not IN_DIGITS.match(claim, start):
             continue
-        if re.fullmatch(r"[12]\d{3}", claim[start:end]):
+        if start not in no_years and re.fullmatch(r"[12]\d{3}", claim[start:end]):
             if span := name_of(Period("year", date(int(value), 1, 1)), today, said):
                 yield ValueMention(start, end, said[slice(*span)])
             elif abs(value - today.year) <= 1 and months_named(said) and not names_a_year(said):

@@ -10,7 +10,7 @@ from text_to_num import find_numbers
 
 from memory_graph.text.digits import Numeral, in_digits
 
-_SPELLED_IN = ("en", "es", "fr", "pt", "de", "it", "nl")
+SPELLED_IN = ("en", "es", "fr", "pt", "de", "it", "nl")
 _SUFFIX = re.compile(r"(k|m|bn| grand| тыс| млн| миллион)[а-я]*(?![a-z])", re.IGNORECASE)
 _SUFFIXES = {"k": 3, " grand": 3, " тыс": 3, "m": 6, " млн": 6, " миллион": 6, "bn": 9}  # Powers of ten.
 _ALSO_UNITS = {"miles", "cent", "cents"}  # Spanish thousands, and French hundreds.
@@ -124,7 +124,7 @@ def _in_dozens(text: str, ending: Mapping[int, Numeral]) -> Iterator[Numeral]:
 
 def _spelled(text: str) -> Iterator[Numeral]:
     words = [_Word(found) for found in _WORD.finditer(text)]
-    for language in _SPELLED_IN:
+    for language in SPELLED_IN:
         for each in find_numbers(words, language, 0):
             yield Numeral(
                 words[each.start].found.start(), words[each.end - 1].found.end(), Decimal(str(each.value))

@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from babel.numbers import get_decimal_symbol
+
 from memory_graph.text.digits import Numeral, in_digits
-from memory_graph.text.quantities import CURRENCIES, quantities
+from memory_graph.text.numerals import SPELLED_IN, outside
+from memory_graph.text.quantities import CURRENCIES, TIME_SCALES, quantities
+from memory_graph.text.wording import commonness
 
 # The languages are those in which `numerals` reads words.
 _TO = r" ?[-–—~] ?| (?:to|or|and|a|à|o|ou|y|e|et|bis|und|oder|tot|of|en) "
@@ -17,6 +21,31 @@ _BELOW_ZERO = re.compile(
     r"\S{0,2}(?: \w+)? (?:below|bajo cero|sous zéro|sotto zero|unter null)\b", re.IGNORECASE
 )
 _REACH = len("negative $")
+_ONE_SEPARATOR = re.compile(r"[-−]?[1-9]\d{0,2}[.,]\d{3}")
+_WORD_BUT_NO_UNIT = re.compile(r"(?<!\d )\b[^\W\d_]+")
+_SAMPLE = 2000
+
+
+def with_thousandths(text: str, numerals: Sequence[Numeral]) -> list[Numeral]:
+    """Returns the numerals, with the "3.250" of "3.250 kg" as 3.25 if the text's language has a decimal point.
+
+    Three digits after a separator are otherwise thousands, since only weights, lengths and volumes are given so finely.
+    """
+    fine = [each for each in numerals if _ONE_SEPARATOR.fullmatch(text, each.start, each.end)]
+    if not fine or not (measured := measures(text, numerals).intersection(fine)):
+        return list(numerals)
+    mark = _decimal_mark(text)
+    decimals = [
+        each._replace(value=each.value / 1000) for each in measured if mark in text[each.start : each.end]
+    ]
+    return sorted([*decimals, *outside(decimals, numerals)])
+
+
+def measures(text: str, numerals: Sequence[Numeral]) -> set[Numeral]:
+    """Returns the numerals that give a weight, a length or a volume."""
+    return {
+        each.number for each in quantities(text, numerals) if not each.scales & {*CURRENCIES, *TIME_SCALES}
+    }
 
 
 def other_readings(text: str, numerals: Sequence[Numeral]) -> list[Numeral]:
@@ -26,8 +55,8 @@ def other_readings(text: str, numerals: Sequence[Numeral]) -> list[Numeral]:
 
 def counts_and_sizes(text: str, numerals: Sequence[Numeral]) -> dict[Numeral, list[Numeral]]:
     """Returns the numerals that may be a count and then a size, with those two: "2 500mg tablets"."""
-    measures = (each.number for each in quantities(text, numerals) if not each.scales & CURRENCIES.keys())
-    return {each: pair for each in measures if each.value > 1000 and (pair := _pair(text, each))}
+    sizes = (each.number for each in quantities(text, numerals) if not each.scales & CURRENCIES.keys())
+    return {each: pair for each in sizes if each.value > 1000 and (pair := _pair(text, each))}
 
 
 def pairs_given_apart(
@@ -41,6 +70,14 @@ def pairs_given_apart(
     for pair in (_pair(text, each) for each in numerals):
         if tuple(each.value for each in pair) in apart:
             yield from pair
+
+
+def _decimal_mark(text: str) -> str:
+    """Returns that of the language in which the text's words are commonest."""
+    words = _WORD_BUT_NO_UNIT.findall(text[:_SAMPLE])
+    return get_decimal_symbol(
+        max(SPELLED_IN, key=lambda language: sum(commonness(each, language) for each in words))
+    )
 
 
 def _pair(text: str, numeral: Numeral) -> list[Numeral]:

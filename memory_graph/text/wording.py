@@ -25,7 +25,7 @@ def placed_words(text: str) -> list[Word]:
     return [Word(found[0], *_stem(found[0]), *found.span()) for found in _WORD.finditer(text)]
 
 
-def commonness(spelled: str, language: Language) -> float:
+def commonness(spelled: str, language: str) -> float:
     """Returns how common a word is, on the Zipf scale: 3 is once in a million words, and 6 once in a thousand."""
     import wordfreq  # Loading it takes a while, and most processes never ask.
 

@@ -299,3 +299,30 @@ def test_a_number_is_left_to_the_model_where_the_words_have_none_that_can_be_rea
 )
 def test_odd_values_break_nothing(text):
     assert compare_values(text, f"{text} tomorrow", TUESDAY).unsaid == []
+
+
+@pytest.mark.parametrize(
+    ("said", "claim", "unsaid"),
+    [
+        ("The baby weighs 3.250 kg", "The baby weighs 3250 kg.", ["3250"]),
+        ("The baby weighs 3.250 kg", "The baby weighs 3,250 kg.", ["3,250"]),
+        ("The baby weighs 3.250 kg", "The baby weighs 3.25 kg.", []),
+        ("The baby weighs 3.250 kg", "The baby weighs 3250 g.", []),
+        ("The baby weighs 3.250 kg", "El bebé pesa 3,250 kg.", []),
+        ("I take 1.125 mg a day", "Takes 1125 mg a day.", ["1125"]),
+        ("I ran 5.125 miles", "Ran 5125 miles.", ["5125 miles"]),
+        ("3.250 kg", "Weighs 3.250 kg.", []),
+        ("El bebé pesó 3,250 kg", "El bebé pesó 3250 kg.", ["3250"]),
+        ("El bebé pesó 3,250 kilos", "El bebé pesó 3.250 gramos.", []),
+        ("Corrí 42,195 km", "Corrió 42195 km.", ["42195"]),
+        ("El coche pesa 1.250 kg", "El coche pesa 1250 kg.", []),
+        ("Das Auto wiegt 1.250 kg", "The car weighs 1,250 kg.", []),
+        ("The car weighs 1,250 kg", "The car weighs 1250 kg.", []),
+        ("The car weighs 1,250 kg", "The car weighs 1.25 kg.", ["1.25"]),
+        ("My rent is 1.500 euros", "Pays 1500 euros.", []),
+        ("Pago 1,500 dólares", "Paga 1500 dólares.", []),
+        ("I have flown 1.500 hours", "Has flown 1500 hours.", []),
+    ],
+)
+def test_three_digits_after_a_measures_decimal_mark_are_thousandths(said, claim, unsaid):
+    assert compare_values(claim, said, TUESDAY).unsaid == unsaid
