@@ -12,6 +12,7 @@ from memory_graph.rules.candidates import Candidate, Span, Utterance
 from memory_graph.rules.english import questions as english
 from memory_graph.rules.english.words import JOB, NUMBER
 from memory_graph.rules.facts import fact_in
+from memory_graph.rules.known_names import FIRST_NAMES, TOWNS
 from memory_graph.rules.ordinary_words import is_ordinary
 from memory_graph.rules.patterns import any_of, as_sentence, pattern, unaccented, without
 from memory_graph.rules.references import dangles, names_a_relative
@@ -51,7 +52,7 @@ _REPLY = pattern(
 )
 # An answer with one of these is a sentence, a doubt or a refusal, and no value.
 _NOT_A_VALUE = pattern(
-    r"[?¿]|(?<![\w@.-])(?:\w+n'?t|"
+    r"[?¿]|(?<![\w@.-])(?:\w+n't|(?:do|does|did|is|are|was|have|has|ca|wo|[wc]ould|should|ai)nt|"
     + any_of(
         r"""i i'm i'll my me we you it is are was not no none nothing nowhere never why what how who which dunno idk
         unsure unknown maybe probably depends whatever anything anywhere any either neither both same other or but
@@ -87,6 +88,10 @@ _COMMON_WORD = pattern(
 _ASKS_FOR_A_NAME = pattern(
     r"\b(?:where|who|(?:sur|nick)?name|call you|city|(?:home)?town|country|company|employer"
     r"|(?P<spanish>donde|nombre|apellidos?|llam(?:as?|e)|ciudad|pueblo|pais|empresa))\b"
+)
+_KNOWN_NAMES = (
+    (pattern(r"\b(?:live|from|based|born|city|(?:home)?town|vives?|naci(?:ste|o)|de donde|ciudad)\b"), TOWNS),
+    (pattern(r"\b(?:(?:nick)?name|call you|nombre|llam(?:as?|e))\b"), FIRST_NAMES),
 )
 _BEFORE_A_PLACE = pattern(r"^(?:in|at|for|from|en|de) ")
 _ARTICLE = pattern(r"(?:an?|the|una?|el|la) ")
@@ -124,8 +129,9 @@ def answered(asked: Utterance, reply: Utterance, *, before: str) -> list[Candida
         value = value[0].lower() + value[1:]
     evidence = Span(reply.message_id, start, end)
     # Words that open a longer message are mostly a remark, such as "Good one!", and the answer comes later.
-    is_value = _is_value(value) and (len(spans) == 1 or bool(parts["yes"] or re.search(r"\d", value)))
-    is_value = is_value and not _lacks_the_name(question, value, said)
+    is_value = (len(spans) == 1 or bool(parts["yes"] or re.search(r"\d", value))) and (
+        _is_a_known_name(question, value) or (_is_value(value) and not _lacks_the_name(question, value, said))
+    )
     if is_value and not parts["no"] and (detail := _detail(question, value)):
         statements = [_yes_or_no(question, yes=True), detail]
     elif (parts["yes"] or parts["no"]) and _CONFIRMS.match(value):
@@ -166,6 +172,12 @@ def _is_value(value: str) -> bool:
     is_short = 0 < len(value.split()) <= _LONGEST_ANSWER and any(map(str.isalnum, value))
     is_chat = len(value) > 1 and not any(map(str.isdigit, value)) and is_small_talk(plain_words(value))
     return is_short and not (is_chat or _NOT_A_VALUE.search(unaccented(value)) or dangles(value))
+
+
+def _is_a_known_name(question: str, value: str) -> bool:
+    """Whether a word that has other uses is a name of the kind that was asked for, as "Bath" is a town's."""
+    name = plain(without(_BEFORE_A_PLACE, value))
+    return any(name in names and asks.search(unaccented(question)) for asks, names in _KNOWN_NAMES)
 
 
 def _lacks_the_name(question: str, value: str, said: str) -> bool:

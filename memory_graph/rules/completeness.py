@@ -18,7 +18,7 @@ _STRETCHED_WORD = re.compile(r"(?:^| )[a-z]*([a-z])\1\1[a-z]*(?: |$)")
 _SUBORDINATE = pattern(r" (?:that|who|which|where|when|whenever|while|since|until|before|after)\b")
 _SECOND_STATEMENT = re.compile(
     r"(?<![\w.@-])(?:I|we|he|she|they|theyre|thats|(?<!\d )am|is|are|was|were|has|had|does|did|will|would|cannot"
-    r"|could|should|(?<!to )(?<!, )(?:have|do|can|not))(?![\w@-])"
+    r"|could|should|(?<!to )(?<!, )(?:have|do|can|not(?! to be )))(?![\w@-])"
 )
 _SECOND_VERB = re.compile(
     rf"(?:,| and| or) (?:{ADVERB} )*{VERB} (?!and\b|or\b)"

@@ -8,12 +8,12 @@ _GAP = r"[ ,:;.!…–—-]+"
 REWORDING = any_of(
     """i_meant(?:_to_(?:say|write))? scratch_that or_rather mejor_dicho (?:queria|quise)_decir me_referia_a"""
 )
-_SLIP = any_of(
+SLIP = any_of(
     """sorry oops whoops no_wait my_(?:mistake|bad) i_mean(?:_to_(?:say|write))?
     perdon ups me_(?:he_equivocado|equivoque) digo quiero_decir"""
 )
 # These need no pause before them.
-CLEAR_CUE = rf"(?:{REWORDING}|{_SLIP}){_GAP}"
+CLEAR_CUE = rf"(?:{REWORDING}|{SLIP}){_GAP}"
 _OPENING_CUE = any_of(
     """actually correction rather typo (?:make|change)_(?:that|it)(?:_to)? (?:that|it)_should_(?:be|say|have_been)
     perdona disculpa lo_siento correccion corrijo en_realidad"""

@@ -8,13 +8,15 @@ from memory_graph.rules.candidates import Candidate, Closure, OpenCommitment, Pr
 from memory_graph.rules.clauses import Clause, asserted_clauses, asserted_sentences
 from memory_graph.rules.closures import Task, closure_in, task_of
 from memory_graph.rules.facts import fact_in
+from memory_graph.rules.lifted_wishes import lifted_wish_in
 from memory_graph.rules.occasions import names_an_occasion
 from memory_graph.rules.promises import promise_in
 from memory_graph.rules.references import last_thing, with_subject
+from memory_graph.rules.self_corrections import without_slips
 from memory_graph.rules.wishes import INSTRUCTION, undated, wish_in
 
 # Recorded on every row, so change it when the same words would give a different memory.
-RULES_VERSION = "rules-4"
+RULES_VERSION = "rules-5"
 
 _NEARBY = 12
 _RECENT = 400
@@ -35,7 +37,8 @@ def extract_by_rules(
         if utterance.role is Role.TOOL:
             continue
         clauses = asserted_clauses(utterance.text)
-        candidates += _with_answers(talk, utterance, list(_candidates(utterance, clauses, last_words)))
+        stated = without_slips(list(_candidates(utterance, clauses, last_words)), utterance.text)
+        candidates += _with_answers(talk, utterance, stated)
         closures |= {closure.commitment_id: closure for closure in _closures(utterance, clauses, tasks)}
         talk.append(utterance)
         last_words = utterance.text[-_RECENT:]
@@ -69,7 +72,9 @@ def _candidates(utterance: Utterance, clauses: list[Clause], last_words: str) ->
         if utterance.role is Role.USER:
             context = utterance.text[max(0, clause.start - _NEARBY) : clause.end + _NEARBY]
             found = fact_in(said, evidence, utterance.at, context=context)
-            found = found or wish_in(said, evidence, sentence=clause.sentence)
+            found = (
+                found or wish_in(said, evidence, sentence=clause.sentence) or lifted_wish_in(said, evidence)
+            )
         recent = f"{last_words} {utterance.text[max(0, clause.start - _RECENT) : clause.start]}"
         if found := found or promise_in(clause.text, evidence, utterance, thing=last_thing(recent)):
             yield found

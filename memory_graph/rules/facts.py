@@ -35,7 +35,7 @@ _STILL_GOING = pattern(
     r"^((?:ahora |no )?(?:vive|trabaja|es|está|tiene|juega|estudia|fuma|come)\b.*?)(?<! desde)(?= hace \w+"
     r" (?:años?|meses))"
 )
-_ADDITION = pattern(r"\b(?:also|too|as well|another|second|on the side|tambien|ademas|otr[oa])\b")
+ADDITION = pattern(r"\b(?:also|too|as well|another|second|on the side|tambien|ademas|otr[oa])\b")
 # One can have several of most relatives, and then no question about "my sister" has a single answer.
 _ONLY_ONE = frozenset(["wife", "husband", "partner", "mother", "father", "girlfriend", "boyfriend"])
 # The main part of these answers is the answer; the rest is detail.
@@ -65,7 +65,7 @@ def fact_in(
                 if dangles(fact.text):
                     return None
                 topic, value = _answer(statement, rule, found)
-                if not topic or (value not in ("yes", "no") and _ADDITION.search(unaccented(context))):
+                if not topic or (value not in ("yes", "no") and ADDITION.search(unaccented(context))):
                     return fact
                 return replace(fact, topic=topic, value=value)
     return None

@@ -1,5 +1,6 @@
 """The words that open and close a clause and add nothing to it: "by the way", "thanks"."""
 
+from memory_graph.rules.correction_cues import SLIP
 from memory_graph.rules.patterns import any_of, pattern
 
 LEAD_IN = pattern(
@@ -36,7 +37,7 @@ LEAD_IN = pattern(
 SIGN_OFF = pattern(
     r"(?:[ ,]+(?:(?<!is )(?<!es )[@#][a-z]\w*|btw|by the way|lol|haha\w*|though|tho|too|as well|actually"
     r"|fyi|tbh|thanks|please|anyway"
-    r"|you know|(?<=, )(?:sorry|perdon)"
+    rf"|you know|(?<=, )(?:{SLIP}|no,? wait|wait)"
     r"|unfortunately|honestly|por cierto|jaja\w*|jeje\w*|gracias|por favor|la verdad|tambien|eh|xd))*"
     r"(?:[^\w%€$£+#]|_)*$"
 )

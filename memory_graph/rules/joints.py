@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from memory_graph.rules.english import grammar as english
 from memory_graph.rules.english.words import ADVERB, IRREGULAR_PAST, RELATIVE
 from memory_graph.rules.fillers import LEAD_IN
+from memory_graph.rules.known_names import are_of_a_kind
 from memory_graph.rules.patterns import CAPITAL, pattern
 from memory_graph.rules.spanish import grammar as spanish
 from memory_graph.rules.spanish.words import RELATIVE as PARIENTE
@@ -109,7 +110,14 @@ def _separates(joint: re.Match[str], left: str, right: str, right_as_written: st
         and not re.match(r"(?i)(?:i|we|my|mi|you)\b", right)
     ):
         return False
-    return bool(_ECHO.match(right)) or opens_a_clause(right, right_as_written)
+    return _echoes(left, right) or opens_a_clause(right, right_as_written)
+
+
+def _echoes(left: str, right: str) -> bool:
+    """Whether someone else is said to do the same. In "French and German too" a list goes on instead."""
+    return bool(_ECHO.match(right)) and not are_of_a_kind(
+        left.rpartition(" ")[2], right.partition(" ")[0].rstrip(",")
+    )
 
 
 def opens_a_clause(bare: str, as_written: str) -> bool:

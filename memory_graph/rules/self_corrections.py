@@ -1,8 +1,11 @@
 """Find where a message corrects itself: "I live in Leeds, sorry, York"."""
 
 import re
+from itertools import zip_longest
 
+from memory_graph.rules.candidates import Candidate
 from memory_graph.rules.correction_cues import CLEAR_CUE, CUE, REWORDING
+from memory_graph.rules.facts import ADDITION
 from memory_graph.rules.fillers import LEAD_IN
 from memory_graph.rules.joints import LONGEST_CLAUSE, opens_a_clause
 from memory_graph.rules.patterns import CAPITAL, pattern, unaccented
@@ -16,6 +19,29 @@ _CORRECTION = pattern(
 _LONGEST_CORRECTION = 6
 # What follows an apology that corrects nothing.
 _EXCUSE = pattern(r"(?:for|about|to|if|but|forgot|por|que|pero|olvide)\b|¿")
+_BETWEEN_TWO_TRIES = pattern(rf"\W*(?=.*(?:{CLEAR_CUE}|\bno\b)){CUE}{{1,5}}")
+_REST_OF_CLAUSE = re.compile(r"[^,;.!?\n]{0,20}")
+
+
+def without_slips(facts: list[Candidate], text: str) -> list[Candidate]:
+    """Drops each fact that the next one says over again, after only a cue: "I have a dog, sorry, I have a cat"."""
+    bare = unaccented(text)
+    return [fact for fact, then in zip_longest(facts, facts[1:]) if not (then and _retries(fact, then, bare))]
+
+
+def _retries(first: Candidate, second: Candidate, bare: str) -> bool:
+    """Whether the second is another try at the first. It must be of the same kind, and no "also"."""
+    rest = _REST_OF_CLAUSE.match(bare, second.evidence.end)
+    return (
+        _kind(first) == _kind(second)
+        and bool(_BETWEEN_TWO_TRIES.fullmatch(bare, first.evidence.end, second.evidence.start))
+        and not ADDITION.search(bare, second.evidence.start, rest.end() if rest else len(bare))
+    )
+
+
+def _kind(fact: Candidate) -> tuple[str | bool, ...]:
+    """Returns what two allergies or two likes have in common, and a like and a dislike do not."""
+    return fact.kind, (fact.topic or "").partition(":")[0], fact.value == "no", *fact.tags
 
 
 def is_corrected(text: str, start: int, end: int) -> bool:

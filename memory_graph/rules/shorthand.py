@@ -54,9 +54,16 @@ _SHORTHAND = [
             "my budget is {}",
         ),
         (
-            rf"(?:(?:(?:you )?can(?: you)?|please|just|always|everyone|people"
+            r"(?:(?:please )?(?:don'?t|do not) call me \w+, )?"
+            r"(?:(?:(?:you )?can(?: you)?|please|just|always|everyone|people"
             rf"|friends) )*calls? me ({_GIVEN_NAME})(?:,? not \w+| instead.*)?",
             "I go by {}",
+        ),
+        (
+            r"(?:(?:please|(?:can|could) you) )*(?:(?:don'?t|do not|not|never)(?: ever)? call me"
+            r"|(?:stop|quit) calling me|i (?:don'?t|do not|no longer) (?:go by|(?:want to be|like being) called)) "
+            rf"({_GIVEN_NAME})(?: any ?more| again)?",
+            "I prefer not to be called {}",
         ),
         (rf"(?:you can |please )?(?:reach|contact|email) me (?:at|on) ({EMAIL})", "my email is {}"),
         (rf"(?:you can |please )?(?:reach|contact) me (?:at|on) ({PHONE})", "my phone number is {}"),
@@ -74,7 +81,7 @@ _SHORTHAND = [
             "I prefer to be contacted by {}",
         ),
         (
-            r"(?:please )?(?:don'?t|do not|never) (?:call|phone) me( (?:before|after|at|on|during|in) .+|)",
+            r"(?:please )?(?:don'?t|do not) (?:call|phone) me( (?:before|after|at|on|during|in) .+|)",
             "I prefer not to be called{}",
         ),
         (rf"(?:yo )?soy ({_GIVEN_NAME})(?:,.*| de .+)?", "me llamo {}"),
@@ -88,8 +95,14 @@ _SHORTHAND = [
         (r"soy mas de (\w+) que de (\w+)", "prefiero {} antes que {}"),
         (r"(?:el )?(presupuesto (?:ahora |maximo )?(?:es|para|subio|ha) .+)", "mi {}"),
         (
+            r"(?:no me llames? \w+, )?"
             rf"(?:puedes? llamarme|llam[ae]me|me puedes? llamar|me dicen|todos me llaman) ({NAME})(?:,? no \w+)?",
             "prefiero que me llamen {}",
+        ),
+        (
+            r"(?:por favor,? )?(?:(?:(?:ya )?no|nunca) me (?:llames?|digas?|vuelvas? a llamar)|dej[ae] de llamarme)"
+            rf"(?: mas)? ({_GIVEN_NAME})(?: (?:nunca )?mas)?",
+            "prefiero que no me llamen {}",
         ),
         (
             rf"(?:por favor,? )?(?:contact[ae]n?me|escrib[ea]n?me|avis[ae]n?me) (?:solo|siempre|mejor)"

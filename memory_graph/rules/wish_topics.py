@@ -62,7 +62,7 @@ _ASIDE = pattern(
     rf"(?:, {_OPENS_AN_ASIDE}(?! well as)"
     r"| (?:instead|rather than|even (?:if|when)|because|en (?:vez|lugar) de|aunque|porque))\b.*"
 )
-_DENIAL = pattern(r"\b(?:do not|don'?t|not|never|stop|avoid|no|nunca|jamas|dej[ae] de|evit[ae])\b")
+_DENIAL = pattern(r"\b(?:do not|don'?t|not|never|stop|avoid|no|nunca|jamas|dej(?:[ae]|ar) de|evit[ae])\b")
 _OCCASION = pattern(
     r" (?=(?:when(?:ever)?|(?<!\bit )if|(?:every|each|any) ?time|cuando|si|siempre que|cada vez)\b)"
 )
@@ -76,11 +76,12 @@ _ELABORATION = pattern(
 _FRAMING = pattern(
     r"\b"
     + any_of(
-        r"""please always only ever just again can could would you your i(?:'d)?_(?:want|need|like|prefer) me be it in
+        r"""please always only ever just again can could would you your i(?:'d)?_(?:want|need|like|prefer) me it in
         with as and keep make us(?:e|ing) giv(?:e|ing) includ(?:e|ing) add(?:ing)? show(?:ing)? provid(?:e|ing)
         writ(?:e|ing) speak\w* talk\w* tone units degrees should must it_if make_sure by_default as_a_rule por_defecto
-        por_favor siempre solo quiero_que en con se[a]? y tus contest\w+ escrib\w+ habl\w+ trat[ae]\w*
-        us(?:a|es|ar) utili[zc]\w+ dame incluy\w+ pon(?:gas)? manten tono unidades sistema grados"""
+        por_favor siempre solo quiero_que en con se[ar]? y tus contest\w+ escrib\w+ habl\w+ trat[ae]\w*
+        us(?:a|es|ar) utili[zc]\w+ dame inclu(?:y\w+|ir) pon(?:gas?|er)?
+        be(?:ing)? manten tono unidades sistema grados"""
     )
     + rf"\b|\b{_ANSWERS}\b"
 )

@@ -89,7 +89,11 @@ _OWN_ANSWERS = pattern(
 _ASKED = pattern(r"\b(?:ask|question|request|pregunt|pid[ao]|consult)")
 _WISHER = pattern(r"^.*?\b(?:agent|assistant|ai|you|agente|asistente|to|que(?! el )) ")
 _LANGUAGE = pattern(rf"\b(?:in|en|use) {LANGUAGE}\b")
-_FORBIDS = pattern(r"(?:please |por favor,? )?(?:don'?t|do not|no) (?:use|uses|me (?:hables|trates))\b")
+_A_MANNER = pattern(rf"{_LANGUAGE.pattern}|{_MANNER.pattern}|\b(?:points|numbered)\b")
+_DEFINITE = pattern(r"\b(?:the|my|it|el|la|los|las|mis?)\b")
+_FORBIDS = pattern(
+    r"(?:please |por favor,? )?(?:don'?t|do not|no) (?:use|uses|(?:call|address) me|me (?:hables|trates))\b"
+)
 _ELLIPTICAL = [
     (pattern(said), imperative)
     for said, imperative in (
@@ -126,6 +130,12 @@ def is_lasting(bare: str) -> bool:
 def is_about_answers(bare: str) -> bool:
     """Whether words without accents are about what the agent says and how, and not about what it grants."""
     return any(each.search(bare) for each in (_MANNER, _LANGUAGE, RECURRING, ANSWERING, _SPEAKING))
+
+
+def is_only_a_manner(bare: str) -> bool:
+    """Whether an imperative without accents names a way to answer and nothing else, unlike "show the list"."""
+    rest, manners = _A_MANNER.subn(" ", _SPEAKING.sub(" ", bare))
+    return manners > 0 and not _DEFINITE.search(bare) and topic_of_wish(rest) == (None, None)
 
 
 def is_wish(sentence: str) -> bool:

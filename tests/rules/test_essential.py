@@ -93,6 +93,36 @@ def wish(said):
         ("Be brief when I ask about prices.", "Give detailed answers when I ask about prices."),
         ("I'd prefer it if you answer in French when I ask.", "Answer in English when I ask."),
         ("Call me Robin.", "From now on, call me Sam."),
+        ("Call me Robin.", "Don't call me Robin."),
+        ("Call me Robin.", "Please don't call me Robin anymore."),
+        ("Call me Robin.", "Stop calling me Robin."),
+        ("Call me Robin.", "Never call me Robin."),
+        ("Call me Robin.", "I don't go by Robin anymore."),
+        ("Call me Robin.", "I don't like being called Robin."),
+        ("Call me Robin.", "Don't call me Robin, call me Sam."),
+        ("Llámame Robin.", "No me llames Robin."),
+        ("Llámame Robin.", "Ya no me llames Robin."),
+        ("Llámame Robin.", "Deja de llamarme Robin."),
+        ("Don't call me Robin.", "Call me Robin."),
+        ("Always call me sir.", "Don't call me sir."),
+        ("Don't use emojis.", "You can use emojis again."),
+        ("Don't use emojis.", "You can use emojis now."),
+        ("Don't use emojis.", "Feel free to use emojis again."),
+        ("Don't use emojis.", "Go back to using emojis."),
+        ("Don't use emojis.", "Start using emojis again."),
+        ("No uses emojis.", "Ya puedes usar emojis."),
+        ("No uses emojis.", "Puedes volver a usar emojis."),
+        ("No uses emojis.", "Vuelve a usar emojis."),
+        ("You can use emojis again.", "Don't use emojis."),
+        ("Never use bullet points.", "You may use bullet points again."),
+        ("Always answer in Spanish.", "You can stop answering in Spanish."),
+        ("Always answer in Spanish.", "You don't have to answer in Spanish anymore."),
+        ("Always answer in Spanish.", "Don't answer in Spanish anymore."),
+        ("Always answer in Spanish.", "Go back to answering in English."),
+        ("Always be formal.", "No need to be formal anymore."),
+        ("Háblame siempre de usted.", "Ya no tienes que hablarme de usted."),
+        ("Responde siempre en inglés.", "Ya no hace falta que respondas en inglés."),
+        ("Responde siempre en inglés.", "Ya no respondas en inglés."),
         ("Always answer in French, not English.", "Please, always answer in English."),
         ("Always answer in French, no matter what.", "Responde siempre en español, no en francés."),
         ("Always answer in French, even if I write in English.", "Always answer in English."),
@@ -202,3 +232,37 @@ def test_a_request_for_this_once_is_no_wish(text):
 )
 def test_a_wish_stands_when_its_own_verb_is_for_always(text, topic, value):
     assert wish(text) == (topic, value)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Call me Robin.", "Don't call me Rob."),
+        ("Always reply in numbered steps.", "You can use bullet points again."),
+        ("Always answer in French.", "You don't have to answer in Spanish anymore."),
+    ],
+)
+def test_lifting_one_wish_leaves_another(earlier, later):
+    assert not answers_differ(wish(earlier)[1], wish(later)[1])
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "You can try again.",
+        "Can you explain that again?",
+        "You can show the list again.",
+        "You can book tables again.",
+        "You can explain photosynthesis again.",
+        "You can call me again.",
+        "Go back to step 2.",
+        "Don't call me tomorrow.",
+        "Don't call Robin.",
+        "No me llames mañana.",
+        "Ya no vendes tablas.",
+        "Ya no hablas en inglés.",
+        "Vuelve a explicar los pasos.",
+    ],
+)
+def test_a_request_for_now_lifts_no_wish(said):
+    assert extract_by_rules([Utterance("m", Role.USER, said, NOW)], []).candidates == ()

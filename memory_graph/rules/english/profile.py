@@ -22,6 +22,7 @@ IDENTITY = (
     rule("identity", rf"my (?:last name|surname) is {GIVEN}", "surname", "{x}"),
     rule("identity", r"be (?:called|named) (?P<x>[\w.]+(?: \w+){0,2})$", "name", "{x}"),
     rule("identity", rf"(?:go by|prefer to be called) (?P<x>{NAME})$", "nickname", "{x}"),
+    rule("identity", rf"prefer not to be called (?P<x>{NAME})$", "nickname", "not {x}"),
     rule("identity", r"my pronouns are (?P<x>.+)", "pronouns", "{x}"),
     rule(
         "identity",

@@ -22,6 +22,7 @@ _SUBJUNCTIVES = {
     )
     for spelling in (imperative, subjunctive, f"{subjunctive}s")
 }
+SUBJUNCTIVE = any_of(" ".join(sorted({plain(each) for each in _SUBJUNCTIVES.values()})))
 _IMPERATIVE = pattern(
     r"(?:por favor,? )?(?P<asked>(?:quiero|necesito|prefiero|me gustaria|asegurate de) que )?"
     r"(?P<adverb>(?:no|nunca|siempre|solo) )?(?P<me>me )?"

@@ -19,6 +19,7 @@ IDENTITY = (
     rule("identity", r"(?:se llama|su nombre(?: completo)? es) (?!la atencion)(?P<x>\w.*)", "name", "{x}"),
     rule("identity", r"su apellido es (?P<x>\w.*)", "surname", "{x}"),
     rule("identity", rf"(?:le llama|prefiere que le (?:llamen|digan)) (?P<x>{NAME})$", "nickname", "{x}"),
+    rule("identity", rf"prefiere que no le (?:llamen|digan) (?P<x>{NAME})$", "nickname", "not {x}"),
     rule(
         "identity",
         rf"(?:tiene|cumplio) (?P<x>{NUMBER}) (?:anos|anitos)(?! (?:de|\w+ndo|sin|en|con|que)\b)",
