@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from memory_graph.model.erasures import ERASED
+from memory_graph.search.spellings import text_terms
 from memory_graph.search.tokens import Tokens, periods_holding
 from memory_graph.services import Services
 from memory_graph.store.database import Row, Runner
-from memory_graph.text.search_terms import search_terms
 
 SEARCHED_CHARACTERS = 100_000
 """Of each text. Only a tool's result is usually longer."""
@@ -64,7 +64,7 @@ def _entries(tokens: Tokens, items: Sequence[Row]) -> list[Row]:
     return [
         {
             "item_id": item["id"],
-            "words": " ".join(tokens.of_terms({term.text for term in search_terms(item["text"])})),
+            "words": " ".join(tokens.of_terms({term.text for term in text_terms(item["text"])})),
             "facets": " ".join(_facets(tokens, item)),
         }
         for item in items

@@ -61,6 +61,18 @@ def test_a_query_is_plain_text_and_a_bad_one_is_refused(user, search):
     assert search("camion", since="0001-01-01T00:00:00+14:00", until="9999-12-31T23:59:59-12:00") != []
 
 
+def test_a_compound_is_found_and_marked_however_it_is_typed(user, search):
+    reply, typed = "We can’t e-mail you about ORD-4521 before 5pm.", "i cant find the email for ord4521"
+    user.imported(typed, reply)
+
+    assert search("can't email ORD4521") == search("cant e-mail 4521") == [reply, typed]
+    for query, marked in ("ord4521 5 pm", ["ORD-4521", "5pm"]), ("Why no email at 5pm?", ["e-mail", "5pm"]):
+        hit = search.page(query)["nodes"][0]
+        assert [part["text"] for part in hit["snippet"] if part["matches"]] == marked
+        assert "".join(part["text"] for part in hit["snippet"]) == reply
+    assert search(" ".join(f"part{n}-x{n}" for n in range(600))) == []
+
+
 def test_filters_narrow_by_date_role_and_kind(user, search):
     user.imported(
         said("A tandem?", "2024-03-10T12:00:00.5Z"),
