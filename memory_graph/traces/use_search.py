@@ -52,16 +52,20 @@ async def search_turn(services: Services, turn_id: str) -> FoundUses | None:
     if not rows or not rows[0]["manifests"]:
         return None
     [row] = rows
-    if not (reply := reply_of([Message.model_validate(each) for each in row["messages"]])):
+    messages = [Message.model_validate(each) for each in row["messages"]]
+    if not (reply := reply_of(messages)):
         return None
-    detail = Manifest.model_validate(row["manifests"][-1]).detail
+    manifest = Manifest.model_validate(row["manifests"][-1])
+    detail = manifest.detail
+    # A caller who runs the tool loop reports its steps with the reply, so no recorded prompt has them.
+    later_steps = (each for each in messages[:-1] if each.position > manifest.position)
     contents = await read_contents(database, detail.content_ids())
     sent = [each for each in detail.injections if not contents[each.part_id].erasure_id]
 
     exchange = TracedExchange(
         reply="" if reply.may_repeat_erased else reply.remembered_text,
         memories=[contents[each.part_id].text for each in sent],
-        conversation=list(_conversation(detail, contents)),
+        conversation=[*_conversation(detail, contents), *map(_said, later_steps)],
     )
     stored = {text: unpack_vectors(vector, 1)[0] for text, vector in row["vectors"]}
     estimate = await estimate_uses(exchange, stored, embedder, services.entailment)
@@ -90,10 +94,14 @@ def _conversation(detail: Detail, contents: Contents) -> Iterator[Said]:
     """Yields the messages that the model was sent: the transcript, the user's message, and any tool steps."""
     for content in (contents[each] for each in detail.content_ids()):
         if not isinstance(content, Part):
-            yield Said(content.role, "" if content.may_repeat_erased else content.text)
+            yield _said(content)
         elif content.prefix.startswith(FROM_CLIENT):
             sent = as_client_message(content.line)
             yield Said(Role(sent["role"].upper()), sent["content"])
+
+
+def _said(message: Message) -> Said:
+    return Said(message.role, "" if message.may_repeat_erased else message.text)
 
 
 async def _local_embedder(services: Services) -> Embedder:

@@ -81,6 +81,21 @@ def test_what_the_conversation_holds_is_no_use_of_memory(api, user, bike):
     assert used(api, just_said) == used(api, said_earlier) == {}
 
 
+@pytest.mark.parametrize("continues", [False, True])
+def test_what_a_tool_returned_is_no_use_of_memory_whenever_it_is_reported(api, user, bike, continues):
+    call = {"role": "ASSISTANT", "text": "", "toolCalls": [{"id": "c1", "name": "crm", "arguments": "{}"}]}
+    steps = [call, {"role": "TOOL", "text": BIKE, "toolCallId": "c1"}]
+    session = user.session("TEST")
+    turn = session.prepare(ASKED)
+    if continues:
+        api.do("turnContinue", "turn { id }", input={"turnId": turn["id"], "steps": steps})
+    session.complete(turn, REPLY, steps=[] if continues else steps)
+    user.agent.settle()
+
+    assert api.node(turn["id"], "usesMethod")["usesMethod"]
+    assert used(api, turn) == {}
+
+
 def test_an_items_uses_are_paged_and_filtered(api, user, bike):
     turns = [user.session("TEST").say(ASKED, REPLY)["id"] for _ in range(3)]
 
