@@ -14,9 +14,11 @@ CALL (id, now) {
       CASE WHEN turn.rating = 'DOWN' THEN ['RATED_DOWN', turn.rated_at] END,
       CASE WHEN EXISTS { (turn)<-[:ANNOTATES]-() }
         THEN ['NOTED', COLLECT { MATCH (turn)<-[:ANNOTATES]-(note) RETURN max(note.created_at) }[0]] END,
+      // It dates from when it was first made, however often the answer to it has been regenerated.
       COLLECT {
-        MATCH (turn)<-[correction:CORRECTS]-(next) WHERE memory.id IN correction.item_ids AND next.replaced_at IS NULL
-        RETURN ['CORRECTED', next.at]
+        MATCH (turn)<-[correction:CORRECTS]-(next) WHERE memory.id IN correction.item_ids
+        WITH min(next.at) AS at, count(*) - count(next.replaced_at) AS in_force WHERE in_force > 0
+        RETURN ['CORRECTED', at]
       }[0]
     ] AS complaints
     WITH use, turn, complaints, CASE
