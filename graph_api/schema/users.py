@@ -8,7 +8,7 @@ from graph_api.schema.activity import Modes, among, count_field
 from graph_api.schema.common import AsOf, Node, described, or_none
 from graph_api.schema.connections import Connection, paged
 from graph_api.schema.erasure import erasure_field, unfinished_erasure_field
-from graph_api.schema.fields import loaded_field, node_field, page_field
+from graph_api.schema.fields import node_field, page_field
 from graph_api.schema.links import AgentType, CommitmentType, PortraitType, SessionType, TrajectoryType
 from graph_api.schema.memories import facts_field
 from graph_api.schema.recall import RecallFilter, RecallHit, checked_filter
@@ -38,7 +38,7 @@ class Money:
 @strawberry.type(description="How many rows of one kind a user has, deleted ones aside.")
 class MemoryCount:
     kind: MemoryKind = described("The kind.")
-    active: int = described("Rows that are ACTIVE and not quarantined.")
+    active: int = described("Rows that are ACTIVE, and neither quarantined nor expired.")
     inactive: int = described("The other rows.")
 
 
@@ -110,9 +110,11 @@ class User(Node):
         return next(iter((await info.context.loaders.page(PORTRAITS, user.id, Window(1))).nodes), None)
 
     portraits = page_field(Connection[PortraitType], PORTRAITS, "Their portraits, the latest version first.")
-    memory_counts = loaded_field(
-        list[MemoryCount], listing.count_memories, "Active and inactive rows, by kind."
-    )
+
+    @strawberry.field(graphql_type=list[MemoryCount], description="Active and inactive rows, by kind.")
+    @staticmethod
+    async def memory_counts(user: Parent[records.User], info: Info) -> list[listing.MemoryCount]:
+        return await info.context.loaders.load(listing.count_memories, (user.id, info.context.services.now()))
 
     @strawberry.field(
         graphql_type=list[RecallHit],

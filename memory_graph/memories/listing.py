@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from memory_graph.model.base import surviving
@@ -64,8 +65,11 @@ class MemoryCount:
     inactive: int
 
 
-async def count_memories(database: Database, user_ids: Sequence[str]) -> list[list[MemoryCount]]:
-    rows = await database.read("memories/count_memories", ids=user_ids, kinds=list(MemoryKind))
+async def count_memories(
+    database: Database, wanted: Sequence[tuple[str, datetime]]
+) -> list[list[MemoryCount]]:
+    """Counts for each pair of a user's id and the time."""
+    rows = await database.read("memories/count_memories", wanted=wanted, kinds=list(MemoryKind))
     return [[MemoryCount(MemoryKind(kind), n, total - n) for kind, n, total in row["counts"]] for row in rows]
 
 

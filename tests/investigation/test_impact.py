@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import timedelta
 
 import pytest
 
@@ -102,6 +103,33 @@ def test_memory_health(serve, clock):
         turn["manifest"]["tokenCount"] for turn in turns
     )
     assert health["none"] == []
+
+
+def test_what_has_expired_or_is_held_back_is_not_counted_as_in_force(api, agent, user, clock):
+    user.say("Hello.", "I'll send you the map tomorrow.")
+    [promise] = user.read("commitments { nodes { id } }")["commitments"]["nodes"]
+    soon = (clock() + timedelta(days=1)).isoformat()
+    api.do("commitmentUpdate", "commitment { id }", id=promise["id"], input={"expiresAt": soon})
+    user.add_fact("Likes tea.")
+    user.add_fact("Is in Lisbon this week.", expiresAt=soon)
+    user.add_fact("Lives in Quito.")
+    user.imported({"role": "USER", "text": "I live in Lima.", "at": clock().isoformat()})
+    assert [each["kind"] for each in agent.reviews()] == ["CONFLICT"]
+    clock.advance(days=5)
+
+    lists = ("neverInjected", "neverSent", "overdueCommitments")
+    selection = " ".join(f"{each} {{ nodes {{ memory {{ text }} }} }}" for each in lists)
+    health = agent.read(f"memoryHealth {{ {selection} }}")["memoryHealth"]
+    in_force = ["Likes tea.", "Lives in Quito."]
+    assert [[each["memory"]["text"] for each in health[name]["nodes"]] for name in lists] == [
+        in_force,
+        in_force,
+        [],
+    ]
+    assert user.read("memoryCounts { active inactive }")["memoryCounts"][:2] == [
+        {"active": 2, "inactive": 2},
+        {"active": 0, "inactive": 1},
+    ]
 
 
 def test_rejected_extractions_are_counted_by_reason(modelled_user, model):
