@@ -7,7 +7,7 @@ from typing import Any
 from memory_graph.model.assembly import assemble
 from memory_graph.model.base import surviving
 from memory_graph.model.conversations import Turn, reply_of
-from memory_graph.model.errors import ErrorCode, Refusal, erased
+from memory_graph.model.errors import ErrorCode, Refusal, erased, expired
 from memory_graph.model.ids import new_id
 from memory_graph.model.memories import Note
 from memory_graph.services import Services
@@ -30,8 +30,10 @@ async def add_note(
         better_reply = services.settings.message_limit.check(better_reply, "betterReply", may_be_empty=True)
     turn = await require(services.database, Turn, turn_id, "turnId")
     [messages] = await read_messages(services.database, [turn.id])
-    if not reply_of(messages):
+    if not (reply := reply_of(messages)):
         raise Refusal(ErrorCode.CONFLICT, "This turn has no reply, and a note goes under one.", "turnId")
+    if reply.expired_at:
+        raise expired("turnId")
     note = Note(
         id=new_id("note"),
         agent_id=turn.agent_id,

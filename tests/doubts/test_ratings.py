@@ -76,3 +76,4 @@ def test_a_rating_expires_with_its_transcript_though_a_memory_quotes_the_turn(ap
     assert api.node(turn["id"], "rating ratingComment ratedAt") == dict.fromkeys(rated)
     assert api.node(turn["id"], "session { verify { intact } }")["session"]["verify"]["intact"]
     assert api.refusal("turnRate", id=turn["id"], rating="DOWN", comment="Still curt.")["code"] == "CONFLICT"
+    assert "has expired" in api.refusal("noteAdd", turnId=turn["id"], text="Say more.")["message"]
