@@ -1,8 +1,8 @@
 import { ChevronDown } from "lucide-react";
-import { useState } from "react";
 import { NavLink, useLocation } from "react-router";
 import { ChatButton } from "../chat/Chat";
 import { agentPath, useId } from "../paths";
+import type { Menu } from "../shell/useMenus";
 import { Avatar, Pill } from "../ui/Text";
 import { AGENT_PAGES, type AgentPage, GROUPS } from "./pages";
 import { useAgent } from "./useAgent";
@@ -20,14 +20,11 @@ function Destination({ page: { path, icon: Icon, badge } }: { page: AgentPage })
 }
 
 /** On a narrow screen the groups fold behind a button that names the current page. */
-export function AgentNavigation() {
+export function AgentNavigation({ menu: { open, toggle } }: { menu: Menu }) {
   const words = useWords();
   const agentId = useId("agentId");
   const agent = useAgent();
-  const { key: here, pathname } = useLocation();
-  // Going anywhere folds them again.
-  const [openedAt, setOpenedAt] = useState<string>();
-  const open = openedAt === here;
+  const { pathname } = useLocation();
   if (agent === null || agent?.erasure) return null;
   const current = AGENT_PAGES.find(({ path }) => pathname.startsWith(agentPath(agentId, path)));
   const waiting = agent && AGENT_PAGES.some(({ badge }) => badge?.count(agent));
@@ -37,12 +34,7 @@ export function AgentNavigation() {
         {agent && <Avatar name={agent.name} />}
         <strong className="one-line">{agent?.name}</strong>
       </div>
-      <button
-        type="button"
-        className="destination pages-button"
-        aria-expanded={open}
-        onClick={() => setOpenedAt(open ? undefined : here)}
-      >
+      <button type="button" className="destination pages-button" aria-expanded={open} onClick={toggle}>
         {current && <span className="unseen">{words.allPages}: </span>}
         {current ? words.pages[current.path] : words.allPages}
         <ChevronDown aria-hidden />

@@ -15,6 +15,7 @@ import { Segmented } from "../ui/Fields";
 import { Loaded } from "../ui/States";
 import { Toasts } from "../ui/Toasts";
 import { WrongKey } from "./DeadEnds";
+import { useMenus } from "./useMenus";
 import { useWords } from "./words";
 import "./shell.css";
 
@@ -80,7 +81,7 @@ export function Shell() {
   const role = viewer.data?.viewer.role;
   const admitted = role === "ADMIN" || role === "BUILDER";
   const main = useRef<HTMLElement>(null);
-  const [menuOpen, setMenuOpen] = useState(false);
+  const { pages, more } = useMenus();
   return (
     <div className="shell">
       <header className="sidebar">
@@ -95,17 +96,17 @@ export function Shell() {
           className="menu"
           icon={EllipsisVertical}
           label={words.menu}
-          aria-expanded={menuOpen}
-          onClick={() => setMenuOpen(!menuOpen)}
+          aria-expanded={more.open}
+          onClick={more.toggle}
         />
         <nav aria-label={words.navigation}>
           <NavLink className="destination" to="/" end>
             <LayoutGrid aria-hidden />
             {useCommon().agents}
           </NavLink>
-          {agentId && admitted && <AgentNavigation />}
+          {agentId && admitted && <AgentNavigation menu={pages} />}
         </nav>
-        <div className={menuOpen ? "sidebar-foot open" : "sidebar-foot"}>
+        <div className={more.open ? "sidebar-foot open" : "sidebar-foot"}>
           {role === "ADMIN" && (
             <NavLink className="destination" to="/keys">
               <KeyRound aria-hidden />
