@@ -1,6 +1,7 @@
 """The Import page."""
 
 import asyncio
+import os
 import threading
 
 from playwright.sync_api import expect
@@ -63,6 +64,7 @@ def test_an_import_shows_its_progress_and_goes_on_after_a_stop(console, api, age
     press(page, "Import")
     bar = page.get_by_role("progressbar", name="Importing")
     expect(bar).to_have_js_property("position", 1 / 3)
+    expect(page.get_by_label("Choose a file")).to_be_disabled()
 
     page.get_by_role("link", name="Jobs").click()
     expect(page.get_by_role("dialog")).to_contain_text("The import stops.")
@@ -109,3 +111,22 @@ def test_a_table_is_settled_in_spanish_on_a_phone(console, violations, api, agen
     assert (violations(page), spills) == ([], False)
     press(page, "Importar")
     expect(page.get_by_role("heading", name="Importado")).to_be_visible()
+
+
+def test_a_file_that_was_mended_is_asked_for_again_and_then_read(console, api, agent, tmp_path):
+    file = tmp_path / "año 2026.csv"
+    file.write_text("user,role,text,time\nana,user,Hola,ayer\n")
+    os.utime(file, (1e9, 1e9))  # A browser tells by the time that a file was saved again.
+    page = console(api, f"/agents/{agent.id}/import")
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(page.get_by_role("alert")).to_contain_text("or mend the file")
+    expect(page.locator("[inert]")).to_have_count(0)
+
+    file.write_text("user,role,text,time\nana,user,Hola,2026-03-04 10:00\n")
+    press(page, "Check again")
+    expect(page.get_by_role("alert")).to_contain_text("The file has changed")
+    page.get_by_label("Choose a file").set_input_files(file)
+
+    expect(page.get_by_text("Ready to import")).to_be_visible()
+    expect(page.locator(".import-sample")).to_contain_text("2026-03-04 10:00Hola")
+    expect(page.locator(".file-picker")).to_contain_text("año 2026.csv")

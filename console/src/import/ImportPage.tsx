@@ -1,16 +1,15 @@
 import { Upload } from "lucide-react";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { type ChangeEvent, useRef, useState } from "react";
 import { Link } from "react-router";
 import { agentPath, useId } from "../paths";
 import { AskBeforeLeaving } from "../ui/Asking";
 import { Button } from "../ui/Button";
-import { Field } from "../ui/Fields";
 import { Page } from "../ui/Page";
 import { Refused } from "../ui/States";
 import { Choices, choicesIn } from "./Choices";
 import { Contents, Outcome } from "./Findings";
-import type { Progress, Report } from "./upload";
-import { useImport } from "./useImport";
+import { FileChanged, type Progress, type Report } from "./upload";
+import { type Import, useImport } from "./useImport";
 import { useWords } from "./words";
 import "./import.css";
 
@@ -45,19 +44,27 @@ function Problem({ error: { message, line, question } }: { error: NonNullable<Re
   );
 }
 
-function FileImport({ agentId, file }: { agentId: string; file: File }) {
+function Failure({ error }: { error: unknown }) {
   const words = useWords();
-  const { run, questions, start, stop, forget } = useImport(agentId, file);
+  if (!(error instanceof FileChanged)) return <Refused error={error} />;
+  return (
+    <p className="notice amber" role="alert">
+      {words.fileChanged}
+    </p>
+  );
+}
+
+function FileImport({ file, job }: { file: File; job: Import }) {
+  const words = useWords();
+  const agentId = useId("agentId");
+  const { run, questions, importing, start, stop, forget } = job;
   const [all, setAll] = useState(false);
   const [answered, setAnswered] = useState(false);
   const form = useRef<HTMLFormElement>(null);
-  const send = (dryRun: boolean) => void start(choicesIn(form.current), dryRun);
-  const check = useEffectEvent(() => send(true));
-  useEffect(() => check(), []);
+  const send = (dryRun: boolean) => void start(file, choicesIn(form.current), dryRun);
   const running = run?.state === "running";
   const result = run?.result;
   const hasNews = result && result.messages + result.facts > 0;
-  const importing = running && !run.dryRun && !result;
   const finished = result && !(result.dryRun && hasNews);
 
   function onChange() {
@@ -82,7 +89,7 @@ function FileImport({ agentId, file }: { agentId: string; file: File }) {
       >
         <h2>{words.howToRead}</h2>
         {run?.error && <Problem error={run.error} />}
-        <Refused error={run?.failure} />
+        <Failure error={run?.failure} />
         {run && !run.dryRun && !running && !result && <output className="notice amber">{words.unfinished}</output>}
         <div inert={running}>
           <Choices questions={questions} all={all} />
@@ -119,18 +126,37 @@ function FileImport({ agentId, file }: { agentId: string; file: File }) {
   );
 }
 
+function FilePicker({ job: { chosen, importing, choose } }: { job: Import }) {
+  const words = useWords();
+
+  function onChange({ target }: ChangeEvent<HTMLInputElement>) {
+    const file = target.files?.[0];
+    if (file) choose(file);
+    // A browser reports no change when the file that the input holds is chosen again.
+    target.value = "";
+  }
+
+  return (
+    <div className="card padded stack import-step">
+      <div className="file-picker">
+        <label className="button plain">
+          {words.chooseFile}
+          <input type="file" title="" disabled={importing} onChange={onChange} />
+        </label>
+        <output>{chosen?.file.name}</output>
+      </div>
+      <p className="meta">{words.fileHint}</p>
+    </div>
+  );
+}
+
 export function ImportPage() {
   const words = useWords();
-  const agentId = useId("agentId");
-  const [{ file, number }, setChosen] = useState<{ file?: File; number: number }>({ number: 0 });
+  const job = useImport(useId("agentId"));
   return (
     <Page title={words.import} lead={words.lead}>
-      <div className="card padded import-step">
-        <Field label={words.file} hint={words.fileHint}>
-          <input type="file" onChange={(event) => setChosen({ file: event.target.files?.[0], number: number + 1 })} />
-        </Field>
-      </div>
-      {file && <FileImport key={`${agentId} ${number}`} agentId={agentId} file={file} />}
+      <FilePicker job={job} />
+      {job.chosen && <FileImport key={job.chosen.number} file={job.chosen.file} job={job} />}
     </Page>
   );
 }

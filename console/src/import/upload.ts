@@ -31,7 +31,20 @@ export type Report = {
   error?: { code: string; message: string; line?: number | null; question?: Question | null };
 };
 
+/** A browser will not read a file that has been saved again, moved or deleted since it was chosen. */
+export class FileChanged extends Error {}
+
+/** Such a file fails a request just as a server that is down does, so it is tried first. */
+async function checkUnchanged(file: File): Promise<void> {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new FileChanged();
+  }
+}
+
 export async function* upload(agentId: string, file: File, parameters: string[][], signal: AbortSignal) {
+  await checkUnchanged(file);
   const query = new URLSearchParams([...parameters, ["name", file.name]]);
   const address = `/agents/${encodeURIComponent(agentId)}/imports?${query}`;
   const response = await connection().fetch(address, { method: "POST", body: file, signal });

@@ -4,8 +4,11 @@ import { type Question, type Report, upload } from "./upload";
 
 type Run = Report & { state: "running" | "ended" | "stopped"; dryRun: boolean; failure?: unknown };
 
-/** The latest run on a file, and every question that the file has raised. A run stops when its page is left. */
-export function useImport(agentId: string, file: File) {
+export type Import = ReturnType<typeof useImport>;
+
+/** The chosen file, the latest run on it, and every question that it has raised. A run stops when its page is left. */
+export function useImport(agentId: string) {
+  const [chosen, setChosen] = useState<{ file: File; number: number }>();
   const [run, setRun] = useState<Run>();
   const [questions, setQuestions] = useState<Question[]>([]);
   const current = useRef<AbortController>(undefined);
@@ -16,7 +19,7 @@ export function useImport(agentId: string, file: File) {
     setQuestions((earlier) => (earlier.every(differs) ? [...earlier, question] : earlier));
   }
 
-  async function start(choices: string[][], dryRun: boolean) {
+  async function start(file: File, choices: string[][], dryRun: boolean) {
     current.current?.abort();
     const { signal } = (current.current = new AbortController());
     const note = (news: Partial<Run>) => signal.aborted || setRun((sofar) => sofar && { ...sofar, ...news });
@@ -33,10 +36,17 @@ export function useImport(agentId: string, file: File) {
     if (!dryRun) await refresh();
   }
 
+  function choose(file: File) {
+    setChosen({ file, number: (chosen?.number ?? 0) + 1 });
+    setQuestions([]);
+    void start(file, [], true);
+  }
+
   function stop() {
     current.current?.abort();
     setRun((sofar) => sofar && { ...sofar, state: "stopped" });
   }
 
-  return { run, questions, start, stop, forget: () => setRun(undefined) };
+  const importing = run?.state === "running" && !run.dryRun && !run.result;
+  return { chosen, run, questions, importing, choose, start, stop, forget: () => setRun(undefined) };
 }

@@ -4,7 +4,8 @@ export const useWords = defineWords({
   en: {
     import: "Import",
     lead: "Bring in past conversations or memories. Nothing is stored until you have seen what was understood.",
-    file: "File",
+    chooseFile: "Choose a file",
+    fileChanged: "The file has changed or moved since you chose it. Choose it again.",
     fileHint: "An export from ChatGPT, Claude, LibreChat, WhatsApp, mem0 or OpenMemory; CSV or JSON; or a zip of them.",
     howToRead: "How to read it",
     allChoices: "All choices",
@@ -80,7 +81,8 @@ export const useWords = defineWords({
   es: {
     import: "Importar",
     lead: "Trae conversaciones o memorias anteriores. No se guarda nada hasta que veas qué se ha entendido.",
-    file: "Archivo",
+    chooseFile: "Elegir un archivo",
+    fileChanged: "El archivo ha cambiado o se ha movido desde que lo elegiste. Vuelve a elegirlo.",
     fileHint: "Una exportación de ChatGPT, Claude, LibreChat, WhatsApp, mem0 u OpenMemory; CSV o JSON; o un zip.",
     howToRead: "Cómo leerlo",
     allChoices: "Todas las opciones",
