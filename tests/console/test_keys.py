@@ -55,3 +55,17 @@ def test_each_role_is_offered_only_what_it_can_do(console, api, agent):
 
     page = console(api.with_key("RUNTIME", agent), f"/agents/{agent.id}/memory")
     expect(page.get_by_text("The console needs a BUILDER or ADMIN key")).to_be_visible()
+
+
+def test_a_token_is_for_the_user_whose_id_was_pasted_with_a_space(console, api, agent):
+    agent.user("maría")
+    page = console(api, f"/agents/{agent.id}/keys?show=tokens")
+    dialog = page.get_by_role("dialog")
+    press(page, "New key")
+    expect(dialog.get_by_role("radio", name="END_USER")).to_be_checked()
+    dialog.get_by_label("Your own id for them").fill("maría ")
+    press(dialog, "Create key")
+    press(dialog, "Done")
+
+    expect(row(page, "maría")).to_contain_text("END_USER")
+    assert agent.read("users { nodes { externalId } }")["users"]["nodes"] == [{"externalId": "maría"}]

@@ -36,6 +36,7 @@ export function AgentKeys() {
     <NewKeyButton
       agentId={agentId}
       roles={["RUNTIME", "BUILDER", "END_USER"]}
+      suggested={view === "tokens" ? "END_USER" : "RUNTIME"}
       onMade={(role) => setShown(role === "END_USER" ? "tokens" : null)}
     />
   );

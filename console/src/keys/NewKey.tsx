@@ -15,6 +15,8 @@ import { useWords } from "./words";
 type Props = {
   agentId?: string;
   roles: [KeyRole, ...KeyRole[]];
+  /** The role that is ticked at first, if not the first. */
+  suggested?: KeyRole;
   onMade?: (role: KeyRole) => void;
   onClose: () => void;
 };
@@ -24,8 +26,8 @@ type Details = { role: KeyRole; name: string; user: string; lastDay: string };
 function inputOf({ role, name, user, lastDay }: Details) {
   return {
     role,
-    name: name || null,
-    userExternalId: role === "END_USER" ? user : null,
+    name: name.trim() || null,
+    userExternalId: role === "END_USER" ? user.trim() : null,
     expiresAt: lastDay ? new Date(`${lastDay}T23:59:59`).toISOString() : null,
   };
 }
@@ -52,13 +54,13 @@ function Secret({ secret, onClose }: { secret: string; onClose: () => void }) {
   );
 }
 
-export function NewKey({ agentId, roles, onMade, onClose }: Props) {
+export function NewKey({ agentId, roles, suggested = roles[0], onMade, onClose }: Props) {
   const words = useWords();
   const format = useFormat();
   const [today] = useState(() => format.day(new Date().toISOString()));
   const common = useCommon();
   const [draft, setDraft] = useDraft<Details>(`${agentId ?? "admin"} new key`);
-  const details = draft ?? { role: roles[0], name: "", user: "", lastDay: "" };
+  const details = draft ?? { role: suggested, name: "", user: "", lastDay: "" };
   const { role } = details;
   const { mutate, data, error, isPending } = useMutation({
     mutationFn: () => change(CreateKeyDocument, { input: { agentId, ...inputOf(details) } }),
