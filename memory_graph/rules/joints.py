@@ -7,7 +7,7 @@ from memory_graph.rules.english import grammar as english
 from memory_graph.rules.english.words import ADVERB, IRREGULAR_PAST, RELATIVE
 from memory_graph.rules.fillers import LEAD_IN
 from memory_graph.rules.known_names import are_of_a_kind
-from memory_graph.rules.patterns import CAPITAL, pattern
+from memory_graph.rules.patterns import CAPITAL, TITLE, pattern
 from memory_graph.rules.spanish import grammar as spanish
 from memory_graph.rules.spanish.words import RELATIVE as PARIENTE
 
@@ -95,6 +95,8 @@ def _separates(joint: re.Match[str], left: str, right: str, right_as_written: st
     if _FRONTED.fullmatch(left) or _RELATION.fullmatch(left):
         return False
     if not joint[0].strip():
+        if re.match(rf"(?=I ){TITLE}", right):  # As in "my favourite book is I Am Legend".
+            return False
         return not _SUBORDINATOR.search(left[-12:]) and bool(
             re.match(r"(?i)(?:i|im|my|mi)\b", left) or spanish.opens_with_verb(left)
         )

@@ -6,6 +6,8 @@ from memory_graph.text.plain import plain
 
 CAPITAL = r"(?-i:[A-Z])"
 NAME = rf"{CAPITAL}[\w'-]+(?: (?:de |del |van |la )?{CAPITAL}[\w'-]+){{0,3}}"
+TITLE = r"(?-i:(?:I )?[A-Z][a-z])"
+_IN_A_NAME = rf"(?:{TITLE}|(?-i:US\b|(?<=, )[A-Z]{{2}}\b))"  # As in "Toys R Us", "the US" and "Portland, ME".
 EMAIL = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 PHONE = r"\+?\(?\d[\d ()-]{5,18}\d"
 # An order number or the like: it has a digit, and may come in groups.
@@ -24,6 +26,11 @@ def any_of(listing: str) -> str:
 
 def pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
+
+
+def own_word(source: str) -> re.Pattern[str]:
+    """Matches a word that may be reworded: one that is no part of an address, a compound, a name or a title."""
+    return pattern(rf"(?<![\w@./-])(?!(?<= ){_IN_A_NAME})(?:{source})(?![\w@/-]|\.\w)")
 
 
 def unaccented(text: str) -> str:

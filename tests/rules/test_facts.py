@@ -305,3 +305,34 @@ def test_any_text_gives_evidence_inside_the_message(pieces, role):
     proposal = extract_by_rules([Utterance("m", role, said, SUNDAY)], promised)
     for found in (*proposal.candidates, *proposal.closures):
         assert 0 <= found.evidence.start < found.evidence.end <= len(said)
+
+
+@pytest.mark.parametrize(
+    ("role", "said", "kept"),
+    [
+        (Role.USER, "My e-mail is ana@my-shop.com.", "ana@my-shop.com"),
+        (Role.USER, "My email is me@ana.dev.", "me@ana.dev"),
+        (Role.USER, "My email is dont.tell@im.com", "dont.tell@im.com"),
+        (Role.USER, "My handle is @me.", "@me"),
+        (Role.USER, "I work at Toys R Us.", "Toys R Us"),
+        (Role.USER, "I love My Chemical Romance.", "My Chemical Romance"),
+        (Role.USER, "My favourite film is Despicable Me.", "Despicable Me"),
+        (Role.USER, "I live in Portland, ME.", "Portland, ME"),
+        (Role.USER, "I work in a mine.", "a mine"),
+        (Role.ASSISTANT, "I'll send the invoice to you@your-shop.com tomorrow.", "you@your-shop.com"),
+        (Role.ASSISTANT, "I'll email a thank-you note tomorrow.", "thank-you note"),
+        (
+            Role.ASSISTANT,
+            "I'll send you the link to my.bank.com/you.",
+            "the user the link to my.bank.com/you",
+        ),
+        (Role.ASSISTANT, "Te enviaré la factura a tu@tu-tienda.es mañana.", "tu@tu-tienda.es"),
+    ],
+)
+def test_a_pronoun_inside_an_address_or_a_name_is_not_reworded(role, said, kept):
+    [found] = candidates(said, role)
+    assert kept in found.text
+
+
+def test_a_title_in_the_first_person_says_nothing_of_the_user():
+    assert "Is called Legend." not in [each.text for each in candidates("My favourite book is I Am Legend.")]

@@ -14,11 +14,11 @@ from memory_graph.rules.english.words import (
     VERBS,
     WEEKDAY,
 )
-from memory_graph.rules.patterns import NAME, as_sentence, pattern, unaccented
+from memory_graph.rules.patterns import NAME, as_sentence, own_word, pattern, unaccented
 from memory_graph.rules.predicates import Predicate
 
 _SPELLED_OUT = [
-    (pattern(rf"\b{short}\b"), full)
+    (pattern(rf"\b(?<![@/])(?<!\w\.)(?:{short})(?![\w@/]|\.\w)"), full)
     for short, full in [
         (r"i'?m", "I am"),
         (r"i'?ve", "I have"),
@@ -35,7 +35,7 @@ _SPELLED_OUT = [
         (r"^(my \w+)'s(?= (?:an?|allergic|called|named|afraid|vegan|vegetarian|\d+)\b)", r"\1 is"),
         (r"(have|has) got(?= (?:an?|no|two|three|four|\d+)\b| (?!\w+ed\b|to\b))", r"\1"),
         (r"gonna", "going to"),
-        (r"i(?![.-]\w)", "I"),
+        (r"i(?!-\w)", "I"),
     ]
 ]
 FRONTED = (
@@ -81,10 +81,12 @@ _UNCHANGED = pattern(
     rf"{IRREGULAR_PAST}|\w+[^e]ed|can|cannot|will|would|could|should|must|may|might|is|has|cut"
 )
 _PRONOUNS = {
-    **{"i am": "they are", "i was": "they were", "i": "they", "me": "them", "my": "their", "mine": "theirs"},
+    **{"i am": "they are", "i was": "they were", "i": "they", "me": "them", "my": "their"},
+    **{"of mine": "of theirs", "is mine": "is theirs", "are mine": "are theirs"},
     **{"myself": "themselves", "we": "they", "us": "them", "our": "their", "ourselves": "themselves"},
 }
-_PRONOUN = pattern(rf"(?<![\w@./-])(?!(?-i:US))(?:{'|'.join(_PRONOUNS)})(?![\w@/-]|\.\w)")
+_PRONOUN = own_word("|".join(_PRONOUNS))
+_MY, _ME = own_word("my"), own_word("me")
 
 
 def spelled_out(clause: str) -> str:
@@ -131,7 +133,7 @@ def _read(clause: str) -> Predicate | None:
     if not re.match(r"(?i)(?:my|our) \w", clause):
         return None
     # "Their" would be heard as the relative's, so the user is named again.
-    rest = re.sub(r"(?i)\bmy\b", "the user's", re.sub(r"\bme\b", "the user", clause.partition(" ")[2]))
+    rest = _MY.sub("the user's", _ME.sub("the user", clause.partition(" ")[2]))
     text = f"The user's {their(rest)}"
     if subject and not subject["owns"]:
         return _statement(text, predicate, subject["about"])

@@ -5,7 +5,7 @@ import re
 from memory_graph.model.vocabulary import Role
 from memory_graph.rules.english.grammar import spelled_out, their, third_person
 from memory_graph.rules.english.words import DELIVERY_VERBS, VERBS
-from memory_graph.rules.patterns import any_of, as_sentence, pattern
+from memory_graph.rules.patterns import any_of, as_sentence, own_word, pattern
 
 _ASSURANCE = r"(?:(?:definitely|also|personally|certainly|then|just|now|go ahead and|(?:make|be) sure to) )*"
 _PROMISE = pattern(
@@ -42,7 +42,8 @@ _THE_MATTER = pattern(
 _IDIOM = pattern(
     r"call it|pay (?:attention|by|with|in cash|cash)\b(?!.*\bday)|bring (?:it|that) up|sign off|return (?:to|an?)\b"
 )
-_SUBJECT_YOU = pattern(r"\byou (\w+)")
+_OUR, _YOUR, _YOU = own_word("my|our"), own_word("your"), own_word("you")
+_SUBJECT_YOU = own_word(r"you (\w+)")
 
 
 def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | None:
@@ -64,12 +65,12 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
             return None
     who, listener = ("user", "the agent") if speaker is Role.USER else ("agent", "the user")
     action = re.sub(r"\band (?:I |we )?will\b", "and", action)
-    action = their(action) if speaker is Role.USER else their(re.sub(r"\b(?:my|our)\b", "the", action))
+    action = their(action) if speaker is Role.USER else their(_OUR.sub("the", action))
     action = _SUBJECT_YOU.sub(lambda you: _with_subject(listener, you), action)
-    action = re.sub(r"(?i)\byou\b", listener, re.sub(r"(?i)\byour\b", f"{listener}'s", action))
+    action = _YOU.sub(listener, _YOUR.sub(f"{listener}'s", action))
     action = re.sub(rf"({listener}\b(?!').* ){listener}'s", r"\1their", action)
     if found["staff"]:
-        staff = re.sub(r"\b(?:our|my)\b", "the", found["staff"].lower())
+        staff = _OUR.sub("the", found["staff"].lower())
         return as_sentence(f"The agent promised {staff} would {action}")
     action = f"not to {action[4:]}" if action.startswith("not ") else f"to {action}"
     return as_sentence(f"The {who} promised {action}")

@@ -3,7 +3,7 @@
 import re
 
 from memory_graph.model.vocabulary import Role
-from memory_graph.rules.patterns import any_of, as_sentence, pattern, unaccented
+from memory_graph.rules.patterns import any_of, as_sentence, own_word, pattern, unaccented
 from memory_graph.rules.spanish.grammar import head_of, turned, verb_first
 from memory_graph.rules.spanish.verbs import THIRD_PERSONS, first_person
 from memory_graph.rules.spanish.words import DELIVERY_VERBS
@@ -27,6 +27,7 @@ _FILLER = pattern(
 )
 # What is reported or looked into is the trouble that the conversation is about.
 _TAKEN_UP = ("reportar", "comunicar", "trasladar", "escalar", "investigar", "notificar", "informar")
+_WORD = own_word(r"\w+")
 _YOUR = {
     "tu": "su",
     "tus": "sus",
@@ -59,9 +60,7 @@ def read_promise(clause: str, speaker: Role, *, has_deadline: bool) -> str | Non
     ):
         return None
     who, listener = ("usuario", "el agente") if speaker is Role.USER else ("agente", "el usuario")
-    text = re.sub(
-        r"\w+", lambda word: _about_listener(word, listener), turned(f"x {' y '.join(actions)}")[2:]
-    )
+    text = _WORD.sub(lambda word: _about_listener(word, listener), turned(f"x {' y '.join(actions)}")[2:])
     return as_sentence(f"El {who} prometió {text}".replace(" a el ", " al ").replace(" de el ", " del "))
 
 
