@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from memory_graph.model.erasures import MASK
 from memory_graph.safety.identifiers import dates_and_sums
+from memory_graph.text.json_escapes import JSON_ESCAPE
 from memory_graph.text.passages import Span
 from memory_graph.text.wording import Word, placed_words
 
@@ -19,7 +20,7 @@ _ALWAYS_ENOUGH = 5
 _ENOUGH = 0.6
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[\w.+-]+')
-_CHARACTER = re.compile(r"\\u(?i:d[89ab]..\\ud[c-f]..|....)|\\?.")
+_CHARACTER = re.compile(rf"{JSON_ESCAPE.pattern}|.")
 
 
 class Repeats:
