@@ -22,6 +22,7 @@ from graph_api.cli.reembed import reembed
 from graph_api.cli.repair import repair
 from graph_api.cli.restore import restore
 from graph_api.cli.serve import serve
+from graph_api.cli.signals import end_as_on_ctrl_c
 from graph_api.cli.trace import trace
 from graph_api.cli.verify import verify
 from graph_api.cli.worker import worker
@@ -59,6 +60,7 @@ app.add_typer(keys, name="keys")
 
 
 def main() -> None:
+    end_as_on_ctrl_c()
     try:
         app()
     except (StartupError, DatabaseUnavailable, Refusal) as error:

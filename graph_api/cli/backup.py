@@ -24,8 +24,8 @@ def backup(
     settings, began = read_settings(data_dir=data_dir), datetime.now(UTC)
     if not (live := running_database(settings)):
         folder_of(settings).check_has_database()
-    if not file.parent.is_dir() or file.is_dir():
-        raise StartupError(f"Cannot write {file}. Name a file in a folder that exists.")
+    if not file.parent.is_dir() or (file.exists() and not file.is_file()):
+        raise StartupError(f"Cannot write {file}. Name an ordinary file in a folder that exists.")
     if file.exists() and not overwrite:
         raise StartupError(f"{file} exists. Name another file, or add --overwrite.")
     if live:

@@ -4,6 +4,7 @@ from urllib.parse import urlencode
 import typer
 
 from graph_api.cli.options import DataDir
+from graph_api.cli.signals import end_at_once
 from memory_graph.model.errors import StartupError
 
 
@@ -33,4 +34,5 @@ def mcp(
     if not url.startswith(("http://", "https://")):
         raise StartupError("--url must look like http://127.0.0.1:8000.")
     query = urlencode({name: value for name, value in (("agent", agent), ("user", user)) if value})
+    end_at_once()  # It has nothing to clear up, and an orderly end would wait for its next line of input.
     asyncio.run(Relay(f"{url.rstrip('/').removesuffix('/mcp')}/mcp?{query}", key).run())

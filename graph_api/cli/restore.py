@@ -27,7 +27,11 @@ def restore(
 
     settings = read_settings(data_dir=data_dir)
     folder = folder_of(settings)
-    with folder.claim(), reading_backup(file) as backup, staging(folder, backup, replace=replace) as staged:
+    with (
+        folder.claim(),
+        reading_backup(file) as backup,
+        staging(folder, backup, progress, replace=replace) as staged,
+    ):
         if backup.is_dump and settings.neo4j_uri:
             raise StartupError(
                 "This backup is the dump of a stopped embedded database, and RASTRO_NEO4J_URI names an external one. "

@@ -1,14 +1,20 @@
 """A backup is read over Bolt from the shared Neo4j, which is then emptied and restored into."""
 
 import asyncio
+import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+import neo4j
 import pytest
 
 from cypher import statement
 from memory_graph.archive import live_backup, restoring
+from memory_graph.archive.loading import Loading
+from memory_graph.archive.staging import StagedExport
+from memory_graph.archive.writing import Export
 from memory_graph.model.errors import StartupError
 from memory_graph.progress import silent
 from memory_graph.runtime.schedule import keep_schedule
@@ -219,6 +225,51 @@ def test_a_backup_that_is_cut_short_never_looks_whole(api, user, login, file, mo
         file.write_bytes(damaged)
         with pytest.raises(StartupError, match="not a whole backup"), reading_backup(file):
             pass
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_a_backup_that_is_told_to_end_leaves_no_draft(user, rastro, login, tmp_path, ending):
+    (backups := tmp_path / "backups").mkdir()
+    with (
+        neo4j.GraphDatabase.driver(login.uri, auth=(login.user, login.password)) as driver,
+        driver.session() as session,
+        session.begin_transaction() as holding_it_up,
+    ):
+        holding_it_up.run("MATCH (c:Counter {owner_id: $id}) SET c.lock = true", id=user.id).consume()
+        backup = rastro("backup", backups / "rastro.zip", **on_database(login))
+        backup.printed("Copying the database")
+        assert len(list(backups.iterdir())) == 1
+        backup.stop(ending)
+
+    finished(backup, 130)
+    assert list(backups.iterdir()) == []
+
+
+def test_a_pipe_is_not_written_over(rastro, login, file):
+    os.mkfifo(file)
+
+    assert "ordinary file" in finished(rastro("backup", file, "--overwrite", **on_database(login)), 1)
+    assert file.is_fifo()
+
+
+def test_an_export_that_is_half_loaded_is_left_out(serve, api, user, login, cypher, file, monkeypatch):
+    user.say("I live in Quito.")
+    with (export := file.with_name("export.jsonl")).open("w") as out:
+        api.server.call(lambda services: Export(services, user.agent.id, None, out.write).run(silent))
+    empty(api, cypher)
+    other = (api := serve()).agent()
+    monkeypatch.setattr(Loading, "_finish", lambda *_: 1 / 0)
+
+    async def load(services):
+        await Loading(services, StagedExport.of(export, silent), silent).run(dry_run=False)
+
+    with pytest.raises(ZeroDivisionError):
+        api.server.call(load)
+    back_up(login, file)
+    empty(api, cypher)
+    restore(login, file)
+
+    assert cypher("MATCH (agent:Agent) RETURN agent.id AS id") == [{"id": other.id}]
 
 
 def test_nothing_starts_on_a_restore_that_was_cut_short_and_it_can_be_run_again(

@@ -1,11 +1,18 @@
 import json
 import signal
+import subprocess
+import sys
 import zipfile
 from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
 
+import psutil
 import pytest
 
+from memory_graph.data_folder import DataFolder
+from memory_graph.progress import silent
+from memory_graph.store.backup_file import Backup
+from memory_graph.store.embedded.backups import staging
 from tests.support.api import Api
 from tests.support.command import finished, on_database
 from tests.support.ports import spare_port
@@ -68,6 +75,19 @@ def test_a_newer_or_damaged_backup_is_refused_and_changes_nothing(rastro, tmp_pa
 
     assert advice in finished(rastro("restore", tmp_path / "rastro.zip"), 1)
     assert [each.name for each in (tmp_path / "here" / "data").iterdir() if each.is_dir()] == []
+
+
+def test_a_restore_stops_and_deletes_what_a_killed_one_left(tmp_path):
+    folder = DataFolder(tmp_path)
+    (home := folder.path / ".restoring-killed" / "neo4j").mkdir(parents=True)
+    command = [sys.executable, "-c", "import sys; print(flush=True); sys.stdin.read()", f"--home-dir={home}"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as its_neo4j:
+        its_neo4j.stdout.readline()
+        record = {"pid": its_neo4j.pid, "created": psutil.Process(its_neo4j.pid).create_time()}
+        (home / "process.json").write_text(json.dumps(record))
+
+        with staging(folder, Backup(None, 1, {}), silent, replace=False) as staged:
+            assert (its_neo4j.poll(), list(folder.path.iterdir())) == (-signal.SIGTERM, [staged.path])
 
 
 def test_verify_names_what_was_altered_and_what_is_gone(rastro, login, user, cypher):

@@ -1,5 +1,6 @@
 """Dumping a stopped embedded database, and putting a restored one in a data folder's place."""
 
+import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ from memory_graph.store.backup_file import DUMP, Backup
 from memory_graph.store.embedded.installation import install
 from memory_graph.store.embedded.ports import free_port
 from memory_graph.store.embedded.process import stop_leftover
+
+_STAGING = ".restoring-"
 
 
 def add_dump(folder: DataFolder, archive: zipfile.ZipFile, scratch: Path, progress: Progress) -> None:
@@ -32,14 +35,17 @@ def load_dump(backup: Backup, staged: DataFolder, progress: Progress) -> None:
 
 
 @contextmanager
-def staging(folder: DataFolder, backup: Backup, *, replace: bool) -> Iterator[DataFolder]:
+def staging(folder: DataFolder, backup: Backup, progress: Progress, *, replace: bool) -> Iterator[DataFolder]:
     """Yields a scratch data folder that has the backup's keys. The caller holds `folder`."""
+    for killed in folder.path.glob(f"{_STAGING}*"):
+        stop_leftover(DataFolder(killed).neo4j_home, progress)
+        shutil.rmtree(killed)
     if _contents(folder) and not replace:
         raise StartupError(
             f"{folder.path} already holds a database or keys. Restore into another folder with --data-dir, "
             "or add --replace to move them aside."
         )
-    with tempfile.TemporaryDirectory(dir=folder.path, prefix=".restoring-") as scratch:
+    with tempfile.TemporaryDirectory(dir=folder.path, prefix=_STAGING) as scratch:
         staged = DataFolder(scratch)
         for name, value in backup.keys.items():
             staged.keep_secret(name, value)
