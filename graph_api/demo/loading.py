@@ -47,6 +47,7 @@ async def load_sample(services: Services, progress: Progress) -> None:
             "name": sample.agent.name,
             "instructions": sample.agent.instructions,
             "type_label": "sales",
+            "retention": {"test_session_days": 30},  # The sample has none, so all of it stays.
         }
         await create_agent(services, details, AGENT_ID)
     await _teach(services, sample.agent)

@@ -83,6 +83,16 @@ def test_the_demo_shows_one_held_claim(demo):
     assert held["source"]["quote"] in demo.first.output
 
 
+def test_the_demo_has_a_retention_that_leaves_its_sample_alone(demo):
+    [shop] = demo.api("""{ agents(first: 1) { nodes {
+      retention { testSessionDays promptDays transcriptDays inactiveUserDays }
+      retentionPreview(retention: {testSessionDays: 1}) { testSessionCount }
+    } } }""")["nodes"]
+
+    assert {name: days for name, days in shop["retention"].items() if days} == {"testSessionDays": 30}
+    assert shop["retentionPreview"] == {"testSessionCount": 0}
+
+
 def test_the_demo_shows_an_erasure(demo):
     erased = demo.api(
         "{ agents { nodes { erasures { nodes { messageCount subject { ... on Fact { text } } } } } } }"
