@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import AbstractAsyncContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from types import FrameType
 from urllib.parse import quote
 
 import uvicorn
@@ -19,6 +18,7 @@ from graph_api.cli.background import in_background
 from graph_api.cli.connecting import folder_of, own_database, running_database, secret
 from graph_api.cli.listening import listen, url_of
 from graph_api.cli.siblings import Sibling, running
+from graph_api.cli.signals import on_stop_signal
 from graph_api.cli.terminal import out, progress
 from graph_api.cli.tuning import tuned
 from graph_api.logs import start_logging
@@ -33,8 +33,6 @@ from memory_graph.services import Services
 from memory_graph.settings import Settings
 from memory_graph.store.database import Login
 from memory_graph.store.embedded import Supervisor
-
-_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 Task = Callable[[Services], Awaitable[str | None]]
 """Work to do before serving. It may return the page of the console that the printed link is to open."""
@@ -68,7 +66,7 @@ def run(settings: Settings, *, first: Task | None = None, serve: bool = True) ->
         supervisor = Supervisor(on_giving_up=lambda: os.kill(os.getpid(), signal.SIGTERM))
         login = stack.enter_context(own_database(settings, supervisor))
         # Whatever ends the run, a second Ctrl-C must not leave Neo4j half stopped.
-        stack.callback(_on_stop_signal, signal.SIG_IGN)
+        stack.callback(on_stop_signal, signal.SIG_IGN)
         resources = _Resources(settings, folder, listener, login, embedder.result(), supervisor)
         _until_stopped(_run_server(resources, first))
 
@@ -108,14 +106,14 @@ def run_worker(settings: Settings, metrics_port: int | None) -> None:
 
 def _prepare_process(settings: Settings) -> None:
     start_logging(settings)
-    _on_stop_signal(signal.default_int_handler)
+    on_stop_signal(signal.default_int_handler)
 
 
 def _until_stopped(work: Coroutine[None, None, None]) -> None:
     async def cancellable() -> None:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task
-        _on_stop_signal(lambda *_: loop.call_soon_threadsafe(task.cancel))
+        on_stop_signal(lambda *_: loop.call_soon_threadsafe(task.cancel))
         await work
 
     with asyncio.Runner(loop_factory=uvicorn.Config("", log_config=None).get_loop_factory()) as runner:
@@ -152,7 +150,7 @@ class _Server(uvicorn.Server):
 
         Uvicorn's own handler would raise the signal again afterwards, in the middle of Rastro's shutdown.
         """
-        _on_stop_signal(self.handle_exit)
+        on_stop_signal(self.handle_exit)
         yield
 
 
@@ -199,9 +197,3 @@ def _announce(resources: _Resources, url: str, page: str) -> None:
         f"  Extraction  {engine}",
         soft_wrap=True,
     )
-
-
-def _on_stop_signal(handler: Callable[[int, FrameType | None], object] | signal.Handlers) -> None:
-    for number in _STOP_SIGNALS:
-        with suppress(ValueError):  # Off the main thread, signals are the caller's business.
-            signal.signal(number, handler)
