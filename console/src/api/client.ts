@@ -93,3 +93,9 @@ export async function refresh(only?: readonly unknown[]): Promise<void> {
   await queryClient.refetchQueries({ predicate, fetchStatus: "fetching" }, { cancelRefetch: false });
   await queryClient.invalidateQueries({ predicate }, { cancelRefetch: false });
 }
+
+/** Reads again all that is on screen and failed, since an outage rarely fails only one read. */
+export async function retryFailed(): Promise<void> {
+  const shown = queryClient.getQueryCache().findAll({ type: "active" });
+  await Promise.allSettled(shown.filter(({ state }) => state.error).map((query) => query.fetch()));
+}

@@ -96,7 +96,7 @@ function Turns({ ownerId, user, wanted, reopen }: TurnsProps) {
         </div>
         {query.error && (
           <div className="transcript-failure card">
-            <Failed error={query.error} retry={query.refetch} />
+            <Failed error={query.error} />
           </div>
         )}
       </section>

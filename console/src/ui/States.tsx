@@ -1,13 +1,14 @@
 /** What a view shows when it has nothing else to: loading, failed or empty. */
 import { CircleAlert, type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { retryFailed } from "../api/client";
 import type { List } from "../api/reading";
 import { useCommon } from "../language/common";
 import { useFormat } from "../language/format";
 import { Button } from "./Button";
 import { messageOf } from "./Toasts";
 
-type Read<Data> = { data: Data | undefined; error: Error | null; refetch: () => unknown };
+type Read<Data> = { data: Data | undefined; error: Error | null };
 
 export function Loading() {
   return (
@@ -38,13 +39,13 @@ export function NoMatch() {
   );
 }
 
-export function Failed({ error, retry }: { error: unknown; retry: () => unknown }) {
+export function Failed({ error }: { error: unknown }) {
   const words = useCommon();
   return (
     <div role="alert">
       <Empty icon={CircleAlert} title={words.failed}>
         <p>{messageOf(error)}</p>
-        <Button onClick={() => retry()}>{words.retry}</Button>
+        <Button onClick={retryFailed}>{words.retry}</Button>
       </Empty>
     </div>
   );
@@ -62,7 +63,7 @@ export function Refused({ error }: { error: unknown }) {
 /** What was loaded stays on screen if reading it again fails, since it may hold an edit in progress. */
 export function Loaded<Data>({ query, children }: { query: Read<Data>; children: (data: Data) => ReactNode }) {
   if (query.data !== undefined) return children(query.data);
-  return query.error ? <Failed error={query.error} retry={query.refetch} /> : <Loading />;
+  return query.error ? <Failed error={query.error} /> : <Loading />;
 }
 
 type ListedProps<Item> = { list: List<Item>; empty: ReactNode; children: (items: Item[]) => ReactNode };

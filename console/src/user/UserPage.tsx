@@ -130,7 +130,7 @@ function UserMemory({ id }: { id: string }) {
   if (query.error && !user) {
     return (
       <div className="scroller">
-        <Failed error={query.error} retry={() => refresh()} />
+        <Failed error={query.error} />
       </div>
     );
   }
