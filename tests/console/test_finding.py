@@ -78,3 +78,73 @@ def test_on_a_phone_every_page_is_reached_by_its_name(console, api, agent):
         expect(page.locator(".page-groups")).to_be_hidden()
         here = name
     assert page.url.endswith("/settings")
+
+
+def test_on_a_phone_one_menu_is_open_at_a_time_and_going_anywhere_folds_it(console, api, agent):
+    page = console(api, f"/agents/{agent.id}/notes", **PHONE)
+    pages, more = page.locator(".page-groups"), page.locator(".sidebar-foot")
+
+    press(page, "Pages: Notes")
+    expect(page.get_by_role("navigation").get_by_text("Shop")).to_be_visible()
+    page.get_by_role("link", name="Cost").click()
+    expect(page.get_by_role("heading", name="Cost")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("heading", name="Notes")).to_be_visible()
+    expect(pages).to_be_hidden()
+
+    press(page, "Pages: Notes")
+    page.locator(".menu").click()
+    expect(more).to_be_in_viewport(ratio=1)
+    expect(pages).to_be_hidden()
+    page.get_by_role("link", name="Admin keys").click()
+    expect(page.get_by_role("heading", name="Admin keys")).to_be_visible()
+    expect(more).to_be_hidden()
+
+
+def test_dates_the_wrong_way_round_are_named_as_the_form_names_them(console, api, agent, user):
+    user.imported("Hello", at="2024-03-10T12:00:00Z")
+    page = console(api, f"/agents/{agent.id}/search?from=2024-03-10&to=2024-03-01", timezone_id="UTC")
+    expect(page.get_by_text("“From” is later than “To”")).to_be_visible()
+
+    page.get_by_label("To", exact=True).fill("2024-03-10")
+    expect(page.locator(".hit .covering")).to_have_text(["Hello"])
+
+
+def test_cost_keeps_a_large_number_on_one_line_and_a_long_name_whole(console, api, user):
+    model = "bedrock/us.anthropic.claude-3-5-sonnet-20241022-v2:0"
+    session = user.session()
+    usage = {"model": model, "promptTokens": 99_999_999, "replyTokens": 0}
+    for message in ("Hello", "Hello again"):
+        session.complete(session.prepare(message), usage=usage)
+    page = console(api, f"/agents/{user.agent.id}/cost", viewport={"width": 1280, "height": 800})
+    lines = """(each) => {
+      const text = new Range();
+      text.selectNodeContents(each);
+      return text.getClientRects().length;
+    }"""
+
+    assert page.locator(".cost-figures").get_by_text("199,999,998").evaluate(lines) == 1
+    page.set_viewport_size(PHONE["viewport"])
+    assert page.get_by_text(model).evaluate("(each) => each.scrollWidth <= each.clientWidth")
+
+
+def test_trying_again_reads_all_that_failed(console, api, agent, user):
+    page = console(api, f"/agents/{agent.id}/conversations")
+    expect(page.locator(".figures")).to_contain_text("Users1")
+    down = True
+
+    def answer(route):
+        if down and route.request.post_data_json["query"].startswith(("query Users(", "query AgentFigures(")):
+            route.fulfill(json={"errors": [{"message": "The database is away."}]})
+        else:
+            route.continue_()
+
+    page.route("**/graphql", answer)
+    page.route_web_socket("**/graphql", lambda socket: None)  # An event would read everything again.
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("The database is away.")
+    down = False
+    press(page, "Try again")
+
+    expect(page.get_by_role("link", name="ana")).to_be_visible()
+    expect(page.locator(".figures")).to_contain_text("Users1")

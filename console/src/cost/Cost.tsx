@@ -41,7 +41,7 @@ function Table({ heading, rows }: { heading: string; rows: Row[] }) {
         {rows.map(({ key, label, usage }) => (
           <tr key={key}>
             <td className="filling">
-              <div className="one-line">{label}</div>
+              {label}
               <div className="cost-bar" aria-hidden>
                 {PURPOSES.map((purpose) => (
                   <span

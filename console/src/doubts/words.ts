@@ -40,7 +40,7 @@ export const useWords = defineWords({
       NOTED: (count) =>
         `${plural(count, "respuesta que se apoyó en él recibió", "respuestas que se apoyaron en él recibieron")} una nota`,
       CORRECTED: (count) => `El usuario pareció corregir al agente tras ${plural(count, "uso")}`,
-      GONE_AGAINST: (count) => `${plural(count, "respuesta")} lo contradijeron`,
+      GONE_AGAINST: (count) => plural(count, "respuesta lo contradijo", "respuestas lo contradijeron"),
       CONFLICT: (count) => `Puede chocar con ${plural(count, "hecho")} más`,
       WEAK_CLAIM: () => "Su cita apenas lo respalda",
     },

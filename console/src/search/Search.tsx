@@ -1,5 +1,5 @@
 import { type HitFragment, SearchDocument } from "#operations";
-import { TextSearch } from "lucide-react";
+import { CalendarX, TextSearch } from "lucide-react";
 import { Link } from "react-router";
 import { useList } from "../api/reading";
 import { useCommon } from "../language/common";
@@ -90,11 +90,19 @@ export function Search() {
   const [typed, setTyped] = useParameter("q", { replace: true });
   const query = typed?.trim() ?? "";
   const filter = useFilter();
-  const asked = Boolean(query) || Object.values(filter).some(Boolean);
+  const backwards = Boolean(filter.since && filter.until && filter.until <= filter.since);
+  const asked = !backwards && (Boolean(query) || Object.values(filter).some(Boolean));
   const hits = useList(SearchDocument, { id: useId("agentId"), query, filter }, ({ agent }) => agent?.search, {
     filtered: true,
     enabled: asked,
   });
+  const idle = backwards ? (
+    <Empty icon={CalendarX} title={words.backwards} />
+  ) : (
+    <Empty icon={TextSearch} title={words.start}>
+      <p>{words.startHint}</p>
+    </Empty>
+  );
   return (
     <Page title={words.title} lead={words.lead}>
       <search className="search-form">
@@ -117,9 +125,7 @@ export function Search() {
             )}
           </Listed>
         ) : (
-          <Empty icon={TextSearch} title={words.start}>
-            <p>{words.startHint}</p>
-          </Empty>
+          idle
         )}
       </div>
     </Page>
