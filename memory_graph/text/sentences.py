@@ -20,6 +20,8 @@ _LEADING = re.compile(
 _AMBIGUOUS = re.compile(
     r"[a-z]|(?:[a-z]{1,2}\.)+[a-z]{1,2}|etc|st|ave|rd|jr|inc|ltd|co|corp|dept|apt|uu|ud|uds|cia"
 )
+# So does a short form that has no vowel: "Ft.", "Blvd.", "Cd.".
+_CONTRACTED = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{1,3}")
 _BEFORE_A_NUMBER = frozenset(("no", "art", "vol", "ref", "ext", *SHORT_MONTHS))
 _OPENER = re.compile(
     r"(?:i|my|we|our|the|it|he|she|they|you|this|that|then|and|but|so|also|please|thanks|can|do|what|how|is"
@@ -62,7 +64,7 @@ def _ends_sentence(text: str, words: str, start: int, stop: re.Match[str]) -> bo
         return True
     if _LEADING.fullmatch(before[0]) or (before[0] in _BEFORE_A_NUMBER and next_word[:1].isdigit()):
         return False
-    if _AMBIGUOUS.fullmatch(before[0]):
+    if _AMBIGUOUS.fullmatch(before[0]) or _CONTRACTED.fullmatch(text, *before.span()):
         opens = _OPENER.fullmatch(plain(next_word))
         return bool(opens) and (not next_word[0].islower() or len(before[0]) == 1 or next_word == "i")
     return not _LIST_NUMBER.fullmatch(text, start, stop.start())
