@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import reduce
 
 from memory_graph.rules.fillers import LEAD_IN, SIGN_OFF
-from memory_graph.rules.joints import LONGEST_CLAUSE, LOOKAHEAD, pieces_of
+from memory_graph.rules.joints import LONGEST_CLAUSE, LOOKAHEAD, opens_a_clause, pieces_of
 from memory_graph.rules.patterns import pattern, unaccented
 from memory_graph.rules.self_corrections import corrections_of
+from memory_graph.rules.voices import NOT_ASSERTED, PRETENDING, REPORTED, STAGED, names_another_voice
 from memory_graph.text.sentences import split_sentences
 
 _QUOTED = re.compile(
@@ -16,32 +17,7 @@ _QUOTED = re.compile(
     r"|(?<!\w)'(?=\w)(?:[^'\n]|'(?=\w)){1,300}'(?!\w)",
     re.DOTALL | re.MULTILINE,
 )
-_NOT_ASSERTED = pattern(
-    r"^(?:if|unless|si|say|assuming|in case|en caso|when i (?:win|grow|retire)|maybe|perhaps|quizas?|tal vez"
-    r"|a lo mejor|igual)\b"
-    r"|\b(?:what if|imagin[ea]\w*|suppos(?:e|ing)|let'?s say|hypothetical\w*|wish|dreamt|dreamed|ojala"
-    r"|supon\w+|digamos|pongamos"
-    r"|sone|hipotetic\w+|for example|por ejemplo|in (?:my|the|this|a|another|an ideal) (?:dreams?|story"
-    r"|novel|game|play|life|world)"
-    r"|en (?:mi|el|la|un|otra) (?:suenos?|novela|juego|cuento|vida|mundo))\b"
-)
-_REPORTED = pattern(
-    r"\b(?:said|says?|saying|told|tells|wrote|writes|reads|claims?|claimed|thinks?|thought|believes?"
-    r"|assumes?|assumed|asked|heard"
-    r"|according to|not true|not like|lied?|dij[eo]|dijeron|dicen?|decia|dicho|escribio|segun|cree[ns]?|creo"
-    r"|piensan?|pregunto"
-    r"|no es (?:cierto|verdad|que)|mentira|pone que)\b"
-)
 _CONTRAST = pattern(r"\b(?:but|pero|so|asi que)\b|;")
-# These set the rest of the message in someone else's voice.
-_PRETENDING = pattern(r"\b(?:pretend|role-?play|finge|finjamos)\b")
-# So do these, unless the text that they hand over was found to be pasted, and so has a known end.
-_STAGED = pattern(
-    rf"{_PRETENDING.pattern}|\b(?:translate|proofread|rewrite|repeat after|traduce\w*|traducir|corrige|reescribe"
-    r"|(?:write|escribe\w*) (?:me )?(?:an?|una?|this|esto))\b|\b(?:wrote|said|says|reads|escribio|dijo|dice"
-    r"|message|mensaje):$|^\W*(?:subject|asunto)\W*:|\b(?:here'?s|here is) an? (?:\w+ )?(?:draft|template"
-    r"|sample|example)"
-)
 # `Utterance.own_words` leaves a line break for each character that was pasted.
 _PASTED_GAP = re.compile(r"\s*\n{4}")
 _RETRACTED = pattern(
@@ -52,6 +28,15 @@ _MOST_CORRECTIONS = 5
 _SHAPES = (re.compile(r"\d"), re.compile(r" [A-Z][a-z]"))
 _REQUEST = pattern(r"(?:can|could|would) you |(?:me )?(?:puedes?|podrias?) ")
 _CHECKING = pattern(r"(?:\bright|correct|verdad|\bno|cierto)\?+$")
+# Said after a clause, these take away its certainty or limit it.
+_AFTERTHOUGHT = pattern(
+    r"\W*(?:(?:i (?:think|guess|believe|hope)|maybe|probably|not really|creo|supongo|quizas?)(?! ?\w)"
+    r"|\((?:until|per|only|except|hasta|por (?!favor|cierto)\w+|solo|salvo)\b)"
+)
+# A name may hold a mark that ends a clause: "Warner Bros. Discovery", "Yahoo! Japan", "Zelda: Breath of the Wild".
+_CUT_NAME = re.compile(
+    r"[A-Z](?:[a-z]{0,3}\.|[a-z]*(?:!|:| -)) (?=(?:(?:of|at|de) (?:the |la )?)?([A-Z]\w+)(?: [A-Z]| of | de |[.,]|$))"
+)
 _CONDITION = pattern(
     r"\b(?:if|unless|provided|as long as|si|siempre que|a menos que)\b(?! (?:that|it) (?:helps|matters))"
 )
@@ -96,18 +81,31 @@ def _own_sentences(text: str) -> tuple[str, list[tuple[int, int]]]:
     # A short quoted title still shows in its clause.
     bare = _QUOTED.sub(_blanked, unaccented(text))
     sentences: list[tuple[int, int]] = []
+    quoted_until = 0
     for start, end in split_sentences(bare):
         sentence = bare[start:end]
+        if start >= quoted_until and names_another_voice(sentence):
+            quoted_until = bare.find("\n", start) + 1 or len(bare)
         if retracted := _RETRACTED.search(sentence):
             if retracted.start() < LOOKAHEAD // 5:
                 sentences[-1:] = []
             continue
-        staged = _STAGED.search(sentence)
-        if not _CHECKING.search(sentence[-LOOKAHEAD:]):
+        staged = STAGED.search(sentence)
+        if start >= quoted_until and not _CHECKING.search(sentence[-LOOKAHEAD:]):
             sentences.append((start, start + staged.start() if staged else end))
-        if staged and (_PRETENDING.search(sentence) or not _PASTED_GAP.match(bare, end)):
+        if staged and (PRETENDING.search(sentence) or not _PASTED_GAP.match(bare, end)):
             break
     return bare, sentences
+
+
+def _is_left_open(bare: str, end: int) -> bool:
+    """Whether the words after a clause hedge it, or go on with the name that it ends in."""
+    last_word = max(bare.rfind(" ", 0, end), bare.rfind("-", 0, end)) + 1
+    if cut := _CUT_NAME.match(bare, last_word):
+        rest = bare[cut.end() : cut.end() + LOOKAHEAD]
+        if not (opens_a_clause(rest, rest) or LEAD_IN.fullmatch(cut[1])):
+            return True
+    return bool(_AFTERTHOUGHT.match(bare, end, end + LOOKAHEAD))
 
 
 def _uncorrected(clauses: list[Clause], correction: re.Match[str]) -> list[Clause]:
@@ -142,12 +140,12 @@ def _clauses_of(text: str, bare: str, start: int, end: int) -> Iterator[Clause]:
         asks = "¿" in joint or (is_question and index == len(pieces) - 1)
         if asks and not _REQUEST.match(clause):
             return
-        if _NOT_ASSERTED.search(clause) and not text[left:right].lower().startswith("sí"):
+        if NOT_ASSERTED.search(clause) and not text[left:right].lower().startswith("sí"):
             return
-        reported = bool(_REPORTED.search(clause)) or (reported and not _CONTRAST.search(joint))
+        reported = bool(REPORTED.search(clause)) or (reported and not _CONTRAST.search(joint))
         sign_off = SIGN_OFF.search(clause)
         right = left + sign_off.start() if sign_off else right
-        if left < right and not reported and "\x00" not in clause:
+        if left < right and not reported and "\x00" not in clause and not _is_left_open(bare, right):
             after = pieces[index + 1][1] if index + 1 < len(pieces) else end
             conditional = _CONDITION.search(clause) or _CONDITION.match(bare, after, end)
             said = " ".join(text[left:right].split())

@@ -16,7 +16,7 @@ from memory_graph.rules.self_corrections import without_slips
 from memory_graph.rules.wishes import INSTRUCTION, undated, wish_in
 
 # Recorded on every row, so change it when the same words would give a different memory.
-RULES_VERSION = "rules-5"
+RULES_VERSION = "rules-6"
 
 _NEARBY = 12
 _RECENT = 400

@@ -29,6 +29,7 @@ _UNSURE = pattern(
     r"\b(?:maybe|perhaps|probably|might|hopefully|someday|one day|quizas?|tal vez|a lo mejor|probablemente"
     r"|algun dia)\b"
 )
+_IRONY = re.compile(r"[🙄🙃😒]| /s\b")
 _DATED = pattern(rf"\b(?:(?:19|20)\d\d|{MONTH}|{MES}|last \w+|ago|pasad[oa])\b")
 # "Vive aquí hace dos años" means since then, not then.
 _STILL_GOING = pattern(
@@ -62,7 +63,7 @@ def fact_in(
         for rule in rules:
             found = rule.pattern.match(statement.core)
             if found and (fact := _fact(statement, rule, evidence, said_at)):
-                if dangles(fact.text):
+                if dangles(fact.text) or ("taste" in rule.tags and _IRONY.search(context)):
                     return None
                 topic, value = _answer(statement, rule, found)
                 if not topic or (value not in ("yes", "no") and ADDITION.search(unaccented(context))):

@@ -36,7 +36,7 @@ LEAD_IN = pattern(
 )
 SIGN_OFF = pattern(
     r"(?:[ ,]+(?:(?<!is )(?<!es )[@#][a-z]\w*|btw|by the way|lol|haha\w*|though|tho|too|as well|actually"
-    r"|fyi|tbh|thanks|please|anyway"
+    r"|fyi|fwiw|tbh|thanks|thx|please|anyway"
     rf"|you know|(?<=, )(?:{SLIP}|no,? wait|wait)"
     r"|unfortunately|honestly|por cierto|jaja\w*|jeje\w*|gracias|por favor|la verdad|tambien|eh|xd))*"
     r"(?:[^\w%€$£+#]|_)*$"

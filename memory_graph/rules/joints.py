@@ -8,6 +8,7 @@ from memory_graph.rules.english.words import ADVERB, IRREGULAR_PAST, RELATIVE
 from memory_graph.rules.fillers import LEAD_IN
 from memory_graph.rules.known_names import are_of_a_kind
 from memory_graph.rules.patterns import CAPITAL, TITLE, pattern
+from memory_graph.rules.references import names_a_relative
 from memory_graph.rules.spanish import grammar as spanish
 from memory_graph.rules.spanish.words import RELATIVE as PARIENTE
 
@@ -15,7 +16,7 @@ from memory_graph.rules.spanish.words import RELATIVE as PARIENTE
 LONGEST_CLAUSE = 240
 LOOKAHEAD = 70
 _JOINT = pattern(
-    r"(?P<firm> ?[;¿¡\[] ?| \(|[)\]] ?| ?[-–—]{1,3} |[–—]|: |\.{2,} ?"
+    r"(?P<firm> ?[;¿¡\[] ?| \(|[)\]] ?| ?[-–—]{1,3} |—|(?<!\w)–|–(?=I\b|(?-i:[a-z]))|: |\.{2,} ?"
     r"|,? (?:even though|but|because|cause|cuz|although|(?<=, )which|pero|porque|asi que|ya que|aunque|sino que"
     r"|por lo que|por eso) )"
     r"|,? (?:and|so|since|as|plus|then|though|y|e|pues|entonces|que es|&) |,[ ,]*(?![ ,]|\d{3})"
@@ -30,14 +31,14 @@ _SUBORDINATOR = pattern(
 _NEW_CLAUSE = pattern(
     rf"(?:(?:{ADVERB}|{english.FRONTED}|ahora|ademas|yes|no|si),? )?(?:(?:i|we|he|she|it|they|you|there"
     rf"|that)(?:'\w+)?|im|ive|its"
-    r"|(?:my|our|his|her|the|this) (?:[\w'-]+ ){1,4}?(?:is|are|was|has|have|will|does|\w+n'?t"
+    r"|(?:my|our|his|her|the|this) (?:[\w'-]+ ){1,4}?(?:is|are|was|has|have|will|does|got|went|\w+n'?t"
     r"|(?:love|like|hate|live|work|need|want|say|play|eat)s?)"
     rf"|(?:my|our|his|her) (?:{RELATIVE}) (?-i:[a-z]{{2,}}(?:s|ed))(?= \w)"
     r"|(?:can|could|would|will|do|does|did|is|are|should) (?:you|i|we|it|there|that|this|the)|what|what's"
     r"|how|where|any|anything|please|thanks|thank|let|let's"
     r"|if|unless|not sure|don'?t|never mind|no need|looking|need|want|just|maybe|hope|so|make sure|keep|send"
     r"|tell|show|give|recommend|suggest|right\?|no \w+ please"
-    r"|(?:a )?(?:mis?|nuestr[oa]s?|su) (?:\w+ ){1,4}?(?:es|son|esta|tiene|vive|trabaja|se|le|no|dice|odia"
+    r"|(?:a )?(?:mis?|nuestr[oa]s?|su) (?:\w+ ){1,4}?(?:es|son|fue|esta|tiene|vive|trabaja|se|le|no|dice|odia"
     r"|come|estudia)"
     r"|(?:no )?(?:me|te|se|le|nos) \w+|que (?:me|te|tal|\w+s\b)|cual|puedes?|podrias?|tienes|tienen|hay"
     r"|por favor|gracias|si|es|son|esta|fue|tiene|dime|quisiera|queria|nada de|ojala)\b"
@@ -52,12 +53,16 @@ _SHARED_SUBJECT = pattern(
 )
 # "And my son too" is a statement of its own, with its verb left out.
 _ECHO = pattern(
-    r"(?=(?:also|tambien|tampoco) |yo (?:al?|en|de) |(?:[\w'-]+ ){1,4}"
+    r"(?=(?:also|tambien|tampoco) |yo \w|(?:[\w'-]+ ){1,4}"
     r"(?:tambien|tampoco|(?:too|as well|also|n?either|igual|not|no|si|\d+)\b(?! \w)))"
     r"(?:also |tambien |tampoco )?(?:a )?"
     rf"(?:me|my|our|his|her|yo|mis?|sus?|nuestr\w+|nosotr\w+|ell[oa]s?|el(?= tam)|{CAPITAL}[a-z]+(?! \d)"
     rf"|(?:the|el|la|los|las) (?:{RELATIVE}|{PARIENTE}))\b"
 )
+# So is "and my parents in Italy", unless it goes on with a list of relatives.
+_GAPPED = pattern(rf"(?:my|our|mis?) (?:{RELATIVE}|{PARIENTE}) \w")
+# A verb that has no object yet takes the next clause as one: "I hope I have a boy".
+_AWAITS_AN_OBJECT = pattern(rf"(?:i (?:{ADVERB} )*(?!mean)[a-z]+|my \w+ \w+(?:ed|s))(?: me)?")
 _PROMISING = pattern(r"'ll\b|\b(?:will|promise|prometo|comprometo|(?:voy|vamos) a|\w+[aei]r(?:e|emos))\b")
 _LABEL = pattern(r"\b(?:number|id|reference|user ?name|usuario|numero de \w+)$")
 _FRONTED = pattern(rf"{english.FRONTED}|{spanish.FRONTED}|(?:I|we) promise")
@@ -87,19 +92,21 @@ def _separates(joint: re.Match[str], left: str, right: str, right_as_written: st
         return not (
             re.search(r"(?i)\b(?:is|es|are|son)$", left)
             or (mark == ":" and _LABEL.search(left))
-            or (mark in ("(", "-") and right[:1].isdigit())
+            or (mark in ("(", "-", "–") and re.match(r"[$€£]?\d", right))
             or (mark == ")" and "(" in left)
         )
     lead_in = LEAD_IN.match(left)
     left = left[lead_in.end() :] if lead_in else left
     if _FRONTED.fullmatch(left) or _RELATION.fullmatch(left):
         return False
+    if re.match(r"(?i)soy\b", right) and re.match(r"(?i)(?:i|im|we|my|our|allergic)\b", left):
+        return False  # The bean, and not the Spanish verb.
     if not joint[0].strip():
         if re.match(rf"(?=I ){TITLE}", right):  # As in "my favourite book is I Am Legend".
             return False
-        return not _SUBORDINATOR.search(left[-12:]) and bool(
-            re.match(r"(?i)(?:i|im|my|mi)\b", left) or spanish.opens_with_verb(left)
-        )
+        if _SUBORDINATOR.search(left[-12:]) or _AWAITS_AN_OBJECT.fullmatch(left):
+            return False
+        return bool(re.match(r"(?i)(?:i|im|my|mi)\b", left)) or spanish.opens_with_verb(left)
     if joint[0].strip(" ,") in ("as", "since", "so") and left.endswith(("soon", "long", "ever")):
         return False
     if joint[0] == " since " and re.match(r"(?i)i was\b", right):
@@ -117,6 +124,8 @@ def _separates(joint: re.Match[str], left: str, right: str, right_as_written: st
 
 def _echoes(left: str, right: str) -> bool:
     """Whether someone else is said to do the same. In "French and German too" a list goes on instead."""
+    if _GAPPED.match(right) and not names_a_relative(left):
+        return True
     return bool(_ECHO.match(right)) and not are_of_a_kind(
         left.rpartition(" ")[2], right.partition(" ")[0].rstrip(",")
     )

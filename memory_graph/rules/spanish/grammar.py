@@ -1,6 +1,7 @@
 """Read a Spanish clause: find its subject, bare its predicate, and turn it into the third person."""
 
 import re
+from itertools import pairwise
 
 from memory_graph.rules.patterns import NAME, as_sentence, pattern, unaccented, without, words
 from memory_graph.rules.predicates import Predicate
@@ -68,6 +69,16 @@ _FOOD = pattern(
 _STILL_TO_COME = pattern(rf"que viene|proxim[oa]|dentro de|manana|^(?:en|el \d+ de) {MONTH}$")
 _JUST_DONE = pattern(r"(?:^|(?<=^se ))(?:ha|acaba de) (\w+?)([aei])(?:do|r(se)?)\b")
 _GIVEN_UP = pattern(r"dejo (?:de (\w+)|(?=el (?:tabaco|alcohol|cafe|azucar|gluten)|la carne))")
+_SUBORDINATE = pattern(r" (?:que|cuando|mientras|si|quien|y|ni)\b")
+# A name, a noun after its article or preposition, and the words that only look like verbs.
+_NO_VERB = re.compile(
+    r"\b(?:[A-Z]\w+|(?:(?:el|l[oa]s?|una?|mis?|sus?|al?|del?|en|con|sin|por|para|cada|desde|hasta|como|o"
+    rf"|(?:nuev|buen|primer|propi|pequeñ|gran|otr)[oa]?) )+\w+|entre|esta|hace|nada|{'|'.join(_ALSO_NOT_VERBS)})\b"
+)
+# A verb in the third person, a request such as "dame", or a word that only comes with a verb.
+_VERBAL = pattern(
+    rf"(?:{'|'.join(THIRD_PERSONS)})n?|(?:da|di|\w{{4,}}[ae])me|me|se|les?|hay|cuanto|donde|alguna"
+)
 
 
 def verb_first(clause: str) -> str:
@@ -144,8 +155,18 @@ def _turned_word(word: str, before: str, after: str) -> str:
     return form.third if not before or placed or certain else word
 
 
+def _runs_on(clause: str) -> bool:
+    """Whether a second verb follows with no word to join it: "vivo en Lima necesito ayuda"."""
+    spelled = _WORD.findall(_NO_VERB.sub("x", _SUBORDINATE.split(clause[:1].lower() + clause[1:])[0]))
+    verbs = [at for at, word in enumerate(spelled) if first_person(word) or _VERBAL.fullmatch(plain(word))]
+    # Verbs and pronouns side by side are one verb: "me gusta", "estudio cocina".
+    return any(later - earlier > 1 for earlier, later in pairwise(verbs))
+
+
 def read(clause: str) -> Predicate | None:
     clause = verb_first(clause)
+    if _runs_on(clause):
+        return None
     relation = _RELATION.match(unaccented(clause))
     if relation and relation["with_me"]:
         together = read(clause[relation.end() :])
