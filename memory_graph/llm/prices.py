@@ -17,6 +17,7 @@ from memory_graph.model.usage import TokenCounts
 Listing = Mapping[str, Any]
 
 _TABLE = "litellm/model_prices_and_context_window_backup.json"
+_MOST_PREFIXES = 4
 _PROMPT, _REPLY = "input_cost_per_token", "output_cost_per_token"
 _CACHED, _CACHE_WRITE = "cache_read_input_token_cost", "cache_creation_input_token_cost"
 _RATE = re.compile(rf"({_PROMPT}|{_REPLY}|{_CACHED}|{_CACHE_WRITE})(?:_above_(\d+)k_tokens)?")
@@ -37,11 +38,20 @@ def cost_of(model: str, tokens: TokenCounts) -> float | None:
 
 
 def _listing_of(model: str) -> Listing:
-    """Finds `openai/gpt-4o` under `gpt-4o`, but no other provider's model of that name."""
-    provider, _, name = model.replace("ollama_chat/", "ollama/").partition("/")
-    bare = _table().get(name or provider, {})
-    is_theirs = not name or bare.get("litellm_provider", "").startswith(provider)
-    return _table().get(f"{provider}/{name}") or (bare if is_theirs else {})
+    """Returns the model's entry in the table, or an empty one.
+
+    `openai/gpt-5` is found under `gpt-5`, but no other provider's model of that name is. What stands between the
+    provider and a listed name is a route or a region, as in `openai/responses/gpt-5`. The longest match counts.
+    """
+    provider, *path = model.replace("ollama_chat/", "ollama/").split("/", _MOST_PREFIXES)
+    if not path:
+        return _table().get(model, {})
+    for name in ("/".join(path[start:]) for start in range(len(path))):
+        if listing := _table().get(f"{provider}/{name}"):
+            return listing
+        if (listing := _table().get(name, {})) and listing.get("litellm_provider", "").startswith(provider):
+            return listing
+    return {}
 
 
 def _rates(listing: Listing, prompt_tokens: int) -> dict[str, float]:

@@ -31,12 +31,29 @@ def test_a_cost_is_what_litellms_own_calculator_says(model, prompt, cached):
     assert sum(theirs) > 0
 
 
+@pytest.mark.parametrize(
+    ("routed", "plain"),
+    [
+        ("openai/responses/gpt-5", "gpt-5"),
+        ("azure/responses/gpt-5", "azure/gpt-5"),
+        ("azure/o_series/o3-mini", "azure/o3-mini"),
+        ("bedrock/converse/us.amazon.nova-pro-v1:0", "us.amazon.nova-pro-v1:0"),
+        ("bedrock/invoke/us.amazon.nova-pro-v1:0", "us.amazon.nova-pro-v1:0"),
+        ("azure/responses/eu/gpt-4o-2024-08-06", "azure/eu/gpt-4o-2024-08-06"),
+    ],
+)
+def test_a_route_in_the_name_does_not_change_the_price(routed, plain):
+    assert cost_of(routed, TokenCounts(1000, 500)) == cost_of(plain, TokenCounts(1000, 500)) > 0
+
+
 def test_writing_to_a_cache_has_its_own_rate():
     written = cost_of("claude-sonnet-4-5", TokenCounts(1000, 0, cache_write_tokens=1000))
     assert written == pytest.approx(1.25 * cost_of("claude-sonnet-4-5", TokenCounts(1000, 0)))
 
 
-@pytest.mark.parametrize("model", ["openai/my-own", "azure/my-deployment", "ollama/gpt-4o", "/", "dall-e-3"])
+@pytest.mark.parametrize(
+    "model", ["openai/my-own", "azure/my-deployment", "ollama/gpt-4o", "ollama/mine/gpt-4o", "/", "dall-e-3"]
+)
 def test_a_model_that_is_not_listed_has_no_price(model):
     assert cost_of(model, TokenCounts(1000, 500)) is None
 
