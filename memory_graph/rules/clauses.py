@@ -10,6 +10,7 @@ from memory_graph.rules.joints import LONGEST_CLAUSE, LOOKAHEAD, opens_a_clause,
 from memory_graph.rules.patterns import pattern, unaccented
 from memory_graph.rules.self_corrections import corrections_of
 from memory_graph.rules.voices import NOT_ASSERTED, PRETENDING, REPORTED, STAGED, names_another_voice
+from memory_graph.text.cues import is_small_talk
 from memory_graph.text.sentences import split_sentences
 
 _QUOTED = re.compile(
@@ -37,6 +38,7 @@ _AFTERTHOUGHT = pattern(
 _CUT_NAME = re.compile(
     r"[A-Z](?:[a-z]{0,3}\.|[a-z]*(?:!|:| -)) (?=(?:(?:of|at|de) (?:the |la )?)?([A-Z]\w+)(?: [A-Z]| of | de |[.,]|$))"
 )
+_NAME_SO_FAR = re.compile(r" (?:[A-Z]\w+|el|la)[ -]$")
 _CONDITION = pattern(
     r"\b(?:if|unless|provided|as long as|si|siempre que|a menos que)\b(?! (?:that|it) (?:helps|matters))"
 )
@@ -103,7 +105,11 @@ def _is_left_open(bare: str, end: int) -> bool:
     last_word = max(bare.rfind(" ", 0, end), bare.rfind("-", 0, end)) + 1
     if cut := _CUT_NAME.match(bare, last_word):
         rest = bare[cut.end() : cut.end() + LOOKAHEAD]
-        if not (opens_a_clause(rest, rest) or LEAD_IN.fullmatch(cut[1])):
+        ends_a_sentence = "." in cut[0] and not _NAME_SO_FAR.search(
+            bare, max(last_word - LOOKAHEAD, 0), last_word
+        )
+        is_filler = LEAD_IN.fullmatch(cut[1]) or is_small_talk([cut[1].lower()])
+        if not (ends_a_sentence or is_filler or opens_a_clause(rest, rest)):
             return True
     return bool(_AFTERTHOUGHT.match(bare, end, end + LOOKAHEAD))
 

@@ -336,3 +336,15 @@ def test_a_pronoun_inside_an_address_or_a_name_is_not_reworded(role, said, kept)
 
 def test_a_title_in_the_first_person_says_nothing_of_the_user():
     assert "Is called Legend." not in [each.text for each in candidates("My favourite book is I Am Legend.")]
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("I live in Rome. Cheers.", "Lives in Rome."),
+        ("I live in Oslo. Regards, Tom", "Lives in Oslo."),
+        ("I live in New York. Bye.", "Lives in New York."),
+    ],
+)
+def test_a_short_name_ends_its_sentence(said, fact):
+    assert [each.text for each in candidates(said)] == [fact]
