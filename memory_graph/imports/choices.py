@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from memory_graph.imports.names import FIELDS, ROLE_CHOICES
-from memory_graph.imports.reading import Choices, as_name
+from memory_graph.imports.reading import Choices, as_name, as_speaker
 from memory_graph.model.checks import checked_label
 from memory_graph.model.errors import StartupError
 from memory_graph.model.vocabulary import DateOrder
@@ -20,7 +20,7 @@ def checked_choices(
     columns: Sequence[str] | None,
 ) -> Choices:
     speakers = {
-        as_name(name): as_name(role) for name, _, role in (each.rpartition("=") for each in roles or ())
+        as_speaker(name): as_name(role) for name, _, role in (each.rpartition("=") for each in roles or ())
     }
     if not set(speakers.values()) <= set(ROLE_CHOICES):
         raise StartupError(f"Write --role as SPEAKER=ROLE, where ROLE is one of {', '.join(ROLE_CHOICES)}.")

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import IO, Any
 
 from memory_graph.imports.apps import chatgpt, claude, librechat, mem0
-from memory_graph.imports.json_stream import Item, JsonStream
+from memory_graph.imports.json_stream import LISTS_OF_RECORDS, Item, JsonStream
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting, label, unnamed
 from memory_graph.imports.reading import Entry, FactEntry, Json, as_name, shown
@@ -57,7 +57,7 @@ def _record(item: Item, reader: Reader, setting: Setting) -> Iterator[Entry | Fa
         yield from _chat(app, value, line, reader)
     elif "memory" in record:
         reader.formats["mem0's memories"] = None
-        yield mem0.read_memory(record, line, reader, setting.user)
+        yield from mem0.read_memory(record, line, reader, setting.user)
     elif isinstance(page := record.get("results"), list) and all(map(_is_memory, page)):
         reader.pages.note(value)
         for each in page:
@@ -72,6 +72,8 @@ def _record(item: Item, reader: Reader, setting: Setting) -> Iterator[Entry | Fa
     elif "content" in record and "state" in record:
         reader.formats[_OPEN_MEMORY] = None
         yield from mem0.read_open_memory(record, line, reader, item.within or {})
+    elif item.within is None and any(record.get(name) == [] for name in LISTS_OF_RECORDS):
+        _note_envelope(reader, value)
     elif among_chats or "createtime" in record or "account" in record:
         _leave_out(value, line, reader, "It has no messages")
     else:

@@ -7,16 +7,17 @@ outer arrays and objects, and leaves each record to the standard library.
 import json
 import re
 from collections.abc import Callable, Iterator
+from types import MappingProxyType
 from typing import IO, Any, NamedTuple
 
-from memory_graph.imports.reading import as_name
+from memory_graph.imports.reading import Json, as_name
 from memory_graph.model.errors import FileError
 from memory_graph.text.unicode import well_formed_json
 
 _CHUNK = 1 << 20
 _LARGEST_RECORD = 128 << 20
 _LARGEST_KEPT_WHOLE = 8 << 20
-_LISTS_OF_RECORDS = ("results", "memories", "conversations", "sessions", "chats", "threads", "data", "items")
+LISTS_OF_RECORDS = ("results", "memories", "conversations", "sessions", "chats", "threads", "data", "items")
 _SPACE = re.compile(r"[\s\ufeff]*")
 _HALF_AN_EMOJI = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -24,8 +25,8 @@ _HALF_AN_EMOJI = re.compile(r"\\u[dD][89a-fA-F]")
 class Item(NamedTuple):
     line: int
     value: Any
-    within: dict[str, Any] | None = None
-    """The fields that came before its list: a page's, an export's, or those of a conversation too large to hold."""
+    within: Json | None = None
+    """The fields beside its list: a page's, an export's or a conversation's. Of a huge one, only those before."""
 
 
 class _TooLarge(Exception):
@@ -38,6 +39,7 @@ class JsonStream:
         self._text, self._on_envelope = text, on_envelope
         self._decoder = json.JSONDecoder(strict=False)
         self._buffer, self._at, self._line = "", 0, 1
+        self._passed = 0
 
     def items(self) -> Iterator[Item]:
         while opening := self._peek():
@@ -48,31 +50,43 @@ class JsonStream:
             else:
                 raise self._fault("A record should begin here, with { or [")
 
-    def _elements(self, within: dict[str, Any] | None) -> Iterator[Item]:
+    def _elements(self, within: Json) -> Iterator[Item]:
         for _ in self._members("[", "]"):
             yield Item(self._line, self._value(), within)
 
     def _object(self) -> Iterator[Item]:
-        line, streamed = self._line, False
+        """The object, or else the records in its lists. They wait for its end, where it may say whose they are."""
+        line, start = self._line, self._passed
         fields: dict[str, Any] = {}
+        waiting: list[Item] = []
+        has_records = False
+        for item in self._records_among(fields):
+            has_records = True
+            waiting.append(item)
+            if self._passed - start > _LARGEST_KEPT_WHOLE:
+                yield from waiting
+                waiting.clear()
+        yield from waiting
+        if has_records:
+            self._on_envelope(fields)
+        else:
+            yield Item(line, fields)
+
+    def _records_among(self, fields: dict[str, Any]) -> Iterator[Item]:
+        """Yields the records in an object's lists, and puts its other members in `fields`."""
         for _ in self._members("{", "}"):
             if not isinstance(key := self._value(), str):
                 raise self._fault("A name in double quotes should stand here")
             self._expect(":")
             is_list = self._peek() == "["
-            if is_list and as_name(key) in _LISTS_OF_RECORDS:
-                streamed = True
-                yield from self._elements(dict(fields))
+            if is_list and as_name(key) in LISTS_OF_RECORDS:
+                fields[key] = []
+                yield from self._elements(MappingProxyType(fields))
                 continue
             try:
                 fields[key] = self._value(_LARGEST_KEPT_WHOLE if is_list else None)
             except _TooLarge:
-                streamed = True
-                yield from self._elements(dict(fields))
-        if streamed:
-            self._on_envelope(fields)
-        else:
-            yield Item(line, fields)
+                yield from self._elements(MappingProxyType(fields))
 
     def _members(self, opening: str, closing: str) -> Iterator[None]:
         self._expect(opening)
@@ -126,6 +140,7 @@ class JsonStream:
 
     def _move_to(self, place: int) -> None:
         self._line += self._buffer.count("\n", self._at, place)
+        self._passed += place - self._at
         self._at = place
 
     def _read_more(self) -> bool:

@@ -1,8 +1,9 @@
 """What helpdesks, spreadsheets and chat logs call their fields and their speakers."""
 
+import re
 from collections.abc import Mapping, Sequence
 
-from memory_graph.imports.reading import Choices, as_name, shown
+from memory_graph.imports.reading import Choices, Json, as_name, as_speaker, shown
 from memory_graph.model.errors import FileError, Question
 from memory_graph.model.vocabulary import Role
 
@@ -23,8 +24,13 @@ FIELDS = {
     "inbound": "inbound isinbound incoming entrante",
     "author": "authorid senderid",
     "parent": "inresponsetotweetid inresponseto inreplytoid inreplyto replytoid parentid",
+    "kind": "parttype messagetype commenttype type tipo",
+    "public": "public ispublic commentpublic publiccomment publico",
+    "private": "private isprivate internal isinternal privado interno",
 }
 """Each field's names, the likeliest first. `clock` is a time of day beside a date.
+
+`kind`, `public` and `private` tell an internal note from a reply, since both have an agent for their speaker.
 
 A support table has no `role`. Its `inbound` is true if a customer is the `author`, and `parent` is the id it answers.
 """
@@ -34,11 +40,17 @@ _SPEAKERS = {
     "usuario usuaria cliente clienta visitante entrante",
     "assistant": "assistant agent bot chatbot ai gpt model support supportagent operator admin staff teammate "
     "outbound outgoing out asistente agente soporte operador operadora asesor asesora saliente",
-    "tool": "tool function herramienta",
-    "skip": "system developer note internalnote sistema nota",
+    "tool": "tool function observation functionresponse toolresponse herramienta",
+    "skip": "skip system developer note internalnote privatenote noteandreopen noteandunsnooze "
+    "sistema nota notainterna",
 }
 ROLE_CHOICES = tuple(_SPEAKERS)
 _ROLES = {name: role for role, names in _SPEAKERS.items() for name in names.split()}
+_TRUTHS = {
+    **dict.fromkeys("true t yes y 1 verdadero si".split(), True),
+    **dict.fromkeys("false f no n 0 falso".split(), False),
+}
+_MODEL_STEP = re.compile(r"thinking|reasoning|\w*_(?:thinking|call|call_output)|\w*tool_(?:use|result)")
 
 
 def fields_among(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
@@ -60,17 +72,36 @@ def fields_among(headers: Sequence[str], chosen: Mapping[str, str]) -> dict[str,
     return places
 
 
+def truth_of(value: object) -> bool | None:
+    return _TRUTHS.get(as_name(str(value)))
+
+
+def is_internal(fields: Json) -> bool:
+    """Whether the message is marked as one that the customer never saw, whoever its speaker is."""
+    return (
+        ("public" in fields and truth_of(fields["public"]) is False)
+        or ("private" in fields and truth_of(fields["private"]) is True)
+        or ("kind" in fields and _ROLES.get(as_name(str(fields["kind"]))) == "skip")
+    )
+
+
+def is_model_step(kind: object) -> bool:
+    """Whether a speaker, or the type of a part, stands for a model's reasoning or its use of a tool."""
+    return isinstance(kind, str) and bool(_MODEL_STEP.fullmatch(kind))
+
+
 def known_role(speaker: object, choices: Choices) -> str | None:
     """One of `ROLE_CHOICES`, if a flag or the speaker's name says which."""
-    name = as_name(str(speaker or ""))
-    return choices.roles.get(name) or _ROLES.get(name)
+    said = str(speaker or "")
+    name = as_name(said)
+    return choices.roles.get(as_speaker(said)) or choices.roles.get(name) or _ROLES.get(name)
 
 
 def role_of(speaker: object, choices: Choices, line: int) -> Role | None:
     """The speaker's role, or None for one who is no party to the conversation."""
     if role := known_role(speaker, choices):
         return None if role == "skip" else Role(role.upper())
-    if not as_name(str(speaker or "")):
+    if not str(speaker or "").strip():
         raise FileError(
             line,
             'This message has no speaker. Fill one in, or give --role "=user", "=assistant" or "=skip".',

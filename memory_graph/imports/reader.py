@@ -1,17 +1,21 @@
 """What the readers of every format share."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import tzinfo
 from itertools import count
 
 from memory_graph.conversations.openai_format import read_message
-from memory_graph.imports.names import role_of
+from memory_graph.imports.names import is_internal, is_model_step, known_role, role_of
 from memory_graph.imports.pages import Pages
 from memory_graph.imports.reading import Choices, Entry, Json, Remarks, When
 from memory_graph.imports.times import Times
 from memory_graph.model.errors import FileError, Refusal
 
 _numbers = count()
+_MODEL_STEPS = "Left out, as a model's reasoning and tool use"
+_MIDNIGHT = re.compile(r"[ T](?:0?0:00(?::00)?|12:00(?::00)? AM)$")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Setting:
     user: str | None = None
     when: When | None = None
     loose: bool = False
+    zone: tzinfo | None = None
+    """That of its times, if the file names it apart from them."""
 
 
 @dataclass
@@ -44,14 +50,14 @@ class Reader:
 
     def message(self, fields: Json, line: int, setting: Setting) -> Iterator[Entry]:
         """The message's entry, unless it is left out. `fields` has `names.FIELDS`, and OpenAI's for tools."""
-        if (role := role_of(fields.get("role"), self.choices, line)) is None:
+        speaker = fields.get("role")
+        if is_model_step(speaker) and not known_role(speaker, self.choices):
+            self.remarks.add(_MODEL_STEPS, line)
+            return
+        if is_internal(fields) or (role := role_of(speaker, self.choices, line)) is None:
             self.remarks.add("Left out, as system messages or internal notes", line)
             return
-        text = fields.get("text")
-        labels = {
-            "name": label(fields.get("name")),
-            "content": str(text) if isinstance(text, int | float) else text,
-        }
+        labels = {"name": label(fields.get("name")), "content": self._content(fields.get("text"), line)}
         try:
             incoming = read_message({**fields, **labels}, role, "message")
         except Refusal as refusal:
@@ -59,8 +65,7 @@ class Reader:
         if not incoming.text.strip() and not incoming.tool_calls and not incoming.tool_call_id:
             self.remarks.add("Left out, as messages with no text", line)
             return
-        date, clock = fields.get("time"), fields.get("clock")
-        when = self.times.read(f"{date} {clock}" if date and clock and ":" not in str(date) else date, line)
+        when = self.times.read(_time_in(fields), line, setting.zone)
         yield Entry(
             line,
             label(fields.get("conversation")) or setting.conversation,
@@ -69,6 +74,23 @@ class Reader:
             replace(incoming, text=incoming.text.strip(), external_id=label(fields.get("id"))),
             setting.loose,
         )
+
+    def _content(self, text: object, line: int) -> object:
+        """The text, or those of its parts that were said. A tool's result may be a part of a user's message."""
+        if not isinstance(text, list):
+            return str(text) if isinstance(text, int | float) else text
+        said = [part for part in text if not (isinstance(part, dict) and is_model_step(part.get("type")))]
+        if len(said) < len(text):
+            self.remarks.add(_MODEL_STEPS, line)
+        return said
+
+
+def _time_in(fields: Json) -> object:
+    """The date, with the time of day that stands beside it. A spreadsheet may give a bare date a midnight."""
+    date, clock = fields.get("time"), fields.get("clock")
+    if date and clock and ":" not in (day := _MIDNIGHT.sub("", str(date))):
+        return f"{day} {clock}"
+    return date
 
 
 def unnamed() -> str:

@@ -98,6 +98,11 @@ def as_name(text: str) -> str:
     return "".join(words(text.replace("_", " ")))
 
 
+def as_speaker(text: str) -> str:
+    """As `as_name`, but a name with no letter or digit, such as an emoji, stays itself."""
+    return as_name(text) or text.strip()
+
+
 def shown(value: object) -> str:
     """The value in quotes for an error message, cut short if it is long."""
     text = str(value)

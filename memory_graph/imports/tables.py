@@ -1,6 +1,7 @@
 """CSV transcripts from a helpdesk or a spreadsheet: one message a row."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO, NamedTuple
@@ -9,11 +10,15 @@ from memory_graph.imports.apps import support_table
 from memory_graph.imports.names import fields_among
 from memory_graph.imports.reader import Reader, Setting
 from memory_graph.imports.reading import Entry, as_name, shown
+from memory_graph.imports.times import zone_named_in
 from memory_graph.model.errors import FileError, Question
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _LINES_TO_THE_HEADER = 100
 _LONGEST_LINE = 16 << 20
+_OWNERS = ("user", "conversation", "author")
+_NO_VALUE = ("NULL", "null", "NaN", "None", "N/A", "#N/A", "\\N")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
 _NO_HEADER = (
     "This is neither JSON, a WhatsApp chat nor a table with a header that names the speaker and the text. "
     "If it is a table, name them with --column role=HEADER --column text=HEADER."
@@ -34,6 +39,8 @@ def read_table(text: IO[str], reader: Reader) -> Iterator[Entry]:
     header = _find_header(top, reader)
     _describe(header, top, reader)
     names = list(map(as_name, header.cells))
+    times = (header.cells[place] for field, place in header.places.items() if field in ("time", "clock"))
+    setting = Setting(loose=True, zone=zone_named_in(" ".join(times)))
     for line, cells in _rows(chain(top[header.line :], lines), header):
         if not any(map(str.strip, cells)):
             continue
@@ -49,11 +56,26 @@ def read_table(text: IO[str], reader: Reader) -> Iterator[Entry]:
             raise FileError(
                 line, f"{cause} Put double quotes around any text with {_DELIMITERS[header.delimiter]} in it."
             )
-        fields = {field: cells[place].strip() for field, place in header.places.items() if place < len(cells)}
+        fields = _fields(cells, header, line)
         if "role" in header.places:
-            yield from reader.message(fields, line, Setting(loose=True))
+            yield from reader.message(fields, line, setting)
         else:
-            yield from support_table.read_row(fields, line, reader, of_tweets="tweetid" in names)
+            yield from support_table.read_row(fields, line, reader, setting, of_tweets="tweetid" in names)
+
+
+def _fields(cells: list[str], header: _Header, line: int) -> dict[str, str]:
+    """The row's fields. An id that is missing or rounded would make one person of several."""
+    fields = {field: cells[place].strip() for field, place in header.places.items() if place < len(cells)}
+    for field in _OWNERS:
+        if _ROUNDED.fullmatch(id := fields.get(field, "")):
+            raise FileError(
+                line,
+                f"A spreadsheet has rounded the id {shown(id)}, so it may stand for several. Use the file as it "
+                f"was exported, or save it with {shown(header.cells[header.places[field]])} formatted as text.",
+            )
+        if id in _NO_VALUE:
+            fields[field] = ""
+    return fields
 
 
 def _find_header(top: list[str], reader: Reader) -> _Header:

@@ -1,6 +1,9 @@
 """Reads the times in a file, and finds out whether its dates put the day first."""
 
-from datetime import timedelta
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo
 
 from memory_graph.conversations.importing import YEARS
 from memory_graph.imports.reading import Choices, When, shown
@@ -9,6 +12,18 @@ from memory_graph.model.vocabulary import DateOrder
 from memory_graph.text.timestamps import AmbiguousZone, read_timestamp
 
 _CHANGE_OF_ZONE = timedelta(days=2)
+_IN_BRACKETS = re.compile(r"\((?:(?:UTC|GMT) ?([+-])(\d\d?):?(\d\d)?|([\w/+-]+))\)")
+
+
+def zone_named_in(header: str) -> tzinfo | None:
+    """The zone of a column such as "Created at (UTC)", "Date (GMT-5)" or "Sent (Europe/Madrid)"."""
+    if found := _IN_BRACKETS.search(header):
+        sign, hours, minutes, name = found.groups("00")
+        with suppress(LookupError, ValueError, OSError):
+            return (
+                datetime.strptime(f"{sign}{hours:0>2}{minutes}", "%z").tzinfo if found[1] else ZoneInfo(name)
+            )
+    return None
 
 
 class Times:
@@ -19,11 +34,11 @@ class Times:
         self._ambiguous: tuple[int, str] | None = None
         self._runs_backwards: set[DateOrder] = set()
 
-    def read(self, value: object, line: int) -> When | None:
-        """The time in a cell or a field, or None if it is empty."""
+    def read(self, value: object, line: int, zone: tzinfo | None = None) -> When | None:
+        """The time in a cell or a field, or None if it is empty. `zone` is the one that its header names."""
         if not (text := "" if value is None else " ".join(str(value).split())):
             return None
-        zone = self._choices.time_zone
+        zone = self._choices.time_zone or zone
         try:
             day_first, month_first = read_timestamp(text, zone_is_known=zone is not None)
         except AmbiguousZone as name:

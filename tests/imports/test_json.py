@@ -126,3 +126,49 @@ def test_chatgpts_export_gives_only_the_active_branch(read, content):
 def test_what_cannot_be_read_says_where_and_why(read, content, message):
     with pytest.raises(FileError, match=message):
         read(content, user="ana")
+
+
+def share_gpt(*turns):
+    return [{"from": speaker, "value": text} for speaker, text in turns]
+
+
+SHARE_GPT = share_gpt(("human", "Vivo en Logroño."), ("gpt", "Anotado."))
+
+
+def test_a_conversations_id_and_user_may_follow_its_messages(read):
+    records = lines(*({"conversations": SHARE_GPT, "id": id, "user": user} for id, user in ("1a", "2b")))
+
+    assert read(records) == [("a", "1", SAID), ("b", "2", SAID)]
+
+
+def test_an_empty_list_hides_no_messages_and_is_no_fault(read):
+    assert read(lines({"messages": MESSAGES, "memories": []}, {"data": []}), user="ana") == [
+        ("ana", None, SAID)
+    ]
+
+
+def test_a_list_too_long_to_wait_for_its_end_is_read_whole(read, monkeypatch):
+    monkeypatch.setattr("memory_graph.imports.json_stream._LARGEST_KEPT_WHOLE", 200)
+
+    assert read({"id": "a", "conversations": SHARE_GPT * 50}, user="ana") == [("ana", "a", SAID * 50)]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        share_gpt(("function_call", '{"name": "stock"}')),
+        [{"type": "reasoning"}, {"type": "function_call"}, {"type": "function_call_output", "output": "3"}],
+        [
+            {"role": "assistant", "content": [{"type": "thinking", "thinking": "Hm."}, {"type": "tool_use"}]},
+            {"role": "user", "content": [{"type": "tool_result", "content": "3"}]},
+        ],
+    ],
+    ids=["sharegpt", "responses", "blocks"],
+)
+def test_reasoning_and_tool_use_are_nobodys_words(read, steps):
+    assert read([MESSAGES[0], *steps, MESSAGES[1]], user="ana") == [("ana", None, SAID)]
+    assert read.remarks[0].startswith("Left out, as a model's reasoning and tool use")
+
+
+def test_sharegpts_observation_is_a_tools(read):
+    assert read(share_gpt(("observation", "3")), user="ana") == [("ana", None, [("TOOL", "3", None)])]

@@ -88,3 +88,13 @@ def test_openmemorys_export_gives_its_active_memories_to_the_user_by_name(read):
     assert [remark.partition(":")[0] for remark in read.remarks] == [
         "Left out, as memories whose state is 'deleted'"
     ]
+
+
+def test_an_assistants_words_are_no_fact_about_the_user(read):
+    own, other = memories(0, 2)
+    read([own | {"role": "user"}, other | {"role": "assistant"}])
+
+    assert [fact.id for _, fact in read.facts] == ["m0"]
+    assert read.remarks[0].startswith(
+        "Left out, as memories that are an assistant's or a tool's own words: 1"
+    )

@@ -47,7 +47,7 @@ AS_SAVED = {
     "excel's separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "spaces": CLEAN.replace(",", ", "),
     "letter case": f"{HEADER.upper()}\n{ROWS}".replace("user,", "User,").replace("assistant", "ASSISTANT"),
-    "a helpdesk's names": "Ticket ID,Requester email,Created at (UTC),Author type,Body\n"
+    "a helpdesk's names": "Ticket ID,Requester email,Created at (local),Author type,Body\n"
     + ROWS.replace("user,", "End-user,").replace("assistant", "Agent"),
     "spanish": "Conversación,Cliente,Fecha,Rol,Mensaje\n"
     + ROWS.replace("user,", "cliente,").replace("assistant", "agente"),
@@ -180,3 +180,58 @@ def test_a_message_over_the_limit_is_split_and_loses_no_word(read):
 
     assert " ".join(text for _, text, _ in said).split() == words
     assert max(len(text) for _, text, _ in said) <= 1000
+
+
+@pytest.mark.parametrize(
+    ("header", "flags", "offset"),
+    [
+        ("Created at (UTC)", {}, "+00:00"),
+        ("Date (GMT-5)", {}, "-05:00"),
+        ("Date (UTC+05:30)", {}, "+05:30"),
+        ("Sent (Europe/Madrid)", {}, "+02:00"),
+        ("Date (GMT+99)", {}, ""),
+        ("Date (EST)", {"time_zone": ZoneInfo("America/New_York")}, "-04:00"),
+    ],
+)
+def test_a_header_may_name_the_zone(read, header, flags, offset):
+    [(_, _, said)] = read(f"role,text,{header}\nuser,Hi,2026-06-20 09:30\n", user="ana", **flags)
+
+    assert said == [("USER", "Hi", f"2026-06-20T09:30:00{offset}")]
+
+
+@pytest.mark.parametrize("date", ["2026-03-14 00:00:00", "3/14/2026 0:00", "3/14/2026 12:00:00 AM"])
+def test_a_dates_midnight_does_not_hide_the_time_beside_it(read, date):
+    [(_, _, said)] = read(f"date,time,role,text\n{date},10:30,user,Hi\n", user="ana")
+
+    assert said == [("USER", "Hi", "2026-03-14T10:30:00")]
+
+
+@pytest.mark.parametrize(
+    ("header", "reply", "note"),
+    [
+        ("Public", "TRUE", "FALSE"),
+        ("is_private", "", "1"),
+        ("part_type", "comment", "note"),
+        ("part_type", "", "note_and_reopen"),
+        ("Type", "Reply", "Internal note"),
+    ],
+)
+def test_an_internal_note_is_no_reply(read, header, reply, note):
+    table = f"author_type,body,{header}\nadmin,Hello,{reply}\nadmin,May be a fraud,{note}\n"
+
+    assert read(table, user="ana") == [("ana", None, [("ASSISTANT", "Hello", None)])]
+    assert read.remarks[0] == "Left out, as system messages or internal notes: 1 (line 3)"
+
+
+@pytest.mark.parametrize(
+    ("id", "message"),
+    [
+        ("5.93991E+11", "Line 2: A spreadsheet has rounded the id .* 'customer' formatted as text"),
+        ("5,93991E+11", "Line 2: A spreadsheet has rounded the id"),
+        ("NULL", "Line 2: Nothing says whose this is"),
+        ("#N/A", "Line 2: Nothing says whose this is"),
+    ],
+)
+def test_a_rounded_or_missing_id_never_makes_one_user_of_two(read, id, message):
+    with pytest.raises(FileError, match=message):
+        read(f"ticket;customer;role;text\n1;{id};user;I am Ana\n2;{id};user;I am Bo\n")

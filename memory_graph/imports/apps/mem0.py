@@ -10,12 +10,16 @@ from memory_graph.model.metadata import LONGEST_METADATA, metadata_json
 _SCOPES = ("agent_id", "run_id")
 
 
-def read_memory(record: Json, line: int, reader: Reader, user: str | None) -> FactEntry:
+def read_memory(record: Json, line: int, reader: Reader, user: str | None) -> Iterator[FactEntry]:
     """`record` has its keys as `as_name` gives them."""
     if not isinstance(text := record["memory"], str):
         raise FileError(line, "This memory is not text.")
+    # Under `infer=False`, mem0 keeps each message word for word, with its role.
+    if record.get("role") in ("assistant", "system", "tool"):
+        reader.remarks.add("Left out, as memories that are an assistant's or a tool's own words", line)
+        return
     tags = record.get("categories")
-    return FactEntry(
+    yield FactEntry(
         line,
         id=label(record.get("id")) or "",
         user=label(record.get("userid")) or user,
@@ -54,4 +58,4 @@ def read_open_memory(record: Json, line: int, reader: Reader, export: Json) -> I
             known["categories"] = [
                 c.get("name") for c in categories if isinstance(c, dict) and c.get("id") in ids
             ]
-    yield read_memory(known, line, reader, None)
+    yield from read_memory(known, line, reader, None)

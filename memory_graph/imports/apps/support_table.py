@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from xml.sax.saxutils import unescape
 
+from memory_graph.imports.names import truth_of
 from memory_graph.imports.reader import Reader, Setting
-from memory_graph.imports.reading import Entry, as_name, shown
+from memory_graph.imports.reading import Entry, shown
 from memory_graph.model.errors import FileError
 
 FIELDS = ("inbound", "author", "parent")
-_INBOUND = dict.fromkeys("true t yes y 1 verdadero si".split(), True) | dict.fromkeys(
-    "false f no n 0 falso".split(), False
-)
 _NO_ID = ("nan", "na", "null", "none")
 
 
-def read_row(cells: Mapping[str, str], line: int, reader: Reader, of_tweets: bool) -> Iterator[Entry]:
-    if (inbound := _INBOUND.get(as_name(cells.get("inbound", "")))) is None:
+def read_row(
+    cells: Mapping[str, str], line: int, reader: Reader, setting: Setting, of_tweets: bool
+) -> Iterator[Entry]:
+    if (inbound := truth_of(cells.get("inbound"))) is None:
         raise FileError(line, f"`inbound` is {shown(cells.get('inbound', ''))}. Write True or False.")
     id, author, parent = (_id(cells.get(field, "")) for field in ("id", "author", "parent"))
     text = cells.get("text", "")
@@ -25,7 +25,7 @@ def read_row(cells: Mapping[str, str], line: int, reader: Reader, of_tweets: boo
         fields = {"user": "" if "user" in reader.choices.columns else author, **fields, "role": "user"}
     else:
         fields = {"name": author, **fields, "role": "assistant"}
-    for entry in reader.message(fields, line, Setting(loose=True)):
+    for entry in reader.message(fields, line, setting):
         yield replace(entry, conversation=id, parent=parent) if id and not entry.conversation else entry
 
 
