@@ -1,6 +1,6 @@
 import pytest
 
-from tests.imports.test_json import BRANCH, CHATGPT, node
+from tests.imports.test_json import AT, BRANCH, CHATGPT, node
 
 ROOT = "00000000-0000-4000-8000-000000000000"
 
@@ -148,4 +148,36 @@ FIRST, SECOND = libre("a1", "u1", "First try."), libre("a2", "u1", "", content=P
 def test_librechats_export_gives_the_last_branch(read, layout):
     assert read({"conversationId": "c1", **layout}, user="ana") == [
         ("ana", "c1", [("USER", "Hi", None), ("ASSISTANT", "Second try.", None)])
+    ]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "It is dry.\ue202turn0search0\ue202turn0news1 Go.",
+        r"It is dry. \ue202turn0search0 Go.",
+        r"\ue203It is dry.\ue204 \ue200\ue202turn0search0\ue202turn1ref2\ue201 Go.",
+        ":::thinking\nThey may be rich.\n:::\nIt is dry. Go.",
+    ],
+)
+def test_librechats_citations_and_thinking_are_dropped_from_replies_only(read, written):
+    typed = r"What is \ue202turn0search0?"
+    export = {"messages": [libre("u1", ROOT, typed), libre("a1", "u1", written)]}
+
+    assert texts(read(export, user="ana")) == [[typed, "It is dry. Go."]]
+
+
+def test_chatgpts_instructions_and_documents_are_left_out_and_said_to_be(read):
+    document = {"attachments": [{"name": "cv.pdf", "mime_type": "application/pdf"}]}
+    mapping = {
+        "a": node(None, "user", "Answer briefly.", metadata={"is_user_system_message": True}),
+        "b": node("a", "user", "Read this.", at=0, metadata=document),
+    }
+
+    assert read([{"id": "c", "create_time": AT, "mapping": mapping}], user="ana") == [
+        ("ana", "c", [("USER", "Read this.", AT)])
+    ]
+    assert read.remarks == [
+        "Left out, as ChatGPT's hidden messages, reasoning and tool use: 1 (line 2)",
+        "Left out, as files attached to ChatGPT's messages: 1 (line 2)",
     ]

@@ -40,18 +40,28 @@ def _shown_messages(conversation: Json, line: int, reader: Reader) -> Iterator[J
     for message in filter(None, (nodes[node_id].get("message") for node_id in branch)):
         if _was_shown(message):
             fields = {"role": message["author"]["role"], "text": _text(message), "id": message.get("id")}
-            yield fields | {"time": message.get("create_time")}
+            yield fields | {"time": message.get("create_time") or None}
+            if _has_documents(message):
+                reader.remarks.add("Left out, as files attached to ChatGPT's messages", line)
         else:
             reader.remarks.add("Left out, as ChatGPT's hidden messages, reasoning and tool use", line)
 
 
 def _was_shown(message: Json) -> bool:
+    metadata = message.get("metadata") or {}
     return (
         message["author"]["role"].lower() in ("user", "assistant")
         and message["content"].get("content_type", "text") in _SPOKEN
         and message.get("recipient") in (None, "all")
-        and not (message.get("metadata") or {}).get("is_visually_hidden_from_conversation")
+        and not metadata.get("is_visually_hidden_from_conversation")
+        and not metadata.get("is_user_system_message")
     )
+
+
+def _has_documents(message: Json) -> bool:
+    """Whether it has attachments other than pictures, which alone are among its parts."""
+    files = (message.get("metadata") or {}).get("attachments") or ()
+    return any("image/" not in str(file.get("mime_type") or file.get("mimeType")) for file in files)
 
 
 def _text(message: Json) -> str:

@@ -1,5 +1,6 @@
 """LibreChat's JSON export of one conversation, as a list of messages or as a tree."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from memory_graph.imports.apps.branches import last_seen
@@ -7,6 +8,12 @@ from memory_graph.imports.apps.chatgpt import without_markers
 from memory_graph.imports.reader import Reader, Setting, label, unnamed
 from memory_graph.imports.reading import Entry, Json
 from memory_graph.model.attachments import placeholder
+
+_NOT_SAID = "Left out, as LibreChat's reasoning, tool use and errors"
+_THINKING = re.compile(r"\A\s*:::thinking\b.*?:::", re.DOTALL)
+# A model writes the marks of a citation as private characters, or spells out their escapes.
+_ESCAPED_MARK = re.compile(r"\\u(e20[0-6])")
+_CITATION = re.compile(r" ?\ue202turn\d+[a-z]+\d+")
 
 
 def is_conversation(record: Json) -> bool:
@@ -21,7 +28,7 @@ def read_conversation(conversation: Json, line: int, reader: Reader) -> Iterator
     messages = (
         {
             "role": "user" if message["isCreatedByUser"] else "assistant",
-            "text": without_markers("\n".join(_parts(message, line, reader))),
+            "text": _text(message, line, reader),
             "id": message.get("messageId"),
             "time": message.get("createdAt"),
         }
@@ -41,6 +48,16 @@ def _flattened(roots: Sequence[Json]) -> Iterator[Json]:
         waiting += [{"parentMessageId": message.get("messageId")} | child for child in children]
 
 
+def _text(message: Json, line: int, reader: Reader) -> str:
+    text = "\n".join(_parts(message, line, reader))
+    if not message["isCreatedByUser"]:
+        text, thoughts = _THINKING.subn("", text)
+        if thoughts:
+            reader.remarks.add(_NOT_SAID, line)
+        text = _CITATION.sub("", _ESCAPED_MARK.sub(lambda mark: chr(int(mark[1], 16)), text))
+    return without_markers(text)
+
+
 def _parts(message: Json, line: int, reader: Reader) -> Iterator[str]:
     yield from (placeholder(file.get("type") or "") for file in message.get("files") or ())
     whole = {"type": "error" if message.get("error") else "text", "text": message.get("text") or ""}
@@ -49,4 +66,4 @@ def _parts(message: Json, line: int, reader: Reader) -> Iterator[str]:
             case {"type": "text", "text": str(text) | {"value": str(text)}}:
                 yield text
             case _:
-                reader.remarks.add("Left out, as LibreChat's reasoning, tool use and errors", line)
+                reader.remarks.add(_NOT_SAID, line)
