@@ -1,5 +1,6 @@
 import pytest
 
+from memory_graph.imports.choices import checked_choices
 from memory_graph.model.errors import FileError
 from memory_graph.model.vocabulary import DateOrder
 from tests.imports.conftest import zipped
@@ -18,6 +19,11 @@ STAMPS = [
     "20/6/2026 3:58 p. m. - ",
     "20/06/2026 à 15:58 - ",
     "2026/06/20, 15:58 - ",
+    "20. 06. 2026 15:58 - ",
+    "2026. 6. 20. 15:58 - ",
+    "20.06.2026 \u0433., 15:58 - ",
+    "\u200f[20.6.2026, 15:58:00] ",
+    "\u200f20\u200f/6\u200f/2026\u060c 15:58 - ",
 ]
 
 
@@ -118,3 +124,69 @@ def test_dates_that_fit_either_order_are_asked_about(read):
     with pytest.raises(FileError, match="Give --date-order"):
         read(export, agent="Shop")
     assert read(export, agent="Shop", date_order=DateOrder.MDY)[0][2][0][2] == "2026-03-04T10:00:00"
+
+
+def words_of(conversations):
+    return [(user, role, text) for user, _, said in conversations for role, text, _ in said]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["My site is iris.com (still in beta)", "I paid 12.50 (with the tip)", "<3 you all>", "<no me gusta>"],
+)
+def test_words_that_look_like_an_attachment_are_kept(read, text):
+    assert words_of(read(chat(f"Iris: {text}", stamp=STAMPS[6]), user="Iris")) == [("Iris", "USER", text)]
+
+
+@pytest.mark.parametrize(
+    ("stamp", "written", "kept"),
+    [
+        (STAMPS[6], "<Médias omis>", "[attachment: file]"),
+        (STAMPS[6], "<Media omitted> <This message was edited>", "[attachment: file]"),
+        (STAMPS[6], "My CV.pdf (file attached)", "[attachment: file]"),
+        (STAMPS[6], "\u200eMy CV.pdf (Datei angehängt)", "[attachment: file]"),
+        (STAMPS[6], "PTT-20260620-WA0001.opus (arquivo anexado)", "[attachment: audio]"),
+        ("\u200e" + STAMPS[0], "Look \u200eimage absente", "Look\n[attachment: image]"),
+        (
+            "\u200e" + STAMPS[0],
+            "Look \u200eGIF omitted \u200e<This message was edited>",
+            "Look\n[attachment: image]",
+        ),
+    ],
+)
+def test_an_attachment_in_any_language_is_a_placeholder(read, stamp, written, kept):
+    assert words_of(read(chat(f"Iris: {written}", stamp=stamp), user="Iris")) == [("Iris", "USER", kept)]
+    assert read.remarks == ["Kept as placeholders, being attachments: 1 (line 1)"]
+
+
+@pytest.mark.parametrize("name", ['Iris "Ike" Doe', "Ai", "Admin", "Nota", "🌻"])
+def test_anyone_but_the_agent_is_a_user_whatever_their_name(read, name):
+    export = chat(f"{name}: Hi", "Shop: Hello", stamp=STAMPS[6])
+
+    assert words_of(read(export, agent="Shop")) == [(name, "USER", "Hi"), (name, "ASSISTANT", "Hello")]
+
+
+def test_a_role_that_is_taken_from_a_name_is_said_to_be(read):
+    assert words_of(read(chat("Iris: Hi", "Soporte: Hola")))[1] == ("Iris", "ASSISTANT", "Hola")
+    assert read.remarks == ["Taken from the name alone, unless --role says otherwise: 'Soporte=assistant'"]
+
+
+def test_a_role_is_given_to_one_speaker_only(read):
+    roles = checked_choices("Helper", None, None, None, None, ["🚲=assistant", "Bo=skip"], None).roles
+
+    assert words_of(read(chat("🌻: Hi", "Bo: Buy now", "🚲: Hello"), roles=roles)) == [
+        ("🌻", "USER", "Hi"),
+        ("🌻", "ASSISTANT", "Hello"),
+    ]
+
+
+def test_messages_keep_their_order_when_the_clocks_go_back(read):
+    export = "25/10/2026, 02:58 - Iris: Open?\n25/10/2026, 02:01 - Shop: No\n25/10/2026, 02:02 - Iris: Pity\n"
+
+    assert [text for _, _, text in words_of(read(export, agent="Shop"))] == ["Open?", "No", "Pity"]
+
+
+@pytest.mark.parametrize("stamp", ["[2026/6/20 下午3:58:00] ", "20.06.26, 3:58 nachm. - "])
+def test_a_time_of_day_in_unknown_words_says_how_to_export_again(read, stamp):
+    with pytest.raises(FileError, match=r"WhatsApp chat, but a time such as '20.*3:58.*24-hour clock"):
+        read(two(stamp), agent="Bike Shop")
