@@ -15,7 +15,7 @@ from memory_graph.model.errors import ModelError, PromptTooLong, QuotaExhausted,
 from memory_graph.settings import Settings
 from memory_graph.text.unicode import well_formed
 
-_HOPELESS = {400, 401, 402, 403, 404, 413, 422}
+_NOT_RETRYABLE = {400, 401, 402, 403, 404, 413, 422}
 _TOO_LONG = re.compile(
     r"(?:prompt|input|request)(?: is)? too (?:long|large)|reduce the length|maximum model length"
     r"|(?:exceed|maximum|longer than|greater than).{0,40}context.(?:length|window|size|limit)|context.length.exceeded",
@@ -31,14 +31,14 @@ _OF_A_SCHEMA = re.compile("schema|properties|tool|function", re.IGNORECASE)
 _RETRY_DELAY = re.compile(r'"retryDelay": *"(\d+(?:\.\d+)?)s"')
 _LITELLMS_PREFIX = re.compile(r"^(?:[\w.]*(?:Error|Exception)\w*(?::| -| )\s*)+")
 _CODE = re.compile(r"[A-Za-z][\w.-]{0,60}")
-_SMALLER = {
+_HOW_TO_SHORTEN = {
     Purpose.CHAT: "Send less, or lower RASTRO_PROMPT_TOKEN_BUDGET.",
     Purpose.BACKGROUND: "Lower RASTRO_JOB_INPUT_TOKENS.",
     Purpose.EMBEDDING: "Choose another RASTRO_EMBEDDING_MODEL.",
 }
 
 
-class _Said(NamedTuple):
+class _ProviderError(NamedTuple):
     """What the provider answered or, if it never did, what LiteLLM says."""
 
     status: int | None
@@ -63,6 +63,7 @@ class _Said(NamedTuple):
 def explain(
     error: Exception, model: str, request: Mapping[str, Any], purpose: Purpose, settings: Settings
 ) -> ModelError:
+    """Returns the ModelError for what LiteLLM raised, with no key or prompt text in it."""
     litellm = load_litellm()
     if isinstance(error, TimeoutError | litellm.Timeout):
         limit = f"{settings.model_timeout_seconds:g} s. Try again, or raise RASTRO_MODEL_TIMEOUT_SECONDS"
@@ -75,7 +76,7 @@ def explain(
         advice = f"Check that it is running, and check {address}."
         return ModelError(f"The model {model} could not be reached. {advice}")
 
-    said = _said_in(error)
+    said = _provider_error(error)
     status, words = said.status, said.words
     kind: type[ModelError]
     if _is_out_of_quota(said):
@@ -83,12 +84,12 @@ def explain(
     elif status == 429 and "too large" not in words:
         kind, fault, advice = RateLimited, "is over its rate limit", "Try again shortly."
     elif status == 413 or isinstance(error, litellm.ContextWindowExceededError) or _TOO_LONG.search(words):
-        kind, fault, advice = PromptTooLong, "cannot take so long a prompt", _SMALLER[purpose]
+        kind, fault, advice = PromptTooLong, "cannot take so long a prompt", _HOW_TO_SHORTEN[purpose]
     elif status in (401, 403) or _NO_KEY.search(said.words_on_the_account):
         kind, fault, advice, status = ModelError, "refused the key", f"Check {key}.", 401
     elif status == 404:
         kind, fault, advice = ModelError, "was not found", f"Check its name, and {address}."
-    elif status in _HOPELESS:
+    elif status in _NOT_RETRYABLE:
         kind, fault, advice = ModelError, "refused the request", ""
     else:
         kind, fault, advice = ModelError, "failed", "Try again."
@@ -97,7 +98,7 @@ def explain(
     delay = _RETRY_DELAY.search(said.body)
     return kind(
         f"The model {model} {fault} ({label}){': ' if reason else ''}{reason}. {advice}".rstrip(),
-        retryable=status not in _HOPELESS and kind not in (QuotaExhausted, PromptTooLong),
+        retryable=status not in _NOT_RETRYABLE and kind not in (QuotaExhausted, PromptTooLong),
         retry_after=float(delay[1]) if delay else said.wait,
         status=status,
         code=said.code,
@@ -105,8 +106,8 @@ def explain(
     )
 
 
-def _is_out_of_quota(said: _Said) -> bool:
-    """A daily limit counts too, unless the provider's header says when it eases."""
+def _is_out_of_quota(said: _ProviderError) -> bool:
+    """Whether the credit or quota is used up. A daily limit counts, unless the provider's header says when it eases."""
     if said.status == 429 and said.wait is None and _OUT_FOR_THE_DAY.search(said.body):
         return True
     return said.status == 402 or (
@@ -122,7 +123,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
-def _said_in(error: Exception) -> _Said:
+def _provider_error(error: Exception) -> _ProviderError:
     """Reads the earliest cause that has a status, as LiteLLM rewrites both the status and the text."""
     answers = [each for each in _causes(error) if isinstance(getattr(each, "status_code", None), int)]
     first: Any = answers[-1] if answers else error
@@ -132,7 +133,7 @@ def _said_in(error: Exception) -> _Said:
     if (start := body.find("{")) >= 0:
         with suppress(ValueError, RecursionError):
             code, reason = _code_and_reason(json.JSONDecoder().raw_decode(body, start)[0]) or (code, reason)
-    return _Said(getattr(first, "status_code", None), code, reason, body, _retry_after(error))
+    return _ProviderError(getattr(first, "status_code", None), code, reason, body, _retry_after(error))
 
 
 def _code_and_reason(body: object) -> tuple[str | None, str] | None:

@@ -16,7 +16,7 @@ from memory_graph.llm.caching import cache_marks
 from memory_graph.llm.endpoints import Purpose, access_to, provider_of
 from memory_graph.llm.failures import explain
 from memory_graph.llm.library import load_litellm
-from memory_graph.llm.negotiation import Terms, negotiate
+from memory_graph.llm.negotiation import OptionChoices, negotiate
 from memory_graph.llm.options import as_arguments, check_option_names
 from memory_graph.llm.replies import read_stream, read_whole
 from memory_graph.model.attachments import Attachment
@@ -37,12 +37,13 @@ class Models:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._windows: dict[str, int] = {}
-        self._terms: dict[tuple[str, Purpose], Terms] = {}
+        self._accepted: dict[tuple[str, Purpose], OptionChoices] = {}
         self._refused_kinds: defaultdict[str, set[str]] = defaultdict(set)
-        self.resting_until: dict[str, float] = {}
+        self.rate_limited_until: dict[str, float] = {}
         """By model and the monotonic clock: when background calls may resume after a 429."""
 
     async def warm_up(self) -> Any:
+        """Returns LiteLLM, which is loaded in a thread the first time."""
         return load_litellm() if load_litellm.cache_info().currsize else await asyncio.to_thread(load_litellm)
 
     async def check_options(self, names: Collection[str]) -> None:
@@ -84,21 +85,27 @@ class Models:
         return completion
 
     async def complete_as_json(
-        self, model: str, instructions: str, data: Any, schema: Mapping[str, Any]
+        self, model: str, instructions: str, data: Any, schema: Mapping[str, Any], *, is_retry: bool = False
     ) -> Completion:
         """Makes a background call, held as closely to the schema as the model allows.
 
-        `data` goes as JSON, so that what people said cannot pass for the instructions.
+        `data` goes as JSON, so that what people said cannot pass for the instructions. A retry goes at the
+        model's own temperature, since at 0 it would repeat an unusable reply.
         """
         messages = [
             {"role": "system", "content": instructions},
             {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
         ]
-        return await self._negotiated(model, messages, Purpose.BACKGROUND, negotiation.FOR_JSON, schema)
+        fixed = {"temperature": None} if is_retry else {}
+        return await self._negotiated(
+            model, messages, Purpose.BACKGROUND, negotiation.FOR_JSON, schema, fixed
+        )
 
     async def complete_again(self, model: str, messages: Messages, tools: Any) -> Completion:
         """Replays a prompt, at temperature 0 if the model allows it."""
-        return await self._negotiated(model, messages, Purpose.CHAT, negotiation.FOR_REPLAY, {}, tools)
+        return await self._negotiated(
+            model, messages, Purpose.CHAT, negotiation.FOR_REPLAY, {}, {"tools": tools}
+        )
 
     async def embed(self, model: str, texts: Sequence[str]) -> Vectors:
         litellm = await self.warm_up()
@@ -120,18 +127,20 @@ class Models:
         model: str,
         messages: Messages,
         purpose: Purpose,
-        opening: Terms,
+        preferred: OptionChoices,
         schema: Mapping[str, Any],
-        tools: Any = None,
+        fixed: Mapping[str, Any],
     ) -> Completion:
-        async def call(terms: Terms) -> Completion:
-            options = terms.options(
+        """Calls with the options that the model accepts, and remembers them. `fixed` overrides them."""
+
+        async def call(choices: OptionChoices) -> Completion:
+            options = choices.options(
                 schema, self._settings.job_output_tokens, self._settings.job_reasoning_tokens
             )
-            return await self.complete(model, messages, options | {"tools": tools}, purpose=purpose)
+            return await self.complete(model, messages, {**options, **fixed}, purpose=purpose)
 
         key = model, purpose
-        self._terms[key], completion = await negotiate(self._terms.get(key, opening), call)
+        self._accepted[key], completion = await negotiate(self._accepted.get(key, preferred), call)
         return completion
 
     def _access(self, model: str, purpose: Purpose) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The options of Rastro's own calls, which give way to what each model turns out to refuse.
+"""Finds options for Rastro's own calls that a model accepts, by dropping those that it refuses.
 
 No table of models could say: a deployment's name tells nothing of what is behind it.
 """
@@ -17,18 +17,17 @@ _FORMAT = re.compile("json|schema|format|grammar|tool", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Terms:
+class OptionChoices:
     """What a model is asked for. Each tuple holds the choices that are left, the best first."""
 
-    steady: bool = True
-    """Whether the temperature is 0."""
+    zero_temperature: bool = True
     limits: tuple[str, ...] = ()
     """The names under which to limit the output."""
     formats: tuple[str, ...] = ()
     reasons_at_length: bool = False
 
     def options(self, schema: Mapping[str, Any], output_tokens: int, reasoning_tokens: int) -> dict[str, Any]:
-        options: dict[str, Any] = {"temperature": 0} if self.steady else {}
+        options: dict[str, Any] = {"temperature": 0} if self.zero_temperature else {}
         if self.limits:
             options[self.limits[0]] = output_tokens + reasoning_tokens * self.reasons_at_length
         match self.formats:
@@ -39,42 +38,49 @@ class Terms:
                 options["response_format"] = {"type": kind}
         return options
 
-    def after(self, refusal: ModelError) -> "Terms":
-        """Returns the terms to try next, or the same ones if no other could help."""
+    def after(self, refusal: ModelError) -> "OptionChoices":
+        """Returns the options to try next, or the same ones if no other could help."""
         if isinstance(refusal, PromptTooLong):  # Some count the limit of the output against the window.
             return replace(self, limits=())
         if refusal.status not in (400, 422) or isinstance(refusal, QuotaExhausted):
             return self
         said = f"{refusal.code} {refusal.reason}"
-        if self.steady and _TEMPERATURE.search(said):
-            return replace(self, steady=False)
+        if self.zero_temperature and _TEMPERATURE.search(said):
+            return replace(self, zero_temperature=False)
         if self.limits and _LIMIT.search(said):
             return replace(self, limits=self.limits[1:])
         if self.formats and _FORMAT.search(said):
             return replace(self, formats=self.formats[1:])
-        return replace(self, steady=False, formats=())
+        return replace(self, zero_temperature=False, formats=())
 
 
-FOR_REPLAY = Terms()
-FOR_JSON = Terms(limits=("max_tokens", "max_completion_tokens"), formats=("json_schema", "json_object"))
+FOR_REPLAY = OptionChoices()
+FOR_JSON = OptionChoices(
+    limits=("max_tokens", "max_completion_tokens"), formats=("json_schema", "json_object")
+)
 
 
-async def negotiate(terms: Terms, call: Callable[[Terms], Awaitable[Completion]]) -> tuple[Terms, Completion]:
-    """Calls until some terms are accepted, and returns them. The reply counts every call's tokens."""
+async def negotiate(
+    choices: OptionChoices, call: Callable[[OptionChoices], Awaitable[Completion]]
+) -> tuple[OptionChoices, Completion]:
+    """Calls until some options are accepted, and returns them. The reply counts every call's tokens."""
     spent = Completion("")
     while True:
         try:
-            completion = await call(terms)
+            completion = await call(choices)
         except ModelError as refusal:
-            if terms == (terms := terms.after(refusal)):
+            if choices == (choices := choices.after(refusal)):
                 raise
             continue
         spent = replace(
             completion,
             prompt_tokens=spent.prompt_tokens + completion.prompt_tokens,
             reply_tokens=spent.reply_tokens + completion.reply_tokens,
+            cached_tokens=spent.cached_tokens + completion.cached_tokens,
+            cache_write_tokens=spent.cache_write_tokens + completion.cache_write_tokens,
+            reasoning_tokens=spent.reasoning_tokens + completion.reasoning_tokens,
         )
-        if terms.reasons_at_length or not (terms.limits and completion.cut_off_by_reasoning):
-            return terms, spent
+        if choices.reasons_at_length or not (choices.limits and completion.cut_off_by_reasoning):
+            return choices, spent
         # At temperature 0, reasoning can go round in circles.
-        terms = replace(terms, reasons_at_length=True, steady=False)
+        choices = replace(choices, reasons_at_length=True, zero_temperature=False)

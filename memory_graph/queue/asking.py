@@ -1,48 +1,47 @@
 """Asks a model for a structured reply, and treats what comes back as input."""
 
-import json
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
+from memory_graph.llm.finding_json import json_in
+from memory_graph.llm.fitting_json import fields_in, validated
 from memory_graph.metering import new_usage, record_usage, tokens_of
 from memory_graph.model.calls import Completion
 from memory_graph.model.errors import ModelError, RateLimited
 from memory_graph.model.usage import TokenCounts
-from memory_graph.model.vocabulary import UsagePurpose
+from memory_graph.model.vocabulary import Rejection, UsagePurpose
 from memory_graph.queue.lanes import Attempt
 from memory_graph.text.tokens import count_tokens
-from memory_graph.text.unicode import well_formed_json
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
-_MOST_STARTS = 20
-_LONGEST_REPAIRED = 20_000  # Repair takes more than linear time. A longer reply is asked for again.
-_RESTS = 10  # With no Retry-After, a 429 is worth so many of the shortest waits.
+_RATE_LIMIT_WAITS = 10  # A 429 with no Retry-After pauses jobs for so many times RASTRO_JOB_RETRY_SECONDS.
 
 
 async def ask(attempt: Attempt, model: str, instructions: str, data: Any, reply: type[Reply]) -> Reply:
-    """Returns the model's reply, parsed."""
-    models = attempt.services.models
-    if (rest := models.resting_until.get(model, 0) - time.monotonic()) > 0:
-        raise RateLimited(f"The model {model} is over its rate limit (429).", retry_after=rest)
+    """Calls the model, records the cost, and returns its parsed reply."""
+    models, job = attempt.services.models, attempt.job
+    if (wait := models.rate_limited_until.get(model, 0) - time.monotonic()) > 0:
+        raise RateLimited(f"The model {model} is over its rate limit (429).", retry_after=wait)
     try:
-        completion = await models.complete_as_json(model, instructions, data, reply.model_json_schema())
+        completion = await models.complete_as_json(
+            model, instructions, data, reply.model_json_schema(), is_retry=job.attempts - job.excused > 1
+        )
     except RateLimited as error:
         # Every job waits, or a queue of thousands would each ask once more.
         error.retry_after = (
-            max(error.retry_after or 0, 0) or _RESTS * attempt.services.settings.job_retry_seconds
+            max(error.retry_after or 0, 0) or _RATE_LIMIT_WAITS * attempt.services.settings.job_retry_seconds
         )
-        models.resting_until[model] = time.monotonic() + error.retry_after
+        models.rate_limited_until[model] = time.monotonic() + error.retry_after
         raise
     attempt.tokens_used += completion.tokens
     attempt.services.metrics.tokens.labels("background").inc(completion.tokens)
     attempt.services.metrics.background_reply_tokens.inc(completion.reply_tokens)
     await _meter(attempt, model, tokens_of(completion, count_tokens(f"{instructions}{data}")))
-    return reply_in(completion, model, reply)
+    return reply_in(completion, model, reply, attempt.rejections)
 
 
 async def _meter(attempt: Attempt, model: str, tokens: TokenCounts) -> None:
@@ -53,48 +52,47 @@ async def _meter(attempt: Attempt, model: str, tokens: TokenCounts) -> None:
     )
 
 
-def reply_in(completion: Completion, model: str, reply: type[Reply]) -> Reply:
+def reply_in(
+    completion: Completion, model: str, reply: type[Reply], rejections: list[Rejection] | None = None
+) -> Reply:
     """Returns the parsed reply, or raises a ModelError that says why there is none."""
-    if (parsed := parse_reply(completion.text, reply)) is not None:
+    filtered = completion.finish_reason == "content_filter"
+    parsed = parse_reply(completion.text, reply, rejections, cut_off=completion.cut_off or filtered)
+    if parsed is not None:
         return parsed
     if completion.cut_off_by_reasoning:
         fault = "was cut off by its reasoning. Raise RASTRO_JOB_REASONING_TOKENS"
     elif completion.cut_off:
-        fault = "was cut off. Raise RASTRO_JOB_OUTPUT_TOKENS"
-    elif completion.refusal or completion.finish_reason == "content_filter":
+        fault = "was cut off. Raise RASTRO_JOB_OUTPUT_TOKENS or, for a small window, lower RASTRO_JOB_INPUT_TOKENS"
+    elif completion.refusal or filtered:
         fault = "was a refusal, or was stopped by the provider's filter"
+    elif not completion.text.strip():
+        fault = "was empty, where JSON was asked for"
     else:
         fault = "was not the JSON that was asked for"
     raise ModelError(f"The reply of the model {model} {fault}.")
 
 
-def parse_reply(text: str, reply: type[Reply]) -> Reply | None:
-    """Finds the object among greetings and code fences. One that was cut off is never completed."""
-    for found in _objects(text.rpartition("</think>")[2]):
-        if isinstance(found, dict) and found.keys() & reply.model_fields.keys():
-            with suppress(ValidationError):
-                return reply.model_validate(well_formed_json(found))
+def parse_reply(
+    text: str, reply: type[Reply], rejections: list[Rejection] | None = None, *, cut_off: bool = False
+) -> Reply | None:
+    """Returns the one answer in the text, or None. Each malformed part that is left out adds to `rejections`.
+
+    JSON on lines of its own goes before JSON within a sentence, which may be an example or a quotation.
+    Of two different answers neither is taken, since a wrong guess would go unnoticed.
+    """
+    with suppress(RecursionError):
+        found = [
+            (fields, stands_alone)
+            for value, stands_alone in json_in(text, cut_off)
+            if (fields := fields_in(value, reply, stands_alone)) is not None
+        ]
+        answers = [fields for fields, stands_alone in found if stands_alone] or [
+            fields for fields, _ in found
+        ]
+        if answers and all(each == answers[0] for each in answers):
+            parsed, left_out = validated(answers[0], reply)
+            if parsed is not None and rejections is not None:
+                rejections += [Rejection.MALFORMED] * left_out
+            return parsed
     return None
-
-
-def _objects(text: str) -> Iterator[Any]:
-    decoder, start = json.JSONDecoder(strict=False), text.find("{")
-    whole = text[start : text.rfind("}") + 1]
-    balanced = start >= 0 and text.count("{") == text.count("}") and whole.count("[") == whole.count("]")
-    if not balanced:
-        # Only the outermost object counts, or a finished piece of an unfinished reply would pass for it.
-        with suppress(ValueError, RecursionError):
-            yield decoder.raw_decode(text, max(start, 0))[0]
-        return
-    for _ in range(_MOST_STARTS):
-        end = start + 1
-        with suppress(ValueError, RecursionError):
-            found, end = decoder.raw_decode(text, start)
-            yield found
-        if (start := text.find("{", end)) < 0:
-            break
-    if len(whole) <= _LONGEST_REPAIRED:
-        from json_repair import repair_json
-
-        with suppress(ValueError, RecursionError):  # Trailing commas, single quotes and the like.
-            yield repair_json(whole, return_objects=True)

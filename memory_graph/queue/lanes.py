@@ -1,4 +1,4 @@
-"""Taking, keeping and ending the lease on a lane's next job.
+"""Taking, keeping and ending the lease on a lane's next job. A lane is one owner's jobs, which run in order.
 
 The attempt number fences a worker: once its lease has gone to another, nothing it writes is committed.
 """
@@ -57,12 +57,14 @@ class Attempt:
         )
 
     async def fail(self, error: str, retry_in: float | None) -> None:
+        """Records the error. The job is retried in so many seconds or, with None, is FAILED."""
         state, failed_at = (
             (JobState.FAILED, self.services.now()) if retry_in is None else (JobState.RETRYING, None)
         )
         await self._end(self.services.database, retry_in, state=state, error=error, failed_at=failed_at)
 
     async def postpone(self, seconds: float, error: str | None = None) -> None:
+        """Queues the job again, and does not count this attempt."""
         state = JobState.RETRYING if error else JobState.QUEUED
         await self._end(
             self.services.database, seconds, state=state, error=error, excused=self.job.excused + 1

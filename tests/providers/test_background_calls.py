@@ -119,5 +119,13 @@ def test_nothing_is_learned_from_a_call_that_fails_anyway(models_of, model, stat
     assert (len(models.requests), models.requests[-1]) == (calls + 1, models.requests[0])
 
 
+def test_only_a_retry_leaves_temperature_0(models_of):
+    models = models_of(LOCAL)
+    for is_retry in (False, True, False):
+        models.complete_as_json("Reply with JSON.", {}, {}, is_retry=is_retry)
+
+    assert [request.get("temperature") for request in models.requests] == [0, None, 0]
+
+
 def test_a_replay_works(models_of, provider, model):
     assert models_of(provider).complete_again([{"role": "user", "content": "Hello"}], None).text == "Noted."
