@@ -28,7 +28,7 @@ class Ages:
         ages = row.kind == MemoryKind.FACT and not (row.by_builder or row.essential)
         return row.expired(self.now) or (ages and row.last_seen_at <= self.stale_before)
 
-    def is_ripe(self, row: Memory) -> bool:
+    def is_harvestable(self, row: Memory) -> bool:
         """Whether the row is old enough to harvest.
 
         A closed commitment is never stale, but it too must leave short-term memory in the end.

@@ -38,18 +38,17 @@ async def write_digest(attempt: Attempt) -> None:
         split_knowledge(context.knowledge, context.now, budget),
     )
     if not older:
-        return await (context.replace(None, old) if old else context.leave())
+        return await (context.replace(None, old) if old else context.finish_unchanged())
     room = digest_room(budget) - _LABEL_TOKENS
-    sound = old is not None and context.can_extend(old) and count_tokens(old.text) <= room
-    covered = set(old.source_ids) if old and sound else set()
+    extendable = old is not None and context.can_extend(old) and count_tokens(old.text) <= room
+    covered = set(old.source_ids) if old and extendable else set()
     if covered >= {fact.id for fact in older}:
-        return await context.leave()
+        return await context.finish_unchanged()
 
     if context.model:
-        so_far = Reply(digest=old.text) if old and sound else None
+        so_far = Reply(digest=old.text) if old and extendable else None
         added = [context.screen.policy.redact(fact.text) for fact in older if fact.id not in covered]
         reply = await context.fold(INSTRUCTIONS % (room * 0.6), Reply, added, so_far)
-        context.check_written(reply.digest)
         text = context.clean(reply.digest, room)
     else:
         text, covered = (
@@ -58,7 +57,7 @@ async def write_digest(attempt: Attempt) -> None:
         )
     sources = tuple(sorted(covered | {fact.id for fact in older}))
     return await context.replace(
-        Digest(id=new_id("digest"), text=text, source_ids=sources, **context.heading()), old
+        Digest(id=new_id("digest"), text=text, source_ids=sources, **context.common_fields()), old
     )
 
 
@@ -77,7 +76,7 @@ def _extract(notes: Sequence[str], room: int) -> str:
 
 
 async def current_deliveries(services: Services, agent_id: str) -> list[KnowledgeDelivery]:
-    """How each fact in force would reach a prompt whose message matches none of them."""
+    """Returns how each fact in force would reach a prompt whose message matches none of them."""
     knowledge, now = await services.working_sets.current(agent_id), services.now()
     _, older = split_knowledge(knowledge, now, services.settings.knowledge_tokens)
     digest = current_digest(knowledge)

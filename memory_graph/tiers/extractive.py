@@ -70,7 +70,7 @@ def _weight(text: str) -> int:
 
 
 def _most_telling(events: Sequence[KeyEvent], count: int) -> list[KeyEvent]:
-    """The opening, which says what the session is about, the latest, and the fullest between them."""
+    """Picks the first event, which says what the session is about, the latest, and the fullest between them."""
     if len(events) <= count:
         return list(events)
     between = sorted(events[1:-1], key=lambda event: (_weight(event.summary), event.turn))[-(count - 2) :]

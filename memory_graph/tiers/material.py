@@ -1,4 +1,4 @@
-"""A session's turns as a summary may be written from them: with nothing that is withheld from prompts."""
+"""Reads a session's turns for its summary, leaving out whatever is withheld from prompts."""
 
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
@@ -12,6 +12,7 @@ from memory_graph.text.pasted import pasted_spans, sentences_apart
 from memory_graph.tiers.writing import WritingContext
 
 _TOOL_CHARS = 500
+_FEWEST_CHARS = 80
 
 
 class TranscriptMessage(TypedDict):
@@ -51,6 +52,9 @@ async def read_material(
 def _screened(
     messages: Sequence[Message], session: Session, screen: Screen, longest: int, in_a_group: bool
 ) -> list[TranscriptMessage]:
+    """Returns a turn's messages without what is withheld, cut to about `longest` characters in all."""
+    lengths = [min(len(m.text), _TOOL_CHARS) if m.role == Role.TOOL else len(m.text) for m in messages]
+    room = max(_longest_allowed(lengths, longest), _FEWEST_CHARS)
     kept = []
     for message in messages:
         findings = screen.findings_in(message)
@@ -61,7 +65,6 @@ def _screened(
             if not screen.withholds(message, start, end, session):
                 (pasted if is_pasted else own).append(redacted(message.text, findings, start, end))
         text = " ".join(own)
-        room = max(longest // len(messages), 80)
         said = TranscriptMessage(
             speaker=message.role.lower(),
             text=text[: min(room, _TOOL_CHARS) if message.role == Role.TOOL else room],
@@ -75,3 +78,13 @@ def _screened(
         if text or pasted or message.tool_calls_json or message.role == Role.TOOL:
             kept.append(said)
     return kept
+
+
+def _longest_allowed(lengths: Sequence[int], total: int) -> int:
+    """Returns the length at which to cut each text so that all fit. Short ones leave their share to the rest."""
+    left = total
+    for done, length in enumerate(sorted(lengths)):
+        if length > (share := left // (len(lengths) - done)):
+            return share
+        left -= length
+    return total

@@ -49,18 +49,18 @@ async def harvest_user(attempt: Attempt) -> None:
         for row in context.memory.by_priority()
         if row.usable(context.now) and not context.screen.forbids(row)
     ]
-    ripe = [row for row in rows if harvesting and ages.is_ripe(row)]
-    sound = old if old and not context.screen.outdates(old.full_text, old.basis) else None
-    sources = [row for row in rows if row.status == MemoryStatus.ARCHIVED] + ripe
-    if sound is old and {row.id for row in sources} <= set(old.source_ids if old else ()):
-        return await context.leave()
-    new = await _write(context, sources, sound, harvested=bool(ripe)) if sources else None
+    harvestable = [row for row in rows if harvesting and ages.is_harvestable(row)]
+    still_true = old if old and not context.screen.outdates(old.full_text, old.basis) else None
+    sources = [row for row in rows if row.status == MemoryStatus.ARCHIVED] + harvestable
+    if still_true is old and {row.id for row in sources} <= set(old.source_ids if old else ()):
+        return await context.finish_unchanged()
+    new = await _write(context, sources, still_true, harvested=bool(harvestable)) if sources else None
 
     def archive(draft: Draft) -> None:
         if new:
             context.check_current(draft.working_set, new.full_text, new.basis)
-        for row in ripe:
-            if not ages.is_ripe(draft.memories[row.id]):
+        for row in harvestable:
+            if not ages.is_harvestable(draft.memories[row.id]):
                 raise Outdated
             draft.change(row, ChangeKind.HARVESTED, status=MemoryStatus.ARCHIVED)
 
@@ -72,20 +72,19 @@ async def harvest_user(attempt: Attempt) -> None:
 
 
 async def _write(
-    context: WritingContext, sources: Sequence[Memory], sound: Portrait | None, harvested: bool
+    context: WritingContext, sources: Sequence[Memory], still_true: Portrait | None, harvested: bool
 ) -> Portrait:
-    """Writes the next portrait. `sound` is the current one, if nothing in it has been taken back."""
-    covered = set(sound.source_ids) if sound and context.model else set()
+    """Writes the next portrait. `still_true` is the current one, if nothing in it has been taken back."""
+    covered = set(still_true.source_ids) if still_true and context.model else set()
     if context.model:
         added = sorted((row for row in sources if row.id not in covered), key=lambda row: row.learned_at)
         material = [
             {"said": day(r.learned_at, context.memory.zone), "text": r.text, "state": r.state} for r in added
         ]
-        so_far = Reply(portrait=sound.text, tags=list(sound.tags)) if sound else None
+        so_far = Reply(portrait=still_true.text, tags=list(still_true.tags)) if still_true else None
         reply = (
             await context.fold(INSTRUCTIONS, Reply, material, so_far) if material or not so_far else so_far
         )
-        context.check_written(reply.portrait)
     else:
         reply = _extract(sources)
     [page] = await PORTRAITS.pages(
@@ -101,7 +100,7 @@ async def _write(
         harvest_count=(last.harvest_count if last else 0) + harvested,
         first_created_at=last.first_created_at if last else context.now,
         supersedes_id=last.id if last else None,
-        **context.heading(),
+        **context.common_fields(),
     )
 
 

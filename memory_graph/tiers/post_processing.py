@@ -17,7 +17,7 @@ async def post_process(attempt: Attempt) -> None:
         return await attempt.postpone(services.settings.sweep_seconds)
     context, session = await WritingContext.open(attempt), Session.model_validate(row["session"])
     if session.deleted_at:
-        return await context.leave()
+        return await context.finish_unchanged()
     old = context.memory.summary_of(session.id)
     # Queries are none of the user's words, and what one call added is only a piece of a conversation.
     no_conversation = session.channel.only_records or session.channel == Channel.ADD

@@ -47,11 +47,11 @@ async def compact_session(attempt: Attempt) -> None:
             min(max(kept.omitted_indexes, default=0), through - 1), old.last_turn_index if old else 0
         )
     new = await summarise(context, session, through) if through and not session.deleted_at else None
-    await (context.replace(new, old) if new else context.leave())
+    await (context.replace(new, old) if new else context.finish_unchanged())
 
 
 async def summarise(context: WritingContext, session: Session, through: int) -> SessionSummary | None:
-    """A summary of the turns up to `through`. None if the current one will do, or the turns have expired."""
+    """Summarises the turns up to `through`. None if the current one will do, or the turns have expired."""
     if session.transcript_expired_at:
         return None
     old = context.memory.summary_of(session.id)
@@ -70,7 +70,6 @@ async def summarise(context: WritingContext, session: Session, through: int) -> 
     ]
     if context.model and material:
         content = await _by_model(context, session, material, so_far)
-        context.check_written(content.prose)
     else:
         content = so_far if so_far and context.model else summarise_by_rules(material, rows, so_far)
     content = _cleaned(context, content, through)
@@ -83,7 +82,7 @@ async def summarise(context: WritingContext, session: Session, through: int) -> 
         content_json=content.model_dump_json(),
         source_ids=tuple(row.id for row in rows),
         agent_counter=context.counters[1],
-        **context.heading(),
+        **context.common_fields(),
     )
 
 
@@ -94,7 +93,7 @@ async def _by_model(
     if session.imported:
         try:
             return await fold(room=context.attempt.services.settings.import_tokens)
-        except ModelError as error:  # One that is final may mean that the model takes less at once.
+        except ModelError as error:  # One that cannot be retried may mean that the model takes less at once.
             if error.retryable:
                 raise
     return await fold()
@@ -139,7 +138,7 @@ def _cleaned(context: WritingContext, content: SummaryContent, through: int) -> 
 
 
 def _preview(content: SummaryContent, tokens: int) -> str:
-    """What the session's own prompts get. It has marks for headings, so it stays in the session's language."""
+    """Returns the summary as the session's own prompts get it. Marks stand for headings, to suit any language."""
     threads = (f"☐ {' → '.join(filter(None, (t.description, t.next_action)))}" for t in content.open_threads)
     known = (f"• {text}" for text in (*content.user_profile.stated_goals, *content.facts))
     events = (

@@ -19,11 +19,12 @@ from memory_graph.store.database import Runner
 from memory_graph.text.language import language_of
 from memory_graph.tiers.writing import WritingContext
 
-PROMPT_VERSION = "trajectory-1"
+PROMPT_VERSION = "trajectory-2"
 
 INSTRUCTIONS = """\
-"material" holds dated facts about one user, oldest first. In at most 60 words, say who this person is \
-becoming: what has changed, and where they seem to be heading. Reply with JSON: {"trajectory": "..."}."""
+"material" holds dated facts about one user, oldest first, and "so_far" what you wrote from earlier ones, if \
+any. In at most 60 words, say who this person is becoming: \
+what has changed, and where they seem to be heading. Reply with JSON: {"trajectory": "..."}."""
 
 _TOKENS = 150
 _FACTS_FOR_A_MODEL = 40
@@ -45,7 +46,7 @@ class Rewrite:
 async def rewrite_trajectory(attempt: Attempt) -> None:
     context = await WritingContext.open(attempt)
     if (rewrite := await next_trajectory(context)) is None:
-        return await context.leave()
+        return await context.finish_unchanged()
 
     async def finish(transaction: Runner, _: Draft) -> None:
         await attempt.finish(transaction, JobOutcome.REMEMBERED)
@@ -144,9 +145,8 @@ async def _write(context: WritingContext, facts: Sequence[Memory]) -> str:
     zone = context.memory.zone
     if context.model:
         dated = [{"said": day(fact.learned_at, zone), "text": fact.text} for fact in facts]
-        text = (await context.fold(INSTRUCTIONS, Reply, dated)).trajectory
-        context.check_written(text)
-        return context.clean(text, _TOKENS)
+        reply = await context.fold(INSTRUCTIONS, Reply, dated)
+        return context.clean(reply.trajectory, _TOKENS)
     first, *later = facts
     at_first, since = _LABELS[language_of(" ".join(fact.text for fact in facts))]
     lately = [f"{since} {day(later[0].learned_at, zone)}:", *(fact.text for fact in later)] if later else []

@@ -192,6 +192,55 @@ def test_a_history_longer_than_the_window_is_summarised_in_pieces(serve, model):
     assert session.read("summary { prose }") == {"summary": {"prose": "Up to 20."}}
 
 
+def test_many_short_tool_steps_do_not_cut_what_the_user_said(modelled_user, model):
+    asked, session = " ".join(f"Check tent number {n}." for n in range(40)), modelled_user.session()
+    calls = {"role": "ASSISTANT", "toolCalls": [{"id": f"c{n}", "name": "stock"} for n in range(12)]}
+    results = [{"role": "TOOL", "toolCallId": f"c{n}", "text": "Seven."} for n in range(12)]
+    session.say(asked, "In stock.", steps=[calls, *results])
+    session.end()
+
+    [turn] = data_of(model.requests["writer"][0])["material"]
+    assert turn["messages"][0]["text"] == asked
+
+
+def test_pieces_shrink_to_fit_a_small_window(modelled_user, model):
+    read = []
+
+    def small_window(request):
+        turns = [turn["turn"] for turn in data_of(request)["material"]]
+        if len(turns) > 2:
+            return Reply("This exceeds the context length.", status=400)
+        read.extend(turns)
+        return {"prose": f"Up to {turns[-1]}."}
+
+    model.usual["writer"] = small_window
+    session = modelled_user.imported(*(f"Is locomotive number {n} in stock today?" for n in range(12)))
+
+    assert read == [1, 2, 3, 4, 5, 6]
+    assert session.read("summary { prose }") == {"summary": {"prose": "Up to 6."}}
+
+
+def test_an_empty_answer_midway_does_not_lose_the_turns_before_it(serve, model):
+    user = serve(extractor=True, job_input_tokens=60).agent().user()
+    model.script("writer", write_anything, {"prose": ""})
+    session = user.imported("Any tents?", "Yes.", "Any stoves?", "No.", "Any maps?", "Some.")
+
+    assert session.read("summary { prose }")["summary"]["prose"] == (
+        "Any tents? Yes. Any stoves? No. Any maps? Some."
+    )
+    assert [request.get("temperature") for request in model.requests["writer"]] == [0, 0, None, None]
+
+
+def test_prose_with_no_full_stop_is_shortened_and_not_lost(modelled_user, model):
+    prose = "उपयोगकर्ता ने तंबू के बारे में पूछा। " * 20
+    model.usual["writer"] = {"prose": prose}
+    kept = modelled_user.imported("Any tents?").read("summary { prose }")["summary"]["prose"]
+
+    assert kept.endswith("…")
+    assert prose.startswith(f"{kept[:-1]} ")
+    assert 800 < len(kept.encode()) <= 880
+
+
 def test_the_trajectory_follows_the_facts_but_never_overwrites_a_builder(api, user):
     def trajectory():
         return user.read("trajectory { text provenance revision derivedFrom { totalCount } }")["trajectory"]
