@@ -7,7 +7,7 @@ process's memory. If another process takes one of those jobs, it makes another c
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated
 
 from more_itertools import constrained_batches, ilen, unique_everseen
 from pydantic import BeforeValidator, Field, SkipValidation
@@ -42,7 +42,7 @@ these turns and later kept or dropped in them, also list it under "settled": \
 
 class SettledItem(Cited):
     promised_in: int
-    state: Literal["DONE", "ABANDONED"]
+    state: by_model.Ending
 
 
 class Reply(by_model.Reply):

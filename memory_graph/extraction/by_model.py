@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from typing import Annotated, Any, Literal
 
+from more_itertools import first
 from pydantic import BaseModel, BeforeValidator, SkipValidation
 
 from memory_graph.extraction.citations import Cited, NumberedTurn, Numbers
@@ -64,11 +65,16 @@ def _day_or_none(value: Any) -> date | None:
 
 
 Day = Annotated[date | None, BeforeValidator(_day_or_none)]
+Ending = Annotated[Literal["DONE", "ABANDONED"], BeforeValidator(lambda value: str(value).upper())]
+Covers = Annotated[
+    Literal["subject", "this", "previous", "next", "everything"],
+    BeforeValidator(lambda value: str(value).lower()),
+]
 
 
 class MemoryItem(Cited):
     text: str
-    repeats: int | None = None
+    repeats: Annotated[int | None, BeforeValidator(lambda value: first(listed(value), None))] = None
 
 
 class FactItem(MemoryItem):
@@ -85,11 +91,11 @@ class CommitmentItem(MemoryItem):
 
 class ClosedItem(Cited):
     commitment: int
-    state: Literal["DONE", "ABANDONED"]
+    state: Ending
 
 
 class ForgetItem(Cited):
-    covers: Literal["subject", "this", "previous", "next", "everything"] = "subject"
+    covers: Covers = "subject"
     known: Numbers = ()
 
 

@@ -2,10 +2,12 @@
 
 import re
 
+import regex
+
 from memory_graph.text.calendar import SHORT_MONTHS
 from memory_graph.text.plain import plain
 
-_STOP = re.compile(r"[.!?…]+[\"')\]»”’]*|[。！？]+[」』）”’]*|[\n\r\u2028\u2029]")
+_STOP = regex.compile(r"[.!?…]+[\"')\]»”’]*|\p{Sentence_Break=STerm}+[」』）”’]*|[\n\r\u2028\u2029]")
 _WORD_BEFORE = re.compile(r"(?<![\w.'@/])[a-z0-9.]+$")
 _WORD_AFTER = re.compile(r" *([^\s.,;:!?]*)")
 _LIST_NUMBER = re.compile(r" {0,8}\d\d?")

@@ -13,6 +13,8 @@ from memory_graph.text.sentences import split_sentences
         ["I wear size M.", "My son reads J. K. Rowling."],
         ['She said "stop!" and left.', "Odd."],
         ["1. Buy milk"],
+        ["मैं दिल्ली में रहता हूँ।", "मुझे चाय पसंद है।"],
+        ["أين تسكن؟", "أسكن في عمان."],
         ["😀 \ud83d\x00 one.", "Two."],
     ],
 )
