@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import runpy
+import signal
 import sys
 
 _FORKS = multiprocessing.get_context("forkserver")
@@ -27,6 +28,7 @@ def launch(arguments, folder, environment, log, new_interpreter):
 
 def _become_rastro(arguments, folder, environment, log, new_interpreter, parent):
     os.setsid()
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests themselves may run under nohup.
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
