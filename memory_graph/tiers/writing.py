@@ -111,7 +111,7 @@ class WritingContext:
     def clean(self, text: str, tokens: int) -> str:
         """Returns the sentences that hold nothing taken back and no prompt injection, redacted, as far as they fit.
 
-        If not even one fits, as in a script whose full stops are not recognised, the first is shortened.
+        If not even one fits, as in prose with no full stop, the first is shortened.
         """
         scrutiny = Scrutiny.AGENT_KNOWLEDGE if self.memory is self.knowledge else Scrutiny.USER_TEXT
         text = self.screen.policy.redact(text)

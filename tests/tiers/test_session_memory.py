@@ -232,7 +232,7 @@ def test_an_empty_answer_midway_does_not_lose_the_turns_before_it(serve, model):
 
 
 def test_prose_with_no_full_stop_is_shortened_and_not_lost(modelled_user, model):
-    prose = "उपयोगकर्ता ने तंबू के बारे में पूछा। " * 20
+    prose = "उपयोगकर्ता ने तंबू के बारे में पूछा " * 20
     model.usual["writer"] = {"prose": prose}
     kept = modelled_user.imported("Any tents?").read("summary { prose }")["summary"]["prose"]
 
