@@ -240,7 +240,7 @@ class WorkingSet:
 
     def _is_recallable(self, message: Message) -> bool:
         session = self.sessions[message.session_id]
-        stands = not (session.deleted_at or session.has_replaced(message.turn_index))
+        stands = not (session.deleted_at or self.is_replaced(message))
         return stands and session.mode == SessionMode.LIVE and bool(message.vectors)
 
     def _drop_message(self, message: Message) -> None:

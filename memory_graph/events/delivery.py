@@ -8,7 +8,6 @@ import socket
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 
 import httpx2
@@ -22,6 +21,7 @@ from memory_graph.model.events import Event, Webhook
 from memory_graph.services import Services
 from memory_graph.store.disk import using_the_reserve
 from memory_graph.store.paging import LARGEST_PAGE, Window
+from memory_graph.text.retry_after import retry_after
 
 log = logging.getLogger(__name__)
 
@@ -118,8 +118,8 @@ class _Delivery:
             "POST", pinned, content=body, headers=headers, extensions=extensions
         ) as answer:
             if not answer.is_success:
-                status = answer.status_code
-                raise _Undelivered(f"It answered with HTTP {status}.", status, _retry_after(answer))
+                status, wait = answer.status_code, retry_after(answer.headers, datetime.now(UTC))
+                raise _Undelivered(f"It answered with HTTP {status}.", status, wait or 0)
 
     async def _record_failure(self, event: Event, failure: _Undelivered) -> None:
         count = self.webhook.failure_count + 1
@@ -156,16 +156,6 @@ class _Delivery:
                 outcome=outcome,
             )
         )
-
-
-def _retry_after(answer: httpx2.Response) -> float:
-    """Returns how many seconds the answer asks to be left alone for, as a number or as a date."""
-    asked = answer.headers.get("retry-after", "")
-    with suppress(ValueError):
-        return int(asked)
-    with suppress(ValueError, TypeError, OverflowError):
-        return (parsedate_to_datetime(asked) - datetime.now(UTC)).total_seconds()
-    return 0
 
 
 def _body(event: Event) -> str:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
 from memory_graph.llm.endpoints import Purpose, provider_of, setting_for
@@ -13,6 +12,7 @@ from memory_graph.llm.library import load_litellm
 from memory_graph.llm.redaction import redacted
 from memory_graph.model.errors import ModelError, PromptTooLong, QuotaExhausted, RateLimited
 from memory_graph.settings import Settings
+from memory_graph.text.retry_after import retry_after
 from memory_graph.text.unicode import well_formed
 
 _NOT_RETRYABLE = {400, 401, 402, 403, 404, 413, 422}
@@ -133,7 +133,8 @@ def _provider_error(error: Exception) -> _ProviderError:
     if (start := body.find("{")) >= 0:
         with suppress(ValueError, RecursionError):
             code, reason = _code_and_reason(json.JSONDecoder().raw_decode(body, start)[0]) or (code, reason)
-    return _ProviderError(getattr(first, "status_code", None), code, reason, body, _retry_after(error))
+    wait = retry_after(getattr(error, "litellm_response_headers", None) or {}, datetime.now(UTC))
+    return _ProviderError(getattr(first, "status_code", None), code, reason, body, wait)
 
 
 def _code_and_reason(body: object) -> tuple[str | None, str] | None:
@@ -152,14 +153,4 @@ def _code_and_reason(body: object) -> tuple[str | None, str] | None:
             return next(
                 (code for code in codes if isinstance(code, str) and _CODE.fullmatch(code)), None
             ), reason
-    return None
-
-
-def _retry_after(error: Exception) -> float | None:
-    headers = getattr(error, "litellm_response_headers", None) or {}
-    value = headers.get("retry-after", "")
-    with suppress(ValueError):
-        return float(value)
-    with suppress(ValueError, TypeError):
-        return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
     return None

@@ -6,6 +6,8 @@ from memory_graph.text.plain import plain
 
 CAPITAL = r"(?-i:[A-Z])"
 NAME = rf"{CAPITAL}[\w'-]+(?: (?:de |del |van |la )?{CAPITAL}[\w'-]+){{0,3}}"
+# The edges of a word that is no part of an address or a compound.
+WORD_START, WORD_END = r"(?<![\w@./-])", r"(?![\w@/-]|\.\w)"
 TITLE = r"(?-i:(?:I )?[A-Z][a-z])"
 _IN_A_NAME = rf"(?:{TITLE}|(?-i:US\b|(?<=, )[A-Z]{{2}}\b))"  # As in "Toys R Us", "the US" and "Portland, ME".
 EMAIL = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
@@ -30,7 +32,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 def own_word(source: str) -> re.Pattern[str]:
     """Matches a word that may be reworded: one that is no part of an address, a compound, a name or a title."""
-    return pattern(rf"(?<![\w@./-])(?!(?<= ){_IN_A_NAME})(?:{source})(?![\w@/-]|\.\w)")
+    return pattern(rf"{WORD_START}(?!(?<= ){_IN_A_NAME})(?:{source}){WORD_END}")
 
 
 def unaccented(text: str) -> str:

@@ -3,11 +3,11 @@
 import re
 
 from memory_graph.rules.english import words as english
-from memory_graph.rules.patterns import any_of, pattern, unaccented
+from memory_graph.rules.patterns import WORD_START, any_of, pattern, unaccented
 from memory_graph.rules.spanish import words as spanish
 
 _DANGLING = pattern(
-    r"(?<![\w@./-])(?:(?-i:[Ii]t)|its|this(?! (?:summer|winter|spring|autumn|fall)\b)|these(?! days)|those"
+    rf"{WORD_START}(?:(?-i:[Ii]t)|its|this(?! (?:summer|winter|spring|autumn|fall)\b)|these(?! days)|those"
     r"|here|there|such|the same$|you|your|yours|u|ur|em|stuff|(?:the )?others?$"
     r"|(?:the|that|which|\w+er|an? \w+|the \w+) ones?(?! \w)|ones|one(?=\.?$| on\b)|both$|something"
     r"|that(?! (?:is|are|was|has|\w+s|\w+ed|they)\b)"

@@ -3,7 +3,16 @@
 import re
 from itertools import pairwise
 
-from memory_graph.rules.patterns import NAME, as_sentence, pattern, unaccented, without, words
+from memory_graph.rules.patterns import (
+    NAME,
+    WORD_END,
+    WORD_START,
+    as_sentence,
+    pattern,
+    unaccented,
+    without,
+    words,
+)
 from memory_graph.rules.predicates import Predicate
 from memory_graph.rules.spanish.verbs import THIRD_PERSONS, first_person, present_of
 from memory_graph.rules.spanish.words import ADVERB, MONTH, RELATIVE, SCHEDULE, WEEKDAY
@@ -52,7 +61,7 @@ _ALSO_NOT_VERBS = frozenset(["como", "vino", "traje", "firme", "suelo", "cuento"
 _POSSESSIVES = {"mi": "su", "mis": "sus", "conmigo": "con el usuario", "yo": "el usuario"}
 _POSSESSIVES |= {f"nuestr{end}": "sus" if "s" in end else "su" for end in ("o", "a", "os", "as")}
 _POSSESSIVES |= {f"mi{end}": f"suy{end}" for end in ("o", "a", "os", "as")}
-_WORD = re.compile(r"(?<![\w@./-])[^\W\d_]+(?![\w@/-]|\.\w)")
+_WORD = re.compile(rf"{WORD_START}[^\W\d_]+{WORD_END}")
 _DONE_TO_THE_USER = pattern(r"(?:llam|contact|avis|escrib|envi|mand|ayud|d|dec)[aei]r")
 _HABITUAL = pattern(
     rf"\b(?:siempre|normalmente|generalmente|habitualmente|nunca|jamas|suelen?|solo|{SCHEDULE})\b"
