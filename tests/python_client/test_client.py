@@ -1,10 +1,13 @@
 import asyncio
 import inspect
 from datetime import UTC, datetime
+from types import MappingProxyType, SimpleNamespace
+from uuid import UUID
 
 import httpx
 import pytest
 from rastro_client import AsyncRastro, Rastro, RastroError, documents
+from rastro_client.messages import message_inputs
 
 from tests.support.model import Reply
 from tests.support.ports import spare_port
@@ -185,6 +188,50 @@ def test_errors_have_the_servers_codes(connect, api, agent, key):
     assert error_of(memory.add, [{"role": "user", "text": "Hi"}], user_id="ana").field == "messages.0"
     for url in f"http://127.0.0.1:{spare_port()}", f"{api.url}/elsewhere":
         assert error_of(connect(url, key, retries=0).get, "fact_0").code == "UNREACHABLE"
+
+
+def test_an_error_names_the_argument_at_fault(api, user, key):
+    said = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "x" * 40_000}]
+    with Rastro(api.url, key) as memory:
+        too_long = error_of(memory.add, said, user_id="ana")
+        unrecorded = [
+            error_of(memory.search, "Pets?", user_id="ana", record=False, **options).field
+            for options in ({"limit": -1}, {"knowledge": True})
+        ]
+
+    assert (too_long.field, too_long.message.split()[0]) == ("messages.1.text", "`messages.1.text`")
+    assert unrecorded == ["limit", "knowledge"]
+
+
+def test_dates_and_uuids_go_as_text_and_other_objects_are_refused(api, key):
+    ana, at = UUID(int=1), datetime(2024, 3, 1, tzinfo=UTC)
+    metadata = MappingProxyType({"by": ana, "at": at})
+    with Rastro(api.url, key) as memory:
+        [fact] = memory.add("I have a cat.", user_id=ana, metadata=metadata).facts
+        found = memory.search("Pets?", user_id=str(ana), metadata=metadata, since=at, excerpts=False)
+        refused = error_of(memory.add, "Hi", user_id=ana, metadata={"seen": {1}})
+
+    assert fact.metadata == {"by": str(ana), "at": "2024-03-01T00:00:00+00:00"}
+    assert [each.id for each in found] == [fact.id]
+    assert str(refused) == "INVALID: An argument cannot be sent as JSON: it holds a set."
+
+
+def test_a_tools_result_is_sent_under_the_name_in_its_call():
+    calls = (
+        {"id": "1", "type": "function", "function": {"name": "crm", "arguments": "{}"}},
+        SimpleNamespace(id="1", function=SimpleNamespace(name="billing")),
+    )
+    result = {"role": "tool", "tool_call_id": "1", "content": "Gold"}
+    said = [each for call in calls for each in ({"role": "assistant", "tool_calls": [call]}, result)]
+
+    assert {n: each["name"] for n, each in message_inputs(said).items()} == {1: "crm", 3: "billing"}
+
+
+def test_no_text_in_a_messages_content_is_dropped_unnoticed():
+    parts = ["I have a cat.", {"type": "image_url", "image_url": {}}, {"type": "text", "text": "And a dog."}]
+
+    assert message_inputs({"role": "user", "content": parts})[0]["text"] == "I have a cat.\nAnd a dog."
+    assert error_of(message_inputs, {"role": "tool", "content": {"plan": "Gold"}}).field == "messages.0"
 
 
 def test_a_failed_extraction_raises_and_says_what_was_kept(modelled_user, model):

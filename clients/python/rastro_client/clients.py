@@ -1,7 +1,6 @@
 """The two clients, which differ only in how they wait."""
 
 import asyncio
-import json
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
@@ -56,10 +55,7 @@ class _Client:
         self._agent, self._retries = Agent(agent), retries
 
     def _built(self, http: httpx.Client | httpx.AsyncClient, request: Request) -> httpx.Request:
-        # In ASCII, so that half an emoji goes as an escape and is no error.
-        return http.build_request(
-            "POST", self._endpoint, content=json.dumps(request.body), headers=self._headers
-        )
+        return http.build_request("POST", self._endpoint, content=request.body, headers=self._headers)
 
     def _pause(
         self, request: Request, outcome: httpx.Response | httpx.RequestError, attempt: int

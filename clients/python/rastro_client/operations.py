@@ -8,13 +8,9 @@ from uuid import uuid4
 
 from rastro_client import documents
 from rastro_client.errors import RastroError
+from rastro_client.messages import Message, message_inputs, renumbered
 from rastro_client.records import Added, Change, Fact, Injection, Json, Result, Source, Trace, Turn, Use
 from rastro_client.requests import Request, Steps
-
-Message = Mapping[str, Any]
-
-_INSTRUCTIONS = ("system", "developer")
-_ROLES = ("user", "assistant", "tool")
 
 
 @dataclass
@@ -37,17 +33,18 @@ def add(
 
     System messages, and those with no text, are left out. If it gives up waiting, the messages are still stored.
     """
+    said = message_inputs(messages)
     details = {
         "agentId": (yield from _id_of(agent)),
         "userExternalId": user_id,
-        "messages": _said(messages),
-        "metadata": metadata and dict(metadata),
+        "messages": list(said.values()),
+        "metadata": metadata,
         "wait": wait,
         "idempotencyKey": idempotency_key or uuid4().hex,
     }
     payload = (yield Request(documents.ADD, {"input": details}))["memoryAdd"]
     if payload["session"] is None:
-        raise _refusal(payload)
+        raise renumbered(_refusal(payload), list(said))
     added = Added(list(map(Fact.of, payload["facts"])), payload["session"]["id"])
     if payload["userErrors"]:
         raise _refusal(payload, added)
@@ -73,8 +70,9 @@ def search(
 
     It is recorded as a turn. With `record=False` it writes nothing, and returns only the results for the query.
     """
-    period = {"since": since and since.isoformat(), "until": until and until.isoformat()}
-    wanted = {"metadata": metadata and dict(metadata), "tags": tags, "excerpts": excerpts, **period}
+    if knowledge and not record:
+        raise RastroError("INVALID", "Only a recorded search has knowledge. Leave `record` out.", "knowledge")
+    wanted = {"metadata": metadata, "tags": tags, "since": since, "until": until, "excerpts": excerpts}
     asked = {"agentId": (yield from _id_of(agent)), "query": query, "limit": limit, "filter": wanted}
     if not record:
         user = _found((yield Request(documents.RECALL, asked | {"user": user_id})), "agent")["user"]
@@ -92,7 +90,7 @@ def get_all(agent: Agent, *, user_id: str, metadata: Mapping[str, Any] | None = 
         return user["facts"] if user else None
 
     whose = {"agentId": (yield from _id_of(agent)), "user": user_id}
-    found = yield from _every(documents.FACTS, facts, **whose, metadata=metadata and dict(metadata))
+    found = yield from _every(documents.FACTS, facts, **whose, metadata=metadata)
     return [Fact.of(each) for each in found if not each["quarantined"]]
 
 
@@ -114,7 +112,7 @@ def update(
     essential: bool | None = None,
 ) -> Steps[Fact]:
     """Changes what is given, the text first. Metadata and tags replace the old, so empty ones clear them."""
-    given = {"metadata": metadata and dict(metadata), "tags": tags, "essential": essential}
+    given = {"metadata": metadata, "tags": tags, "essential": essential}
     details = {name: value for name, value in given.items() if value is not None}
     payload = None
     if text is not None:
@@ -188,10 +186,10 @@ def prepare_turn(agent: Agent, message: str, user_id: str, session_id: str | Non
             "externalId": uuid4().hex,
         }
         session_id = str((yield from _change(documents.START, input=opening))["session"]["id"])
-    elif _found((yield Request(documents.SESSION, {"id": session_id})), "session")["user"] != {
-        "externalId": user_id
-    }:
-        raise RastroError("INVALID", "This session is not that user's.", "session_id")
+    else:
+        session = _found((yield Request(documents.SESSION, {"id": session_id})), "session")
+        if session["user"] != {"externalId": str(user_id)}:
+            raise RastroError("INVALID", "This session is not that user's.", "session_id")
     details = {"sessionId": session_id, "message": message, "idempotencyKey": uuid4().hex}
     turn = (yield from _change(documents.PREPARE, input=details))["turn"]
     return Turn(turn["id"], session_id, turn["manifest"]["messages"])
@@ -245,24 +243,3 @@ def _found(data: Json, kind: str) -> Json:
     if data[kind] is None:
         raise RastroError("NOT_FOUND", f"No {kind} has this id.", "id")
     return dict(data[kind])
-
-
-def _said(messages: str | Message | Sequence[Message]) -> list[Json]:
-    if isinstance(messages, str):
-        messages = {"role": "user", "content": messages}
-    said = []
-    for n, message in enumerate([messages] if isinstance(messages, Mapping) else messages):
-        role = message.get("role") if isinstance(message, Mapping) else None
-        if role not in (*_ROLES, *_INSTRUCTIONS) or not {"content", "tool_calls"} & message.keys():
-            wanted = 'A message is such as {"role": "user", "content": "Hello"}.'
-            raise RastroError("INVALID", wanted, f"messages.{n}")
-        content = message.get("content") or ""
-        text = (
-            content
-            if isinstance(content, str)
-            else "\n".join(part["text"] for part in content if "text" in part)
-        )
-        if role in _ROLES and text.strip():
-            at = at.isoformat() if isinstance(at := message.get("at"), datetime) else at
-            said.append({"role": role.upper(), "text": text, "name": message.get("name"), "at": at})
-    return said

@@ -1,9 +1,12 @@
 """One request, how its answer is read, and whether a failure is worth another try."""
 
+import json
 import random
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, TypeVar
+from uuid import UUID
 
 import httpx
 
@@ -25,8 +28,12 @@ class Request:
     """Whether running it twice does no more than running it once."""
 
     @property
-    def body(self) -> Json:
-        return {"query": self.query, "variables": self.variables}
+    def body(self) -> str:
+        """In ASCII, so that half an emoji goes as an escape and is no error."""
+        try:
+            return json.dumps({"query": self.query, "variables": self.variables}, default=_as_json)
+        except (TypeError, ValueError) as error:
+            raise RastroError("INVALID", f"An argument cannot be sent as JSON: {error}.") from error
 
 
 Steps = Generator[Request, Json, T]
@@ -57,11 +64,22 @@ def data_of(outcome: httpx.Response | httpx.RequestError) -> Json:
     return dict(outcome.json()["data"])
 
 
+def _as_json(value: object) -> object:
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, UUID):
+        return str(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
 def _error_in(response: httpx.Response) -> RastroError | None:
     try:
         answer = response.json()
         if errors := answer.get("errors"):
-            return RastroError(errors[0].get("extensions", {}).get("code", "INVALID"), errors[0]["message"])
+            details = errors[0].get("extensions", {})
+            return RastroError(details.get("code", "INVALID"), errors[0]["message"], details.get("field"))
         if isinstance(answer["data"], dict):
             return None
     except (ValueError, LookupError, AttributeError):
