@@ -1,5 +1,5 @@
 from typing import Annotated
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 import typer
 
@@ -33,6 +33,13 @@ def mcp(
         url = server.url
     if not url.startswith(("http://", "https://")):
         raise StartupError("--url must look like http://127.0.0.1:8000.")
-    query = urlencode({name: value for name, value in (("agent", agent), ("user", user)) if value})
     end_at_once()  # It has nothing to clear up, and an orderly end would wait for its next line of input.
-    asyncio.run(Relay(f"{url.rstrip('/').removesuffix('/mcp')}/mcp?{query}", key).run())
+    asyncio.run(Relay(mcp_address(url, agent, user), key.strip()).run())
+
+
+def mcp_address(url: str, agent: str | None, user: str | None) -> str:
+    """Returns the address of /mcp from the server's or an endpoint's. The flags override what its query names."""
+    address, _, query = url.partition("?")
+    server = address.rstrip("/").removesuffix("/mcp").removesuffix("/graphql")
+    flags = {name: value for name, value in (("agent", agent), ("user", user)) if value}
+    return f"{server}/mcp?{urlencode(dict(parse_qsl(query)) | flags)}"

@@ -43,11 +43,16 @@ class Relay:
 
     async def _ask(self, question: Callable[[Client], Awaitable[T]]) -> T:
         """Puts one request to the server, on a new connection so that the server may restart in between."""
+        address = self.url.partition("?")[0]
         refusals: list[str] = []
 
         async def note_refusal(response: httpx2.Response) -> None:
-            if response.is_error and b'"errors"' in await response.aread():
+            if not response.is_error or b'"jsonrpc"' in await response.aread():
+                return
+            try:
                 refusals.append(response.json()["errors"][0]["message"])
+            except (ValueError, LookupError, TypeError):  # A proxy's answer, or a wrong address.
+                refusals.append(f"{address} answered {response.status_code} {response.reason_phrase}.")
 
         http = httpx2.AsyncClient(
             headers={"Authorization": f"Bearer {self.key}"},
@@ -64,5 +69,5 @@ class Relay:
                 cause = cause.exceptions[0]
             if isinstance(cause, MCPError) and not refusals:
                 raise cause from None
-            silence = f"Rastro does not answer at {self.url.partition('?')[0]}. Start it with `rastro serve`."
+            silence = f"Rastro does not answer at {address}. Start it with `rastro serve`."
             raise MCPError(types.INTERNAL_ERROR, refusals[0] if refusals else silence) from None

@@ -47,7 +47,9 @@ def _server_for(caller: McpCaller) -> Server[Any]:
         try:
             if not held.covers(tool.role):
                 raise forbidden(f"`{call.name}`", tool.role, held)
-            result = await tool.model_validate(well_formed_json(call.arguments or {})).run(caller)
+            # Models often send null for an argument that they mean to leave out.
+            given = {name: value for name, value in (call.arguments or {}).items() if value is not None}
+            result = await tool.model_validate(well_formed_json(given)).run(caller)
         except Exception as error:
             return types.CallToolResult(content=[types.TextContent(text=_explained(error))], is_error=True)
         text = types.TextContent(text=json.dumps(result, ensure_ascii=False))

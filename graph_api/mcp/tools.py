@@ -19,15 +19,20 @@ from memory_graph.model.ids import kind_of
 from memory_graph.model.injections import injections_of
 from memory_graph.model.memories import Memory
 from memory_graph.model.vocabulary import KeyRole, Layer, MemoryKind
+from memory_graph.owners.users import find_users
 from memory_graph.store.nodes import read_node
 
 Json = dict[str, Any]
 
 _SENT_AND_USED = """
-  estimatedUses: uses(last: $limit) { totalCount nodes { quote relation score turn { ...Place } } }
-  injections(last: $limit) { totalCount nodes { text revision turn { ...Place userMessage { text } reply { text } } } }
+  estimatedUses: uses(last: $limit) {
+    totalCount nodes @include(if: $turns) { quote relation score turn { ...Place } }
+  }
+  injections(last: $limit) {
+    totalCount nodes @include(if: $turns) { text revision turn { ...Place userMessage { text } reply { text } } }
+  }
 """
-_TRACE = """query ($id: ID!, $limit: Int!) { node(id: $id) { ... on Memory {
+_TRACE = """query ($id: ID!, $limit: Int!, $turns: Boolean!) { node(id: $id) { ... on Memory {
   id text status provenance deletedAt quarantined
   revisions { number text provenance at }
   sources(first: $limit) { totalCount nodes { quote turn { ...Place } } }
@@ -55,6 +60,17 @@ class McpCaller:
     user: str | None
     """The one user that this connection is for. Its model is then offered no way to name another."""
 
+    async def find(self, node_id: str) -> Memory | Turn | Derived | None:
+        """Returns what has this id, or None if it is another agent's or, on a connection for one user, another's."""
+        database = self.context.services.database
+        found = await read_node(database, node_id)
+        if not isinstance(found, Memory | Turn | Derived) or found.agent_id != self.agent.id:
+            return None
+        if self.user is None or found.owner_id == self.agent.id:
+            return found
+        [user] = await find_users(database, [(self.agent.id, self.user)])
+        return found if user and user.id == found.owner_id else None
+
 
 class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -72,7 +88,7 @@ class _AboutAUser(Tool):
     user: str | None = Field(None, description="The id of the user whom you are talking to.")
 
     def user_of(self, caller: McpCaller) -> str | None:
-        if caller.user and self.user not in (None, caller.user):
+        if caller.user and self.user and self.user != caller.user:
             raise invalid("user", "This connection is for one user. Leave `user` out.")
         user = caller.user or self.user
         return checked_label(user, "user") if user else None
@@ -131,8 +147,7 @@ class _AboutAMemory(Tool):
     async def memory(self, caller: McpCaller) -> Memory:
         if kind_of(self.id) == "message":
             raise invalid("id", "That is an excerpt of something that was said. Give the id of a fact.")
-        found = await read_node(caller.context.services.database, self.id)
-        if not isinstance(found, Memory) or found.agent_id != caller.agent.id:
+        if not isinstance(found := await caller.find(self.id), Memory):
             raise not_found("fact or commitment", "id")
         return found
 
@@ -140,6 +155,7 @@ class _AboutAMemory(Tool):
 class Correct(_AboutAMemory):
     """Replace the text of a fact that is wrong. Past turns keep the text that they received."""
 
+    id: str = Field(description="The id of a fact, as `recall` gave it.")
     text: str = Field(description="The right text.")
 
     async def run(self, caller: McpCaller) -> Json:
@@ -172,22 +188,24 @@ class Trace(_AboutAMemory):
     limit: int = Field(20, ge=1, le=200, description="The most sources and turns to list.")
 
     async def run(self, caller: McpCaller) -> Json:
-        await self._check_id(caller)
-        if kind_of(self.id) == "turn":
+        found = await self._subject(caller)
+        if isinstance(found, Turn):
             result = await schema.execute(_TRACE_OF_A_TURN, {"id": self.id}, caller.context)
         else:
-            result = await schema.execute(_TRACE, {"id": self.id, "limit": self.limit}, caller.context)
+            # The agent's knowledge goes into every user's turns, so a connection for one user gets only their count.
+            turns = caller.user is None or found.owner_id != caller.agent.id
+            variables = {"id": self.id, "limit": self.limit, "turns": turns}
+            result = await schema.execute(_TRACE, variables, caller.context)
         if result.errors or not result.data:
             raise invalid("id", f"The trace could not be read. {result.errors and result.errors[0].message}")
         return dict(result.data["node"])
 
-    async def _check_id(self, caller: McpCaller) -> None:
+    async def _subject(self, caller: McpCaller) -> Memory | Turn | Derived:
         if (kind := kind_of(self.id)) not in ("turn", "portrait", "summary", "digest"):
-            await self.memory(caller)
-            return
-        found = await read_node(caller.context.services.database, self.id)
-        if not isinstance(found, Turn | Derived) or found.agent_id != caller.agent.id:
+            return await self.memory(caller)
+        if (found := await caller.find(self.id)) is None:
             raise not_found(kind, "id")
+        return found
 
 
 TOOLS: dict[str, type[Tool]] = {

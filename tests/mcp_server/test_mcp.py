@@ -8,6 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
+from graph_api.cli.mcp import mcp_address
 from memory_graph.conversations import over_mcp
 from tests.support.api import Api, injected
 
@@ -128,6 +129,29 @@ def test_a_connection_for_one_user_reaches_no_other(runtime, agent, user):
     assert all("user" not in tool.input_schema["properties"] for tool in tools)
     assert call(runtime, "recall", {"user": "bo"}, query="Where do I live?")["memories"] == []
     assert "one user" in refusal(runtime, "recall", {"user": "bo"}, query="Where do I live?", user="ana")
+
+
+def test_a_builders_connection_for_one_user_reaches_no_other_by_id(builder, agent, user):
+    theirs, own = user.add_fact("Lives in Quito."), agent.user("bo").add_fact("Has a cat.")
+    policy = agent.add_fact("Returns are free.")
+    turn = user.ask("Can I return my wig?")
+    bo = {"user": "bo"}
+
+    for tool, more in (("correct", {"text": "No."}), ("forget", {}), ("trace", {})):
+        assert refusal(builder, tool, bo, id=theirs["id"], **more) == (
+            "No fact or commitment has this id. Check `id`."
+        )
+    assert refusal(builder, "trace", bo, id=turn["id"]) == "No turn has this id. Check `id`."
+    assert call(builder, "trace", bo, id=policy["id"])["injections"] == {"totalCount": 1}
+    assert call(builder, "trace", bo, id=own["id"])["injections"] == {"totalCount": 0, "nodes": []}
+    assert call(builder, "trace", {"user": "ana"}, id=turn["id"])["id"] == turn["id"]
+    assert [call(builder, "forget", bo, id=each["id"])["status"] for each in (own, policy)] == ["DELETED"] * 2
+
+
+def test_a_null_argument_or_an_empty_user_is_one_left_out(runtime, user):
+    call(runtime, "remember", {"user": "ana"}, text="Lives in Quito.", user="", tags=None, essential=None)
+
+    assert user.facts("text tags essential") == [{"text": "Lives in Quito.", "tags": [], "essential": False}]
 
 
 def test_what_a_model_remembers_is_marked_and_merged(runtime, user):
@@ -256,6 +280,26 @@ def test_the_same_tools_are_served_over_standard_input(runtime, user):
     assert "Vive en Logroño." in recalled.structured_content["memories"][0]["text"]
     assert refused.is_error
     assert user.statuses() == {"Vive en Logroño.": "ACTIVE"}
+
+
+@pytest.mark.parametrize(
+    ("path", "user", "query"),
+    [
+        ("/", "ana+1@example.com", "user=ana%2B1%40example.com"),
+        ("/graphql", None, ""),
+        ("/mcp?user=ana", None, "user=ana"),
+        ("/mcp/?agent=Shop&user=ana", "bo", "agent=Shop&user=bo"),
+    ],
+)
+def test_the_command_takes_the_address_of_the_server_or_an_endpoint(path, user, query):
+    assert mcp_address(f"http://127.0.0.1:8000{path}", None, user) == f"http://127.0.0.1:8000/mcp?{query}"
+
+
+def test_the_command_names_a_wrong_address(api, rastro):
+    command = rastro("mcp", "--key", f"{api.key}\n", "--url", f"{api.url}/elsewhere")
+
+    assert command.wait() == 1
+    assert f"{api.url}/elsewhere/mcp answered 404 Not Found." in " ".join(command.output.split())
 
 
 def test_the_command_says_why_it_cannot_start(api, rastro):
