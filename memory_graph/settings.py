@@ -129,7 +129,7 @@ class Settings(BaseSettings):
     max_fact_chars: PositiveInt = 500
     """The longest fact or commitment. A trajectory may be twice as long."""
     max_import_messages: PositiveInt = 10_000
-    """The most messages in one imported session. Above 1,000, it bounds every list in a mutation's variables."""
+    """The most messages in one imported session or `/v1` request. Above 1,000, it bounds a mutation's lists too."""
     max_attribution_calls: PositiveInt = 60
     """The most model calls that one `turnAttribute` may make."""
     max_body_bytes: PositiveInt = 16_000_000
@@ -175,7 +175,7 @@ class Settings(BaseSettings):
     job_reasoning_tokens: NonNegativeInt = 28_000
     """So much more may be written by a model whose reasoning has once used that up."""
     job_threads: PositiveInt = 4
-    """How many jobs for live turns a process runs at once. Imports get half as many again."""
+    """How many jobs for live turns a process runs at once. Imports have their own, half as many."""
     job_attempts: PositiveInt = 5
     """How often a job is tried before it is shown as failed."""
     job_retry_seconds: PositiveFloat = 2
@@ -183,7 +183,7 @@ class Settings(BaseSettings):
     job_lease_seconds: PositiveFloat = 20
     """How long after its process dies a job, or a turn's call to the model, can be taken over."""
     job_lag_seconds: PositiveFloat = 120
-    """`/health` says degraded once a live job has waited this long, or an import's thirty times as long."""
+    """`/health` says degraded once a live job has waited this long, or any other job thirty times as long."""
     job_history_days: Period = 30
     """How long a job that succeeded is listed, before it is folded into the agent's totals."""
     sweep_seconds: PositiveFloat = 2
