@@ -21,8 +21,9 @@ from memory_graph.local_models.catalogue import EMBEDDING_MODELS
 from memory_graph.progress import silent
 from memory_graph.uses import scoring
 from memory_graph.uses.comparison import Comparison
-from memory_graph.uses.scoring import BIAS, USED, Weights, probabilities
+from memory_graph.uses.scoring import BIAS, Weights, probabilities
 from memory_graph.uses.signals import Table, measure
+from memory_graph.uses.verdicts import USED_BY_SIGNALS
 
 _L2 = 3.0
 
@@ -77,7 +78,7 @@ def _logistic_regression(rows: Table, labels: NDArray[np.bool_]) -> Table:
 
 
 def scores(examples: Sequence[Example], weights: Weights) -> str:
-    found = [each.used for each in examples if probabilities(each.signals, weights).max() >= USED]
+    found = [each.used for each in examples if probabilities(each.signals, weights).max() >= USED_BY_SIGNALS]
     return f"precision {np.mean(found):.1%}, recall {sum(found) / sum(each.used for each in examples):.1%}"
 
 

@@ -2,8 +2,8 @@
 
     python -m benchmarks.uses [--set tuning] [--embedder english] [--mistakes]
 
-The sets in `data/` are model-written and model-labelled. The method was fitted to `uses_training.jsonl`, and its
-thresholds to `uses_tuning.jsonl`. `uses_heldout.jsonl` was written apart from both, and its mistakes are never shown.
+The sets in `data/` are model-written and model-labelled. The method was fitted to `uses_training*.jsonl`, and its
+thresholds to `uses_tuning.jsonl`. The two held-out sets were written apart, and their mistakes are never shown.
 """
 
 import argparse
@@ -130,7 +130,7 @@ def mistakes(reply: Reply, findings: Sequence[FoundUse]) -> Iterator[str]:
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the estimate of what a reply used.")
-    parser.add_argument("--set", choices=("heldout", "tuning"), default="heldout")
+    parser.add_argument("--set", choices=("heldout", "heldout_2", "tuning"), default="heldout")
     parser.add_argument("--embedder", choices=EMBEDDING_MODELS, default="multilingual")
     parser.add_argument("--mistakes", action="store_true", help="print those made on the tuning set")
     arguments = parser.parse_args()

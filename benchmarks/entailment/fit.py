@@ -5,7 +5,6 @@
 Untuned, the model takes "Likes rock." to contradict "Likes jazz.", and "I used to smoke" to bear out "Smokes."
 """
 
-import asyncio
 import random
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +16,6 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from benchmarks.entailment.sets import Example, training_examples
-from benchmarks.entailment.use_examples import use_examples
 from memory_graph.local_models.catalogue import ADAPTER, ENTAILMENT_MODEL
 
 _FIRST_ADAPTED_LAYER = 5
@@ -37,7 +35,7 @@ def main() -> None:
         source, revision=ENTAILMENT_MODEL.revision, dtype=torch.float32
     )
     model.eval().requires_grad_(False)
-    examples = [*training_examples(), *asyncio.run(use_examples())]
+    examples = list(training_examples())
     ids = [torch.tensor(tokenizer(*each.pair)["input_ids"]) for each in examples]
     states = _below_the_adapter(model, ids)
 

@@ -52,10 +52,6 @@ def training_examples() -> Iterator[Example]:
         yield Example(framing.of_a_request_to_forget(words_of(line)), ENTAILS, line["asks"])
     for line in read("objections_training"):
         yield Example(framing.of_an_objection(words_of(line)), ENTAILS, line["objects"])
-    for line in read("sentences_training"):
-        for kind, label in ("follows", ENTAILS), ("beside", NEUTRAL), ("against", CONTRADICTS):
-            reply = Words(line[kind], line["before"], Role.ASSISTANT)
-            yield Example(framing.of_a_use(reply, line["memory"]), label, True)
 
 
 def _changes(lines: list[dict[str, Any]]) -> Iterator[Example]:

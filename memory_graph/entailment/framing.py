@@ -1,15 +1,17 @@
 """How each question is put to the model, as a premise and a hypothesis.
 
-The model's adapter was fitted on these wordings, so changing one calls for fitting it again.
+The model's adapters were fitted on these wordings, so changing one calls for fitting again.
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_graph.model.vocabulary import CommitmentState, Role
 
 Pair = tuple[str, str]
 
+_MOST_BEFORE = 320
 _THE_USER = re.compile(r"^user\b|\bthe user\b", re.IGNORECASE)
 _JSON_FIELD = re.compile(r'"(?P<name>[^"]+)"\s*:\s*(?P<value>"(?:[^"\\]|\\.)*"|\[[^][{}]*\]|[\w.+-]+)?,?')
 _ENDINGS = {
@@ -49,9 +51,10 @@ def of_a_closing(words: Words, commitment: str, state: CommitmentState) -> Pair:
     return f"{commitment} Later: {words.as_premise()}", _ENDINGS[state]
 
 
-def of_a_use(reply: Words, memory: str) -> Pair:
-    """The model entails this if the reply draws on the memory, and contradicts it if it goes against it."""
-    return reply.as_premise(), f'The assistant remembers: "{memory}"'
+def of_a_reply(conversation: Sequence[tuple[Role, str]], passage: str) -> str:
+    """Returns the premise for uses, which ends in the passage. Each hypothesis is a memory as it stands."""
+    before = " ".join(f"{role.title()}: {text[-_MOST_BEFORE:]}" for role, text in conversation[-3:])
+    return f"{before[-_MOST_BEFORE:]} Reply: {passage}"
 
 
 def of_a_request_to_forget(words: Words) -> Pair:

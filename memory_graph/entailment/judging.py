@@ -7,13 +7,19 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from memory_graph.local_models.catalogue import ENTAILMENT_MODEL
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from memory_graph.local_models.catalogue import ENTAILMENT_MODEL, USES_ADAPTER
 from memory_graph.local_models.inference import LoadedModel
+from memory_graph.local_models.packing import Packed, as_written, pack
 from memory_graph.model.errors import EntailmentUnavailable, StartupError
 from memory_graph.progress import Progress, silent
 
 # One thread, so that however many jobs are judging, turns keep the other cores.
 _THREAD = ThreadPoolExecutor(1, "entailment")
+_Adapter = dict[str, NDArray[np.float32]]
 
 
 class Judgement(NamedTuple):
@@ -45,10 +51,31 @@ class Entailment:
         return [await self.judge_one(*pair) for pair in pairs]
 
     async def judge_one(self, premise: str, hypothesis: str) -> Judgement:
-        model = await self.load()
-        running = _THREAD.submit(model.run, "probabilities", premise, hypothesis)
-        entails, _, contradicts = await asyncio.wrap_future(running)
-        return Judgement(float(entails), float(contradicts))
+        return await asyncio.wrap_future(_THREAD.submit(_of_a_pair, await self.load(), premise, hypothesis))
+
+    async def judge_uses(self, premise: str, memories: Sequence[str]) -> list[Judgement]:
+        """Judges in one reading whether the reply that ends the premise draws on each memory, or goes against it."""
+        return await asyncio.wrap_future(_THREAD.submit(_of_uses, await self.load(), premise, memories))
+
+
+def _of_a_pair(model: LoadedModel, premise: str, hypothesis: str) -> Judgement:
+    [judgement] = _judgements(model, as_written(model.tokenise(premise, hypothesis).ids), {})
+    return judgement
+
+
+def _of_uses(model: LoadedModel, premise: str, memories: Sequence[str]) -> list[Judgement]:
+    shared, *hypotheses = (model.tokenise(text, bare=True).ids for text in (premise, *memories))
+    return _judgements(model, pack(shared, hypotheses), _uses_adapter())
+
+
+def _judgements(model: LoadedModel, inputs: Packed, adapter: _Adapter) -> list[Judgement]:
+    rows = model.infer("probabilities", {**inputs._asdict(), **adapter})
+    return [Judgement(float(entails), float(contradicts)) for entails, _, contradicts in rows]
+
+
+@cache
+def _uses_adapter() -> _Adapter:
+    return {name: factor.astype(np.float32) for name, factor in load_file(USES_ADAPTER).items()}
 
 
 @cache

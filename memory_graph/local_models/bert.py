@@ -16,7 +16,7 @@ def build_bert(weights: Path, config: Path, target: Path) -> None:
         hidden = _embeddings(graph)
         for number in range(shape["num_hidden_layers"]):
             hidden = _encoder_layer(graph, hidden, f"encoder.layer.{number}", shape["num_attention_heads"])
-    onnx.save(graph.finish(hidden, "last_hidden_state", [1, "tokens", shape["hidden_size"]]), target)
+    onnx.save(graph.finish(hidden, "last_hidden_state"), target)
 
 
 def _embeddings(graph: Graph) -> str:

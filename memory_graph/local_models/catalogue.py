@@ -10,6 +10,9 @@ from memory_graph.local_models.model_files import CONFIG, SAFETENSORS, TOKENIZER
 ADAPTER = Path(__file__).with_name("entailment_adapter.safetensors")
 """Small changes to the entailment model's weights, fitted by benchmarks/entailment/fit.py."""
 
+USES_ADAPTER = ADAPTER.with_name("uses_adapter.safetensors")
+"""Further changes, which apply only while uses are judged. benchmarks/entailment/fit_for_uses.py fits them."""
+
 _QUANTISED = "onnx/model_quantized.onnx"
 
 
@@ -54,7 +57,7 @@ EMBEDDING_MODELS: Mapping[str, LocalModel] = {
 }
 
 ENTAILMENT_MODEL = LocalModel(
-    name=f"rotated-{hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:6]}",
+    name=f"packed-{hashlib.sha256(ADAPTER.read_bytes()).hexdigest()[:6]}",
     purpose="entailment",
     repository="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",

@@ -1,4 +1,4 @@
-"""The graph of a DeBERTa-v3 classifier. It gives `probabilities`, one for each label.
+"""The graph of a DeBERTa-v3 classifier. It takes `packing`'s inputs, and gives each verdict's `probabilities`.
 
 DeBERTa's attention adds to each score what the two tokens' contents make of the distance between them.
 """
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import onnx
 from numpy.typing import NDArray
+from onnx import TensorProto
 from safetensors import safe_open
 
 from memory_graph.local_models.onnx_graph import MICROSOFT, Graph, quantise
@@ -38,6 +39,14 @@ class _AdaptedGraph(Graph):
         return super().weight(name) + up @ down
 
     def dense(self, value: str, layer: str) -> str:
+        """A run may bring a further adapter, as the inputs `LAYER.down` and `LAYER.up`."""
+        outputs, inputs = super().weight(f"{layer}.weight").shape
+        down = self.empty_unless_given(f"{layer}.down", [inputs, f"{layer}.rank"])
+        up = self.empty_unless_given(f"{layer}.up", [f"{layer}.rank", outputs])
+        adapted = self.apply("MatMul", self.apply("MatMul", value, down), up)
+        return self.apply("Add", self._in_eight_bits(value, layer), adapted)
+
+    def _in_eight_bits(self, value: str, layer: str) -> str:
         """This model's activations have outliers, which one 8-bit scale cannot span.
 
         So activations and weights are both rotated, which spreads each outlier over a block and leaves their
@@ -70,6 +79,8 @@ class _Distances(NamedTuple):
     """The bucket of each distance that the text holds, from the most negative."""
     of_pairs: str
     """For each head and pair of tokens, the place in `buckets` of their distance."""
+    masked: str
+    """What is added to each pair's score: nothing, or enough to hide one token from the other."""
 
 
 def build_deberta(weights: Path, config: Path, adapter: Adapter, target: Path) -> None:
@@ -79,19 +90,18 @@ def build_deberta(weights: Path, config: Path, adapter: Adapter, target: Path) -
         words = graph.word_vectors("deberta.embeddings.word_embeddings.weight")
         hidden, distances = graph.normalise(words, "deberta.embeddings"), _distances(graph, shape)
         layers = [f"deberta.encoder.layer.{number}" for number in range(shape["num_hidden_layers"])]
+        classified = graph.input("classified", TensorProto.INT64, ["verdicts"])
         for layer in layers:
             attended = _attention(graph, hidden, distances, layer, shape["num_attention_heads"])
-            if layer == layers[-1]:  # Only the first token is classified.
-                attended, hidden = _first_token(graph, attended), _first_token(graph, hidden)
+            if layer == layers[-1]:
+                attended, hidden = (
+                    graph.apply("Gather", each, classified, axis=1) for each in (attended, hidden)
+                )
             hidden = graph.after_attention(attended, hidden, layer)
         logits = graph.dense(graph.gelu(graph.dense(hidden, "pooler.dense")), "classifier")
-    model = graph.finish(graph.apply("Softmax", logits), "probabilities", [1, len(shape["id2label"])])
+    model = graph.finish(graph.apply("Softmax", logits), "probabilities")
     # Weights in a file of their own are mapped, so the words that no text uses are never read.
     onnx.save(model, target, save_as_external_data=True, location="weights")
-
-
-def _first_token(graph: Graph, states: str) -> str:
-    return graph.apply("Gather", states, graph.integers(0), axis=1)
 
 
 def _distances(graph: Graph, shape: dict[str, Any]) -> _Distances:
@@ -101,19 +111,23 @@ def _distances(graph: Graph, shape: dict[str, Any]) -> _Distances:
     table = table + graph.weight("deberta.encoder.LayerNorm.bias")
 
     longest, one = shape["max_position_embeddings"], graph.integers(1)
-    tokens = graph.apply("Gather", graph.apply("Shape", "input_ids"), one)
-    last = graph.apply("Sub", tokens, one)
-    held = graph.apply("Range", graph.apply("Neg", last), tokens, one)
-    every_bucket = graph.constant(_buckets(longest, shape["position_buckets"]))
+    places = graph.input("positions", TensorProto.INT64, ["tokens"])
+    last = graph.apply("ReduceMax", places, keepdims=0)
+    held = graph.apply("Range", graph.apply("Neg", last), graph.apply("Add", last, one), one)
+    every_bucket = graph.constant(distance_buckets(longest, shape["position_buckets"]))
     buckets = graph.apply("Gather", every_bucket, graph.apply("Add", held, graph.integers(longest)))
 
-    places = graph.apply("Range", graph.integers(0), tokens, one)
     apart = graph.apply("Sub", graph.apply("Unsqueeze", places, graph.integers([1])), places)
     each_head = graph.integers([1, shape["num_attention_heads"], 1, 1])
-    return _Distances(table, buckets, graph.apply("Expand", graph.apply("Add", apart, last), each_head))
+    of_pairs = graph.apply("Expand", graph.apply("Add", apart, last), each_head)
+    visible = graph.input("visible", TensorProto.BOOL, ["tokens", "tokens"])
+    masked = graph.apply(
+        "Where", visible, *(graph.constant(np.array(each, np.float32)) for each in (0, -1e6))
+    )
+    return _Distances(table, buckets, of_pairs, masked)
 
 
-def _buckets(longest: int, each_way: int) -> NDArray[np.int64]:
+def distance_buckets(longest: int, each_way: int) -> NDArray[np.int64]:
     """Returns the bucket of each distance from `-longest`. Short ones have their own, and the rest grow wider."""
     distance, exact = np.arange(-longest, longest), each_way // 2
     beyond = np.log(np.maximum(np.abs(distance), exact) / exact) / np.log((longest - 1) / exact)
@@ -145,8 +159,9 @@ def _attention(graph: Graph, hidden: str, distances: _Distances, layer: str, hea
         to_content,
         graph.apply("GatherElements", to_distance, distances.of_pairs, axis=3),
         graph.apply("GatherElements", from_distance, distances.of_pairs, axis=2),
+        distances.masked,
     )
     scale = graph.constant(np.array((3 * distances.embeddings.shape[1] / heads) ** -0.5, np.float32))
-    attended = graph.apply("MatMul", graph.apply("Softmax", graph.apply("Mul", scores, scale)), value)
-    joined = graph.apply("Transpose", attended, perm=[0, 2, 1, 3])
+    attention = graph.apply("Softmax", graph.apply("Mul", scores, scale))
+    joined = graph.apply("Transpose", graph.apply("MatMul", attention, value), perm=[0, 2, 1, 3])
     return graph.apply("Reshape", joined, graph.integers([0, 0, -1]))

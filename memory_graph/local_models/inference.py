@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,9 @@ from numpy.typing import NDArray
 from memory_graph.local_models.model_files import GRAPH, TOKENIZER, LocalModel, ensure_model
 from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
+
+if TYPE_CHECKING:
+    from tokenizers import Encoding
 
 _LONGEST_TEXT = 8_000  # Far more than a model reads; it only spares the tokenizer.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -44,11 +49,20 @@ class LoadedModel:
         self._tokenizer.enable_truncation(model.max_tokens)
         self._inputs = [declared.name for declared in self._session.get_inputs()]
 
-    def run(self, output: str, text: str, second: str | None = None) -> NDArray[np.float32]:
-        """Returns the model's output for one text, or for one pair."""
-        ids = np.array([self._tokenizer.encode(_readable(text), second and _readable(second)).ids], np.int64)
+    def tokenise(self, text: str, second: str | None = None, *, bare: bool = False) -> "Encoding":
+        """Returns the tokens of a text or a pair, with the model's marks around them unless they are to be bare."""
+        return self._tokenizer.encode(
+            _readable(text), second and _readable(second), add_special_tokens=not bare
+        )
+
+    def run(self, output: str, text: str) -> NDArray[np.float32]:
+        """Returns the model's output for one text."""
+        ids = np.array([self.tokenise(text).ids], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
-        [batch] = self._session.run([output], {name: feed[name] for name in self._inputs})
+        return self.infer(output, {name: feed[name] for name in self._inputs})
+
+    def infer(self, output: str, inputs: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
+        [batch] = self._session.run([output], inputs)
         return np.asarray(batch[0])
 
 

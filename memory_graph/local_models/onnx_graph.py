@@ -20,11 +20,22 @@ class Graph:
     def __init__(self, tensors: Any, epsilon: float) -> None:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
+        self._inputs = [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])]
         self._tensors = tensors
         self.epsilon = epsilon
 
     def weight(self, name: str) -> NDArray[np.float32]:
         return np.asarray(self._tensors.get_tensor(name), np.float32)
+
+    def input(self, name: str, kind: int, shape: Sequence[int | str]) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def empty_unless_given(self, name: str, shape: Sequence[int | str]) -> str:
+        """Declares an input that may be left out. Its named dimensions are then 0."""
+        empty = np.zeros([0 if isinstance(size, str) else size for size in shape], np.float32)
+        self._constants.append(numpy_helper.from_array(empty, name))
+        return self.input(name, TensorProto.FLOAT, shape)
 
     def constant(self, value: NDArray[Any]) -> str:
         name = f"constant_{len(self._constants)}"
@@ -75,13 +86,12 @@ class Graph:
         narrowed = self.dense(widened, f"{layer}.output.dense")
         return self.normalise(self.apply("Add", narrowed, hidden), f"{layer}.output")
 
-    def finish(self, value: str, name: str, shape: Sequence[int | str]) -> onnx.ModelProto:
+    def finish(self, value: str, name: str) -> onnx.ModelProto:
         """Returns the model whose one output, under this name, is `value`."""
         self._nodes.append(helper.make_node("Identity", [value], [name]))
-        ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])
-        output = helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+        output = helper.make_tensor_value_info(name, TensorProto.FLOAT, None)
         return helper.make_model(
-            helper.make_graph(self._nodes, name, [ids], [output], self._constants),
+            helper.make_graph(self._nodes, name, self._inputs, [output], self._constants),
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(MICROSOFT, 1)],
             ir_version=8,
         )

@@ -2,29 +2,29 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from memory_graph.embedding.embedders import Embedder
-from memory_graph.entailment.framing import Pair, Words, of_a_use
-from memory_graph.entailment.judging import Entailment, Judgement
+from memory_graph.entailment.framing import of_a_reply
+from memory_graph.entailment.judging import Entailment
 from memory_graph.model.errors import ModelError
 from memory_graph.model.vectors import Vectors
-from memory_graph.model.vocabulary import Role, UseRelation
-from memory_graph.uses.amounts import gives_another
-from memory_graph.uses.comparison import LONGEST_JUDGED, Comparison
+from memory_graph.uses.comparison import Comparison
 from memory_graph.uses.exchange import FoundUse, TracedExchange
-from memory_graph.uses.scoring import USED, WEIGHTS, Match, combined, find_matches
+from memory_graph.uses.matches import Passage, match_passages
+from memory_graph.uses.scoring import WEIGHTS
+from memory_graph.uses.verdicts import best_of_each, by_both, by_signals
 
 log = logging.getLogger(__name__)
 
-METHOD = "judged-signals-1"
+METHOD = "judged-signals-2"
 WITHOUT_ENTAILMENT = f"{METHOD}-without-entailment"
 
-MOST_JUDGED = 8
-# Probabilities of contradiction. The model is poor with numbers, so a changed one leaves it less to prove.
-_CONTRADICTS = 0.85
-_CONTRADICTS_IN_A_VALUE = 0.3
+_MOST_PASSAGES = 4
+_MOST_JUDGED = 12
+_POSSIBLE = 0.01
+"""By the signals alone. Below it, even a sure verdict of the entailment model hardly ever makes a use."""
 
 
 class Estimate(NamedTuple):
@@ -43,43 +43,27 @@ async def estimate_uses(
     vectors = dict(stored)
     if new := [text for text in comparison.texts if text not in stored]:
         vectors.update(zip(new, await embedder.embed(new), strict=True))
-    matches = await asyncio.to_thread(find_matches, comparison, vectors, WEIGHTS[embedder.name])
+    passages = await asyncio.to_thread(match_passages, comparison, vectors, WEIGHTS[embedder.name])
 
+    findings: list[FoundUse | None] = []
     try:
-        judgements = await entailment.judge([pair_of(comparison, each) for each in matches[:MOST_JUDGED]])
+        for passage in passages[:_MOST_PASSAGES]:
+            findings += await _judge(comparison, passage, entailment)
     except ModelError as error:
         log.warning("A reply's uses were estimated without the entailment model: %s", error)
-        return Estimate(list(_unjudged(matches)), WITHOUT_ENTAILMENT)
-    judged = await asyncio.to_thread(_judged, comparison, matches, judgements)
-    return Estimate([*judged, *_unjudged(matches[MOST_JUDGED:])], METHOD)
+        return Estimate(best_of_each(_unjudged(passages)), WITHOUT_ENTAILMENT)
+    return Estimate(best_of_each([*findings, *_unjudged(passages[_MOST_PASSAGES:])]), METHOD)
 
 
-def pair_of(comparison: Comparison, match: Match) -> Pair:
-    """Returns what the entailment model is asked of a match."""
-    sentence = comparison.exchange.reply[slice(*comparison.sentence_of(match.span))]
-    reply = Words(sentence[:LONGEST_JUDGED], comparison.question, Role.ASSISTANT)
-    return of_a_use(reply, match.statement[:LONGEST_JUDGED])
+async def _judge(comparison: Comparison, passage: Passage, entailment: Entailment) -> list[FoundUse | None]:
+    """Puts a passage's likeliest matches to the model. The rest go by the signals alone."""
+    if not (likeliest := [each for each in passage.matches[:_MOST_JUDGED] if each.probability >= _POSSIBLE]):
+        return []
+    premise = of_a_reply(comparison.exchange.conversation, comparison.exchange.reply[slice(*passage.span)])
+    judgements = await entailment.judge_uses(premise, [each.text for each in likeliest])
+    judged = (by_both(comparison, match, *each) for match, each in zip(likeliest, judgements, strict=True))
+    return [*await asyncio.to_thread(list, judged), *map(by_signals, passage.matches[_MOST_JUDGED:])]
 
 
-def _judged(
-    comparison: Comparison, matches: Sequence[Match], judgements: Sequence[Judgement]
-) -> list[FoundUse]:
-    reply, findings = comparison.exchange.reply, []
-    for match, (entails, contradicts) in zip(matches, judgements, strict=False):
-        used = combined(match.probability, entails + contradicts)
-        if used < USED:
-            continue
-        start, end = comparison.sentence_of(match.span)
-        changed = gives_another(match.statement, reply[start:end], f"{comparison.question}\n{reply}")
-        against = used * contradicts / (entails + contradicts)
-        if against >= (_CONTRADICTS_IN_A_VALUE if changed else _CONTRADICTS):
-            findings.append(FoundUse(match.memory, UseRelation.CONTRADICTS, (start, end), against))
-        else:
-            findings.append(FoundUse(match.memory, UseRelation.DRAWS_ON, match.span, used))
-    return findings
-
-
-def _unjudged(matches: Sequence[Match]) -> Iterator[FoundUse]:
-    for match in matches:
-        if match.probability >= USED:
-            yield FoundUse(match.memory, UseRelation.DRAWS_ON, match.span, match.probability)
+def _unjudged(passages: list[Passage]) -> list[FoundUse | None]:
+    return [by_signals(match) for passage in passages for match in passage.matches]

@@ -10,7 +10,7 @@ from memory_graph.text.terms import content_terms
 from memory_graph.uses.clauses import split_clauses
 from memory_graph.uses.exchange import TracedExchange
 
-LONGEST_JUDGED = 300
+_LONGEST_SENTENCE = 300
 _MOST_CLAUSES = 300
 _MOST_HEARD = 30
 _LONGEST_QUESTION = 200
@@ -61,9 +61,9 @@ class Comparison:
         return list(dict.fromkeys([*statements, *self.clauses, *self.answers, *self.heard, self.question]))
 
     def sentence_of(self, clause: Span) -> Span:
-        """Returns the reply's sentence that holds the clause, or the clause if that is too long to judge."""
+        """Returns the reply's sentence that holds the clause, or the clause if that is very long."""
         start, end = next(span for span in split_sentences(self.exchange.reply) if span[1] >= clause[1])
-        return (start, end) if end - start <= LONGEST_JUDGED else clause
+        return (start, end) if end - start <= _LONGEST_SENTENCE else clause
 
 
 def _sentences(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from benchmarks.uses import DATA, load_replies
 from memory_graph.data_folder import cache_dir
 from memory_graph.embedding.embedders import load_local_embedder
 from memory_graph.entailment.judging import Entailment
+from memory_graph.local_models.packing import pack
 from memory_graph.model.errors import ModelError
 from memory_graph.model.vocabulary import Role
 from memory_graph.progress import silent
@@ -67,7 +68,7 @@ def test_a_reply_that_says_nothing_uses_nothing(estimate, reply):
 
 def test_without_the_entailment_model_uses_are_found_and_the_method_says_so(estimate):
     class Unavailable:
-        async def judge(self, pairs):
+        async def judge_uses(self, premise, memories):
             raise ModelError("It could not be downloaded.")
 
     words = "Logs are kept for 90 days."
@@ -91,8 +92,27 @@ def test_another_value_is_told_from_the_same_one_and_from_a_sum(statement, sente
     assert gives_another(statement, sentence, sentence) == another
 
 
-def test_the_held_out_set_is_as_large_as_the_manual_says():
-    replies = load_replies(DATA / "uses_heldout.jsonl")
+@pytest.mark.parametrize(("name", "size"), [("heldout", 210), ("heldout_2", 250)])
+def test_a_held_out_set_is_as_large_as_the_manual_says(name, size):
+    replies = load_replies(DATA / f"uses_{name}.jsonl")
 
-    assert (len(replies), {each.language for each in replies}) == (210, {"en", "es"})
+    assert (len(replies), {each.language for each in replies}) == (size, {"en", "es"})
     assert min(len(each.exchange.memories) for each in replies) >= 15
+
+
+def test_a_use_deep_in_a_long_reply_is_found_at_its_words(estimate):
+    filler = "Weigh everything first, and let the butter soften while the oven warms. " * 14
+    words = "Here is a nut-free cake."
+
+    assert estimate("What shall I bake?", f"{filler}{words} {filler}") == {NUTS: ("DRAWS_ON", words)}
+
+
+def test_hypotheses_share_a_premise_and_do_not_see_each_other():
+    [ids], positions, visible, classified = pack([10, 11], [[20, 21], [30]])
+
+    assert positions.tolist() == [0, 1, 2, 3, 0, 4, 5, 6, 0, 4, 5]
+    assert [ids[visible[each]].tolist() for each in classified] == [
+        [10, 11, 2, 1, 20, 21, 2],
+        [10, 11, 2, 1, 30, 2],
+    ]
+    assert ids[visible[1]].tolist() == [1, 10, 11, 2, 20, 21, 2, 30, 2]
