@@ -59,12 +59,12 @@ class Entailment:
 
 
 def _of_a_pair(model: LoadedModel, premise: str, hypothesis: str) -> Judgement:
-    [judgement] = _judgements(model, as_written(model.tokenise(premise, hypothesis).ids), {})
+    [judgement] = _judgements(model, as_written(model.tokenise(premise, hypothesis)), {})
     return judgement
 
 
 def _of_uses(model: LoadedModel, premise: str, memories: Sequence[str]) -> list[Judgement]:
-    shared, *hypotheses = (model.tokenise(text, bare=True).ids for text in (premise, *memories))
+    shared, *hypotheses = (model.tokenise(text, bare=True) for text in (premise, *memories))
     return _judgements(model, pack(shared, hypotheses), _uses_adapter())
 
 

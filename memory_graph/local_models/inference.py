@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,6 @@ from numpy.typing import NDArray
 from memory_graph.local_models.model_files import GRAPH, TOKENIZER, LocalModel, ensure_model
 from memory_graph.model.errors import StartupError
 from memory_graph.progress import Progress
-
-if TYPE_CHECKING:
-    from tokenizers import Encoding
 
 _LONGEST_TEXT = 8_000  # Far more than a model reads; it only spares the tokenizer.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -49,15 +46,14 @@ class LoadedModel:
         self._tokenizer.enable_truncation(model.max_tokens)
         self._inputs = [declared.name for declared in self._session.get_inputs()]
 
-    def tokenise(self, text: str, second: str | None = None, *, bare: bool = False) -> "Encoding":
+    def tokenise(self, text: str, second: str | None = None, *, bare: bool = False) -> list[int]:
         """Returns the tokens of a text or a pair, with the model's marks around them unless they are to be bare."""
-        return self._tokenizer.encode(
-            _readable(text), second and _readable(second), add_special_tokens=not bare
-        )
+        texts = _readable(text), second and _readable(second)
+        return list(self._tokenizer.encode(*texts, add_special_tokens=not bare).ids)
 
     def run(self, output: str, text: str) -> NDArray[np.float32]:
         """Returns the model's output for one text."""
-        ids = np.array([self.tokenise(text).ids], np.int64)
+        ids = np.array([self.tokenise(text)], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
         return self.infer(output, {name: feed[name] for name in self._inputs})
 

@@ -15,13 +15,13 @@ from memory_graph.model.manifest import Contents, Detail, Injected, Manifest, ro
 from memory_graph.model.parts import FROM_CLIENT, Part
 from memory_graph.model.uses import Use
 from memory_graph.model.vectors import unpack_vectors
-from memory_graph.model.vocabulary import Role, UseRelation
+from memory_graph.model.vocabulary import Role
 from memory_graph.progress import silent
 from memory_graph.services import Services
 from memory_graph.store.database import Runner
 from memory_graph.traces.injections import read_contents
 from memory_graph.traces.use_estimates import estimate_uses
-from memory_graph.uses.exchange import Said, TracedExchange
+from memory_graph.uses.exchange import FoundUse, Said, TracedExchange
 from memory_graph.uses.scoring import WEIGHTS
 
 
@@ -71,9 +71,7 @@ async def search_turn(services: Services, turn_id: str) -> FoundUses | None:
     estimate = await estimate_uses(exchange, stored, embedder, services.entailment)
 
     best: dict[str, Use] = {}  # Two passages of one message are one item.
-    for found in sorted(
-        estimate.findings, key=lambda each: (each.relation == UseRelation.CONTRADICTS, each.score)
-    ):
+    for found in sorted(estimate.findings, key=FoundUse.precedence):
         if not reply.is_erased(*found.span):
             injected: Injected = sent[found.memory]
             best[injected.item_id] = Use(

@@ -28,3 +28,7 @@ class FoundUse(NamedTuple):
     relation: UseRelation
     span: Span
     score: float
+
+    def precedence(self) -> tuple[bool, float]:
+        """Orders an item's findings: a contradiction outranks any use, and then the likelier wins."""
+        return self.relation == UseRelation.CONTRADICTS, self.score

@@ -43,7 +43,5 @@ def by_signals(match: Match) -> FoundUse | None:
 
 def best_of_each(findings: Iterable[FoundUse | None]) -> list[FoundUse]:
     """Returns each memory's contradiction if it has one, or else its likeliest use."""
-    ranked = sorted(
-        filter(None, findings), key=lambda each: (each.relation != UseRelation.CONTRADICTS, -each.score)
-    )
+    ranked = sorted(filter(None, findings), key=FoundUse.precedence, reverse=True)
     return list(unique_everseen(ranked, key=lambda each: each.memory))
